@@ -20,6 +20,11 @@ static const double assumed_variance = 2 * PAIRED_ASSUMED_NOISE_PERCENT * PAIRED
 /* However unsteady a machine is, it is not taken to have made a whole side much more than twice as slow. */
 static const double most_lasting_variance = 0.35 * 0.35;
 
+/* Even an idle machine has busy spells. One may cover a whole side that has fewer items and seconds than these, and
+ * make it 2.5 times as slow. */
+enum { BRIEF_ITEMS = 30, BRIEF_SECONDS = 5 };
+static const double spell_variance = 0.47 * 0.47;
+
 /* Beyond this many degrees of freedom, Student's distribution is as good as the normal one. */
 static const double ample_freedom = 1000;
 
@@ -38,6 +43,7 @@ struct PairedFit {
     size_t items, passes;
     double comparisons;
     bool interleaved;
+    double pass_seconds;     /* the length of the base side's mean pass */
     double shared_variance;  /* in one pass */
     double drift;            /* how much of a slowdown a machine that was getting slower would explain */
     double lasting_variance; /* of what an unsteady machine may have done to one side, through all of its passes */
@@ -239,6 +245,7 @@ PairedFit *paired_fit_new(const PairedTimings *timings, size_t comparisons)
                         .each = g_new0(Estimate, timings->items) };
     g_auto(Side) base = measure_side(timings->base.seconds, fit->items, fit->passes);
     g_auto(Side) other = measure_side(timings->other.seconds, fit->items, fit->passes);
+    fit->pass_seconds = base.total;
     estimate_ratios(fit, timings, &base, &other);
     if (fit->passes == 1)
         assume_noise(fit, &base, &other);
@@ -278,6 +285,14 @@ static double overall_freedom(const PairedFit *fit, const Estimate *estimate, si
     return CLAMP(freedom, 1, ample_freedom);
 }
 
+/* A busy spell that covers a whole side leaves no jitter behind, so a brief side is allowed for one in any case. */
+static double lasting_variance(const PairedFit *fit, size_t passes)
+{
+    bool sides_take_turns = fit->interleaved && passes > 1;
+    bool is_brief = fit->items < BRIEF_ITEMS && fit->pass_seconds * (double)passes < BRIEF_SECONDS;
+    return is_brief && !sides_take_turns ? spell_variance : fit->lasting_variance;
+}
+
 static Reach overall_reach(const PairedFit *fit, const Estimate *estimate, size_t passes)
 {
     double alpha = overall_alpha / fit->comparisons;
@@ -292,7 +307,7 @@ static Reach overall_reach(const PairedFit *fit, const Estimate *estimate, size_
         double variance = (assumed_variance + fit->shared_variance) / (double)passes;
         reach.below = MAX(margin, z * sqrt(variance));
     }
-    reach.below = hypot(reach.below, z * sqrt(fit->lasting_variance));
+    reach.below = hypot(reach.below, z * sqrt(lasting_variance(fit, passes)));
     return reach;
 }
 

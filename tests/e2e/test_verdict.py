@@ -106,6 +106,17 @@ def test_one_pass_assumes_its_noise_and_says_so(gate):
     assert (alone["low"], alone["high"]) == pytest.approx((0.758, 1.320), abs=0.001)
 
 
+@pytest.mark.parametrize("passes", [1, 2, 3])
+def test_a_brief_run_of_few_statements_may_lie_within_a_busy_spell(gate, passes):
+    def times(seconds, queries=6):
+        return [[seconds] * passes for _ in range(queries)]
+
+    assert gate(UNDECIDED, times(0.1), times(0.23))["verdict"]["more_passes"] > 0
+    gate(FAIL, times(0.1), times(0.4))
+    gate(FAIL, times(1), times(2.3))
+    gate(FAIL, times(0.01, queries=60), times(0.015, queries=60))
+
+
 def test_a_suspect_statement_passes_only_when_it_is_shown_under_the_limit(gate):
     base, other = noisy(1, 3), noisy(2, 3)
     other[0] = [base[0][0], base[0][1], base[0][2] * 4]
