@@ -40,11 +40,11 @@ FLAGS_avx512 := $(FLAGS_avx2) -mavx512f -mavx512bw -mavx512cd -mavx512dq -mavx51
 
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$1)
 GENERATED := $(patsubst lib/%.proto,$(BUILD)/generated/%.pb-c.c,$(PROTOS))
-LIBRARY_OBJECTS := $(call objects,$(filter-out cmd/% lib/driver/% $(KERNELS),$(SOURCES))) \
+LIBRARY_OBJECTS := $(call objects,$(filter-out cmd/% lib/odbc/driver/% $(KERNELS),$(SOURCES))) \
 	$(foreach v,$(VARIANTS),$(patsubst %.c,$(BUILD)/obj/%.$v.o,$(KERNELS))) \
 	$(GENERATED:.c=.o) $(BUILD)/generated/embedded.o
 COMMAND_OBJECTS := $(call objects,$(filter-out cmd/main.c,$(filter cmd/%,$(SOURCES))))
-DRIVER_OBJECTS := $(call objects,$(filter lib/driver/%,$(SOURCES)))
+DRIVER_OBJECTS := $(call objects,$(filter lib/odbc/driver/%,$(SOURCES)))
 
 .PHONY: all demo test test-unit test-sanitized test-fuzz fuzz test-e2e check-sanitizers check-threads coverage \
 	lint lint-all format bench install uninstall deb image portable dist clean FORCE
@@ -57,13 +57,13 @@ quietly = $(if $(V),,@echo '  $1 $(patsubst $(BUILD)/%,%,$@)';) mkdir -p $(@D) &
 all: $(BUILD)/mr3ctl $(BUILD)/libmr3odbc.so
 
 $(BUILD)/mr3ctl: $(call objects,cmd/main.c)
-$(BUILD)/parse_only: $(call objects,tests/support/parse_only.c)
+$(BUILD)/parse_only: $(call objects,tests/support/harness/parse_only.c)
 $(BUILD)/mr3ctl $(BUILD)/parse_only: $(COMMAND_OBJECTS) $(BUILD)/libmr3.a
 	$(call quietly,LINK) $(LINK) -o $@ $(filter %.o,$^) $(BUILD)/libmr3.a $(LIBRARIES)
 
 # GLib keeps pointers to our error domain's name, so the driver must stay mapped.
-$(BUILD)/libmr3odbc.so: $(DRIVER_OBJECTS) $(BUILD)/libmr3.a lib/driver/exports.map
-	$(call quietly,LINK) $(LINK) -shared -o $@ $(filter-out %.map,$^) -Wl,--version-script=lib/driver/exports.map \
+$(BUILD)/libmr3odbc.so: $(DRIVER_OBJECTS) $(BUILD)/libmr3.a lib/odbc/driver/exports.map
+	$(call quietly,LINK) $(LINK) -shared -o $@ $(filter-out %.map,$^) -Wl,--version-script=lib/odbc/driver/exports.map \
 		-Wl,-z,nodelete -Wl,-Bsymbolic $(filter-out -lodbc,$(LIBRARIES))
 
 $(BUILD)/libmr3.a: $(LIBRARY_OBJECTS)
@@ -87,7 +87,7 @@ $(BUILD)/generated/%.o: $(BUILD)/generated/%.c | $(BUILD)/libraries-found
 
 # The table of built-in files is rewritten only when their names change; the assembler reads their bytes.
 $(BUILD)/generated/embedded.c: FORCE
-	@mkdir -p $(@D) && .ci/embed $(DATA) >$@.new && { cmp -s $@.new $@ && rm $@.new || mv $@.new $@; }
+	@mkdir -p $(@D) && scripts/embed $(DATA) >$@.new && { cmp -s $@.new $@ && rm $@.new || mv $@.new $@; }
 $(BUILD)/generated/embedded.o: $(DATA)
 
 $(BUILD)/libraries-found:
@@ -126,11 +126,11 @@ deb:
 	@.ci/install build
 	@rm -rf $(BUILD)/deb
 	@$(MAKE) --no-print-directory -j$(JOBS) install DESTDIR=$(BUILD)/deb/debian/mr3ctl PREFIX=/usr
-	@.ci/deb $(BUILD)/deb $(VERSION)
+	@scripts/deb $(BUILD)/deb $(VERSION)
 
 portable:
 	@.ci/install build portable
-	@MAKEFLAGS=-j$(JOBS) .ci/portable $(BUILD)/portable $(VERSION)
+	@MAKEFLAGS=-j$(JOBS) scripts/portable $(BUILD)/portable $(VERSION)
 
 IMAGE ?= mr3ctl:$(VERSION)
 CONTAINER_TOOL ?= docker
@@ -146,7 +146,7 @@ dist:
 demo:
 	@.ci/install build sandbox
 	@$(MAKE) --no-print-directory -j$(JOBS) all
-	@.ci/demo $(BUILD)/mr3ctl
+	@scripts/demo $(BUILD)/mr3ctl
 
 ADDRESS := address,undefined
 PYTEST = MR3CTL_BUILD=$(abspath $(BUILD)) $(VENV)/bin/pytest -q
@@ -187,9 +187,9 @@ fuzz-run-%: $(BUILD)/fuzz_%
 	@echo "fuzz_$*: $$(tail -n 1 $<.log)"
 
 test-e2e: all $(VENV)/ready
-	$(if $(PYTHON_TESTS),$(if $(SANITIZE),.ci/sanitized $(SANITIZE) $(BUILD)/reports env) $(PYTEST) $(PYTHON_TESTS))
+	$(if $(PYTHON_TESTS),$(if $(SANITIZE),scripts/sanitized $(SANITIZE) $(BUILD)/reports env) $(PYTEST) $(PYTHON_TESTS))
 
-$(BUILD)/full_disk.so $(BUILD)/disk_calls.so $(BUILD)/sudden_death.so: $(BUILD)/%.so: tests/support/%.c
+$(BUILD)/full_disk.so $(BUILD)/disk_calls.so $(BUILD)/sudden_death.so: $(BUILD)/%.so: tests/support/mocks/%.c
 	$(call quietly,CC) $(CC) -D_GNU_SOURCE $(WARNINGS) -O2 -fPIC -shared -o $@ $<
 
 # Builds in the folder $1 with the settings $2, then runs TESTS there, going on after a failure.
@@ -209,7 +209,7 @@ coverage:
 	@.ci/install build sandbox test
 	@mkdir -p $(BUILD)/coverage $(if $(KEEP),,&& find $(BUILD)/coverage -name '*.gcda' -delete)
 	@+$(call instrumented,coverage,CFLAGS='-O1 --coverage'); status=$$?; \
-		$(VENV)/bin/python .ci/coverage.py $(BUILD)/coverage $(COVERED) && exit $$status
+		$(VENV)/bin/python scripts/coverage.py $(BUILD)/coverage $(COVERED) && exit $$status
 
 # A long check: tests/long/test_NAME.py, with the packages of group NAME.
 check-%: tests/long/test_%.py
@@ -235,11 +235,11 @@ lint:
 
 lint-all: $(VENV)/ready $(patsubst %,$(BUILD)/lint/%.ok,$(filter %.c,$(ALL_C)))
 	@clang-format --dry-run --Werror $(ALL_C)
-	.ci/check-layers
-	shellcheck $(shell grep -rlIE --exclude='*.py' '^#!.*\b(ba)?sh$$' .ci tests bench lib conf)
+	scripts/check-layers
+	shellcheck $(shell grep -rlIE --exclude='*.py' '^#!.*\b(ba)?sh$$' .ci scripts tests bench lib tpcds conf)
 	$(VENV)/bin/ruff check --quiet .
 	$(VENV)/bin/ruff format --quiet --diff .
-	$(VENV)/bin/mypy bench .ci/coverage.py
+	$(VENV)/bin/mypy bench scripts/coverage.py
 
 $(BUILD)/lint/%.ok: % .clang-tidy | $(GENERATED)
 	$(call quietly,LINT) $(CC) $(SOURCE_FLAGS) $(WARNINGS) -fsyntax-only -MMD -MP -MT $@ -MF $@.d $<

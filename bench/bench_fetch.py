@@ -9,10 +9,10 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from measure import QUICK, Usage, measure, median, print_table, ratio
-from support.odbc import connection_string
-from support.product import BUILD, MR3CTL, environment
-from support.runs import column, write_queries
-from support.sandbox import Sandbox, shared_sandbox
+from support.harness.odbc import connection_string
+from support.harness.product import BUILD, MR3CTL, environment
+from support.harness.runs import column, write_queries
+from support.servers.sandbox import Sandbox, shared_sandbox
 
 Commands = Mapping[str, Sequence[object]]
 

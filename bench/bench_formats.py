@@ -12,9 +12,9 @@ from pathlib import Path
 
 import duckdb
 from measure import QUICK, measure, print_table, ratio
-from support.product import MR3CTL, environment
-from support.sandbox import Sandbox, shared_sandbox
-from support.tables import data_files, generate, table_names
+from support.harness.product import MR3CTL, environment
+from support.harness.tables import data_files, generate, table_names
+from support.servers.sandbox import Sandbox, shared_sandbox
 
 PEER = Path(sys.executable).with_name("tpcgen-cli")
 FORMATS = ["orc", "parquet"]

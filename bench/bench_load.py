@@ -13,8 +13,8 @@ import time
 from pathlib import Path
 
 from measure import QUICK, measure, print_table, ratio
-from support.product import MR3CTL, environment
-from support.sandbox import Sandbox, shared_sandbox
+from support.harness.product import MR3CTL, environment
+from support.servers.sandbox import Sandbox, shared_sandbox
 
 SCALE = os.environ.get("BENCH_SCALE", "0.01" if QUICK else "1")
 DSDGEN = os.environ.get("DSDGEN") if SCALE.isdigit() else None

@@ -9,9 +9,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from measure import QUICK, Usage, measure, median, print_table, ratio
-from support.made_up_runs import write_run
-from support.product import MR3CTL, environment
-from support.runs import Bench, mock_bench, row_of
+from support.harness.made_up_runs import write_run
+from support.harness.product import MR3CTL, environment
+from support.harness.runs import Bench, mock_bench, row_of
 
 ROUNDS = 2 if QUICK else 5
 REPEATS = 300 if QUICK else 2000

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from discard import command, plan
 from measure import QUICK, Usage, measure, print_table
-from support.product import environment
+from support.harness.product import environment
 
 # Each table is sampled by itself, since rows of different tables cost different amounts.
 CHANNELS = ["store"] if QUICK else ["store", "catalog", "web"]

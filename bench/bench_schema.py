@@ -5,10 +5,10 @@ from collections import defaultdict
 from typing import Any
 
 from measure import QUICK, measure, median, print_table, ratio
-from support import schematool
-from support.databases import MODEL, database_server
-from support.product import MR3CTL, environment
-from support.sandbox import shared_sandbox
+from support.harness.product import MR3CTL, environment
+from support.servers import schematool
+from support.servers.databases import MODEL, database_server
+from support.servers.sandbox import shared_sandbox
 
 ROUNDS = 1 if QUICK else 3
 PARTITIONS = 20_000 if QUICK else 1_000_000

@@ -14,9 +14,9 @@ from contextlib import chdir
 from pathlib import Path
 
 from measure import QUICK, Usage, measure, median, print_table, ratio
-from support.fake_kubectl import VIEW
-from support.product import FIXTURES, MR3CTL, environment
-from support.stack import generate
+from support.harness.product import FIXTURES, MR3CTL, environment
+from support.harness.stack import generate
+from support.mocks.kubectl import VIEW
 
 # The versions that its instructions install today no longer work together.
 PEER_PACKAGES = [

@@ -9,11 +9,11 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from measure import QUICK, Usage, measure, median, print_table
-from support.hdfs import hdfs_cluster
-from support.http_proxy import http_proxy
-from support.product import MR3CTL, environment
-from support.s3 import BUCKET, s3_server
-from support.sandbox import shared_sandbox
+from support.harness.product import MR3CTL, environment
+from support.mocks.http_proxy import http_proxy
+from support.servers.hdfs import hdfs_cluster
+from support.servers.s3 import BUCKET, s3_server
+from support.servers.sandbox import shared_sandbox
 
 DELAY = 0.05
 ROUNDS = 1 if QUICK else 2

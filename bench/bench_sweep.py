@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from discard import command, plan
 from measure import QUICK, Usage, measure, print_table
-from support.product import BUILD, environment
+from support.harness.product import BUILD, environment
 
 SCALES = [0.01, 10] if QUICK else [0.01, 1, 10, 100, 1000, 10000, 100000]
 CODECS = ["zstd"] if QUICK else ["zstd", "zlib", "snappy", "lz4", "none"]

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from measure import QUICK, Usage, measure, median, print_table, ratio
-from support.product import MR3CTL, environment
+from support.harness.product import MR3CTL, environment
 
 PEER = Path(sys.executable).with_name("tpcgen-cli")
 CPUS = ["avx512", "avx2", "portable"]

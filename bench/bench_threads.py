@@ -8,7 +8,7 @@ from pathlib import Path
 
 from discard import command
 from measure import QUICK, measure, median, print_table, ratio
-from support.product import environment
+from support.harness.product import environment
 
 SCALE, WIDE_SCALE, ROUNDS = (1, 10, 2) if QUICK else (10, 100, 3)
 CORES = len(os.sched_getaffinity(0))

@@ -7,8 +7,8 @@ import tempfile
 from pathlib import Path
 
 from measure import QUICK, measure, median, print_table
-from support.minio import KMS_KEY, minio_server
-from support.product import MR3CTL, environment, mr3ctl
+from support.harness.product import MR3CTL, environment, mr3ctl
+from support.servers.minio import KMS_KEY, minio_server
 
 DATA = ["tpcds", "gen", "--no-load", "--scale", "0.1" if QUICK else "1", "--flat", "--tables", "store_sales"]
 DATA += ["--format", "textfile", "--threads", "2"]

@@ -3,7 +3,7 @@
 import json
 import subprocess
 
-from support.product import MR3CTL, environment
+from support.harness.product import MR3CTL, environment
 
 
 def command(scale: float, *flags: object) -> list[str]:

@@ -4,7 +4,7 @@
 
 #include "base/interrupt.h"
 #include "base/memory.h"
-#include "cmd/command.h"
+#include "cmd/cli/command.h"
 
 /* After `2>&-` the next file or socket to be opened would get that number, and the messages with it. A stand-in that
  * is open for reading alone keeps writes failing. */

@@ -5,8 +5,8 @@ import signal
 from pathlib import Path
 
 import pytest
-from support.runs import mock_bench
-from support.sandbox import shared_sandbox
+from support.harness.runs import mock_bench
+from support.servers.sandbox import shared_sandbox
 
 
 def pytest_configure():

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "config/config.h"
-#include "config/site.h"
+#include "hive/site/site.h"
 
 /* ---- master, worker, spark, sparkmr3 and driver */
 

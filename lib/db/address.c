@@ -1,5 +1,5 @@
 #include "db/backend.h"
-#include "jdbcurl/hive.h"
+#include "hive/url/url.h"
 
 enum { CONNECT_SECONDS = 10 };
 

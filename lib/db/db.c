@@ -7,7 +7,7 @@
 #include "base/file.h"
 #include "base/log.h"
 #include "db/backend.h"
-#include "jdbcurl/hive.h"
+#include "hive/url/url.h"
 
 enum { CA_FILE_LIMIT = 16 << 20 };
 

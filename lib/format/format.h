@@ -2,8 +2,8 @@
 #pragma once
 
 #include "base/error.h"
-#include "column/column.h"
-#include "compress/compress.h"
+#include "format/column.h"
+#include "format/compress.h"
 #include "format/summary.h"
 
 typedef struct FormatEncoder FormatEncoder;

@@ -2,7 +2,7 @@
  * studied once, for the file's encodings and indexes and for the Metastore's statistics alike. */
 #pragma once
 
-#include "column/column.h"
+#include "format/column.h"
 #include "format/numbers.h"
 #include "format/summary.h"
 

@@ -4,7 +4,7 @@
 
 #include <glib.h>
 
-#include "column/column.h"
+#include "format/column.h"
 
 typedef struct {
     uint32_t offset, length;

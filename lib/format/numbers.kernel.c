@@ -1,7 +1,7 @@
 #include "format/numbers.h"
 
-#include "column/sift.h"
 #include "format/bytes.h"
+#include "format/sift.h"
 
 enum { BLOCK = 1024 };
 

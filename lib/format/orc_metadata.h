@@ -1,7 +1,7 @@
 /* ORC's metadata. Each call appends one item to the bytes of the message that its name starts with. */
 #pragma once
 
-#include "compress/compress.h"
+#include "format/compress.h"
 #include "format/group.h"
 #include "format/orc.pb-c.h"
 

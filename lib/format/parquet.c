@@ -3,7 +3,7 @@
 #include "format/bytes.h"
 #include "format/encoder.h"
 #include "format/parquet_values.h"
-#include "thrift/writer.h"
+#include "net/thrift/writer.h"
 
 #define MAGIC "PAR1"
 

@@ -1,7 +1,7 @@
 /* The bodies of Parquet's pages, before compression: version 1, either plain or through a dictionary. */
 #pragma once
 
-#include "compress/compress.h"
+#include "format/compress.h"
 #include "format/group.h"
 
 enum { PARQUET_PAGE_ROWS = 20000 };

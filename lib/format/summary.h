@@ -3,7 +3,7 @@
 
 #include <glib.h>
 
-#include "column/column.h"
+#include "format/column.h"
 #include "format/sketch.h"
 
 /* All zeros is the summary of no rows. It takes 1.7 KB; keep many of them packed. */

@@ -3,7 +3,7 @@
 
 #include <glib.h>
 
-#include "column/column.h"
+#include "format/column.h"
 
 typedef struct TextEncoder TextEncoder;
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/cpu.h"
-#include "column/column.h"
+#include "format/column.h"
 
 enum {
     TEXT_CHUNK = 128, /* rows at a time, so that their pieces stay in the cache */

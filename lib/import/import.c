@@ -3,10 +3,10 @@
 #include "base/log.h"
 #include "base/secret.h"
 #include "config/config.h"
-#include "config/site.h"
 #include "db/db.h"
+#include "hive/site/site.h"
+#include "hive/url/url.h"
 #include "import/env_file.h"
-#include "jdbcurl/hive.h"
 #include "storage/location.h"
 #include "storage/s3_settings.h"
 

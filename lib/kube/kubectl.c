@@ -7,8 +7,8 @@
 
 #include "base/file.h"
 #include "base/interrupt.h"
+#include "base/keeper.h"
 #include "base/log.h"
-#include "process/keeper.h"
 
 enum { OUTPUT_LIMIT = 1024 * 1024 * 1024 };
 

@@ -1,7 +1,7 @@
-/* Showing a summary or a comparison (runner/summary.h, runner/compare.h) as text, Markdown or a web page. */
+/* Showing a summary or a comparison (results/summary.h, results/compare.h) as text, Markdown or a web page. */
 #pragma once
 
-#include "runner/record.h"
+#include "results/record.h"
 
 typedef enum { REPORT_PLAIN, REPORT_COLOUR, REPORT_MARKDOWN } ReportStyle;
 

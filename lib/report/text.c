@@ -1,5 +1,5 @@
 #include "report/writer.h"
-#include "runner/summary.h"
+#include "results/summary.h"
 
 enum { MAX_LISTED_FAULTS = 20 };
 

@@ -1,8 +1,8 @@
 /* What a run's rows are checked against: the built-in answers at scale 1, or the rows of another run. */
 #pragma once
 
+#include "results/record.h"
 #include "runner/queries.h"
-#include "runner/record.h"
 #include "runner/rows.h"
 
 typedef struct Answers Answers;

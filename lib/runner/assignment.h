@@ -1,7 +1,7 @@
 /* What a SET or RESET statement does to a session's settings. */
 #pragma once
 
-#include "odbcclient/settings.h"
+#include "odbc/client/settings.h"
 
 typedef struct {
     char *key;   /* NULL for a RESET of every setting */

@@ -1,7 +1,7 @@
 #include <xxhash.h>
 
 #include "format/bytes.h"
-#include "odbcclient/plain.h"
+#include "odbc/client/plain.h"
 #include "runner/rows.h"
 #include "runner/tolerance.h"
 

@@ -2,7 +2,7 @@
 
 #include "base/interrupt.h"
 #include "base/log.h"
-#include "sqltext/sqltext.h"
+#include "hive/sql/sqltext.h"
 
 /* A variant whose name will not do in a file's goes by its number. */
 static char *name_plan(const RunPlan *plan, const Statement *statement, int variant)

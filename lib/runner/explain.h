@@ -1,7 +1,7 @@
 /* Saving the server's plans of a run's queries. */
 #pragma once
 
-#include "runner/results.h"
+#include "results/results.h"
 #include "runner/session.h"
 
 /* A statement that the server cannot explain gets a warning. */

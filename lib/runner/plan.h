@@ -1,11 +1,11 @@
 /* What a run is asked to do. Everything in it is borrowed. */
 #pragma once
 
-#include "dataset/naming.h"
-#include "odbcclient/target.h"
+#include "odbc/client/target.h"
+#include "results/record.h"
 #include "runner/queries.h"
-#include "runner/record.h"
 #include "runner/sweep.h"
+#include "tpcds/dataset/naming.h"
 
 #define RESULT_CACHE_KEY "hive.query.results.cache.enabled"
 

@@ -4,7 +4,7 @@
 
 #include "base/embedded.h"
 #include "base/file.h"
-#include "sqltext/script.h"
+#include "hive/sql/script.h"
 
 const char *const query_order_names[] = { "listed", "standard", "rotated", NULL };
 

@@ -3,7 +3,7 @@
 
 #include <stdint.h>
 
-#include "sqltext/sqltext.h"
+#include "hive/sql/sqltext.h"
 
 enum { QUERY_MAX_BYTES = 16 << 20, QUERY_MAX_STATEMENTS = 100000 };
 

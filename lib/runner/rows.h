@@ -4,7 +4,7 @@
  * start with a line of NAME:TYPE for each column. */
 #pragma once
 
-#include "odbcclient/odbcclient.h"
+#include "odbc/client/odbcclient.h"
 
 enum { ROWS_MAX_KEPT_BYTES = 16 << 20 };
 

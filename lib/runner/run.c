@@ -6,7 +6,7 @@
 #include "base/interrupt.h"
 #include "base/log.h"
 #include "base/pool.h"
-#include "process/process.h"
+#include "base/process.h"
 #include "runner/answers.h"
 #include "runner/explain.h"
 

@@ -1,8 +1,8 @@
 /* Running the queries of a plan, and recording each statement as it ends. */
 #pragma once
 
+#include "results/results.h"
 #include "runner/plan.h"
-#include "runner/results.h"
 
 /* Statements that fail, or give wrong answers, are recorded and the run goes on. Fails when it had to stop early,
  * as on Ctrl-C. *results is set, even then, if the run began; until it is freed, no other run can use the folder. */

@@ -1,7 +1,7 @@
 #include "runner/secrets.h"
 
 #include "base/secret.h"
-#include "jdbcurl/hive.h"
+#include "hive/url/url.h"
 
 char *secrets_shell_command(const char *command)
 {

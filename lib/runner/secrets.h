@@ -1,7 +1,7 @@
 /* Keeping secrets out of what a run records. */
 #pragma once
 
-#include "runner/record.h"
+#include "results/record.h"
 
 /* The command line, quoted for a shell, with *** for whatever may be a secret, and for the strings in `known`, which
  * may be NULL. */

@@ -1,7 +1,7 @@
 /* What a run finds out about the server and its data before it times anything. */
 #pragma once
 
-#include "dataset/char_filters.h"
+#include "catalog/char_filters.h"
 #include "runner/plan.h"
 
 typedef struct {

@@ -1,8 +1,8 @@
 /* Finding out what data a run queries. The record gets a scale, format or layout only when nothing contradicts it. */
 #include "base/log.h"
-#include "dataset/identity.h"
 #include "runner/survey.h"
 #include "runner/tables.h"
+#include "tpcds/dataset/identity.h"
 
 typedef struct {
     const RunPlan *plan;

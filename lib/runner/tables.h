@@ -2,7 +2,7 @@
 #pragma once
 
 #include "runner/plan.h"
-#include "tpcds/tpcds.h"
+#include "tpcds/generator/tpcds.h"
 
 typedef struct {
     const TpcdsTable *table;

@@ -1,7 +1,7 @@
 /* How far two values of a result may differ and still be the same answer. It follows from their columns' types. */
 #pragma once
 
-#include "odbcclient/odbcclient.h"
+#include "odbc/client/odbcclient.h"
 
 typedef enum {
     COLUMN_TEXT,

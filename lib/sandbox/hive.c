@@ -3,8 +3,8 @@
 #include <unistd.h>
 
 #include "base/embedded.h"
-#include "hs2/hs2.h"
-#include "process/process.h"
+#include "base/process.h"
+#include "hive/hs2/hs2.h"
 #include "sandbox/internal.h"
 
 /* The folder tmp/, by a path without spaces. Given one, Hive and Tez would write beside the sandbox, under %20. */

@@ -4,7 +4,7 @@
 #include <unistd.h>
 
 #include "base/log.h"
-#include "process/process.h"
+#include "base/process.h"
 #include "sandbox/internal.h"
 
 #define COPY_GOAL "org.apache.maven.plugins:maven-dependency-plugin:3.6.1:copy-dependencies"

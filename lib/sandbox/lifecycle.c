@@ -7,7 +7,7 @@
 
 #include "base/interrupt.h"
 #include "base/log.h"
-#include "process/process.h"
+#include "base/process.h"
 #include "sandbox/internal.h"
 
 enum { START_PATIENCE_SECONDS = 300, STOP_PATIENCE_SECONDS = 20, PASSWORD_LENGTH = 32 };

@@ -5,7 +5,7 @@
 #include <pwd.h>
 #include <unistd.h>
 
-#include "process/process.h"
+#include "base/process.h"
 #include "sandbox/internal.h"
 #include "schema/schema.h"
 

@@ -3,7 +3,7 @@
 #include <unistd.h>
 
 #include "base/json.h"
-#include "process/process.h"
+#include "base/process.h"
 #include "sandbox/internal.h"
 
 enum { STATE_VERSION = 1, MAX_STATE_BYTES = 64 * 1024 };

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "format/bytes.h"
-#include "odbcclient/plain.h"
+#include "odbc/client/plain.h"
 #include "shell/printer.h"
 
 typedef struct Layout Layout;

@@ -2,7 +2,7 @@
  */
 #pragma once
 
-#include "odbcclient/odbcclient.h"
+#include "odbc/client/odbcclient.h"
 
 typedef enum { PRINT_TABLE, PRINT_CSV, PRINT_TSV, PRINT_JSON } PrintFormat;
 

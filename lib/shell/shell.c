@@ -3,7 +3,7 @@
 #include <unistd.h>
 
 #include "base/log.h"
-#include "odbcclient/settings.h"
+#include "odbc/client/settings.h"
 
 enum { PROGRESS_ROWS = 16384 };
 

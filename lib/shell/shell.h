@@ -1,9 +1,9 @@
 /* Running users' statements in one session, from scripts or at a prompt. */
 #pragma once
 
-#include "dataset/char_filters.h"
+#include "catalog/char_filters.h"
+#include "hive/sql/script.h"
 #include "shell/printer.h"
-#include "sqltext/script.h"
 
 enum { SHELL_MAX_SCRIPT_BYTES = 256 << 20 };
 

@@ -3,7 +3,7 @@
 
 #include <libxml/tree.h>
 
-#include "http/http.h"
+#include "net/http/http.h"
 #include "storage/storage.h"
 
 typedef struct {

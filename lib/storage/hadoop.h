@@ -1,7 +1,7 @@
 /* What a Hadoop client finds out before it connects: the NameNodes behind a location, and a job's token. */
 #pragma once
 
-#include "config/site.h"
+#include "hive/site/site.h"
 #include "storage/remote.h"
 
 /* Adds a file of Hadoop's configuration folder to the site. The file may be missing, but the folder may not. */

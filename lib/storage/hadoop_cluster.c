@@ -1,4 +1,4 @@
-#include "config/site.h"
+#include "hive/site/site.h"
 #include "storage/hadoop.h"
 
 enum { HTTP_PORT = 9870, HTTPS_PORT = 9871 };

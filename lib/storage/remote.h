@@ -2,7 +2,7 @@
  * at once, so that writers never wait for a round trip. */
 #pragma once
 
-#include "http/http.h"
+#include "net/http/http.h"
 #include "storage/driver.h"
 #include "storage/location.h"
 

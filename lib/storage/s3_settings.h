@@ -7,7 +7,7 @@
  *   5. the profile in AWS's shared files */
 #pragma once
 
-#include "config/site.h"
+#include "hive/site/site.h"
 #include "storage/storage.h"
 
 typedef struct {

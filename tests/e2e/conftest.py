@@ -1,10 +1,10 @@
-"""Database servers, which start when a test first needs them. support.schema_suite has the marks that pick one."""
+"""Database servers, which start when a test first needs them. The marks in schema_suite.py pick one."""
 
 from contextlib import ExitStack
 from functools import cache
 
 import pytest
-from support.databases import database_server
+from support.servers.databases import database_server
 
 
 @pytest.fixture(scope="session")

@@ -6,9 +6,9 @@ Those engines need Java 8, so tests/long/test_formats.py has the real ones. The 
 import re
 
 import pytest
-from support.mock_hive import Answer, MockHive
-from support.product import mr3ctl
-from support.runs import column, read_record, row_of, write_queries
+from support.harness.product import mr3ctl
+from support.harness.runs import column, read_record, row_of, write_queries
+from support.mocks.hive import Answer, MockHive
 
 SPARK, HIVE = ("Spark SQL", "3.2.2"), ("Apache Hive", "3.1.3")
 KEYS = {SPARK: "spark.sql.legacy.charVarcharAsString", HIVE: "hive.optimize.index.filter"}

@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from support.product import help_pages, mr3ctl
+from support.harness.product import help_pages, mr3ctl
 
 
 def test_version():

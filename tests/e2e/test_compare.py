@@ -3,10 +3,10 @@
 import json
 
 import pytest
-from support.made_up_runs import write_run
-from support.mock_hive import Answer
-from support.product import mr3ctl
-from support.runs import read_record, row_of
+from support.harness.made_up_runs import write_run
+from support.harness.product import mr3ctl
+from support.harness.runs import read_record, row_of
+from support.mocks.hive import Answer
 
 WORDING = "Workload derived from TPC-DS. Unaudited, not compliant with the specification, and not comparable"
 

@@ -5,10 +5,10 @@ import re
 
 import pytest
 import yaml
-from support.fake_cluster import FakeCluster
-from support.locales import in_locale
-from support.product import mr3ctl
-from support.stack import DATA, EXAMPLE, VARIANTS, write_config
+from support.harness.locales import in_locale
+from support.harness.product import mr3ctl
+from support.harness.stack import DATA, EXAMPLE, VARIANTS, write_config
+from support.mocks.cluster import FakeCluster
 
 TEXT = (DATA / "cluster.yaml").read_text()
 RESOURCES = "resources: {cpu: 2, memoryInMb: 4096}"

@@ -5,8 +5,8 @@ import re
 
 import pytest
 import yaml
-from support.product import help_pages, mr3ctl
-from support.stack import generate, write_config
+from support.harness.product import help_pages, mr3ctl
+from support.harness.stack import generate, write_config
 
 
 def test_a_stack_goes_to_standard_output_with_its_drivers(tmp_path):

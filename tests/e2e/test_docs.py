@@ -5,10 +5,10 @@ import subprocess
 import sys
 
 import pytest
-from support.databases import database_server
-from support.docs import PAGES, QUICK_PAGES, Reader, blocks, mr3ctl_arguments, statements, write_named_files
-from support.product import ROOT, built, environment, help_pages
-from support.stack import write_config
+from support.harness.docs import PAGES, QUICK_PAGES, Reader, blocks, mr3ctl_arguments, statements, write_named_files
+from support.harness.product import ROOT, built, environment, help_pages
+from support.harness.stack import write_config
+from support.servers.databases import database_server
 
 NOT_OURS = {"--property-file", "--no-install-recommends", "mr3ctl version VERSION"}
 each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
@@ -82,7 +82,7 @@ def test_targets_and_source_files_in_the_text_exist(page):
     targets |= {path.stem.replace("bench_", "bench-", 1) for path in ROOT.glob("bench/bench_*.py")}
     for text in [*code_spans(page), *(block for block, _ in blocks(page))]:
         assert set(re.findall(r"\bmake ([a-z][a-z\d-]*)(?:\s|$)", text)) <= targets, text
-        if re.fullmatch(r"(\.ci|bench|cmd|lib|queries|sql|tests|tpcds)/[a-z\d_./*-]*", text):
+        if re.fullmatch(r"(\.ci|bench|cmd|lib|queries|scripts|sql|tests|tpcds)/[a-z\d_./*-]*", text):
             assert any(ROOT.glob(text.rstrip("/"))), text
 
 

@@ -24,10 +24,9 @@ from decimal import Decimal
 
 import pyodbc
 import pytest
-from support.mock_hive import Answer, MockHive
-from support.odbc import connect
-from support.product import DRIVER, DRIVER_HOST, environment, mr3ctl
-from support.raw_odbc import (
+from support.harness.odbc import connect
+from support.harness.product import DRIVER, DRIVER_HOST, environment, mr3ctl
+from support.harness.raw_odbc import (
     DESCRIPTOR,
     ERROR,
     NEED_DATA,
@@ -41,6 +40,7 @@ from support.raw_odbc import (
     call,
     raw_statement,
 )
+from support.mocks.hive import Answer, MockHive
 
 # ODBC's numbers for C types, statement attributes and descriptor fields.
 CHAR, WCHAR, BINARY, BIT, UTINYINT, SHORT, LONG, BIGINT, UBIGINT = 1, -8, -2, -7, -28, -15, -16, -25, -27

@@ -6,9 +6,9 @@ from ctypes import byref, c_int, c_long, c_short, c_ushort
 from ctypes import create_string_buffer as buffer
 
 import pytest
-from support.mock_hive import Answer, Cut, MockHive, numbers
-from support.odbc import connect
-from support.raw_odbc import ERROR, NO_DATA, NUL_TERMINATED, SUCCESS, WITH_INFO, raw_statement
+from support.harness.odbc import connect
+from support.harness.raw_odbc import ERROR, NO_DATA, NUL_TERMINATED, SUCCESS, WITH_INFO, raw_statement
+from support.mocks.hive import Answer, Cut, MockHive, numbers
 
 MAX_ROWS, CURSOR_TYPE, ROWSET_SIZE, ROWS_FETCHED, ROW_ARRAY_SIZE, STATIC = 1, 6, 9, 26, 27, 3
 NEXT, FIRST, LAST, PRIOR, ABSOLUTE, RELATIVE = range(1, 7)

@@ -1,9 +1,9 @@
 """Finding a server through a scripted ZooKeeper."""
 
-from support.mock_hive import Answer, MockHive
-from support.mock_zookeeper import GET_DATA, mock_zookeeper
-from support.odbc import query, refusal
-from support.product import free_port
+from support.harness.odbc import query, refusal
+from support.harness.product import free_port
+from support.mocks.hive import Answer, MockHive
+from support.mocks.zookeeper import GET_DATA, mock_zookeeper
 
 
 def ensemble(*ports):

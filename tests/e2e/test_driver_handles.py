@@ -6,8 +6,8 @@ from ctypes import create_string_buffer as buffer
 
 import pyodbc
 import pytest
-from support.mock_hive import Answer, MockHive
-from support.raw_odbc import ERROR, NO_DATA, NUL_TERMINATED, STATEMENT, SUCCESS, WITH_INFO, call, raw_statement
+from support.harness.raw_odbc import ERROR, NO_DATA, NUL_TERMINATED, STATEMENT, SUCCESS, WITH_INFO, call, raw_statement
+from support.mocks.hive import Answer, MockHive
 
 CHAR, NUMERIC, LONG, FLOAT, TIME = 1, 2, -16, 7, 92
 ANSWERS = {

@@ -8,10 +8,10 @@ from decimal import Decimal
 
 import pyodbc
 import pytest
-from support.driver_checks import CHECKS, check_catalog
-from support.faults import wait_until
-from support.odbc import connect, query, refusal, rows
-from support.raw_odbc import ERROR, NUL_TERMINATED, SUCCESS, raw_statement
+from support.harness.driver_checks import CHECKS, check_catalog
+from support.harness.faults import wait_until
+from support.harness.odbc import connect, query, refusal, rows
+from support.harness.raw_odbc import ERROR, NUL_TERMINATED, SUCCESS, raw_statement
 
 CHAR, SBIGINT = 1, -25
 

@@ -4,11 +4,11 @@ import base64
 import struct
 
 import pytest
-from support.gssapi import Acceptor
-from support.kerberos import REALM, Kdc
-from support.mock_hive import Answer, MockHive
-from support.product import mr3ctl
-from support.secure import refusal, sql
+from support.harness.product import mr3ctl
+from support.harness.secure import refusal, sql
+from support.mocks.gssapi import Acceptor
+from support.mocks.hive import Answer, MockHive
+from support.servers.kerberos import REALM, Kdc
 
 AUTH, INTEGRITY, CONFIDENTIAL = 1, 2, 4
 LONGEST_FRAME = 1000

@@ -1,10 +1,10 @@
 """What becomes of the keys of URLs and connection strings, seen from a scripted server."""
 
 import pytest
-from support.mock_hive import MockHive
-from support.odbc import connect, connection_string, refusal
-from support.product import mr3ctl
-from support.raw_odbc import CONNECTION, ENVIRONMENT, NUL_TERMINATED, WITH_INFO, Handle
+from support.harness.odbc import connect, connection_string, refusal
+from support.harness.product import mr3ctl
+from support.harness.raw_odbc import CONNECTION, ENVIRONMENT, NUL_TERMINATED, WITH_INFO, Handle
+from support.mocks.hive import MockHive
 
 
 @pytest.mark.parametrize("mode", ["CUSTOM", "PAM", "LDAP", "NONE"])

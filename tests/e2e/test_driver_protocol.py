@@ -10,9 +10,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pyodbc
 import pytest
-from support.mock_hive import CANCELLED, NUMBER, OK, Answer, MockHive, numbers, ttypes
-from support.odbc import connect, query, refusal, rows
-from support.product import DRIVER
+from support.harness.odbc import connect, query, refusal, rows
+from support.harness.product import DRIVER
+from support.mocks.hive import CANCELLED, NUMBER, OK, Answer, MockHive, numbers, ttypes
 from thrift.Thrift import TApplicationException
 
 TRANSPORTS = ["plain", "nosasl", "http"]

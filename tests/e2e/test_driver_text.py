@@ -7,9 +7,9 @@ from decimal import Decimal
 
 import pyodbc
 import pytest
-from support.mock_hive import Answer, MockHive
-from support.odbc import connect
-from support.raw_odbc import ERROR, NUL_TERMINATED, SUCCESS, WITH_INFO, raw_statement
+from support.harness.odbc import connect
+from support.harness.raw_odbc import ERROR, NUL_TERMINATED, SUCCESS, WITH_INFO, raw_statement
+from support.mocks.hive import Answer, MockHive
 
 NOSCAN, CHAR = 2, 1
 

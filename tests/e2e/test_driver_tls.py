@@ -3,9 +3,9 @@
 import subprocess
 
 import pytest
-from support.certificates import PASSWORD, Authority
-from support.mock_hive import MockHive, numbers
-from support.odbc import query, refusal
+from support.harness.certificates import PASSWORD, Authority
+from support.harness.odbc import query, refusal
+from support.mocks.hive import MockHive, numbers
 
 
 @pytest.fixture(scope="module")

@@ -12,7 +12,7 @@ from ctypes import c_float
 from pathlib import Path
 
 import pytest
-from support.product import FIXTURES, MR3CTL, environment, mr3ctl
+from support.harness.product import FIXTURES, MR3CTL, environment, mr3ctl
 
 with (FIXTURES / "tpcds" / "hashes.tsv").open() as listing:
     HASHES = list(csv.DictReader(listing, delimiter="\t"))

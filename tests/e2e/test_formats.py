@@ -8,7 +8,7 @@ import pyarrow.compute as pc
 import pyarrow.orc
 import pyarrow.parquet
 import pytest
-from support.tables import (
+from support.harness.tables import (
     assert_same_rows,
     data_files,
     generate,

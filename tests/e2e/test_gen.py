@@ -6,10 +6,10 @@ import json
 import shutil
 
 import pytest
-from support.faults import at_once
-from support.generating import GEN, SMALL, TEXT, TINY, data_files, digests, gen, verify
-from support.locales import in_locale
-from support.product import FIXTURES, mr3ctl
+from support.harness.faults import at_once
+from support.harness.generating import GEN, SMALL, TEXT, TINY, data_files, digests, gen, verify
+from support.harness.locales import in_locale
+from support.harness.product import FIXTURES, mr3ctl
 
 with (FIXTURES / "tpcds" / "hashes.tsv").open() as listing:
     SCALE_1 = {r["table"]: r for r in csv.DictReader(listing, delimiter="\t") if (r["scale"], r["parts"]) == ("1", "1")}

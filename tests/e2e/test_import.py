@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 import yaml
-from support.product import ROOT, environment, mr3ctl
+from support.harness.product import ROOT, environment, mr3ctl
 
 PASSWORD = "planted-s3cret"
 ENV = f"""\

@@ -3,7 +3,7 @@
 import subprocess
 
 import pytest
-from support.product import BUILD, ROOT, make, mr3ctl
+from support.harness.product import BUILD, ROOT, make, mr3ctl
 
 
 def test_uninstall_removes_what_install_wrote_and_nothing_else(tmp_path):

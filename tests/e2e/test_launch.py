@@ -5,11 +5,11 @@ import json
 
 import pytest
 import yaml
-from support.databases import database_server
-from support.kubelet import Container
-from support.launching import TINY, MockKubectl, ended_pod, gen, mock_yarn, put_script, waiting_pod
-from support.product import mr3ctl
-from support.stack import VARIANTS, generate, pod_of, write_config
+from support.harness.launching import TINY, MockKubectl, ended_pod, gen, mock_yarn, put_script, waiting_pod
+from support.harness.product import mr3ctl
+from support.harness.stack import VARIANTS, generate, pod_of, write_config
+from support.mocks.kubelet import Container
+from support.servers.databases import database_server
 
 WITH_IMAGE = {"docker.mr3ctlImage": "r.invalid/m:1", "metastore.initSchema": True}
 

@@ -4,8 +4,8 @@ import json
 from collections import Counter
 
 import pytest
-from support.catalog import SIZES, Catalog, assert_same_tables
-from support.product import free_port, mr3ctl
+from support.harness.catalog import SIZES, Catalog, assert_same_tables
+from support.harness.product import free_port, mr3ctl
 
 FLAT = ("--scale", "0.01", "--flat", "--format", "textfile")
 REASON = (*FLAT, "--tables", "reason")

@@ -12,10 +12,10 @@ from pathlib import Path
 
 import pytest
 from impala.dbapi import connect
-from support.product import mr3ctl
-from support.runs import write_queries
-from support.sandbox import Sandbox, processes_of
-from support.stand_in_java import write_program
+from support.harness.product import mr3ctl
+from support.harness.runs import write_queries
+from support.mocks.java import write_program
+from support.servers.sandbox import Sandbox, processes_of
 from thrift.transport.TTransport import TTransportException
 
 SERVERS = ("postgres", "metastore", "hiveserver2")

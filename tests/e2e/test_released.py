@@ -6,11 +6,11 @@ import shutil
 
 import pytest
 import yaml
-from support.generating import digests, gen, verify
-from support.mock_hive import Answer
-from support.product import FIXTURES, mr3ctl
-from support.runs import column, read_record, read_times, row_of, write_queries
-from support.stack import files_of
+from support.harness.generating import digests, gen, verify
+from support.harness.product import FIXTURES, mr3ctl
+from support.harness.runs import column, read_record, read_times, row_of, write_queries
+from support.harness.stack import files_of
+from support.mocks.hive import Answer
 
 DATA_SET = ["--scale", "0.001", "--flat", "--tables", "item,reason,warehouse"]
 RUN = ["--query-dir", "queries", "--session", "--repeat", 2, "--hiveconf", "x=1"]

@@ -3,8 +3,8 @@
 import shutil
 
 import pytest
-from support.alterations import COMMON, SALES, SQL, Loaded, removals
-from support.generating import TEXT, data_files
+from support.harness.alterations import COMMON, SALES, SQL, Loaded, removals
+from support.harness.generating import TEXT, data_files
 
 ROUTES = pytest.mark.parametrize("route", [(), SQL], ids=["metastore", "sql"])
 REASON = (*TEXT, "--flat", "--tables", "reason")

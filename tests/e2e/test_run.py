@@ -4,9 +4,9 @@ import json
 import math
 
 import pytest
-from support.mock_hive import Answer
-from support.product import free_port, mr3ctl
-from support.runs import column, mock_bench, read_record, read_times, row_of
+from support.harness.product import free_port, mr3ctl
+from support.harness.runs import column, mock_bench, read_record, read_times, row_of
+from support.mocks.hive import Answer
 
 CACHE_OFF = "set hive.query.results.cache.enabled=false"
 

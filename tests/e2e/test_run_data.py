@@ -3,8 +3,8 @@
 import shutil
 
 import pytest
-from support.mock_hive import Answer
-from support.runs import column, read_record, write_queries
+from support.harness.runs import column, read_record, write_queries
+from support.mocks.hive import Answer
 
 
 def mark(bench, table, spec):

@@ -5,11 +5,11 @@ import os
 import re
 
 import pytest
-from support.locales import in_locale
-from support.made_up_runs import write_run
-from support.mock_hive import Answer
-from support.product import mr3ctl
-from support.runs import column, read_record, row_of
+from support.harness.locales import in_locale
+from support.harness.made_up_runs import write_run
+from support.harness.product import mr3ctl
+from support.harness.runs import column, read_record, row_of
+from support.mocks.hive import Answer
 
 ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-be"]
 TIMES = "filename,status,time,rows\nquery1.sql,success,8.5,100\nZoë.sql,success,2,3\nquery2.sql,failed,1\n"

@@ -1,7 +1,7 @@
 """tpcds run against the sandbox's real Hive."""
 
 import pytest
-from support.runs import column, read_record, read_times, write_queries
+from support.harness.runs import column, read_record, read_times, write_queries
 
 
 @pytest.fixture(scope="module")

@@ -3,8 +3,8 @@
 from urllib.parse import parse_qs, urlsplit
 
 import pytest
-from support.product import mr3ctl
-from support.runs import column, read_record, write_queries
+from support.harness.product import mr3ctl
+from support.harness.runs import column, read_record, write_queries
 
 
 @pytest.fixture(scope="module")

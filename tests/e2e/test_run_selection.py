@@ -1,7 +1,7 @@
 """Choosing the queries of tpcds run by name, and from the streams that dsqgen writes."""
 
 import pytest
-from support.runs import column, read_record, read_times
+from support.harness.runs import column, read_record, read_times
 
 ORDERS = [[96, 14, 1], [1, 96, 14], [14, 1, 96]]
 

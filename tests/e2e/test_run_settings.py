@@ -4,8 +4,8 @@ import json
 import shutil
 
 import pytest
-from support.product import FIXTURES, mr3ctl
-from support.runs import column, mock_bench, read_record, write_queries
+from support.harness.product import FIXTURES, mr3ctl
+from support.harness.runs import column, mock_bench, read_record, write_queries
 
 OPTIONS = "-Xmx2g --add-opens=java.base/java.lang=ALL-UNNAMED"
 

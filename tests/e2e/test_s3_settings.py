@@ -7,11 +7,11 @@ from unittest import mock
 
 import botocore.session
 import pytest
-from support.certificates import Authority
-from support.generating import KEYS, ONE_FILE, gen_remote
-from support.java import write_site
-from support.product import mr3ctl
-from support.storage_mocks import CredentialsMock, S3Mock, serving
+from support.harness.certificates import Authority
+from support.harness.generating import KEYS, ONE_FILE, gen_remote
+from support.harness.product import mr3ctl
+from support.mocks.storage import CredentialsMock, S3Mock, serving
+from support.servers.java import write_site
 
 BUCKET = ("--location", "s3a://bucket/data")
 VARIABLES = [{"name": name, "value": value} for name, value in KEYS.items()]

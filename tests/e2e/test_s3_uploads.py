@@ -5,10 +5,10 @@ import json
 import time
 
 import pytest
-from support.aws_mocks import ENCRYPTION, KMS_KEY, ExpiringCredentialsMock, StrictS3Mock
-from support.generating import KEYS, ONE_FILE, PARTITIONED, TWO_PARTS, expected_files, gen_remote, verify_remote
-from support.java import write_site
-from support.storage_mocks import S3Mock, s3_error, serving
+from support.harness.generating import KEYS, ONE_FILE, PARTITIONED, TWO_PARTS, expected_files, gen_remote, verify_remote
+from support.mocks.aws import ENCRYPTION, KMS_KEY, ExpiringCredentialsMock, StrictS3Mock
+from support.mocks.storage import S3Mock, s3_error, serving
+from support.servers.java import write_site
 
 ARN = "arn:aws:kms:eu-west-1:111122223333:key/1234-abcd"
 KMS = {ENCRYPTION: "aws:kms", KMS_KEY: ARN}

@@ -3,7 +3,7 @@
 import subprocess
 
 import pytest
-from support.product import ROOT
+from support.harness.product import ROOT
 
 PROGRAM = """
 #include <pthread.h>
@@ -25,6 +25,6 @@ def test_a_report_fails_the_run(tmp_path, sanitizers, statement, report):
     build = ["cc", "-w", f"-fsanitize={sanitizers}", "-fno-sanitize-recover=all", "-xc", "-", "-o", tmp_path / "faulty"]
     subprocess.run(build, input=PROGRAM % statement, text=True, check=True)
     expects_failure = ["sh", "-c", "unset LD_PRELOAD LSAN_OPTIONS; ! ./faulty"]
-    done = subprocess.run([ROOT / ".ci/sanitized", sanitizers, "reports", *expects_failure], cwd=tmp_path)
+    done = subprocess.run([ROOT / "scripts/sanitized", sanitizers, "reports", *expects_failure], cwd=tmp_path)
     assert done.returncode == (1 if report else 0)
     assert not report or report in "".join(path.read_text() for path in tmp_path.glob("reports/*"))

@@ -3,10 +3,10 @@
 import json
 
 import pytest
-from support.mock_hive import Answer
-from support.product import mr3ctl
-from support.runs import read_record, write_queries
-from support.terminal import Terminal
+from support.harness.product import mr3ctl
+from support.harness.runs import read_record, write_queries
+from support.harness.terminal import Terminal
+from support.mocks.hive import Answer
 
 SETTINGS = {
     "hive.server2.authentication.ldap.bindpw": "hush1",

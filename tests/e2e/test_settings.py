@@ -5,10 +5,10 @@ import re
 import zipfile
 
 import pytest
-from support.hive3 import SANDBOX_JARS
-from support.mock_hive import MockHive
-from support.product import ROOT, mr3ctl
-from support.settings_checks import check_values_arrive_whole
+from support.harness.product import ROOT, mr3ctl
+from support.harness.settings_checks import check_values_arrive_whole
+from support.mocks.hive import MockHive
+from support.servers.hive3 import SANDBOX_JARS
 
 
 def test_any_value_arrives_whole(sandbox):
@@ -73,7 +73,7 @@ def test_a_misspelt_key_of_tez_draws_a_warning(sandbox):
 
 
 def test_the_list_of_keys_has_those_in_tez_itself(sandbox):
-    listed = set((ROOT / "lib/odbcclient/data/tez-keys.txt").read_text().split())
+    listed = set((ROOT / "lib/odbc/client/data/tez-keys.txt").read_text().split())
     for module, name in ("api", "dag/api/Tez"), ("runtime-library", "runtime/library/api/TezRuntime"):
         (jar,) = SANDBOX_JARS.glob(f"*tez-{module}-*.jar")
         with zipfile.ZipFile(jar) as archive:

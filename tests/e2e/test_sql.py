@@ -11,8 +11,8 @@ import time
 from decimal import Decimal
 
 import pytest
-from support.product import BUILD, MR3CTL, environment, mr3ctl
-from support.terminal import Terminal
+from support.harness.product import BUILD, MR3CTL, environment, mr3ctl
+from support.harness.terminal import Terminal
 
 VALUES = r"""SELECT 7 AS n, 12345678901234567890.12BD AS d, true AS b, CAST(NULL AS int) AS missing, '' AS empty,
     concat('a,"b";\n\t한', repeat('x', 70000)) AS s, DATE '2001-02-03' AS `day`, CAST('NaN' AS double) AS nan"""

@@ -10,8 +10,8 @@ import re
 from dataclasses import dataclass, field
 
 import pytest
-from support.beeline import ScriptRecorder, run_beeline
-from support.product import mr3ctl
+from support.harness.product import mr3ctl
+from support.servers.beeline import ScriptRecorder, run_beeline
 
 SEED = int(os.environ.get("MR3CTL_TEST_SEED", 1))
 SCRIPTS = 60

@@ -6,11 +6,11 @@ import json
 import random
 
 import pytest
-from support.locales import in_locale
-from support.mock_hive import Answer, MockHive
-from support.odbc import connection_string
-from support.product import mr3ctl
-from support.terminal import Terminal
+from support.harness.locales import in_locale
+from support.harness.odbc import connection_string
+from support.harness.product import mr3ctl
+from support.harness.terminal import Terminal
+from support.mocks.hive import Answer, MockHive
 
 PASSWORD = "hunter2 {;=}\t"
 

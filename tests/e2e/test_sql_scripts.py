@@ -6,11 +6,11 @@ from urllib.parse import parse_qs, urlsplit
 
 import pyodbc
 import pytest
-from support.mock_hive import MockHive
-from support.odbc import connect
-from support.product import mr3ctl
-from support.runs import column, row_of, write_queries
-from support.terminal import Terminal
+from support.harness.odbc import connect
+from support.harness.product import mr3ctl
+from support.harness.runs import column, row_of, write_queries
+from support.harness.terminal import Terminal
+from support.mocks.hive import MockHive
 
 BARE = ["--output", "tsv", "--no-header"]
 NESTED = "/* off: /* note */ DROP TABLE keep_me; */ SELECT 1;"

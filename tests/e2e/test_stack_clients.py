@@ -5,8 +5,8 @@ import stat
 import subprocess
 
 import pytest
-from support.product import DRIVER_HOST, ROOT, environment, mr3ctl
-from support.stack import VARIANTS, read_lines, read_site, read_with_java, write_config
+from support.harness.product import DRIVER_HOST, ROOT, environment, mr3ctl
+from support.harness.stack import VARIANTS, read_lines, read_site, read_with_java, write_config
 
 CLIENTS = ["spark", "trino", "presto", "impala", "hue", "beeline", "odbc"]
 PASSWORD = "p&<w> \\ #;=é'\""

@@ -3,9 +3,9 @@
 import json
 
 import pytest
-from support.fake_cluster import FakeCluster
-from support.product import mr3ctl
-from support.stack import generate, write_config
+from support.harness.product import mr3ctl
+from support.harness.stack import generate, write_config
+from support.mocks.cluster import FakeCluster
 
 DATA = {"persistentvolume/workdir-pv-hivemr3", "persistentvolumeclaim/workdir-pvc"}
 

@@ -3,11 +3,11 @@
 import json
 
 import pytest
-from support.fake_cluster import FakeCluster
-from support.faults import Background
-from support.product import mr3ctl
-from support.runs import column, mock_bench, row_of
-from support.stack import VARIANTS, generate, write_config
+from support.harness.faults import Background
+from support.harness.product import mr3ctl
+from support.harness.runs import column, mock_bench, row_of
+from support.harness.stack import VARIANTS, generate, write_config
+from support.mocks.cluster import FakeCluster
 
 NO_ADDRESS = {"basics.hiveserver2Ip": None, "basics.hiveserver2IpHostname": None}
 LDAP = {"hive.authentication": "LDAP", "hive.ldap": {"url": "ldaps://ldap.example", "baseDN": "dc=example"}}

@@ -13,8 +13,8 @@ from xml.etree import ElementTree
 
 import pytest
 import yaml
-from support.product import mr3ctl
-from support.stack import (
+from support.harness.product import mr3ctl
+from support.harness.stack import (
     DATA,
     VARIANTS,
     files_of,

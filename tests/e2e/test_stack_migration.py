@@ -6,9 +6,9 @@ import json
 import jsonschema
 import pytest
 import yaml
-from support.configuration import SCHEMA
-from support.product import mr3ctl
-from support.stack import VARIANTS, files_of, generate, read_site, write_config
+from support.harness.configuration import SCHEMA
+from support.harness.product import mr3ctl
+from support.harness.stack import VARIANTS, files_of, generate, read_site, write_config
 
 NOTHING = {"cpu": 0, "memoryInMb": 0}
 IMAGES = {"image": "example/hive:1", "atsImage": "example/ui:1", "user": "hive", "imagePullPolicy": "Always"}

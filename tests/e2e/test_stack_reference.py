@@ -8,7 +8,7 @@ from fnmatch import fnmatchcase
 
 import pytest
 import yaml
-from support.stack import DATA, VARIANTS, files_of, generate, pod_of, read_lines, read_shell, read_site
+from support.harness.stack import DATA, VARIANTS, files_of, generate, pod_of, read_lines, read_shell, read_site
 
 DIFFERENCES = yaml.safe_load((DATA / "differences.yaml").read_text())
 

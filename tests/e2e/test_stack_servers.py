@@ -12,10 +12,10 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import pytest
-from support.conda import CACHE
-from support.product import free_port
-from support.server import running_server
-from support.stack import VARIANTS, files_of, generate
+from support.harness.conda import CACHE
+from support.harness.product import free_port
+from support.harness.stack import VARIANTS, files_of, generate
+from support.servers.server import running_server
 
 
 class StandIn(BaseHTTPRequestHandler):

@@ -6,8 +6,8 @@ import re
 
 import pytest
 from ruamel.yaml import YAML
-from support.product import mr3ctl
-from support.stack import (
+from support.harness.product import mr3ctl
+from support.harness.stack import (
     VARIANTS,
     files_of,
     generate,

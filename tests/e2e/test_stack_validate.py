@@ -7,9 +7,9 @@ import stat
 import jsonschema
 import pytest
 import yaml
-from support.configuration import SCHEMA, made_files
-from support.product import ROOT, mr3ctl
-from support.stack import DATA, VARIANTS, write_config
+from support.harness.configuration import SCHEMA, made_files
+from support.harness.product import ROOT, mr3ctl
+from support.harness.stack import DATA, VARIANTS, write_config
 
 SECURE = VARIANTS["ranger-kerberos-ssl"]
 EXAMPLE_TEXT = (DATA / "cluster.yaml").read_text()
@@ -205,4 +205,4 @@ def test_the_schema_admits_good_files_and_refuses_bad_ones(tmp_path):
 
 def test_the_committed_schema_and_key_tables_are_current():
     stale = [path.name for path, text in made_files().items() if path.read_text() != text]
-    assert not stale, "run: PYTHONPATH=tests python -m support.configuration"
+    assert not stale, "run: PYTHONPATH=tests python -m support.harness.configuration"

@@ -7,7 +7,7 @@ import subprocess
 from contextlib import ExitStack
 
 import pytest
-from support.generating import (
+from support.harness.generating import (
     KEYS,
     ONE_FILE,
     PARTITIONED,
@@ -18,11 +18,11 @@ from support.generating import (
     gen_remote,
     verify_remote,
 )
-from support.http_proxy import Fault, every_kind_of_fault, http_proxy
-from support.java import write_site
-from support.kerberos import Kdc
-from support.product import free_port
-from support.storage_mocks import CredentialsMock, S3Mock, WebHdfsMock, hdfs_error, s3_error, serving
+from support.harness.product import free_port
+from support.mocks.http_proxy import Fault, every_kind_of_fault, http_proxy
+from support.mocks.storage import CredentialsMock, S3Mock, WebHdfsMock, hdfs_error, s3_error, serving
+from support.servers.java import write_site
+from support.servers.kerberos import Kdc
 
 
 @pytest.fixture

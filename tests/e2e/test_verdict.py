@@ -1,13 +1,13 @@
-"""The verdicts of tpcds compare. tests/unit/runner/test_noise.c measures how often they are right."""
+"""The verdicts of tpcds compare. tests/unit/results/test_noise.c measures how often they are right."""
 
 import json
 import random
 
 import pytest
-from support.made_up_runs import write_times
-from support.mock_hive import Answer
-from support.product import mr3ctl
-from support.runs import read_record, row_of
+from support.harness.made_up_runs import write_times
+from support.harness.product import mr3ctl
+from support.harness.runs import read_record, row_of
+from support.mocks.hive import Answer
 
 PASS, FAIL, UNDECIDED = 0, 1, 4
 

@@ -1,7 +1,7 @@
 /* Lines as the headers of an HTTP reply. What is sent back must be one line, and read as the same cookies. */
 #include "tests/fuzz/fuzz.h"
 
-#include "hs2/internal.h"
+#include "hive/hs2/internal.h"
 
 static GString *answer(const char *prefix, const char *text, size_t size, char separator)
 {

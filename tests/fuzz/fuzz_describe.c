@@ -1,8 +1,8 @@
 /* Text as a server's DESCRIBE FORMATTED, with tabs between cells, and as its EXPLAIN EXTENDED. */
 #include "tests/fuzz/fuzz.h"
 
-#include "dataset/describe.h"
-#include "dataset/folder.h"
+#include "catalog/describe.h"
+#include "catalog/folder.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {

@@ -5,7 +5,7 @@
 #include <unistd.h>
 
 #include "base/file.h"
-#include "cmd/dsdgen_flags.h"
+#include "cmd/compat/dsdgen_flags.h"
 
 static void use_words(char **words)
 {

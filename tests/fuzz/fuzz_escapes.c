@@ -1,9 +1,9 @@
 /* Bytes as the statement of an ODBC program: its escapes, its final semicolon, and the places of its markers. */
 #include "tests/fuzz/fuzz.h"
 
-#include "driver/escape.h"
-#include "driver/markers.h"
-#include "driver/value.h"
+#include "odbc/driver/escape.h"
+#include "odbc/driver/markers.h"
+#include "odbc/driver/value.h"
 
 static size_t count_markers(const GString *sql)
 {

@@ -7,9 +7,9 @@
 #include <inttypes.h>
 #include <xxhash.h>
 
-#include "dataset/contents.h"
-#include "launch/launch.h"
 #include "storage/driver.h"
+#include "tpcds/dataset/contents.h"
+#include "tpcds/launch/launch.h"
 
 enum { RECORDS, SUMMARIES, NAME, PARAMETERS, SECTIONS };
 

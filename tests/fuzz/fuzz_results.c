@@ -1,10 +1,10 @@
 /* Any bytes as a run's record, its journal, imported timings, two sets of rows, or the sandbox's state. */
 #include "base/file.h"
 #include "report/report.h"
-#include "runner/compare.h"
-#include "runner/import.h"
+#include "results/compare.h"
+#include "results/import.h"
+#include "results/summary.h"
 #include "runner/rows.h"
-#include "runner/summary.h"
 #include "sandbox/internal.h"
 #include "tests/fuzz/fuzz.h"
 

@@ -2,8 +2,8 @@
  * SQLGetData gives for each, and the catalog functions must survive any rows. */
 #include "tests/fuzz/fuzz.h"
 
-#include "driver/driver.h"
-#include "hs2/internal.h"
+#include "hive/hs2/internal.h"
+#include "odbc/driver/driver.h"
 
 #include <sys/eventfd.h>
 

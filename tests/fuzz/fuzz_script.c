@@ -1,7 +1,7 @@
 /* Any text as a script in each dialect, and as a value to be quoted. */
-#include "sqltext/file_names.h"
-#include "sqltext/lexer.h"
-#include "sqltext/script.h"
+#include "hive/sql/file_names.h"
+#include "hive/sql/lexer.h"
+#include "hive/sql/script.h"
 #include "tests/fuzz/fuzz.h"
 
 /* A statement, read again, is itself, unless it had an escaped semicolon. */

@@ -5,7 +5,7 @@
 #include <unistd.h>
 
 #include "base/file.h"
-#include "config/site.h"
+#include "hive/site/site.h"
 
 #define DESCRIPTOR 200
 

@@ -1,8 +1,8 @@
 /* The body of a reply, read in pieces and then put to every use that the client has for one. */
 #include "tests/fuzz/fuzz.h"
 
-#include "driver/value.h"
-#include "hs2/internal.h"
+#include "hive/hs2/internal.h"
+#include "odbc/driver/value.h"
 #include "tests/unit/net/recording.h"
 
 static void use_rows(const ThriftValue *body)

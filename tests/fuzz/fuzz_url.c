@@ -1,8 +1,8 @@
 /* Text as a URL, as a connection string, and as a server's entry in ZooKeeper. */
 #include "tests/fuzz/fuzz.h"
 
-#include "hs2/settings.h"
-#include "jdbcurl/keys.h"
+#include "hive/hs2/settings.h"
+#include "hive/url/keys.h"
 
 static void use_url(const char *text, const char *node)
 {

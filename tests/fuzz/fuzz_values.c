@@ -1,7 +1,7 @@
 /* Bytes as a value of any type on its way to any buffer, as a parameter, and as a statement. */
 #include "tests/fuzz/fuzz.h"
 
-#include "driver/value.h"
+#include "odbc/driver/value.h"
 
 #include <inttypes.h>
 #include <math.h>

@@ -8,14 +8,14 @@ import time
 from contextlib import contextmanager
 
 import pytest
-from support.certificates import Authority, openssl
-from support.driver_checks import CHECKS
-from support.java import HIVESERVER2, hive_settings, java_server
-from support.kerberos import REALM, Kdc
-from support.product import free_port
-from support.sandbox import private_sandbox
-from support.secure import NAMED_USERS, kerberos_flags, kerberos_settings, refusal, sql, tls_settings
-from support.server import running_server
+from support.harness.certificates import Authority, openssl
+from support.harness.driver_checks import CHECKS
+from support.harness.product import free_port
+from support.harness.secure import NAMED_USERS, kerberos_flags, kerberos_settings, refusal, sql, tls_settings
+from support.servers.java import HIVESERVER2, hive_settings, java_server
+from support.servers.kerberos import REALM, Kdc
+from support.servers.sandbox import private_sandbox
+from support.servers.server import running_server
 
 
 @pytest.fixture(scope="module")

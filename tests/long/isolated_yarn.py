@@ -7,11 +7,11 @@ import subprocess
 from contextlib import ExitStack
 from itertools import takewhile
 
-from support.hdfs import hdfs_cluster
-from support.kerberos import Kdc
-from support.product import MR3CTL, environment, mr3ctl
-from support.secure import HIVE_AS_USERS, HIVE_PRINCIPAL, kerberized_hive, sql
-from support.yarn import yarn_cluster
+from support.harness.product import MR3CTL, environment, mr3ctl
+from support.harness.secure import HIVE_AS_USERS, HIVE_PRINCIPAL, kerberized_hive, sql
+from support.servers.hdfs import hdfs_cluster
+from support.servers.kerberos import Kdc
+from support.servers.yarn import yarn_cluster
 
 DATA_SET = ["--scale", "0.01", "--flat"]
 JOIN = "SELECT count(*) FROM {0}.store_sales JOIN {0}.item ON ss_item_sk = i_item_sk"

@@ -3,9 +3,9 @@
 import json
 
 import pytest
-from support.alterations import COMMON, RARE, SALES, SQL, Loaded, removals
-from support.product import mr3ctl
-from support.spark import spark_thrift_server
+from support.harness.alterations import COMMON, RARE, SALES, SQL, Loaded, removals
+from support.harness.product import mr3ctl
+from support.servers.spark import spark_thrift_server
 
 
 @pytest.fixture(scope="module")

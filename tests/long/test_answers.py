@@ -2,8 +2,8 @@
 
 import shutil
 
-from support.product import BUILD
-from support.runs import column
+from support.harness.product import BUILD
+from support.harness.runs import column
 
 
 def test_every_answer_is_right_on_hive(sandbox, database):

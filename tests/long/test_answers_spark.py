@@ -2,9 +2,9 @@
 
 import shutil
 
-from support.product import BUILD, mr3ctl
-from support.runs import column, read_record
-from support.spark import spark_thrift_server
+from support.harness.product import BUILD, mr3ctl
+from support.harness.runs import column, read_record
+from support.servers.spark import spark_thrift_server
 
 
 def test_every_answer_is_right_on_spark(tmp_path):

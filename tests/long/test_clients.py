@@ -8,12 +8,12 @@ from urllib.request import ProxyHandler, Request, build_opener
 
 import pytest
 from impala.dbapi import connect
-from support.conda import conda_prefix
-from support.product import environment, free_port, mr3ctl
-from support.sandbox import private_sandbox
-from support.server import running_server
-from support.spark import spark_home
-from support.stack import write_config
+from support.harness.conda import conda_prefix
+from support.harness.product import environment, free_port, mr3ctl
+from support.harness.stack import write_config
+from support.servers.sandbox import private_sandbox
+from support.servers.server import running_server
+from support.servers.spark import spark_home
 
 ROWS = [(1, "one"), (2, "two")]
 # Where Spark itself runs and listens.

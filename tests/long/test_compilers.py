@@ -6,8 +6,8 @@ import os
 import subprocess
 
 import pytest
-from support.conda import CACHE
-from support.product import BUILD, FIXTURES, ROOT, make
+from support.harness.conda import CACHE
+from support.harness.product import BUILD, FIXTURES, ROOT, make
 
 JOBS = f"-j{os.cpu_count()}"
 

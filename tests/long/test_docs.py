@@ -6,10 +6,10 @@ from contextlib import contextmanager
 
 import pytest
 import yaml
-from support.databases import ADMIN, PASSWORD, database_server
-from support.docs import PAGES, QUICK_PAGES, SMALL, Reader, blocks, runnable
-from support.kubernetes import kubernetes
-from support.stack import write_config
+from support.harness.docs import PAGES, QUICK_PAGES, SMALL, Reader, blocks, runnable
+from support.harness.stack import write_config
+from support.servers.databases import ADMIN, PASSWORD, database_server
+from support.servers.kubernetes import kubernetes
 
 SLOW_PAGES = [page for page in PAGES if page not in QUICK_PAGES and any(runnable(text) for text, _ in blocks(page))]
 READY = {"phase": "Running", "conditions": [{"type": "Ready", "status": "True"}]}

@@ -2,10 +2,10 @@
 
 import pyodbc
 import pytest
-from support.driver_checks import CHECKS, check_catalog
-from support.hive3 import VERSION, hive3_server
-from support.odbc import connect
-from support.settings_checks import check_a_run_records_what_arrived, check_values_arrive_whole
+from support.harness.driver_checks import CHECKS, check_catalog
+from support.harness.odbc import connect
+from support.harness.settings_checks import check_a_run_records_what_arrived, check_values_arrive_whole
+from support.servers.hive3 import VERSION, hive3_server
 
 
 @pytest.fixture(scope="module")

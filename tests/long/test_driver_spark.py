@@ -4,10 +4,10 @@ import time
 
 import pyodbc
 import pytest
-from support.driver_checks import CHECKS, check_catalog
-from support.odbc import connect, query, refusal, rows
-from support.settings_checks import check_a_run_records_what_arrived, check_values_arrive_whole
-from support.spark import spark_thrift_server
+from support.harness.driver_checks import CHECKS, check_catalog
+from support.harness.odbc import connect, query, refusal, rows
+from support.harness.settings_checks import check_a_run_records_what_arrived, check_values_arrive_whole
+from support.servers.spark import spark_thrift_server
 
 
 @pytest.fixture(scope="module")

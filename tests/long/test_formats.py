@@ -6,13 +6,13 @@ from contextlib import ExitStack
 from functools import cache
 
 import pytest
-from support.hive3 import hive3_server
-from support.odbc import connect
-from support.product import ROOT, mr3ctl
-from support.runs import column, write_queries
-from support.spark import STACK_VERSION, run_spark_script, spark_thrift_server
-from support.stack import write_config
-from support.tables import generate, table_names
+from support.harness.odbc import connect
+from support.harness.product import ROOT, mr3ctl
+from support.harness.runs import column, write_queries
+from support.harness.stack import write_config
+from support.harness.tables import generate, table_names
+from support.servers.hive3 import hive3_server
+from support.servers.spark import STACK_VERSION, run_spark_script, spark_thrift_server
 
 FORMATS = ["orc", "parquet"]
 OTHER_CODECS = ["none", "zlib", "snappy", "lz4"]

@@ -11,14 +11,14 @@ from contextlib import ExitStack
 from urllib.parse import quote
 
 import pytest
-from support.hdfs import hdfs_cluster
-from support.kerberos import REALM, Kdc
-from support.kubelet import Container, kubelet, pod_status
-from support.kubernetes import kubernetes, wait_until
-from support.product import MR3CTL, environment, mr3ctl
-from support.s3 import BUCKET, s3_server
-from support.secure import HIVE_AS_USERS, HIVE_PRINCIPAL, kerberized_hive, sql
-from support.stack import VARIANTS, write_config
+from support.harness.product import MR3CTL, environment, mr3ctl
+from support.harness.secure import HIVE_AS_USERS, HIVE_PRINCIPAL, kerberized_hive, sql
+from support.harness.stack import VARIANTS, write_config
+from support.mocks.kubelet import Container, kubelet, pod_status
+from support.servers.hdfs import hdfs_cluster
+from support.servers.kerberos import REALM, Kdc
+from support.servers.kubernetes import kubernetes, wait_until
+from support.servers.s3 import BUCKET, s3_server
 
 DATA_SET = ["--scale", "1", "--tables", "web_returns,reason"]
 TINY = ["--scale", "0.01", "--flat", "--tables", "item,store_sales"]

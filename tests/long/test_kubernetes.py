@@ -5,10 +5,10 @@ import json
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from support.faults import FaultyServer
-from support.kubernetes import kubernetes, wait_until
-from support.product import free_port
-from support.stack import VARIANTS, files_of, generate, write_config
+from support.harness.faults import FaultyServer
+from support.harness.product import free_port
+from support.harness.stack import VARIANTS, files_of, generate, write_config
+from support.servers.kubernetes import kubernetes, wait_until
 
 READY = {"phase": "Running", "conditions": [{"type": "Ready", "status": "True"}]}
 KINDS = "deployments,statefulsets,pods,services,configmaps,secrets,networkpolicies,roles,serviceaccounts,pvc"

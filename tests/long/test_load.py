@@ -5,13 +5,13 @@ import json
 import subprocess
 
 import pytest
-from support.catalog import SIZES, Catalog, assert_same_tables
-from support.faults import Background
-from support.java import hiveserver2, metastore
-from support.kerberos import REALM, Kdc
-from support.product import FIXTURES, mr3ctl
-from support.sandbox import private_sandbox
-from support.spark import spark_thrift_server
+from support.harness.catalog import SIZES, Catalog, assert_same_tables
+from support.harness.faults import Background
+from support.harness.product import FIXTURES, mr3ctl
+from support.servers.java import hiveserver2, metastore
+from support.servers.kerberos import REALM, Kdc
+from support.servers.sandbox import private_sandbox
+from support.servers.spark import spark_thrift_server
 
 
 def test_scale_1_has_every_row_partition_and_statistic(sandbox, database):

@@ -11,9 +11,9 @@ from datetime import date, datetime
 from decimal import Decimal
 
 import pytest
-from support.conda import CACHE, conda_prefix
-from support.odbc import connection_string
-from support.product import FIXTURES, ROOT, environment
+from support.harness.conda import CACHE, conda_prefix
+from support.harness.odbc import connection_string
+from support.harness.product import FIXTURES, ROOT, environment
 
 PROGRAMS = FIXTURES / "odbc_programs"
 PYTHON_PACKAGES = ["arrow-odbc==10.6.2", "polars==2.1.0", "pyarrow==27.0.0"]

@@ -5,10 +5,10 @@ import signal
 import subprocess
 from pathlib import Path
 
-from support.conda import CACHE
-from support.faults import FaultyServer
-from support.product import BUILD, MR3CTL, ROOT, environment, make
-from support.roots import new_users_root
+from support.harness.conda import CACHE
+from support.harness.faults import FaultyServer
+from support.harness.product import BUILD, MR3CTL, ROOT, environment, make
+from support.harness.roots import new_users_root
 
 JARS = CACHE.with_name("mr3ctl") / "jars"
 

@@ -7,12 +7,12 @@ import tempfile
 from pathlib import Path
 
 import pytest
-from support.certificates import Authority
-from support.databases import ADMIN, PASSWORD, database_server
-from support.kerberos import REALM, Kdc
-from support.mock_hive import MockHive
-from support.product import BUILD, make, mr3ctl
-from support.roots import USER, bare_root
+from support.harness.certificates import Authority
+from support.harness.product import BUILD, make, mr3ctl
+from support.harness.roots import USER, bare_root
+from support.mocks.hive import MockHive
+from support.servers.databases import ADMIN, PASSWORD, database_server
+from support.servers.kerberos import REALM, Kdc
 
 PLACE = "some folder/é"
 

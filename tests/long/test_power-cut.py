@@ -7,8 +7,8 @@ import subprocess
 from contextlib import contextmanager
 
 import pytest
-from support.faults import Background
-from support.generating import GEN, TEXT, digests, gen, verify
+from support.harness.faults import Background
+from support.harness.generating import GEN, TEXT, digests, gen, verify
 
 SHUTDOWN = 0x8004587D  # the ioctl EXT4_IOC_SHUTDOWN: nothing further reaches the disk
 FLUSH_JOURNAL_ONLY, FLUSH_NOTHING = 1, 2

@@ -1,11 +1,11 @@
 """report.html in a real browser. The screenshots stay in build/report-screenshots."""
 
 import pytest
-from support.browser import chromium, open_page
-from support.made_up_runs import write_run, write_times
-from support.mock_hive import Answer
-from support.product import BUILD, mr3ctl
-from support.runs import mock_bench, row_of
+from support.harness.made_up_runs import write_run, write_times
+from support.harness.product import BUILD, mr3ctl
+from support.harness.runs import mock_bench, row_of
+from support.mocks.hive import Answer
+from support.servers.browser import chromium, open_page
 
 HOSTILE = "</script><img src=x onerror=alert(1)><!-- @@data@@"
 SETTING = HOSTILE.replace("--", "")  # the mock cannot take a value that holds the start of a comment

@@ -10,10 +10,10 @@ from contextlib import suppress
 from pathlib import Path
 
 import pytest
-from support.conda import conda_prefix
-from support.faults import wait_until
-from support.product import MR3CTL, environment, mr3ctl
-from support.sandbox import Sandbox, processes_of
+from support.harness.conda import conda_prefix
+from support.harness.faults import wait_until
+from support.harness.product import MR3CTL, environment, mr3ctl
+from support.servers.sandbox import Sandbox, processes_of
 
 
 @pytest.fixture

@@ -3,8 +3,8 @@
 import itertools
 
 import pytest
-from support.cutter import cutting_proxy
-from support.databases import database_server
+from support.mocks.cutter import cutting_proxy
+from support.servers.databases import database_server
 
 
 @pytest.fixture(scope="module", params=["postgres", "mariadb"])

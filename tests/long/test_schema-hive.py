@@ -5,9 +5,9 @@ import shlex
 import tarfile
 
 import pytest
-from support import java, schematool
-from support.databases import database_server, run
-from support.product import MR3CTL
+from support.harness.product import MR3CTL
+from support.servers import java, schematool
+from support.servers.databases import database_server, run
 
 UPGRADE = ("upgrade", "--to", "4.0.0", "--yes")
 

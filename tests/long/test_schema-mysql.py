@@ -4,8 +4,8 @@ import os
 import subprocess
 import sys
 
-from support.databases import ADMIN, PASSWORD, database_server, mysql_prefix
-from support.product import BUILD, ROOT
+from support.harness.product import BUILD, ROOT
+from support.servers.databases import ADMIN, PASSWORD, database_server, mysql_prefix
 
 
 def run_suite(build, *selection):

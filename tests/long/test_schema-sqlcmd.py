@@ -3,10 +3,10 @@
 import subprocess
 
 import pytest
-from support.conda import conda_prefix
-from support.databases import LISTINGS, PASSWORD
-from support.product import environment, mr3ctl
-from support.tds import mock_sql_server
+from support.harness.conda import conda_prefix
+from support.harness.product import environment, mr3ctl
+from support.mocks.sql_server import mock_sql_server
+from support.servers.databases import LISTINGS, PASSWORD
 
 
 @pytest.fixture

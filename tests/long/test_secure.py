@@ -7,16 +7,11 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 import pytest
-from support.certificates import Authority
-from support.hdfs import hdfs_cluster
-from support.isolation import run_isolated
-from support.java import hiveserver2, java_server, metastore
-from support.kerberos import REALM, Kdc
-from support.mock_hive import Answer, MockHive
-from support.odbc import query
-from support.product import free_port, mr3ctl
-from support.relay import idle_cutting_relay
-from support.secure import (
+from support.harness.certificates import Authority
+from support.harness.isolation import run_isolated
+from support.harness.odbc import query
+from support.harness.product import free_port, mr3ctl
+from support.harness.secure import (
     HIVE_AS_USERS,
     HIVE_PRINCIPAL,
     NAMED_USERS,
@@ -27,7 +22,12 @@ from support.secure import (
     sql,
     tls_settings,
 )
-from support.server import running_server
+from support.mocks.hive import Answer, MockHive
+from support.mocks.relay import idle_cutting_relay
+from support.servers.hdfs import hdfs_cluster
+from support.servers.java import hiveserver2, java_server, metastore
+from support.servers.kerberos import REALM, Kdc
+from support.servers.server import running_server
 
 SLAPD = """\
 include /etc/ldap/schema/core.schema

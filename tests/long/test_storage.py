@@ -8,14 +8,14 @@ from http.client import HTTPConnection
 from urllib.parse import quote
 
 import pytest
-from support.faults import Background
-from support.generating import GEN, SEVERAL_PARTS, TINY, TWO_PARTS, expected_files, gen, verify
-from support.hdfs import DFS_ADMIN, hdfs_cluster
-from support.http_proxy import Fault, every_kind_of_fault, http_proxy
-from support.kerberos import REALM, Kdc
-from support.minio import KMS_KEY, minio_server
-from support.product import BUILD, ROOT, environment
-from support.s3 import BUCKET, s3_server
+from support.harness.faults import Background
+from support.harness.generating import GEN, SEVERAL_PARTS, TINY, TWO_PARTS, expected_files, gen, verify
+from support.harness.product import BUILD, ROOT, environment
+from support.mocks.http_proxy import Fault, every_kind_of_fault, http_proxy
+from support.servers.hdfs import DFS_ADMIN, hdfs_cluster
+from support.servers.kerberos import REALM, Kdc
+from support.servers.minio import KMS_KEY, minio_server
+from support.servers.s3 import BUCKET, s3_server
 
 # Files of several parts, and over a thousand small ones, which S3 lists in several pages.
 MIXED = ["--scale", "1", "--format", "textfile", "--tables", "customer_demographics,web_returns"]

@@ -10,8 +10,8 @@ import statistics
 from collections import Counter
 
 import pytest
-from support.product import BUILD, mr3ctl
-from support.runs import read_record, write_queries
+from support.harness.product import BUILD, mr3ctl
+from support.harness.runs import read_record, write_queries
 
 OUT = BUILD / "verdicts"
 ROUNDS, SWEEPS, PASSES, SLOWDOWN = 20, 10, 3, 1.5

@@ -2,8 +2,8 @@
 
 import subprocess
 
-from support.conda import conda_prefix
-from support.product import ROOT
+from support.harness.conda import conda_prefix
+from support.harness.product import ROOT
 
 
 def test_actionlint_finds_nothing():

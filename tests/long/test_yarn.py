@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from support.isolation import run_isolated
-from support.yarn import fetch_jars
+from support.harness.isolation import run_isolated
+from support.servers.yarn import fetch_jars
 
 
 def test_in_a_network_of_its_own(sandbox):

@@ -5,10 +5,10 @@ import os
 import signal
 
 import pytest
-from support.faults import Background, FaultyServer, into_closed_pipe, into_full_disk
-from support.mock_hive import MockHive
-from support.product import mr3ctl
-from support.runs import row_of
+from support.harness.faults import Background, FaultyServer, into_closed_pipe, into_full_disk
+from support.harness.product import mr3ctl
+from support.harness.runs import row_of
+from support.mocks.hive import MockHive
 
 PRINTING = ["--help", "--version", "tpcds gen --help", "sql --version", "manual", "completion bash", "completion zsh"]
 

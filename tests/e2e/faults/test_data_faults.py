@@ -6,9 +6,17 @@ import os
 from urllib.parse import urlsplit
 
 import pytest
-from support.catalog import Catalog
-from support.faults import Background, FaultyServer, at_once, full_disk, into_closed_pipe, into_full_disk, read_only
-from support.generating import (
+from support.harness.catalog import Catalog
+from support.harness.faults import (
+    Background,
+    FaultyServer,
+    at_once,
+    full_disk,
+    into_closed_pipe,
+    into_full_disk,
+    read_only,
+)
+from support.harness.generating import (
     GEN,
     KEYS,
     ONE_FILE,
@@ -24,9 +32,9 @@ from support.generating import (
     verify,
     verify_remote,
 )
-from support.http_proxy import Fault, http_proxy
-from support.product import free_port, mr3ctl
-from support.storage_mocks import S3Mock, WebHdfsMock, serving
+from support.harness.product import free_port, mr3ctl
+from support.mocks.http_proxy import Fault, http_proxy
+from support.mocks.storage import S3Mock, WebHdfsMock, serving
 
 STOPS = pytest.mark.parametrize("stop", [Background.kill, Background.interrupt], ids=["kill", "ctrl-c"])
 

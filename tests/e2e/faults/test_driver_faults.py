@@ -9,12 +9,12 @@ from concurrent.futures import ThreadPoolExecutor
 import pyodbc
 import pytest
 from impala._thrift_gen.TCLIService import ttypes
-from support.faults import wait_until
-from support.mock_hive import NUMBER, Answer, Cut, MockHive, numbers
-from support.odbc import connect, connection_string, query, refusal, rows
-from support.product import DRIVER_HOST, environment, free_port
-from support.raw_odbc import ERROR, NUL_TERMINATED, STATEMENT, SUCCESS, Handle, raw_statement
-from support.relay import idle_cutting_relay
+from support.harness.faults import wait_until
+from support.harness.odbc import connect, connection_string, query, refusal, rows
+from support.harness.product import DRIVER_HOST, environment, free_port
+from support.harness.raw_odbc import ERROR, NUL_TERMINATED, STATEMENT, SUCCESS, Handle, raw_statement
+from support.mocks.hive import NUMBER, Answer, Cut, MockHive, numbers
+from support.mocks.relay import idle_cutting_relay
 
 
 def slow_or_one(**options):

@@ -5,9 +5,9 @@ import os
 from pathlib import Path
 
 import pytest
-from support.faults import read_only
-from support.generating import PARTITIONED, TEXT, TINY, data_files, digests, gen, verify
-from support.product import built, mr3ctl
+from support.harness.faults import read_only
+from support.harness.generating import PARTITIONED, TEXT, TINY, data_files, digests, gen, verify
+from support.harness.product import built, mr3ctl
 
 
 def zero_tail(path):

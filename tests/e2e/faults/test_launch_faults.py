@@ -3,10 +3,10 @@
 On Kubernetes nothing is written on this machine, so its disk cannot matter. The shards are plain `tpcds gen`."""
 
 import pytest
-from support.faults import Background, full_disk, into_closed_pipe, read_only
-from support.launching import MockKubectl, ended_job, ended_pod, gen, launch_options, mock_yarn, waiting_pod
-from support.product import mr3ctl
-from support.stack import write_config
+from support.harness.faults import Background, full_disk, into_closed_pipe, read_only
+from support.harness.launching import MockKubectl, ended_job, ended_pod, gen, launch_options, mock_yarn, waiting_pod
+from support.harness.product import mr3ctl
+from support.harness.stack import write_config
 
 HANG = "touch hanging; exec sleep 600"
 

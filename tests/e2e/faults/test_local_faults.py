@@ -10,10 +10,18 @@ import signal
 import subprocess
 
 import pytest
-from support.faults import Background, at_once, full_disk, into_closed_pipe, into_full_disk, read_only, wait_until
-from support.product import mr3ctl
-from support.sandbox import processes_of
-from support.stand_in_java import stand_in_java, write_program
+from support.harness.faults import (
+    Background,
+    at_once,
+    full_disk,
+    into_closed_pipe,
+    into_full_disk,
+    read_only,
+    wait_until,
+)
+from support.harness.product import mr3ctl
+from support.mocks.java import stand_in_java, write_program
+from support.servers.sandbox import processes_of
 
 
 class Local:

@@ -4,8 +4,8 @@ import os
 import resource
 
 import pytest
-from support.generating import GEN, PARTITIONED, verify
-from support.product import MR3CTL, ROOT, make, mr3ctl
+from support.harness.generating import GEN, PARTITIONED, verify
+from support.harness.product import MR3CTL, ROOT, make, mr3ctl
 
 SALES = ("--scale", 1, "--flat", "--tables", "web_sales,web_returns,customer,item", "--location", "null://")
 

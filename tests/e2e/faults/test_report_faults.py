@@ -3,9 +3,9 @@
 import os
 
 import pytest
-from support.faults import Background, at_once, full_disk, into_closed_pipe, into_full_disk, read_only
-from support.made_up_runs import write_run
-from support.product import mr3ctl
+from support.harness.faults import Background, at_once, full_disk, into_closed_pipe, into_full_disk, read_only
+from support.harness.made_up_runs import write_run
+from support.harness.product import mr3ctl
 
 
 @pytest.fixture(params=["report", "compare"])

@@ -10,10 +10,10 @@ import threading
 from collections import Counter
 
 import pytest
-from support.faults import FaultyServer, at_once, full_disk, into_closed_pipe, into_full_disk, read_only
-from support.mock_hive import Answer
-from support.product import mr3ctl
-from support.runs import column, mock_bench, read_record, read_times, row_of
+from support.harness.faults import FaultyServer, at_once, full_disk, into_closed_pipe, into_full_disk, read_only
+from support.harness.product import mr3ctl
+from support.harness.runs import column, mock_bench, read_record, read_times, row_of
+from support.mocks.hive import Answer
 
 
 def hang(bench, sql):

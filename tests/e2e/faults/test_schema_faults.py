@@ -5,11 +5,19 @@ import subprocess
 from contextlib import ExitStack
 
 import pytest
-from support.databases import PASSWORD
-from support.faults import Background, FaultyServer, at_once, into_closed_pipe, into_full_disk, read_only, wait_until
-from support.product import environment, mr3ctl
-from support.schema_suite import UPGRADE, everywhere, on_own, on_postgres
-from support.tds import mock_sql_server
+from support.harness.faults import (
+    Background,
+    FaultyServer,
+    at_once,
+    into_closed_pipe,
+    into_full_disk,
+    read_only,
+    wait_until,
+)
+from support.harness.product import environment, mr3ctl
+from support.harness.schema_suite import UPGRADE, everywhere, on_own, on_postgres
+from support.mocks.sql_server import mock_sql_server
+from support.servers.databases import PASSWORD
 
 # Where runs are cut, one after another. On PostgreSQL each leaves nothing, and on MySQL the next goes on from there.
 CUTS = {

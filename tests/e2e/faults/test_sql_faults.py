@@ -7,10 +7,18 @@ import signal
 import subprocess
 
 import pytest
-from support.faults import Background, FaultyServer, at_once, full_disk, into_closed_pipe, into_full_disk, read_only
-from support.mock_hive import Answer, MockHive
-from support.product import free_port, mr3ctl
-from support.terminal import Terminal
+from support.harness.faults import (
+    Background,
+    FaultyServer,
+    at_once,
+    full_disk,
+    into_closed_pipe,
+    into_full_disk,
+    read_only,
+)
+from support.harness.product import free_port, mr3ctl
+from support.harness.terminal import Terminal
+from support.mocks.hive import Answer, MockHive
 
 MANY = 3000
 ANSWERS = {

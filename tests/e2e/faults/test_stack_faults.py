@@ -10,8 +10,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import pytest
-from support.fake_cluster import FakeCluster
-from support.faults import (
+from support.harness.faults import (
     Background,
     at_once,
     full_disk,
@@ -20,8 +19,9 @@ from support.faults import (
     killed_before_rename,
     read_only,
 )
-from support.product import mr3ctl
-from support.stack import generate, write_config
+from support.harness.product import mr3ctl
+from support.harness.stack import generate, write_config
+from support.mocks.cluster import FakeCluster
 
 WRITERS = {
     "init": ["stack", "init", "--config", "new.yaml"],

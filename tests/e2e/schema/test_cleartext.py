@@ -3,11 +3,11 @@
 import secrets
 
 import pytest
-from support.databases import self_signed
-from support.faults import wait_until
-from support.mock_logins import MySqlHandler, PostgresHandler, mock_login
-from support.product import mr3ctl
-from support.schema_suite import on_postgres
+from support.harness.faults import wait_until
+from support.harness.product import mr3ctl
+from support.harness.schema_suite import on_postgres
+from support.mocks.logins import MySqlHandler, PostgresHandler, mock_login
+from support.servers.databases import self_signed
 
 SECRET = "planted-51c9"
 NATIVE, CLEAR, SHA2 = "mysql_native_password", "mysql_clear_password", "caching_sha2_password"

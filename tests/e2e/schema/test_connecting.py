@@ -6,11 +6,11 @@ import socket
 from xml.sax.saxutils import escape
 
 import pytest
-from support.cutter import cutting_proxy
-from support.databases import ADMIN, PASSWORD, self_signed
-from support.faults import Background, wait_until
-from support.product import free_port, mr3ctl
-from support.schema_suite import UPGRADE, on_own, on_postgres, write_site
+from support.harness.faults import Background, wait_until
+from support.harness.product import free_port, mr3ctl
+from support.harness.schema_suite import UPGRADE, on_own, on_postgres, write_site
+from support.mocks.cutter import cutting_proxy
+from support.servers.databases import ADMIN, PASSWORD, self_signed
 
 
 @on_own

@@ -5,10 +5,10 @@ from contextlib import contextmanager
 
 import pytest
 import yaml
-from support.databases import ADMIN, PASSWORD, database_server
-from support.product import free_port, mr3ctl
-from support.schema_suite import OWN, on_own, write_site
-from support.stack import files_of, generate, write_config
+from support.harness.product import free_port, mr3ctl
+from support.harness.schema_suite import OWN, on_own, write_site
+from support.harness.stack import files_of, generate, write_config
+from support.servers.databases import ADMIN, PASSWORD, database_server
 
 
 def local(*ports):

@@ -6,9 +6,9 @@ from concurrent.futures import ThreadPoolExecutor
 from urllib.parse import quote
 
 import pytest
-from support.databases import ADMIN, PASSWORD, database_server
-from support.product import mr3ctl
-from support.schema_suite import OWN, UPGRADE, everywhere, mend, objects, on_mysql, on_own, on_postgres
+from support.harness.product import mr3ctl
+from support.harness.schema_suite import OWN, UPGRADE, everywhere, mend, objects, on_mysql, on_own, on_postgres
+from support.servers.databases import ADMIN, PASSWORD, database_server
 
 
 @everywhere

@@ -4,9 +4,9 @@ import os
 import subprocess
 
 import pytest
-from support.databases import ADMIN, PASSWORD
-from support.product import MR3CTL, environment, free_port
-from support.schema_suite import on_postgres, write_site
+from support.harness.product import MR3CTL, environment, free_port
+from support.harness.schema_suite import on_postgres, write_site
+from support.servers.databases import ADMIN, PASSWORD
 
 # Stands in for bin/hive or bin/base: prints its name, its arguments and its input, and exits 7.
 LAUNCHER = '#!/bin/sh\nprintf "%s\\n" "${0##*/}" "$@"\ncat\nexit 7\n'

@@ -4,11 +4,11 @@ import itertools
 import json
 
 import pytest
-from support.databases import LISTINGS, PASSWORD, self_signed
-from support.locales import in_locale
-from support.product import free_port, mr3ctl
-from support.tds import microsoft_driver, mock_sql_server
-from support.tsql import Script
+from support.harness.locales import in_locale
+from support.harness.product import free_port, mr3ctl
+from support.mocks.sql_server import microsoft_driver, mock_sql_server
+from support.mocks.tsql import Script
+from support.servers.databases import LISTINGS, PASSWORD, self_signed
 
 # Leaks inside Microsoft's driver are not ours to report.
 DRIVERS = {

@@ -2,8 +2,8 @@
 
 import subprocess
 
-from support.product import MR3CTL, environment, free_port, mr3ctl
-from support.schema_suite import everywhere, on_postgres, write_site
+from support.harness.product import MR3CTL, environment, free_port, mr3ctl
+from support.harness.schema_suite import everywhere, on_postgres, write_site
 
 
 def schematool(db, *flags, url=None, status=0, env=None):

@@ -4,11 +4,11 @@ import os
 import pty
 import subprocess
 
-from support.databases import ADMIN, MODEL, PASSWORD
-from support.faults import wait_until
-from support.locales import in_locale
-from support.product import environment
-from support.schema_suite import UPGRADE, everywhere, on_mysql, on_own
+from support.harness.faults import wait_until
+from support.harness.locales import in_locale
+from support.harness.product import environment
+from support.harness.schema_suite import UPGRADE, everywhere, on_mysql, on_own
+from support.servers.databases import ADMIN, MODEL, PASSWORD
 
 
 @everywhere

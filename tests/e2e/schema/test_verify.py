@@ -3,9 +3,9 @@
 import subprocess
 
 import pytest
-from support.databases import MODEL
-from support.product import MR3CTL, environment
-from support.schema_suite import UPGRADE, everywhere, mend, objects, on_mysql, on_own, on_postgres
+from support.harness.product import MR3CTL, environment
+from support.harness.schema_suite import UPGRADE, everywhere, mend, objects, on_mysql, on_own, on_postgres
+from support.servers.databases import MODEL
 
 
 @everywhere

@@ -1,0 +1,199 @@
+#include "cmd/cli/command.h"
+
+#include "base/interrupt.h"
+#include "base/log.h"
+#include "base/spelling.h"
+#include "cmd/cli/global.h"
+
+static const char version_line[] = "mr3ctl " MR3CTL_VERSION;
+
+void command_print_json(json_t *result)
+{
+    log_progress_clear();
+    json_dumpf(result, stdout, JSON_INDENT(2) | JSON_REAL_PRECISION(15));
+    putchar('\n');
+    json_decref(result);
+}
+
+static void collect_groups(const Command *command, GPtrArray *groups)
+{
+    for (const OptionGroup *const *group = command->groups; group && *group; group++) {
+        if (!g_ptr_array_find(groups, *group, NULL))
+            g_ptr_array_add(groups, (void *)*group);
+    }
+    for (const Command *const *child = command->children; child && *child; child++)
+        collect_groups(*child, groups);
+}
+
+const OptionGroup **command_groups(const Command *command)
+{
+    GPtrArray *groups = g_ptr_array_new();
+    collect_groups(command, groups);
+    g_ptr_array_add(groups, (void *)&global_group);
+    g_ptr_array_add(groups, NULL);
+    return (const OptionGroup **)g_ptr_array_free(groups, false);
+}
+
+static void print_help(const Command *command, const char *path, FILE *stream)
+{
+    g_autoptr(GString) help = g_string_new(NULL);
+    g_string_printf(help, "%s.\n\nUsage: %s %s%s%s\n", command->summary, path,
+                    command->children ? "COMMAND" : "[FLAGS]", command->arguments ? " " : "",
+                    command->arguments ? command->arguments : "");
+    if (command->description)
+        g_string_append_printf(help, "\n%s\n", command->description);
+    if (command->children) {
+        g_string_append(help, "\nCommands:\n");
+        for (const Command *const *child = command->children; *child; child++)
+            g_string_append_printf(help, "  %-14s %s\n", (*child)->name, (*child)->summary);
+    } else {
+        g_autofree const OptionGroup **groups = command_groups(command);
+        for (const OptionGroup **group = groups; *group; group++)
+            options_describe(*group, help);
+    }
+    g_auto(GStrv) examples = g_strsplit(command->examples ? command->examples : "", "\n", -1);
+    for (char **example = examples; *example; example++)
+        g_string_append_printf(help, "%s  %s\n", example == examples ? "\nExamples:\n" : "", *example);
+    if (command->children)
+        g_string_append_printf(help, "\nFor a command's flags: %s COMMAND --help\n", path);
+    fputs(help->str, stream);
+}
+
+static bool check_arguments(const Command *command, const char *path, char **arguments, GError **error)
+{
+    guint count = g_strv_length(arguments);
+    if (count < command->min_arguments)
+        return fail(error, ERROR_USAGE, "%s needs %s", path, command->arguments);
+    /* The stray word is not echoed: it may be a password that lost its flag. */
+    if (count > command->max_arguments)
+        return fail(error, ERROR_USAGE, "%s takes %s besides its flags, but got %u; see %s --help", path,
+                    command->arguments ? command->arguments : "no arguments", count, path);
+    return true;
+}
+
+static bool run_leaf(const Command *command, const char *path, Invocation *invocation, int argc, char **argv,
+                     GError **error)
+{
+    g_autofree const OptionGroup **groups = command_groups(command);
+    g_autoptr(Options) options = options_new(groups);
+    g_auto(GStrv) arguments = options_read_flags(options, argc, argv);
+    options_read_environment(options);
+    const GlobalOptions *global = options_get(options, &global_group);
+    if (global->help) {
+        print_help(command, path, stdout);
+        return true;
+    }
+    if (global->version) {
+        puts(version_line);
+        return true;
+    }
+    global_apply(global);
+
+    g_autofree char *config_path = NULL;
+    g_autofree const OptionGroup **known = command_groups(&command_root);
+    if (!command->ignores_config && !global_find_config(options, &config_path, error))
+        return false;
+    if (config_path && !options_read_file(options, config_path, known, error))
+        return false;
+
+    invocation->options = options;
+    invocation->arguments = arguments;
+    invocation->config_path = config_path;
+    invocation->local = global->local;
+    invocation->json = global->json;
+    global_check(options);
+    if (command->check)
+        command->check(invocation);
+    return options_check(options, error) && check_arguments(command, path, arguments, error) &&
+           command->run(invocation, error);
+}
+
+static const Command *find_child(const Command *parent, const char *path, const char *name, GError **error)
+{
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    for (const Command *const *child = parent->children; *child; child++) {
+        if (g_str_equal((*child)->name, name))
+            return *child;
+        g_strv_builder_add(builder, (*child)->name);
+    }
+    g_auto(GStrv) names = g_strv_builder_end(builder);
+    g_autofree char *hint = spelling_suggest(name, (const char *const *)names);
+    if (*name == '-')
+        error_set(error, ERROR_USAGE, "flags go after the command; see %s --help", path);
+    else
+        error_set(error, ERROR_USAGE, "%s has no command \"%s\".%s See %s --help.", path, name, hint, path);
+    return NULL;
+}
+
+static const Command *find_link(const Command *command, const char *name)
+{
+    const Command *found = g_strcmp0(command->link_name, name) == 0 ? command : NULL;
+    for (const Command *const *child = command->children; !found && child && *child; child++)
+        found = find_link(*child, name);
+    return found;
+}
+
+static int report(const GError *error)
+{
+    /* In a log that takes both streams, the error must follow the output, and not land in the middle of a line. */
+    fflush(stdout);
+    log_error("%s", error ? error->message : "the command failed, and gave no cause");
+    /* A call that Ctrl-C cut short can make a later one fail in some other way. */
+    return interrupt_requested() ? 130 : error_exit_status(error);
+}
+
+/* For `mr3ctl help tpcds gen`. */
+static int help_on(const Command *command, const char *path, char **words)
+{
+    if (command->children && *words && **words != '-') {
+        g_autoptr(GError) error = NULL;
+        g_autofree char *child_path = g_strjoin(" ", path, *words, NULL);
+        const Command *child = find_child(command, path, *words, &error);
+        return child ? help_on(child, child_path, words + 1) : report(error);
+    }
+    if (!command->run && !command->children)
+        return command->imitate(2, (char *[]){ (char *)command->name, "-help", NULL });
+    print_help(command, path, stdout);
+    return 0;
+}
+
+/* argv[0] is the word that named `command`. */
+static int dispatch(const Command *command, const char *path, Invocation *invocation, int argc, char **argv)
+{
+    g_autoptr(GError) error = NULL;
+    if (command->run)
+        return run_leaf(command, path, invocation, argc, argv, &error) ? 0 : report(error);
+    if (!command->children)
+        return command->imitate(argc, argv);
+
+    if (argc == 1) {
+        print_help(command, path, stderr);
+        return 2;
+    }
+    if (g_strv_contains((const char *const[]){ "--help", "-h", "help", NULL }, argv[1]))
+        return help_on(command, path, argv + 2);
+    if (g_str_equal(argv[1], "--version"))
+        return puts(version_line) < 0;
+    if (command->imitate && argv[1][0] == '-')
+        return command->imitate(argc, argv);
+
+    const Command *child = find_child(command, path, argv[1], &error);
+    if (!child)
+        return report(error);
+    g_autofree char *child_path = g_strjoin(" ", path, child->name, NULL);
+    return dispatch(child, child_path, invocation, argc - 1, argv + 1);
+}
+
+int command_main(const Command *root, int argc, char **argv)
+{
+    g_autofree char *program = g_path_get_basename(argv[0]);
+    const Command *linked = find_link(root, program);
+    Invocation invocation = { .argc = argc, .argv = argv };
+    int status = linked ? linked->imitate(argc, argv) : dispatch(root, "mr3ctl", &invocation, argc, argv);
+    log_progress_clear();
+    if ((fflush(stdout) != 0 || ferror(stdout)) && status == 0) {
+        log_error("the output could not be written in full");
+        return 1;
+    }
+    return status;
+}

@@ -1,0 +1,33 @@
+/* The flags that say which HiveServer2 to use, shared by every command that sends SQL. */
+#pragma once
+
+#include "cmd/cli/command.h"
+#include "config/config.h"
+#include "hive/sql/sqltext.h"
+#include "kube/kubectl.h"
+#include "odbc/client/target.h"
+
+extern const OptionGroup connection_group;
+
+/* The groups that such a command must list: COMMAND_GROUPS(&own_group, CONNECTION_GROUPS). */
+#define CONNECTION_GROUPS                                                                                              \
+    &connection_group, &config_basics_group, &config_hive_group, &config_login_group, &kubectl_group
+
+/* Whether a flag or MR3CTL_URL names the server, so that it may not be the configuration file's. */
+bool connection_given(const Invocation *invocation);
+
+/* 3 or 4 from --hivesrc3 or --hivesrc4, and otherwise 0. */
+int connection_hive_version(const Invocation *invocation);
+
+/* Takes the server from the flags, else the configuration file, else the sandbox; opens no session. For a stack
+ * that keeps HiveServer2 inside its cluster, the target holds a tunnel. It borrows from the invocation. */
+MUST_CHECK OdbcTarget *connection_resolve(const Invocation *invocation, GError **error);
+
+/* Whether --dsn or --odbc names the server, which may then have any dialect of SQL. */
+bool connection_has_any_driver(const Invocation *invocation);
+
+/* The dialect in which scripts for the server must be read. It connects to ask, unless that can only be Hive's. */
+MUST_CHECK bool connection_find_dialect(const Invocation *invocation, SqlDialect *dialect, GError **error);
+
+/* Prints the one line that names the server and the configuration file. */
+void connection_announce(const Invocation *invocation, const OdbcTarget *target);

@@ -1,0 +1,188 @@
+/* mr3ctl sql: statements from flags, files, standard input or a prompt. */
+#include <signal.h>
+#include <unistd.h>
+
+#include "base/file.h"
+#include "base/interrupt.h"
+#include "cmd/cli/commands.h"
+#include "cmd/flags/connection.h"
+#include "hive/sql/file_names.h"
+#include "shell/shell.h"
+
+typedef struct {
+    GPtrArray *texts, *files, *variables;
+    char *database;
+    int format;
+    bool header, force;
+    double timeout;
+} SqlOptions;
+
+#define AT(field) .offset = offsetof(SqlOptions, field)
+
+/* clang-format off */
+static const Option rows[] = {
+    { .name = "execute", .letter = 'e', .type = OPTION_STRINGS, AT(texts), .placeholder = "SQL",
+      .help = "Statements to run, with semicolons between" },
+    { .name = "file", .letter = 'f', .type = OPTION_STRINGS, AT(files), .placeholder = "FILE",
+      .help = "A script to run; - is standard input" },
+    { .name = "database", AT(database), .placeholder = "NAME", .help = "The database to start in" },
+    { .name = "hivevar", .type = OPTION_PAIRS, AT(variables), .help = "What ${KEY} and ${hivevar:KEY} stand for" },
+    { .name = "output", .type = OPTION_CHOICE, AT(format), .choices = print_format_names, .fallback = "table",
+      .help = "How rows are printed" },
+    { .name = "header", .type = OPTION_FLAG, AT(header), .fallback = "true", .help = "Print no column names" },
+    { .name = "force", .type = OPTION_FLAG, AT(force), .help = "Go on after a statement fails" },
+    { .name = "timeout", .type = OPTION_DURATION, AT(timeout), .help = "Cancel a statement that takes longer" },
+};
+/* clang-format on */
+
+static const OptionGroup sql_group = OPTION_GROUP("Flags", SqlOptions, rows);
+
+typedef struct {
+    const char *origin;
+    char *text;       /* until it is parsed */
+    GPtrArray *steps; /* from then on */
+} Script;
+
+static void check_sql(const Invocation *invocation)
+{
+    const SqlOptions *options = options_get(invocation->options, &sql_group);
+    if (options->texts->len && options->files->len)
+        options_complain(invocation->options, &options->files,
+                         "cannot be combined with -e; write -e 'source FILE;' in its place");
+    if (invocation->json && options_given(invocation->options, &options->format) && options->format != PRINT_JSON)
+        options_complain(invocation->options, &options->format, "cannot be combined with --json");
+}
+
+static void clear_script(void *pointer)
+{
+    Script *script = pointer;
+    g_free(script->text);
+    g_clear_pointer(&script->steps, g_ptr_array_unref);
+}
+
+static bool add_file(GArray *scripts, const char *path, GError **error)
+{
+    bool piped = g_str_equal(path, "-");
+    Script script = { .origin = piped ? "standard input" : path,
+                      .text = file_read_text(piped ? "/dev/stdin" : path, SHELL_MAX_SCRIPT_BYTES, error) };
+    g_array_append_val(scripts, script);
+    return script.text != NULL;
+}
+
+/* None means a prompt. */
+static GArray *read_scripts(const SqlOptions *options, GError **error)
+{
+    g_autoptr(GArray) scripts = g_array_new(false, false, sizeof(Script));
+    g_array_set_clear_func(scripts, clear_script);
+    for (unsigned i = 0; i < options->texts->len; i++) {
+        Script script = { .origin = "-e", .text = g_strdup(options->texts->pdata[i]) };
+        g_array_append_val(scripts, script);
+    }
+    for (unsigned i = 0; i < options->files->len; i++) {
+        if (!add_file(scripts, options->files->pdata[i], error))
+            return NULL;
+    }
+    if (scripts->len == 0 && !isatty(STDIN_FILENO) && !add_file(scripts, "-", error))
+        return NULL;
+    return g_steal_pointer(&scripts);
+}
+
+static GHashTable *list_variables(const SqlOptions *options)
+{
+    GHashTable *variables = file_names_new_variables();
+    for (unsigned i = 0; i < options->variables->len; i++) {
+        const OptionPair *pair = options->variables->pdata[i];
+        g_hash_table_insert(variables, g_strdup(pair->key), g_strdup(pair->value));
+    }
+    return variables;
+}
+
+/* All are parsed before any runs, so that a missing file or an open quote changes nothing. */
+static bool parse_scripts(GArray *scripts, SqlDialect dialect, GHashTable *variables, GError **error)
+{
+    for (unsigned i = 0; i < scripts->len; i++) {
+        Script *script = &g_array_index(scripts, Script, i);
+        g_autofree char *text = g_steal_pointer(&script->text);
+        script->steps = script_parse(text, script->origin, dialect, SHELL_MAX_SCRIPT_BYTES, variables, error);
+        if (!script->steps)
+            return false;
+    }
+    return true;
+}
+
+static bool prepare_session(OdbcConnection *connection, const SqlOptions *options, GError **error)
+{
+    g_autofree char *database = options->database ? sqltext_quote_name(options->database) : NULL;
+    if (database && !odbc_executef(connection, error, "USE %s", database))
+        return false;
+    odbc_set_timeout(connection, options->timeout);
+    return true;
+}
+
+static bool run_session(const Invocation *invocation, GArray *scripts, GHashTable *variables, GError **error)
+{
+    const SqlOptions *options = options_get(invocation->options, &sql_group);
+    g_autoptr(OdbcTarget) target = connection_resolve(invocation, error);
+    if (!target)
+        return false;
+    target->variables = options->variables;
+    connection_announce(invocation, target);
+    g_autoptr(OdbcConnection) connection = odbc_target_open(target, error);
+    if (!connection)
+        return false;
+    if (connection_has_any_driver(invocation) &&
+        !parse_scripts(scripts, sqltext_dialect_of(odbc_server(connection)->name), variables, error))
+        return false;
+    if (!prepare_session(connection, options, error))
+        return false;
+
+    g_autoptr(CharGuard) char_guard = char_guard_new(connection);
+    Shell shell = {
+        .connection = connection,
+        .char_guard = char_guard,
+        .variables = variables,
+        .print = { invocation->json ? PRINT_JSON : (PrintFormat)options->format, options->header, STDOUT_FILENO },
+        .fixed_format = invocation->json,
+        .keep_going = options->force,
+    };
+    if (scripts->len == 0)
+        return shell_prompt(&shell, error);
+    for (unsigned i = 0; i < scripts->len; i++) {
+        if (!shell_run(&shell, g_array_index(scripts, Script, i).steps, error))
+            return false;
+    }
+    return shell.failures == 0 ||
+           fail(error, ERROR_FAILED, "%u statement%s failed", shell.failures, shell.failures == 1 ? "" : "s");
+}
+
+static bool run_sql(const Invocation *invocation, GError **error)
+{
+    const SqlOptions *options = options_get(invocation->options, &sql_group);
+    g_autoptr(GArray) scripts = read_scripts(options, error);
+    if (!scripts)
+        return false;
+    g_autoptr(GHashTable) variables = list_variables(options);
+    /* Any other dialect than Hive's is known only once the server has named itself. */
+    if (!connection_has_any_driver(invocation) && !parse_scripts(scripts, DIALECT_HIVE, variables, error))
+        return false;
+    interrupt_catch();
+    /* A closed pipe ends the process as usual, but only once the session is closed: over HTTP it would outlive us. */
+    sigset_t broken_pipe, before;
+    sigemptyset(&broken_pipe);
+    sigaddset(&broken_pipe, SIGPIPE);
+    pthread_sigmask(SIG_BLOCK, &broken_pipe, &before);
+    bool done = run_session(invocation, scripts, variables, error);
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    return done;
+}
+
+const Command command_sql = {
+    .name = "sql",
+    .summary = "Run SQL on HiveServer2, from a script or at a prompt",
+    .description = "Without -e or -f it reads standard input, and on a terminal gives a prompt.",
+    .examples = "mr3ctl sql -e 'SHOW DATABASES'\n"
+                "mr3ctl sql -f report.sql --hivevar year=2001 --output csv >report.csv",
+    .groups = COMMAND_GROUPS(&sql_group, CONNECTION_GROUPS),
+    .check = check_sql,
+    .run = run_sql,
+};

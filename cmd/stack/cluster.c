@@ -1,0 +1,201 @@
+/* The subcommands of `stack` that talk to a cluster. */
+#include "stack/cluster.h"
+#include "base/interrupt.h"
+#include "base/log.h"
+#include "cmd/stack/stack.h"
+
+typedef struct {
+    bool wait, force, show_secrets, delete_data;
+    double timeout;
+} ClusterOptions;
+
+#define AT(field) .offset = offsetof(ClusterOptions, field)
+
+/* clang-format off */
+static const Option apply_rows[] = {
+    { .name = "wait", .type = OPTION_FLAG, AT(wait), .help = "Return when the stack is ready" },
+    { .name = "timeout", .type = OPTION_DURATION, AT(timeout), .fallback = "20m",
+      .help = "How long to wait for old Pods to go, and again for new ones to be ready" },
+    { .name = "force", .type = OPTION_FLAG, AT(force),
+      .help = "Take over objects that mr3ctl did not make, or made with another secrets file" },
+};
+
+static const Option status_rows[] = {
+    { .name = "show-secrets", .type = OPTION_FLAG, AT(show_secrets), .help = "Print the generated passwords" },
+};
+
+static const Option delete_rows[] = {
+    { .name = "delete-data", .type = OPTION_FLAG, AT(delete_data), .help = "Delete the volume and its claim too" },
+    { .name = "timeout", .type = OPTION_DURATION, AT(timeout), .fallback = "10m",
+      .help = "How long to wait for the objects to go" },
+};
+/* clang-format on */
+
+static const OptionGroup apply_group = OPTION_GROUP("Flags", ClusterOptions, apply_rows);
+static const OptionGroup status_group = OPTION_GROUP("Flags", ClusterOptions, status_rows);
+static const OptionGroup delete_group = OPTION_GROUP("Flags", ClusterOptions, delete_rows);
+
+static Kubectl *open_cluster(const Invocation *invocation, GError **error)
+{
+    const ConfigBasics *basics = options_get(invocation->options, &config_basics_group);
+    if (!command_stack_has_config(invocation, error))
+        return NULL;
+    interrupt_catch();
+    return kubectl_open(options_get(invocation->options, &kubectl_group), basics->namespace, invocation->config_path,
+                        error);
+}
+
+static json_t *describe_place(const Kubectl *kubectl, json_t *urls)
+{
+    return json_pack("{s:s, s:s, s:O}", "context", kubectl->context, "namespace", kubectl->namespace, "urls", urls);
+}
+
+static void print_urls(const Stack *stack, const json_t *urls)
+{
+    bool hidden = false;
+    for (size_t i = 0; i < json_array_size(urls); i++) {
+        const json_t *url = json_array_get(urls, i);
+        printf("%-16s %s", kube_text(url, "name"), kube_text(url, "url"));
+        if (kube_get(url, "password"))
+            printf("  (%s, %s)", kube_text(url, "user"), kube_text(url, "password"));
+        else if (kube_get(url, "user"))
+            printf("  (%s, <%s>)", kube_text(url, "user"), kube_text(url, "password_name"));
+        hidden |= kube_get(url, "user") && !kube_get(url, "password");
+        putchar('\n');
+    }
+    if (hidden)
+        printf("The passwords are in %s.\n", stack->secrets_path);
+}
+
+static bool run_apply(const Invocation *invocation, GError **error)
+{
+    const ClusterOptions *flags = options_get(invocation->options, &apply_group);
+    g_autoptr(Kubectl) kubectl = open_cluster(invocation, error);
+    g_autoptr(Stack) stack = kubectl ? command_stack_build(invocation, true, error) : NULL;
+    if (!stack || !cluster_apply(kubectl, stack, flags->force, flags->timeout, error) ||
+        (flags->wait && !cluster_wait(kubectl, stack, flags->timeout, error)))
+        return false;
+    g_autoptr(json_t) urls = stack_urls(stack, false);
+    log_info(flags->wait ? "The stack is ready." : "Applied. Follow it with: mr3ctl stack status");
+    if (invocation->json)
+        command_print_json(describe_place(kubectl, urls));
+    else
+        print_urls(stack, urls);
+    return true;
+}
+
+const Command command_stack_apply = {
+    .name = "apply",
+    .summary = "Make the cluster match the configuration",
+    .description = "When MR3's settings have changed, its DAGAppMaster and workers are replaced, and so are the\n"
+                   "HiveServer2s or Spark drivers that use them. Their running queries end.",
+    .examples = "mr3ctl stack apply --wait\n"
+                "mr3ctl stack apply --context staging",
+    .groups = COMMAND_GROUPS(&apply_group, &kubectl_group, STACK_GROUPS),
+    .check = command_stack_check,
+    .run = run_apply,
+};
+
+static bool run_diff(const Invocation *invocation, GError **error)
+{
+    g_autoptr(Kubectl) kubectl = open_cluster(invocation, error);
+    g_autoptr(Stack) stack = kubectl ? command_stack_build(invocation, false, error) : NULL;
+    g_autofree char *changes = stack ? cluster_diff(kubectl, stack, error) : NULL;
+    if (!changes)
+        return false;
+    if (invocation->json)
+        command_print_json(json_pack("{s:b, s:s}", "differs", *changes != '\0', "diff", changes));
+    else
+        fputs(changes, stdout);
+    if (*changes)
+        return fail(error, ERROR_FAILED, "the cluster differs from the configuration; mr3ctl stack apply updates it");
+    log_info("The cluster matches the configuration.");
+    return true;
+}
+
+const Command command_stack_diff = {
+    .name = "diff",
+    .summary = "Show what apply would change",
+    .description = "The exit status is 1 when something would. Secrets are named, never shown.",
+    .examples = "mr3ctl stack diff",
+    .groups = COMMAND_GROUPS(&kubectl_group, STACK_GROUPS),
+    .check = command_stack_check,
+    .run = run_diff,
+};
+
+static void print_parts(const json_t *parts)
+{
+    for (size_t i = 0; i < json_array_size(parts); i++) {
+        const json_t *part = json_array_get(parts, i);
+        g_autofree char *line = g_strdup_printf("%-42s %-10s %s", kube_text(part, "name"), kube_text(part, "state"),
+                                                kube_text(part, "detail"));
+        puts(g_strchomp(line));
+    }
+    putchar('\n');
+}
+
+static bool run_status(const Invocation *invocation, GError **error)
+{
+    const ClusterOptions *flags = options_get(invocation->options, &status_group);
+    g_autoptr(Kubectl) kubectl = open_cluster(invocation, error);
+    g_autoptr(Stack) stack = kubectl ? command_stack_build(invocation, false, error) : NULL;
+    g_autoptr(json_t) status = stack ? cluster_status(kubectl, stack, error) : NULL;
+    if (!status)
+        return false;
+    /* With no file, the passwords were made up for this run. */
+    bool show_secrets = flags->show_secrets && g_file_test(stack->secrets_path, G_FILE_TEST_EXISTS);
+    g_autoptr(json_t) urls = stack_urls(stack, show_secrets);
+    if (invocation->json) {
+        json_object_update_new(status, describe_place(kubectl, urls));
+        command_print_json(json_incref(status));
+    } else {
+        print_parts(kube_get(status, "parts"));
+        print_urls(stack, urls);
+    }
+    return json_is_true(kube_get(status, "ready")) ||
+           fail(error, ERROR_FAILED, "the stack is not ready; mr3ctl stack apply mends what is stale or missing");
+}
+
+const Command command_stack_status = {
+    .name = "status",
+    .summary = "Say what is stale or not ready and why, and print the URLs",
+    .description = "The exit status is 0 only when everything is ready and up to date.",
+    .examples = "mr3ctl stack status\n"
+                "mr3ctl stack status --show-secrets",
+    .groups = COMMAND_GROUPS(&status_group, &kubectl_group, STACK_GROUPS),
+    .check = command_stack_check,
+    .run = run_status,
+};
+
+static void check_delete(const Invocation *invocation)
+{
+    stack_check_namespace(invocation->options);
+}
+
+static bool run_delete(const Invocation *invocation, GError **error)
+{
+    const ClusterOptions *flags = options_get(invocation->options, &delete_group);
+    g_autoptr(Kubectl) kubectl = open_cluster(invocation, error);
+    g_autoptr(json_t) deleted = kubectl ? cluster_delete(kubectl, flags->delete_data, flags->timeout, error) : NULL;
+    if (!deleted)
+        return false;
+    log_progress_clear();
+    if (invocation->json)
+        command_print_json(json_pack("{s:O}", "deleted", deleted));
+    else
+        printf("Deleted %zu objects.\n", json_array_size(deleted));
+    log_info(flags->delete_data ? "The namespace, the databases and any warehouse outside the volume remain."
+                                : "The namespace and all data remain. --delete-data deletes the volume and its claim.");
+    return true;
+}
+
+/* Only the namespace is read, so that a stack can be deleted after its keytabs and passwords have gone. */
+const Command command_stack_delete = {
+    .name = "delete",
+    .summary = "Delete the stack and MR3's Pods, and keep the data",
+    .examples = "mr3ctl stack delete\n"
+                "mr3ctl stack delete --delete-data",
+    .groups = COMMAND_GROUPS(&delete_group, &kubectl_group, &config_basics_group),
+    .check = check_delete,
+    .run = run_delete,
+};

@@ -1,0 +1,240 @@
+#include "runner/run.h"
+#include "base/log.h"
+#include "cmd/cli/commands.h"
+#include "cmd/flags/connection.h"
+#include "cmd/tpcds/dataset_options.h"
+#include "cmd/tpcds/report.h"
+#include "results/summary.h"
+#include "runner/secret_variables.h"
+#include "runner/secrets.h"
+#include "runner/selection.h"
+
+typedef struct {
+    int64_t start, end;
+    GPtrArray *query, *queries, *skip;
+    char *query_dir;
+
+    int64_t runs, repeat, warmup, streams;
+    bool session, baseline;
+    int order;
+    GPtrArray *sweeps, *variables;
+    char *init, *before;
+    double timeout, reconnect;
+    bool beeline, amprocess;
+
+    bool validate, explain, resume;
+    char *validate_against, *out, *label;
+} RunOptions;
+
+enum { MAX_QUERY_NUMBER = 1000000000, MAX_PASSES = 100000, MAX_STREAMS = 200, MAX_SECONDS = 30 * 24 * 3600 };
+
+#define AT(field) .offset = offsetof(RunOptions, field)
+#define QUERY_NUMBER .max = MAX_QUERY_NUMBER, .once = true, .placeholder = "N"
+
+/* clang-format off */
+static const Option rows[] = {
+    { .name = "query", .letter = 'q', .type = OPTION_WORDS, AT(query), .placeholder = "N",
+      .help = "Run just this query" },
+    { .name = "queries", .type = OPTION_WORDS, AT(queries), .placeholder = "A,B,...",
+      .help = "Run just these queries, in this order, such as 3,12-20,14a,top_products" },
+    { .name = "querystart", .type = OPTION_INTEGER, AT(start), QUERY_NUMBER,
+      .help = "The first query; above the last, the range wraps around" },
+    { .name = "queryend", .type = OPTION_INTEGER, AT(end), QUERY_NUMBER, .help = "The last query" },
+    { .name = "queryskip", .type = OPTION_WORDS, AT(skip), .placeholder = "N", .help = "Leave this query out" },
+    { .name = "query-dir", .key = "tpcds.queryDir", .type = OPTION_PATH, AT(query_dir), .placeholder = "DIR",
+      .once = true, .help = "Run the files query<N>.sql in this folder, and not the built-in queries" },
+    { .name = "runs", .letter = 'n', .type = OPTION_INTEGER, AT(runs), .fallback = "1", .min = 1, .max = MAX_PASSES,
+      .placeholder = "K", .help = "Run everything this many times, each in new sessions" },
+    { .name = "session", .type = OPTION_FLAG, AT(session), .help = "Use one session, and not one for each file" },
+    { .name = "repeat", .type = OPTION_INTEGER, AT(repeat), .fallback = "1", .min = 1, .max = MAX_PASSES,
+      .placeholder = "R", .help = "Go through the queries this many times in the same session" },
+    { .name = "warmup", .type = OPTION_INTEGER, AT(warmup), .fallback = "0", .max = MAX_PASSES, .placeholder = "N",
+      .help = "First go through the queries this many times, untimed" },
+    { .name = "streams", .type = OPTION_INTEGER, AT(streams), .min = 1, .max = MAX_STREAMS, .placeholder = "N",
+      .help = "Run this many sessions at once" },
+    { .name = "order", .type = OPTION_CHOICE, AT(order), .choices = query_order_names,
+      .help = "The order of each stream's queries (default: standard with --streams, else listed)" },
+    { .name = "baseline", .type = OPTION_FLAG, AT(baseline), .fallback = "true",
+      .help = "Do not first time one session alone; --streams then gives no concurrency factor" },
+    { .name = "sweep", .type = OPTION_STRINGS, AT(sweeps), .placeholder = "KEY=A,B,...",
+      .help = "Repeat the run for each value of a setting, and compare them; several give every combination" },
+    { .name = "hivevar", .type = OPTION_PAIRS, AT(variables), .help = "What ${KEY} and ${hivevar:KEY} stand for" },
+    { .name = "init", .key = "tpcds.init", .type = OPTION_PATH, AT(init), .placeholder = "FILE", .once = true,
+      .help = "Statements to run first in each session" },
+    { .name = "before", AT(before), .placeholder = "COMMAND", .once = true,
+      .help = "A shell command to run ahead of each pass" },
+    { .name = "timeout", .key = "tpcds.timeout", .type = OPTION_DURATION, AT(timeout), .max = MAX_SECONDS,
+      .help = "Cancel a statement after this long, such as 90s or 10m" },
+    { .name = "reconnect", .key = "tpcds.reconnect", .type = OPTION_DURATION, AT(reconnect), .fallback = "60s",
+      .max = MAX_SECONDS, .help = "How long to wait for a server that has gone away" },
+    { .name = "validate", .type = OPTION_FLAG, AT(validate), .help = "Check the rows against the answers for scale 1" },
+    { .name = "validate-against", .type = OPTION_PATH, AT(validate_against), .placeholder = "DIR", .once = true,
+      .help = "Check the rows against those of another run" },
+    { .name = "explain", .type = OPTION_FLAG, AT(explain), .help = "Save each query's plan" },
+    { .name = "out", .type = OPTION_PATH, AT(out), .placeholder = "DIR",
+      .help = "The folder for the results (default: a new one under ./results)" },
+    { .name = "resume", .type = OPTION_FLAG, AT(resume), .help = "Finish the run in --out, given the same flags" },
+    { .name = "label", AT(label), .placeholder = "TEXT", .help = "What reports call this run" },
+    { .name = "beeline", .type = OPTION_FLAG, AT(beeline), .help = "Use HiveServer2, as every run does" },
+    { .name = "amprocess", .type = OPTION_FLAG, AT(amprocess), .help = "Accepted for MR3's scripts; has no effect" },
+};
+/* clang-format on */
+
+static const OptionGroup run_group = OPTION_GROUP("Run", RunOptions, rows);
+
+static void check_selection(Options *options, const RunOptions *run)
+{
+    const void *ranged[] = { &run->start, &run->end, &run->queries, &run->skip, &run->repeat };
+    bool single = options_given(options, &run->query);
+    for (size_t i = 0; i < G_N_ELEMENTS(ranged); i++) {
+        if (single && options_given(options, ranged[i]))
+            options_complain(options, ranged[i], "cannot go with -q, which runs one query; -n repeats it");
+    }
+    GPtrArray *const *lists[] = { &run->query, &run->queries };
+    for (size_t i = 0; i < G_N_ELEMENTS(lists); i++) {
+        if (options_given(options, lists[i]) && (*lists[i])->len == 0)
+            options_complain(options, lists[i], "names no query");
+    }
+    if (run->queries->len && (options_given(options, &run->start) || options_given(options, &run->end)))
+        options_complain(options, &run->queries, "cannot go with --querystart or --queryend");
+    if (!single && run->repeat > 1 && !run->session && !run->streams)
+        options_complain(options, &run->repeat, "repeats within a session, so it needs --session; -n does not");
+}
+
+static void check_sweep(Options *options, const RunOptions *run)
+{
+    g_autoptr(GError) error = NULL;
+    g_autoptr(Sweep) sweep = sweep_parse(run->sweeps, &error);
+    if (!sweep)
+        options_complain(options, &run->sweeps, "%s", error->message);
+}
+
+static void check(const Invocation *invocation)
+{
+    Options *options = invocation->options;
+    const RunOptions *run = options_get(options, &run_group);
+    dataset_options_check(options);
+    check_selection(options, run);
+    if (run->sweeps->len)
+        check_sweep(options, run);
+    if (run->validate && run->validate_against)
+        options_complain(options, &run->validate, "cannot go with --validate-against");
+    if (run->resume && !run->out)
+        options_complain(options, &run->resume, "needs --out, with the folder of the run to finish");
+}
+
+static GPtrArray *load_queries(const Options *options, const RunOptions *run, SqlDialect dialect, GError **error)
+{
+    QuerySelection selection = { .folder = run->query_dir,
+                                 .list = run->query->len ? run->query : run->queries,
+                                 .start = options_given(options, &run->start) ? run->start : -1,
+                                 .end = options_given(options, &run->end) ? run->end : -1,
+                                 .skip = run->skip,
+                                 .streams = (int)run->streams,
+                                 .dialect = dialect };
+    return selection_load(&selection, error);
+}
+
+/* A database that a flag names beats the parameters that come from the environment or the file. */
+static DataChoice choose_data(const Options *options)
+{
+    const DatasetOptions *dataset = options_get(options, &dataset_group);
+    bool (*counts)(const Options *, const void *) =
+        options_given_by_flag(options, &dataset->database) ? options_given_by_flag : options_given;
+    return (DataChoice){ .database = dataset->database,
+                         .scale = dataset->scale,
+                         .format = counts(options, &dataset->format) ? dataset->format : -1,
+                         .flat = counts(options, &dataset->flat) && dataset->flat,
+                         .scale_is_default = !counts(options, &dataset->scale) };
+}
+
+static RunPlan plan_from_flags(const Options *options, const RunOptions *run)
+{
+    QueryOrder usual_order = run->streams ? ORDER_STANDARD : ORDER_LISTED;
+    return (RunPlan){
+        .data = choose_data(options),
+        .built_in_queries = !run->query_dir,
+        .before = run->before,
+        .runs = (int)run->runs,
+        .repeats = (int)run->repeat,
+        .warmups = (int)run->warmup,
+        .session = run->session || run->streams,
+        .streams = (int)run->streams,
+        .baseline = run->baseline && run->streams > 1,
+        .order = run->order < 0 ? usual_order : (QueryOrder)run->order,
+        .timeout = run->timeout,
+        .reconnect = run->reconnect,
+        .explain = run->explain,
+        .validate = run->validate,
+        .validate_against = run->validate_against,
+        .out = run->out,
+        .resume = run->resume,
+        .label = run->label,
+    };
+}
+
+/* Whatever stopped the run, what it measured is shown. */
+static bool run_and_report(const Invocation *invocation, const RunPlan *plan, GError **error)
+{
+    g_autoptr(Results) results = NULL;
+    bool finished = run_plan(plan, &results, error);
+    if (!results)
+        return false;
+    Record *record = results_record(results);
+    bool shown = report_show_run(invocation, record, finished ? error : NULL);
+    if (!finished)
+        log_info("To finish the run, give the same command with --resume --out %s", record->folder);
+    return finished && shown && summary_check(record, error);
+}
+
+static bool run_queries(const Invocation *invocation, GError **error)
+{
+    const RunOptions *run = options_get(invocation->options, &run_group);
+    SqlDialect dialect;
+    if (!connection_find_dialect(invocation, &dialect, error))
+        return false;
+    g_autoptr(GPtrArray) queries = load_queries(invocation->options, run, dialect, error);
+    g_autoptr(Query) init = queries && run->init ? query_read(run->init, dialect, error) : NULL;
+    if (!queries || (run->init && !init))
+        return false;
+    g_autoptr(OdbcTarget) target = connection_resolve(invocation, error);
+    if (!target)
+        return false;
+    target->variables = run->variables;
+    connection_announce(invocation, target);
+    if (run->amprocess)
+        log_warning("--amprocess has no effect on a client; give it to `hiveserver2-service.sh start`");
+    if (run->validate && run->query_dir)
+        log_warning("the built-in answers hold only for the standard's parameters, which hive-testbench does not use");
+
+    g_autoptr(Sweep) sweep = NULL;
+    if (run->sweeps->len && !(sweep = sweep_parse(run->sweeps, error)))
+        return false;
+    RunPlan plan = plan_from_flags(invocation->options, run);
+    plan.target = target;
+    plan.queries = queries;
+    plan.init = init;
+    plan.sweep = sweep;
+    g_autoptr(GPtrArray) secrets = secret_variables_find(&plan, error);
+    if (!secrets)
+        return false;
+    target->secrets = secrets;
+    g_autofree char *command = secrets_command_line(invocation->argc, invocation->argv, secrets);
+    plan.command = command;
+    return run_and_report(invocation, &plan, error);
+}
+
+const Command command_tpcds_run = {
+    .name = "run",
+    .summary = "Time queries, check their answers, and write a report",
+    .description = "Takes the flags of MR3's run-tpcds.sh. With no scale or database named, it uses the only TPC-DS\n"
+                   "database on the server.",
+    .examples = "mr3ctl tpcds run -q 12 -n 3\n"
+                "mr3ctl tpcds run --session --querystart 12 --queryend 20 --queryskip 14 --repeat 2\n"
+                "mr3ctl tpcds run --scale 1 --validate\n"
+                "mr3ctl tpcds run --streams 10 --querystart 30 --queryend 49 --order rotated\n"
+                "mr3ctl tpcds run -n 3 --warmup 1 --sweep hive.auto.convert.join=true,false",
+    .groups = COMMAND_GROUPS(&run_group, &dataset_group, CONNECTION_GROUPS, &report_group),
+    .check = check,
+    .run = run_queries,
+};

@@ -1,0 +1,49 @@
+#include "catalog/folder.h"
+
+#include <stdlib.h>
+
+#include "storage/location.h"
+
+#define NAMENODE_DEFAULT_PORT ":8020"
+
+/* The end of the path need not exist. */
+static char *resolve_links(const char *path)
+{
+    g_autofree char *whole = g_canonicalize_filename(path, "/");
+    for (const char *rest = whole + strlen(whole); rest > whole; rest = g_strrstr_len(whole, rest - whole, "/")) {
+        g_autofree char *start = g_strndup(whole, (size_t)(rest - whole));
+        g_autofree char *real = realpath(start, NULL);
+        if (real)
+            return g_build_filename(real, rest, NULL);
+    }
+    return g_steal_pointer(&whole);
+}
+
+char *folder_normalize(const char *uri)
+{
+    g_auto(Location) location = { 0 };
+    if (!g_uri_peek_scheme(uri) || !location_parse(uri, &location, NULL))
+        return g_strdup(uri);
+    if (g_str_equal(location.scheme, "file")) {
+        g_autofree char *path = resolve_links(location.path);
+        return g_strconcat("file://", path, NULL);
+    }
+    g_autofree char *authority = g_ascii_strdown(location.authority, -1);
+    if (g_str_equal(location.scheme, "hdfs") && g_str_has_suffix(authority, NAMENODE_DEFAULT_PORT))
+        *strrchr(authority, ':') = '\0';
+    return g_strconcat(location_on_s3(uri) ? "s3a" : location.scheme, "://", authority, location.path, NULL);
+}
+
+/* Servers pass over files and folders whose names start with _ or a dot. */
+static bool reaches(const char *outer, const char *inner)
+{
+    if (!g_str_has_prefix(inner, outer))
+        return false;
+    const char *rest = inner + strlen(outer);
+    return !*rest || (*rest == '/' && !strstr(rest, "/_") && !strstr(rest, "/."));
+}
+
+bool folder_overlaps(const char *one, const char *other)
+{
+    return reaches(one, other) || reaches(other, one);
+}

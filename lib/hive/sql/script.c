@@ -1,0 +1,267 @@
+#include "hive/sql/script.h"
+
+#include <errno.h>
+#include <sys/stat.h>
+
+#include "base/file.h"
+#include "hive/sql/file_names.h"
+#include "hive/sql/lexer.h"
+
+typedef struct {
+    GPtrArray *steps;
+    SqlDialect dialect;
+    GHashTable *variables;
+    size_t limit, included_bytes;
+    int includes;
+    int depth;
+    struct stat open_files[SCRIPT_MAX_DEPTH]; /* the included files that are being read, outermost first */
+    bool ended;                               /* by !quit */
+} Parser;
+
+/* A place in a script. Its origin is a GRefString, which all the steps of one file share. */
+typedef struct {
+    char *origin;
+    int line;
+} Place;
+
+static bool parse_text(Parser *parser, const char *text, const char *origin, GError **error);
+
+static void free_step(void *pointer)
+{
+    ScriptStep *step = pointer;
+    g_free(step->text);
+    g_clear_pointer(&step->origin, g_ref_string_release);
+    g_free(step);
+}
+
+static void add_step(Parser *parser, Place place, ScriptStepKind kind, const char *text)
+{
+    ScriptStep *step = g_new(ScriptStep, 1);
+    *step = (ScriptStep){
+        .kind = kind,
+        .text = g_strdup(text),
+        .origin = place.origin ? g_ref_string_acquire(place.origin) : NULL,
+        .line = place.line,
+    };
+    g_ptr_array_add(parser->steps, step);
+    parser->ended = kind == STEP_QUIT;
+}
+
+/* ---- source and !run */
+
+/* The text without blanks around it, and without a pair of quotes around that. */
+static char *unquote(const char *text)
+{
+    g_autofree char *bare = g_strstrip(g_strdup(text));
+    size_t length = strlen(bare);
+    if (length >= 2 && strchr("'\"", *bare) && bare[length - 1] == *bare)
+        return g_strndup(bare + 1, length - 2);
+    return g_steal_pointer(&bare);
+}
+
+static bool check_include(const Parser *parser, const char *path, struct stat *file, GError **error)
+{
+    if (*path == '\0' || strchr(path, '\n'))
+        return fail(error, ERROR_USAGE, "name one file to run, and end a source command with a semicolon");
+    if (stat(path, file) != 0)
+        return fail(error, ERROR_USAGE, "cannot read %s: %s%s", path, g_strerror(errno),
+                    g_path_is_absolute(path) ? "" : "; the name is relative to the current folder");
+    if (!S_ISREG(file->st_mode))
+        return fail(error, ERROR_USAGE, "%s is not an ordinary file", path);
+    for (int i = 0; i < parser->depth; i++) {
+        if (parser->open_files[i].st_dev == file->st_dev && parser->open_files[i].st_ino == file->st_ino)
+            return fail(error, ERROR_USAGE, "%s includes itself", path);
+    }
+    if (parser->depth == SCRIPT_MAX_DEPTH)
+        return fail(error, ERROR_USAGE, "files include one another more than %d deep", SCRIPT_MAX_DEPTH);
+    if (parser->includes == SCRIPT_MAX_INCLUDES)
+        return fail(error, ERROR_USAGE, "the script includes more than %d files; split it", SCRIPT_MAX_INCLUDES);
+    if ((size_t)file->st_size > parser->limit - parser->included_bytes)
+        return fail(error, ERROR_USAGE, "with %s, the included files have more than %zu MiB; split the script", path,
+                    parser->limit >> 20);
+    return true;
+}
+
+static bool include_file(Parser *parser, const char *argument, GError **error)
+{
+    g_autofree char *written = unquote(argument);
+    g_autofree char *path = file_names_substitute(parser->variables, written, error);
+    struct stat file;
+    if (!path || !check_include(parser, path, &file, error))
+        return false;
+    g_autofree char *text = file_read_text(path, parser->limit, error);
+    if (!text)
+        return false;
+    parser->includes++;
+    parser->included_bytes += (size_t)file.st_size;
+    parser->open_files[parser->depth++] = file;
+    bool parsed = parse_text(parser, text, path, error);
+    parser->depth--;
+    return parsed;
+}
+
+/* ---- !set */
+
+/* Beeline's options that change no statement and no value, but only its own chatter, speed or layout. */
+static const char *const ignored_options[] = {
+    "autosave",
+    "color",
+    "fastconnect",
+    "headerinterval",
+    "incremental",
+    "incrementalbufferrows",
+    "isolation",
+    "maxcolumnwidth",
+    "maxheight",
+    "maxhistoryrows",
+    "maxwidth",
+    "showdbinprompt",
+    "showelapsedtime",
+    "shownestederrs",
+    "showwarnings",
+    "silent",
+    "truncatetable",
+    "verbose",
+    NULL,
+};
+
+static bool set_format(Parser *parser, Place place, char *format, GError **error)
+{
+    static const char *const formats[] = { "table", "csv", "csv2", "tsv", "tsv2", "json", NULL };
+    if (!g_strv_contains(formats, format))
+        return fail(error, ERROR_USAGE, "!set outputformat takes table, csv, csv2, tsv, tsv2 or json");
+    format[strcspn(format, "2")] = '\0';
+    add_step(parser, place, STEP_SET_FORMAT, format);
+    return true;
+}
+
+static bool set_switch(Parser *parser, Place place, ScriptStepKind kind, const char *value, GError **error)
+{
+    bool on = g_strv_contains((const char *const[]){ "true", "yes", "on", "1", NULL }, value);
+    if (!on && !g_strv_contains((const char *const[]){ "false", "no", "off", "0", NULL }, value))
+        return fail(error, ERROR_USAGE, "this option of !set takes true or false");
+    add_step(parser, place, kind, on ? "true" : "false");
+    return true;
+}
+
+static bool set_option(Parser *parser, Place place, const char *arguments, GError **error)
+{
+    g_autofree char *lower = g_strstrip(g_ascii_strdown(arguments, -1));
+    size_t length = strcspn(lower, " \t=");
+    g_autofree char *name = g_strndup(lower, length);
+    g_autofree char *value = unquote(lower + length);
+    if (*value == '\0' || lower[length] == '=')
+        return fail(error, ERROR_USAGE,
+                    "write !set OPTION VALUE for an option of Beeline, or SET KEY=VALUE; for the server");
+    if (g_str_equal(name, "outputformat"))
+        return set_format(parser, place, value, error);
+    if (g_str_equal(name, "showheader"))
+        return set_switch(parser, place, STEP_SET_HEADER, value, error);
+    if (g_str_equal(name, "force"))
+        return set_switch(parser, place, STEP_SET_FORCE, value, error);
+    if (g_str_equal(name, "nullemptystring"))
+        return set_switch(parser, place, STEP_SET_NULL, value, error);
+    if (g_str_equal(name, "timeout"))
+        return fail(error, ERROR_USAGE, "!set timeout is not supported; give --timeout");
+    if (!g_strv_contains(ignored_options, name))
+        return fail(error, ERROR_USAGE,
+                    "!set %s is not supported; outputformat, showheader, nullemptystring and force are", name);
+    return true;
+}
+
+/* ---- Pieces */
+
+static bool is_quit(const char *text)
+{
+    static const char *const spellings[] = { "!quit", "!q", "!exit", "!done", "quit", "exit", "\\q" };
+    for (size_t i = 0; i < G_N_ELEMENTS(spellings); i++) {
+        if (g_ascii_strcasecmp(text, spellings[i]) == 0)
+            return true;
+    }
+    return false;
+}
+
+static const char *advise_on(const char *command)
+{
+    if (g_str_equal(command, "!connect"))
+        return "remove the line, and give --url, --user and --password-file";
+    if (g_str_equal(command, "!record"))
+        return "remove the line, and redirect the output to a file";
+    if (g_str_equal(command, "!sh"))
+        return "run that command from the shell, before or after the script";
+    return "of Beeline's commands, !run FILE, !set, !outputformat and a bare !quit are";
+}
+
+static bool parse_beeline_line(Parser *parser, Place place, const char *line, GError **error)
+{
+    size_t length = strcspn(line, " \t");
+    g_autofree char *name = g_ascii_strdown(line, (gssize)length);
+    if (g_str_equal(name, "!run"))
+        return include_file(parser, line + length, error);
+    if (g_str_equal(name, "!set"))
+        return set_option(parser, place, line + length, error);
+    if (g_str_equal(name, "!outputformat"))
+        return set_option(parser, place, line + 1, error);
+    /* The arguments are not repeated, since those of !connect hold a password. */
+    return fail(error, ERROR_USAGE, "%.20s is not supported; %s", name, advise_on(name));
+}
+
+static void add_statement(Parser *parser, Place place, const char *text)
+{
+    add_step(parser, place, STEP_STATEMENT, text);
+    if (parser->variables)
+        file_names_follow(parser->variables, text);
+}
+
+static bool parse_piece(Parser *parser, Place place, const Lexer *lexer, GError **error)
+{
+    const char *text = lexer->piece->str;
+    if (lexer->kind == PIECE_SOURCE)
+        return include_file(parser, text + strlen("source"), error);
+    if (is_quit(text))
+        add_step(parser, place, STEP_QUIT, text);
+    else if (lexer->kind == PIECE_BEELINE)
+        return parse_beeline_line(parser, place, text, error);
+    else if (lexer->kind == PIECE_STATEMENT)
+        add_statement(parser, place, text);
+    return true;
+}
+
+static bool fail_at(const char *origin, int line, GError **error)
+{
+    g_prefix_error(error, "%s%sline %d: ", origin ? origin : "", origin ? ": " : "", line);
+    return false;
+}
+
+static bool parse_text(Parser *parser, const char *text, const char *origin, GError **error)
+{
+    g_autoptr(GRefString) shared_origin = origin ? g_ref_string_new(origin) : NULL;
+    g_auto(Lexer) lexer;
+    lexer_init(&lexer, text, parser->dialect);
+    do {
+        if (!lexer_next(&lexer, error))
+            return fail_at(origin, lexer.line, error);
+        if (!parse_piece(parser, (Place){ shared_origin, lexer.piece_line }, &lexer, error))
+            return fail_at(origin, lexer.piece_line, error);
+    } while (lexer.kind != PIECE_END && !parser->ended);
+    return true;
+}
+
+GPtrArray *script_parse(const char *text, const char *origin, SqlDialect dialect, size_t limit, GHashTable *variables,
+                        GError **error)
+{
+    g_autoptr(GPtrArray) steps = g_ptr_array_new_with_free_func(free_step);
+    Parser parser = { .steps = steps, .dialect = dialect, .variables = variables, .limit = limit };
+    return parse_text(&parser, text, origin, error) ? g_steal_pointer(&steps) : NULL;
+}
+
+bool script_is_complete(const char *text, SqlDialect dialect)
+{
+    g_auto(Lexer) lexer;
+    lexer_init(&lexer, text, dialect);
+    while (lexer_next(&lexer, NULL) && lexer.kind != PIECE_END) {
+        if (is_quit(lexer.piece->str))
+            return true;
+    }
+    return !lexer.unfinished;
+}

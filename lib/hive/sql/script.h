@@ -1,0 +1,31 @@
+/* Scripts, as Beeline reads them: statements, commands, and the files that they include. docs/sql.md has the rules. */
+#pragma once
+
+#include "hive/sql/sqltext.h"
+
+enum { SCRIPT_MAX_DEPTH = 16, SCRIPT_MAX_INCLUDES = 10000 };
+
+typedef enum {
+    STEP_STATEMENT,  /* `text` is for the server */
+    STEP_QUIT,       /* nothing after it is read */
+    STEP_SET_FORMAT, /* !set outputformat: `text` is table, csv, tsv or json */
+    STEP_SET_HEADER, /* !set showheader: `text` is true or false */
+    STEP_SET_FORCE,  /* !set force: `text` is true or false */
+    STEP_SET_NULL,   /* !set nullemptystring: `text` is true or false */
+} ScriptStepKind;
+
+typedef struct {
+    ScriptStepKind kind;
+    char *text;   /* a statement goes from its first word to its last, and keeps the harmless comments between them */
+    char *origin; /* the file that it is in, or what the caller named the script; NULL when that had no name */
+    int line;     /* where it starts, from 1 */
+} ScriptStep;
+
+/* The steps of a script, as ScriptStep *, with those of each included file in its place. The included files may have
+ * `limit` bytes together. `variables` is NULL, or a table of hive/sql/file_names.h for their names, which the script's
+ * SET commands change. Every fault is ERROR_USAGE, with a message that starts "ORIGIN: line N: ". */
+MUST_CHECK GPtrArray *script_parse(const char *text, const char *origin, SqlDialect dialect, size_t limit,
+                                   GHashTable *variables, GError **error);
+
+/* Whether more lines could not change how the text is read, so that a prompt need not ask for another. */
+bool script_is_complete(const char *text, SqlDialect dialect);

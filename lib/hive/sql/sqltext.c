@@ -1,0 +1,184 @@
+#include "hive/sql/sqltext.h"
+
+SqlDialect sqltext_dialect_of(const char *server_name)
+{
+    static const struct {
+        const char *name;
+        SqlDialect dialect;
+    } servers[] = {
+        { "hive", DIALECT_HIVE },         { "spark", DIALECT_HIVE },      { "impala", DIALECT_HIVE },
+        { "postgres", DIALECT_POSTGRES }, { "duckdb", DIALECT_POSTGRES }, { "mysql", DIALECT_MYSQL },
+        { "mariadb", DIALECT_MYSQL },
+    };
+    g_autofree char *name = g_ascii_strdown(server_name, -1);
+    for (size_t i = 0; i < G_N_ELEMENTS(servers); i++) {
+        if (strstr(name, servers[i].name))
+            return servers[i].dialect;
+    }
+    return DIALECT_STANDARD;
+}
+
+static size_t word_length(const char *at)
+{
+    size_t length = 0;
+    while (g_ascii_isalnum(at[length]) || at[length] == '_' || (guchar)at[length] >= 0x80)
+        length++;
+    return length;
+}
+
+static const char *block_comment_end(const char *at)
+{
+    size_t depth = 0;
+    while (*at) {
+        if (at[0] == '/' && at[1] == '*') {
+            at += 2;
+            depth++;
+        } else if (at[0] == '*' && at[1] == '/') {
+            at += 2;
+            if (--depth == 0)
+                return at;
+        } else {
+            at++;
+        }
+    }
+    return NULL;
+}
+
+/* A doubled quote stands for one. In Hive it is two strings in a row, which end at the same place. */
+static const char *quoted_end(const char *at, bool backslash_escapes)
+{
+    for (const char *next = at + 1; *next; next++) {
+        if (*next == *at && next[1] != *at)
+            return next + 1;
+        if (*next == *at || (*next == '\\' && backslash_escapes && next[1]))
+            next++;
+    }
+    return NULL;
+}
+
+/* The length of PostgreSQL's $$ or $tag$ at `at`; 0 when there is none. */
+static size_t dollar_tag_length(const char *at)
+{
+    if (*at != '$' || g_ascii_isdigit(at[1]))
+        return 0;
+    size_t length = word_length(at + 1);
+    return at[length + 1] == '$' ? length + 2 : 0;
+}
+
+static const char *dollar_quoted_end(const char *at)
+{
+    g_autofree char *tag = g_strndup(at, dollar_tag_length(at));
+    const char *closing = strstr(at + strlen(tag), tag);
+    return closing ? closing + strlen(tag) : NULL;
+}
+
+static bool starts_line_comment(const char *at, SqlDialect dialect)
+{
+    bool dashes = at[0] == '-' && at[1] == '-';
+    if (dialect != DIALECT_MYSQL)
+        return dashes;
+    return *at == '#' || (dashes && (guchar)at[2] <= ' ');
+}
+
+/* A word, or a string that a letter introduces. */
+static SqlToken word_token(const char *at, SqlDialect dialect)
+{
+    char letter = g_ascii_tolower(*at);
+    if (dialect == DIALECT_HIVE && letter == 'r' && (at[1] == '\'' || at[1] == '"')) {
+        const char *closing = strchr(at + 2, at[1]);
+        return (SqlToken){ TOKEN_QUOTED, closing ? closing + 1 : NULL };
+    }
+    if (dialect == DIALECT_POSTGRES && letter == 'e' && at[1] == '\'')
+        return (SqlToken){ TOKEN_QUOTED, quoted_end(at + 1, true) };
+    const char *end = at + word_length(at);
+    while (dialect == DIALECT_POSTGRES && *end == '$')
+        end += 1 + word_length(end + 1);
+    return (SqlToken){ TOKEN_WORD, end };
+}
+
+SqlToken sqltext_token(const char *at, SqlDialect dialect)
+{
+    if (g_ascii_isspace(*at))
+        return (SqlToken){ TOKEN_BLANK, at + 1 };
+    if (starts_line_comment(at, dialect))
+        return (SqlToken){ TOKEN_LINE_COMMENT, at + strcspn(at, "\r\n") };
+    if (at[0] == '/' && at[1] == '*')
+        return (SqlToken){ TOKEN_BLOCK_COMMENT, block_comment_end(at) };
+    if (*at == '\'' || *at == '"')
+        return (SqlToken){ TOKEN_QUOTED, quoted_end(at, dialect == DIALECT_HIVE || dialect == DIALECT_MYSQL) };
+    if (*at == '`')
+        return (SqlToken){ TOKEN_QUOTED, quoted_end(at, false) };
+    if (dialect == DIALECT_POSTGRES && dollar_tag_length(at))
+        return (SqlToken){ TOKEN_QUOTED, dollar_quoted_end(at) };
+    if (g_ascii_isalnum(*at) || *at == '_' || (guchar)*at >= 0x80)
+        return word_token(at, dialect);
+    return (SqlToken){ TOKEN_SIGN, at + 1 };
+}
+
+const char *sqltext_token_end(const char *at)
+{
+    return sqltext_token(at, DIALECT_HIVE).end;
+}
+
+const char *sqltext_skip_blanks(const char *at)
+{
+    while (*at) {
+        SqlToken token = sqltext_token(at, DIALECT_HIVE);
+        bool blank = token.kind == TOKEN_BLANK || token.kind == TOKEN_LINE_COMMENT || token.kind == TOKEN_BLOCK_COMMENT;
+        if (!blank || !token.end)
+            break;
+        at = token.end;
+    }
+    return at;
+}
+
+bool sqltext_starts_with(const char *statement, const char *const *words)
+{
+    size_t length = word_length(statement);
+    for (; *words; words++) {
+        if (strlen(*words) == length && g_ascii_strncasecmp(statement, *words, length) == 0)
+            return true;
+    }
+    return false;
+}
+
+bool sqltext_is_command(const char *statement)
+{
+    static const char *const commands[] = { "set", "reset", "dfs", "add", "list", "compile", "delete", NULL };
+    static const char *const resources[] = { "jar", "jars", "file", "files", "archive", "archives", NULL };
+    if (!sqltext_starts_with(statement, commands))
+        return false;
+    const char *second = statement + word_length(statement);
+    if (!g_ascii_isspace(*second))
+        return *second == '\0' || *second == ';' || g_str_has_prefix(second, "--");
+    second += strspn(second, " \t\r\n");
+    if (sqltext_starts_with(statement, (const char *const[]){ "delete", NULL }))
+        return sqltext_starts_with(second, resources);
+    bool is_sql = sqltext_starts_with(second, (const char *const[]){ "role", "autocommit", NULL }) &&
+                  g_ascii_isspace(second[word_length(second)]);
+    return !is_sql;
+}
+
+char *sqltext_quote_name(const char *name)
+{
+    GString *quoted = g_string_new(name);
+    g_string_replace(quoted, "`", "``", 0);
+    g_string_prepend_c(quoted, '`');
+    g_string_append_c(quoted, '`');
+    return g_string_free(quoted, false);
+}
+
+char *sqltext_quote_string(const char *text)
+{
+    GString *quoted = g_string_new("'");
+    for (const char *at = text; *at; at++) {
+        if (*at == '\'' || *at == '\\' || (*at == '{' && at > text && at[-1] == '$'))
+            g_string_append_c(quoted, '\\');
+        if ((unsigned char)*at < ' ')
+            g_string_append_printf(quoted, "\\%03o", *at);
+        else
+            g_string_append_c(quoted, *at);
+    }
+    g_string_append_c(quoted, '\'');
+    return g_string_free(quoted, false);
+}

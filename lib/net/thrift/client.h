@@ -1,0 +1,43 @@
+/* Calls a Thrift service, one call at a time.
+ *
+ *     ThriftWriter *arguments = thrift_call_begin(client, "get_database");
+ *     thrift_write_string(arguments, 1, name);
+ *     const ThriftValue *result = thrift_call(client, wait, error);
+ *
+ * Field 0 of the result is the return value, and any other is an exception that the method declares. */
+#pragma once
+
+#include "net/thrift/reader.h"
+
+typedef struct ThriftClient ThriftClient;
+
+/* Takes over the transport. */
+ThriftClient *thrift_client_new(Transport *transport);
+void thrift_client_free(ThriftClient *client);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(ThriftClient, thrift_client_free)
+
+/* Returns the writer for the method's arguments. */
+ThriftWriter *thrift_call_begin(ThriftClient *client, const char *method);
+
+/* Sends the call and returns its result, which lasts until the next one. An exception that the method does not declare
+ * leaves the client usable: it is ERROR_NOT_FOUND for an unknown method, else ERROR_FAILED. */
+MUST_CHECK const ThriftValue *thrift_call(ThriftClient *client, NetWait wait, GError **error);
+
+/* The two halves of thrift_call. When the wait for a reply ends early the call stays pending, and must be received
+ * before another is sent. */
+MUST_CHECK bool thrift_call_send(ThriftClient *client, NetWait wait, GError **error);
+MUST_CHECK const ThriftValue *thrift_call_receive(ThriftClient *client, NetWait wait, GError **error);
+
+bool thrift_client_pending(const ThriftClient *client);
+
+/* Closes the connection now, as any failure of it does. */
+void thrift_client_break(ThriftClient *client);
+
+/* Whether the connection failed. Every later call is ERROR_LOST; none is ever sent twice. Safe from any thread. */
+bool thrift_client_broken(const ThriftClient *client);
+
+/* Makes each of two unbroken clients go on with the other's connection, and any call pending there. */
+void thrift_client_trade(ThriftClient *one, ThriftClient *other);
+
+/* Keeps the last result valid beyond the next call, by trading its memory for that of `keeper`. */
+void thrift_client_keep_result(ThriftClient *client, ThriftMessage *keeper);

@@ -1,0 +1,42 @@
+/* What connections, results and the watchdog share. */
+#pragma once
+
+#include <sql.h>
+#include <sqlext.h>
+
+#include "odbc/client/odbcclient.h"
+
+/* A thread that cancels a statement at its deadline or on Ctrl-C, while the statement's own thread is blocked. */
+typedef struct Watchdog Watchdog;
+
+typedef enum { STOP_NONE, STOP_DEADLINE, STOP_INTERRUPT } StopReason;
+
+MUST_CHECK Watchdog *watchdog_new(GError **error);
+void watchdog_free(Watchdog *watchdog);
+
+/* `seconds` is 0 for no deadline. */
+void watchdog_arm(Watchdog *watchdog, SQLHSTMT statement, double seconds);
+
+/* Why the statement that was last armed has been cancelled, if it has. */
+StopReason watchdog_reason(const Watchdog *watchdog);
+
+/* When this returns, the watchdog no longer touches the statement. */
+void watchdog_disarm(Watchdog *watchdog);
+
+struct OdbcConnection {
+    SQLHENV environment;
+    SQLHDBC handle;
+    bool connected;
+    bool own_driver;
+    double timeout;
+    GPtrArray *secrets;    /* those in the session's settings and variables, which a server may quote in an error */
+    const char *statement; /* the one that is being sent; NULL at other times */
+    Watchdog *watchdog;
+    OdbcServer server;
+    bool wants_facts, has_facts;
+    DriverFacts facts;
+    DriverWatcher watcher;
+};
+
+/* The handle's messages, one a line; `state` gets the first SQLSTATE. */
+char *odbc_diagnostics(const OdbcConnection *connection, SQLSMALLINT type, SQLHANDLE handle, char state[static 6]);

@@ -1,0 +1,290 @@
+#include "base/interrupt.h"
+#include "base/secret.h"
+#include "odbc/client/internal.h"
+
+enum { FIRST_PIECE_BYTES = 256, NAME_BYTES = 16 * 1024 };
+
+struct OdbcResult {
+    OdbcConnection *connection;
+    SQLHSTMT statement;
+    size_t width;
+    OdbcColumn *columns;
+    bool ended;
+    DriverBlock block; /* the rows that are at hand, and not yet given out */
+
+    /* Other drivers are read a value at a time: one that overflows a bound buffer cannot be relied on to come again. */
+    OdbcValue *row;
+    GString **spills; /* by column */
+};
+
+/* A cancelled call may fail in any way, or even succeed, so the watchdog's word comes first. */
+static bool check(OdbcResult *result, SQLRETURN status, GError **error)
+{
+    OdbcConnection *connection = result->connection;
+    StopReason reason = watchdog_reason(connection->watchdog);
+    if (reason == STOP_NONE && (SQL_SUCCEEDED(status) || status == SQL_NO_DATA))
+        return true;
+    watchdog_disarm(connection->watchdog);
+    result->ended = true;
+    if (reason == STOP_INTERRUPT)
+        return fail(error, ERROR_INTERRUPTED, "interrupted; the statement was cancelled");
+    if (reason == STOP_DEADLINE)
+        return fail(error, ERROR_TIMEOUT, "cancelled after the time-out of %g s", connection->timeout);
+
+    char state[6];
+    g_autofree char *message = odbc_diagnostics(connection, SQL_HANDLE_STMT, result->statement, state);
+    if (g_str_has_prefix(state, "08") || odbc_is_lost(connection))
+        return fail(error, ERROR_LOST, "%s", message);
+    return fail(error, g_str_has_prefix(state, "HYT") ? ERROR_TIMEOUT : ERROR_FAILED, "%s", message);
+}
+
+static OdbcKind kind_of(SQLSMALLINT type)
+{
+    switch (type) {
+    case SQL_BIT:
+        return VALUE_BOOLEAN;
+    case SQL_TINYINT:
+    case SQL_SMALLINT:
+    case SQL_INTEGER:
+    case SQL_BIGINT:
+        return VALUE_INTEGER;
+    case SQL_DECIMAL:
+    case SQL_NUMERIC:
+        return VALUE_DECIMAL;
+    case SQL_REAL:
+    case SQL_FLOAT:
+    case SQL_DOUBLE:
+        return VALUE_FLOAT;
+    default:
+        return VALUE_TEXT;
+    }
+}
+
+static bool describe_columns(OdbcResult *result, size_t width, GError **error)
+{
+    result->width = width;
+    result->columns = g_new0(OdbcColumn, width);
+    result->row = g_new0(OdbcValue, width);
+    result->spills = g_new0(GString *, width);
+    for (size_t i = 0; i < width; i++) {
+        char name[NAME_BYTES];
+        *name = '\0';
+        SQLSMALLINT name_length, type = SQL_VARCHAR, digits = -1, nullable;
+        SQLULEN size;
+        SQLRETURN status = SQLDescribeCol(result->statement, (SQLUSMALLINT)(i + 1), (SQLCHAR *)name, sizeof name,
+                                          &name_length, &type, &size, &digits, &nullable);
+        if (!check(result, status, error))
+            return false;
+        result->columns[i] = (OdbcColumn){ .name = g_utf8_make_valid(name, -1),
+                                           .kind = kind_of(type),
+                                           .scale = digits,
+                                           .single_precision = type == SQL_REAL };
+    }
+    return true;
+}
+
+/* A batch can hold several results, and report an error in any of them. */
+static bool finish(OdbcResult *result, GError **error)
+{
+    while (!result->connection->own_driver) {
+        SQLRETURN status = SQLMoreResults(result->statement);
+        if (!check(result, status, error))
+            return false;
+        if (status == SQL_NO_DATA)
+            break;
+    }
+    watchdog_disarm(result->connection->watchdog);
+    result->ended = true;
+    return true;
+}
+
+/* A secret in SET KEY=VALUE can come back in the error of any later statement. */
+static void remember_secrets(OdbcConnection *connection, const char *sql)
+{
+    const char *equals = g_ascii_strncasecmp(sql, "set", 3) == 0 ? strchr(sql, '=') : NULL;
+    if (!equals)
+        return;
+    g_autofree char *key = g_strndup(sql + 3, (size_t)(equals - sql - 3));
+    g_autofree char *value = g_strdup(equals + 1);
+    secret_collect_setting(connection->secrets, g_strstrip(key), g_strstrip(value));
+}
+
+static bool start(OdbcResult *result, const char *sql, GError **error)
+{
+    OdbcConnection *connection = result->connection;
+    /* A server would replace what it cannot read, and store that. */
+    if (!g_utf8_validate(sql, -1, NULL))
+        return fail(error, ERROR_USAGE, "the statement or setting is not UTF-8 text; give it as UTF-8");
+    if (!SQL_SUCCEEDED(SQLAllocHandle(SQL_HANDLE_STMT, connection->handle, &result->statement))) {
+        char state[6];
+        g_autofree char *message = odbc_diagnostics(connection, SQL_HANDLE_DBC, connection->handle, state);
+        return fail(error, ERROR_LOST, "%s", message);
+    }
+    /* Otherwise a driver may rewrite whatever is in braces. */
+    SQLSetStmtAttr(result->statement, SQL_ATTR_NOSCAN, (void *)SQL_NOSCAN_ON, 0);
+    if (connection->own_driver && connection->watcher.report)
+        SQLSetStmtAttr(result->statement, DRIVER_ATTR_WATCHER, &connection->watcher, SQL_IS_POINTER);
+
+    SQLSMALLINT width = 0;
+    watchdog_arm(connection->watchdog, result->statement, connection->timeout);
+    if (!check(result, SQLExecDirect(result->statement, (SQLCHAR *)sql, SQL_NTS), error) ||
+        !check(result, SQLNumResultCols(result->statement, &width), error))
+        return false;
+    if (width <= 0)
+        return finish(result, error);
+    return describe_columns(result, (size_t)width, error) &&
+           (!connection->own_driver ||
+            check(result, SQLSetStmtAttr(result->statement, DRIVER_ATTR_BLOCK, &result->block, SQL_IS_POINTER), error));
+}
+
+OdbcResult *odbc_query(OdbcConnection *connection, const char *sql, GError **error)
+{
+    g_autoptr(OdbcResult) result = g_new0(OdbcResult, 1);
+    result->connection = connection;
+    remember_secrets(connection, sql);
+    connection->statement = sql;
+    bool started = interrupt_check(error) && start(result, sql, error);
+    connection->statement = NULL;
+    return started ? g_steal_pointer(&result) : NULL;
+}
+
+void odbc_result_free(OdbcResult *result)
+{
+    if (!result)
+        return;
+    OdbcConnection *connection = result->connection;
+    watchdog_disarm(connection->watchdog);
+    connection->has_facts = result->statement && connection->own_driver && connection->wants_facts &&
+                            SQL_SUCCEEDED(SQLGetStmtAttr(result->statement, DRIVER_ATTR_FACTS, &connection->facts,
+                                                         sizeof connection->facts, NULL));
+    if (result->statement)
+        SQLFreeHandle(SQL_HANDLE_STMT, result->statement);
+    for (size_t i = 0; i < result->width; i++) {
+        g_free(result->columns[i].name);
+        if (result->spills[i])
+            g_string_free(result->spills[i], true);
+    }
+    g_free(result->columns);
+    g_free(result->row);
+    g_free(result->spills);
+    g_free(result);
+}
+
+size_t odbc_result_width(const OdbcResult *result)
+{
+    return result->width;
+}
+
+const OdbcColumn *odbc_result_columns(const OdbcResult *result)
+{
+    return result->columns;
+}
+
+/* Reads one value of the current row, in as many pieces as it takes. */
+static bool read_whole(OdbcResult *result, size_t column, GError **error)
+{
+    if (!result->spills[column])
+        result->spills[column] = g_string_new(NULL);
+    GString *spill = result->spills[column];
+    size_t length = 0;
+    for (size_t room = FIRST_PIECE_BYTES;;) {
+        g_string_set_size(spill, length + room + ODBC_READABLE_BYTES);
+        SQLLEN left = 0;
+        SQLRETURN status = SQLGetData(result->statement, (SQLUSMALLINT)(column + 1), SQL_C_CHAR, spill->str + length,
+                                      (SQLLEN)room + 1, &left);
+        if (!check(result, status, error))
+            return false;
+        if (left == SQL_NULL_DATA) {
+            result->row[column] = (OdbcValue){ 0 };
+            return true;
+        }
+        if (left != SQL_NO_TOTAL && (size_t)left <= room) {
+            g_string_truncate(spill, length + (size_t)left);
+            result->row[column] = (OdbcValue){ spill->str, spill->len };
+            return true;
+        }
+        /* A driver may stop short so as not to split a character. */
+        size_t written = strnlen(spill->str + length, room);
+        length += written;
+        room = left == SQL_NO_TOTAL ? room * 2 : (size_t)left - written + FIRST_PIECE_BYTES;
+    }
+}
+
+static bool read_row(OdbcResult *result, GError **error)
+{
+    for (size_t i = 0; i < result->width; i++) {
+        if (!read_whole(result, i, error))
+            return false;
+    }
+    result->block = (DriverBlock){ result->row, 1 };
+    return true;
+}
+
+/* Kept out of line, so that the call for each row saves no registers. */
+__attribute__((noinline)) static bool fetch(OdbcResult *result, GError **error)
+{
+    SQLRETURN status = SQLFetch(result->statement);
+    if (!check(result, status, error))
+        return false;
+    if (status == SQL_NO_DATA)
+        return finish(result, error);
+    return result->connection->own_driver || read_row(result, error);
+}
+
+bool odbc_result_next(OdbcResult *result, const OdbcValue **row, GError **error)
+{
+    DriverBlock *block = &result->block;
+    *row = NULL;
+    if (!result->ended && block->rows == 0 && !fetch(result, error))
+        return false;
+    if (result->ended)
+        return true;
+    *row = block->values;
+    block->values += result->width;
+    block->rows--;
+    return true;
+}
+
+/* `rows` is NULL to discard them. */
+static bool run_to_end(OdbcConnection *connection, const char *sql, GPtrArray *rows, GError **error)
+{
+    g_autoptr(OdbcResult) result = odbc_query(connection, sql, error);
+    const OdbcValue *row;
+    while (result && odbc_result_next(result, &row, error)) {
+        if (!row)
+            return true;
+        if (!rows)
+            continue;
+        GPtrArray *copy = g_ptr_array_new_full((guint)result->width, g_free);
+        for (size_t i = 0; i < result->width; i++)
+            g_ptr_array_add(copy, g_strdup(row[i].text));
+        g_ptr_array_add(rows, copy);
+    }
+    return false;
+}
+
+bool odbc_execute(OdbcConnection *connection, const char *sql, GError **error)
+{
+    return run_to_end(connection, sql, NULL, error);
+}
+
+bool odbc_executef(OdbcConnection *connection, GError **error, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *sql = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    return odbc_execute(connection, sql, error);
+}
+
+GPtrArray *odbc_query_all(OdbcConnection *connection, const char *sql, GError **error)
+{
+    g_autoptr(GPtrArray) rows = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
+    return run_to_end(connection, sql, rows, error) ? g_steal_pointer(&rows) : NULL;
+}
+
+const char *odbc_cell(const GPtrArray *rows, size_t row, size_t column)
+{
+    const GPtrArray *values = row < rows->len ? rows->pdata[row] : NULL;
+    return values && column < values->len ? values->pdata[column] : NULL;
+}

@@ -1,0 +1,344 @@
+#include "odbc/driver/escape.h"
+
+#include "hive/sql/sqltext.h"
+#include "odbc/driver/value.h"
+
+typedef struct {
+    const char *at, *end;
+    int depth; /* of the escapes that are open */
+} Parser;
+
+/* ODBC's functions that the servers lack or define differently; info.c announces them. Each argument appears once and
+ * in its order, since it may be a parameter marker. Any other function goes to the server under its own name. */
+static const struct {
+    const char *name;
+    unsigned arguments;
+    const char *text;
+} functions[] = {
+    { "CHAR", 1, "chr($)" },
+    { "CHAR_LENGTH", 1, "length($)" },
+    { "CHARACTER_LENGTH", 1, "length($)" },
+    { "COT", 1, "(1 / tan($))" },
+    { "CURDATE", 0, "current_date()" },
+    { "CURTIME", 0, "date_format(current_timestamp(), 'HH:mm:ss')" },
+    { "DATABASE", 0, "current_database()" },
+    { "DAYNAME", 1, "date_format($, 'EEEE')" },
+    { "DAYOFYEAR", 1, "CAST(date_format($, 'D') AS INT)" },
+    { "IFNULL", 2, "coalesce($,$)" },
+    { "LEFT", 2, "substr($, 1,$)" },
+    { "LENGTH", 1, "length(rtrim($))" },
+    { "LOG", 1, "ln($)" },
+    { "MOD", 2, "(($) % ($))" },
+    { "MONTHNAME", 1, "date_format($, 'MMMM')" },
+    { "NOW", 0, "current_timestamp()" },
+    { "RIGHT", 2, "reverse(substr(reverse($), 1,$))" },
+    { "TRUNCATE", 2, "trunc($,$)" },
+    { "USER", 0, "current_user()" },
+    { "WEEK", 1, "weekofyear($)" },
+};
+
+/* The types of CONVERT. DECIMAL is missing because the escape cannot give it a scale. */
+static const char *const conversions[][2] = {
+    { "SQL_BIT", "BOOLEAN" },         { "SQL_TINYINT", "TINYINT" },
+    { "SQL_SMALLINT", "SMALLINT" },   { "SQL_INTEGER", "INT" },
+    { "SQL_BIGINT", "BIGINT" },       { "SQL_REAL", "FLOAT" },
+    { "SQL_FLOAT", "DOUBLE" },        { "SQL_DOUBLE", "DOUBLE" },
+    { "SQL_CHAR", "STRING" },         { "SQL_VARCHAR", "STRING" },
+    { "SQL_LONGVARCHAR", "STRING" },  { "SQL_WCHAR", "STRING" },
+    { "SQL_WVARCHAR", "STRING" },     { "SQL_WLONGVARCHAR", "STRING" },
+    { "SQL_BINARY", "BINARY" },       { "SQL_VARBINARY", "BINARY" },
+    { "SQL_DATE", "DATE" },           { "SQL_TYPE_DATE", "DATE" },
+    { "SQL_TIMESTAMP", "TIMESTAMP" }, { "SQL_TYPE_TIMESTAMP", "TIMESTAMP" },
+};
+
+/* What is never closed runs to the end, and is the server's to refuse. */
+static const char *token_end(const char *at, const char *end)
+{
+    const char *next = sqltext_token_end(at);
+    return next ? next : end;
+}
+
+static bool accept_sign(Parser *parser, char sign)
+{
+    parser->at = sqltext_skip_blanks(parser->at);
+    if (*parser->at != sign)
+        return false;
+    parser->at++;
+    return true;
+}
+
+/* The next token if it is of that kind; otherwise NULL. */
+static char *accept_token(Parser *parser, SqlTokenKind kind)
+{
+    const char *start = sqltext_skip_blanks(parser->at);
+    if (!*start)
+        return NULL;
+    SqlToken token = sqltext_token(start, DIALECT_HIVE);
+    if (token.kind != kind || !token.end)
+        return NULL;
+    parser->at = token.end;
+    return g_strndup(start, (size_t)(token.end - start));
+}
+
+static bool copy_until(Parser *parser, GString *out, const char *stops, GError **error);
+
+static bool translate_moment(Parser *parser, GString *out, SQLSMALLINT c_type, const char *prefix, GError **error)
+{
+    g_autofree char *literal = accept_token(parser, TOKEN_QUOTED);
+    if (!literal || *literal != '\'')
+        return fail(error, ERROR_USAGE, "a date or time escape needs a string, as in {d '2001-02-03'}");
+    /* Hive turns a day that does not exist into another, or into NULL. A variable is filled in only on the server. */
+    Value value = { .kind = VALUE_TEXT, .length = (uint32_t)strlen(literal) - 2, .text = literal + 1 };
+    SQL_TIMESTAMP_STRUCT room;
+    Target target = { .c_type = c_type, .data = (char *)&room };
+    if (!strstr(literal, "${") && value_store(value, HS2_STRING, &target, &(Pieces){ 0 }) != OUTCOME_EXACT)
+        return fail(error, ERROR_USAGE,
+                    "an escape holds no valid date or time; write {d '2001-02-03'}, {t '04:05:06'} or "
+                    "{ts '2001-02-03 04:05:06.7'}");
+    g_string_append_printf(out, "%s%s", prefix, literal);
+    return true;
+}
+
+static bool translate_date(Parser *parser, GString *out, GError **error)
+{
+    return translate_moment(parser, out, SQL_C_TYPE_DATE, "DATE ", error);
+}
+
+/* The servers have no type for a time of day. */
+static bool translate_time(Parser *parser, GString *out, GError **error)
+{
+    return translate_moment(parser, out, SQL_C_TYPE_TIME, "", error);
+}
+
+static bool translate_timestamp(Parser *parser, GString *out, GError **error)
+{
+    return translate_moment(parser, out, SQL_C_TYPE_TIMESTAMP, "TIMESTAMP ", error);
+}
+
+static bool translate_interval(Parser *parser, GString *out, GError **error)
+{
+    g_string_append(out, "INTERVAL");
+    return copy_until(parser, out, "}", error);
+}
+
+static bool translate_join(Parser *parser, GString *out, GError **error)
+{
+    return copy_until(parser, out, "}", error);
+}
+
+/* A backslash is LIKE's own escape character, and Hive has no clause to name one. Spark has. */
+static bool translate_like_escape(Parser *parser, GString *out, GError **error)
+{
+    static const char *const backslashes[] = { "'\\'", "'\\\\'" };
+    const char *start = sqltext_skip_blanks(parser->at);
+    for (size_t i = 0; i < G_N_ELEMENTS(backslashes); i++) {
+        if (strncmp(start, backslashes[i], strlen(backslashes[i])) == 0) {
+            parser->at = start + strlen(backslashes[i]);
+            return true;
+        }
+    }
+    g_string_append(out, "ESCAPE");
+    return copy_until(parser, out, "}", error);
+}
+
+static bool refuse_call(G_GNUC_UNUSED Parser *parser, G_GNUC_UNUSED GString *out, GError **error)
+{
+    return fail(error, ERROR_USAGE, "{call ...} is not supported, because the server has no stored procedures");
+}
+
+/* Reads from after the opening parenthesis to after the closing one. */
+static bool read_arguments(Parser *parser, GPtrArray *arguments, GError **error)
+{
+    if (accept_sign(parser, ')'))
+        return true;
+    do {
+        g_autoptr(GString) argument = g_string_new(NULL);
+        if (!copy_until(parser, argument, ",)}", error))
+            return false;
+        if (strlen(argument->str) != argument->len)
+            return fail(error, ERROR_USAGE, "{fn ...} holds a NUL character; write it as '\\u0000'");
+        g_ptr_array_add(arguments, g_strdup(argument->str));
+    } while (accept_sign(parser, ','));
+    if (!accept_sign(parser, ')'))
+        return fail(error, ERROR_USAGE, "in {fn ...}, a parenthesis is not closed");
+    return true;
+}
+
+static bool append_conversion(GString *out, const char *value, const char *type, GError **error)
+{
+    g_autofree char *name = g_strstrip(g_strdup(type));
+    for (size_t i = 0; i < G_N_ELEMENTS(conversions); i++) {
+        if (g_ascii_strcasecmp(name, conversions[i][0]) == 0) {
+            g_string_append_printf(out, "CAST(%s AS %s)", value, conversions[i][1]);
+            return true;
+        }
+    }
+    return fail(error, ERROR_USAGE, "{fn CONVERT} does not support that type; write CAST(value AS type)");
+}
+
+static void append_call(GString *out, const char *name, const GPtrArray *arguments)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(functions); i++) {
+        if (g_ascii_strcasecmp(name, functions[i].name) != 0 || arguments->len != functions[i].arguments)
+            continue;
+        unsigned used = 0;
+        for (const char *c = functions[i].text; *c; c++) {
+            if (*c == '$')
+                g_string_append(out, arguments->pdata[used++]);
+            else
+                g_string_append_c(out, *c);
+        }
+        return;
+    }
+    g_string_append_printf(out, "%s(", name);
+    for (unsigned i = 0; i < arguments->len; i++)
+        g_string_append_printf(out, "%s%s", i ? "," : "", (const char *)arguments->pdata[i]);
+    g_string_append_c(out, ')');
+}
+
+static bool translate_function(Parser *parser, GString *out, GError **error)
+{
+    g_autofree char *name = accept_token(parser, TOKEN_WORD);
+    if (!name)
+        return fail(error, ERROR_USAGE, "{fn ...} needs a function, as in {fn UCASE(name)}");
+    if (!accept_sign(parser, '(')) {
+        g_string_append(out, name);
+        return true;
+    }
+    g_autoptr(GPtrArray) arguments = g_ptr_array_new_with_free_func(g_free);
+    if (!read_arguments(parser, arguments, error))
+        return false;
+    if (g_ascii_strcasecmp(name, "CONVERT") == 0 && arguments->len == 2)
+        return append_conversion(out, arguments->pdata[0], arguments->pdata[1], error);
+    append_call(out, name, arguments);
+    return true;
+}
+
+/* Translates what lies between an escape's keyword and its closing brace. */
+typedef bool (*Translator)(Parser *parser, GString *out, GError **error);
+
+/* If an escape starts here, moves past its keyword. */
+static Translator accept_escape(Parser *parser)
+{
+    static const struct {
+        const char *keyword;
+        Translator translate;
+    } escapes[] = {
+        { "d", translate_date },       { "t", translate_time },
+        { "ts", translate_timestamp }, { "interval", translate_interval },
+        { "fn", translate_function },  { "escape", translate_like_escape },
+        { "oj", translate_join },      { "call", refuse_call },
+    };
+    if (*parser->at != '{')
+        return NULL;
+    Parser inside = *parser;
+    inside.at++;
+    g_autofree char *keyword = accept_token(&inside, TOKEN_WORD);
+    for (size_t i = 0; keyword && i < G_N_ELEMENTS(escapes); i++) {
+        if (g_ascii_strcasecmp(keyword, escapes[i].keyword) == 0) {
+            *parser = inside;
+            return escapes[i].translate;
+        }
+    }
+    return NULL;
+}
+
+static bool translate_escape(Parser *parser, GString *out, Translator translate, GError **error)
+{
+    if (++parser->depth > ESCAPE_MAX_DEPTH)
+        return fail(error, ERROR_USAGE, "escapes are nested more than %d deep", ESCAPE_MAX_DEPTH);
+    literal_separate(out, out->len ? out->str[out->len - 1] : ' ');
+    if (!translate(parser, out, error))
+        return false;
+    if (!accept_sign(parser, '}'))
+        return fail(error, ERROR_USAGE, "an escape such as {fn ...} or {d ...} lacks its closing brace");
+    literal_separate(out, *parser->at);
+    parser->depth--;
+    return true;
+}
+
+/* Copies and translates up to the end, or up to one of the signs in `stops` that is outside any brackets. */
+static bool copy_until(Parser *parser, GString *out, const char *stops, GError **error)
+{
+    size_t brackets = 0;
+    while (parser->at < parser->end) {
+        const char *start = parser->at;
+        if (brackets == 0 && *start && strchr(stops, *start))
+            break;
+        Translator translate = accept_escape(parser);
+        if (translate) {
+            if (!translate_escape(parser, out, translate, error))
+                return false;
+            continue;
+        }
+        /* The brace of a variable, as in ${d}, goes with its dollar sign. */
+        bool is_variable = start[0] == '$' && start[1] == '{';
+        if (is_variable || *start == '(' || *start == '{')
+            brackets++;
+        else if (brackets > 0 && (*start == ')' || *start == '}'))
+            brackets--;
+        parser->at = is_variable ? start + 2 : token_end(start, parser->end);
+        g_string_append_len(out, start, parser->at - start);
+    }
+    return true;
+}
+
+/* A command is plain text, in which \; stands for a semicolon. */
+static void drop_semicolon_of_command(GString *sql)
+{
+    size_t length = sql->len;
+    while (length > 0 && g_ascii_isspace(sql->str[length - 1]))
+        length--;
+    if (length > 1 && sql->str[length - 1] == ';' && sql->str[length - 2] != '\\')
+        g_string_truncate(sql, length - 1);
+}
+
+/* Any blanks and comments after the semicolon go with it. */
+static void drop_semicolon(GString *sql)
+{
+    const char *end = sql->str + sql->len, *cut = NULL;
+    for (const char *at = sqltext_skip_blanks(sql->str); at < end; at = sqltext_skip_blanks(token_end(at, end))) {
+        if (*at != ';')
+            cut = NULL;
+        else if (!cut)
+            cut = at;
+    }
+    if (cut)
+        g_string_truncate(sql, (size_t)(cut - sql->str));
+}
+
+static bool is_command(const GString *sql)
+{
+    return sqltext_is_command(sqltext_skip_blanks(sql->str));
+}
+
+GString *escape_translate(const GString *sql, GError **error)
+{
+    g_autoptr(GString) out = g_string_sized_new(sql->len);
+    if (is_command(sql)) {
+        drop_semicolon_of_command(g_string_append_len(out, sql->str, (gssize)sql->len));
+        return g_steal_pointer(&out);
+    }
+    Parser parser = { .at = sql->str, .end = sql->str + sql->len };
+    if (!copy_until(&parser, out, "", error))
+        return NULL;
+    drop_semicolon(out);
+    return g_steal_pointer(&out);
+}
+
+bool escape_has_doubled_quote(const GString *sql)
+{
+    if (!strstr(sql->str, "''") || is_command(sql))
+        return false;
+    const char *end = sql->str + sql->len;
+    for (const char *at = sql->str, *next; at < end; at = next) {
+        next = token_end(at, end);
+        if (*at != '\'')
+            continue;
+        for (const char *c = at + 1; c < next - 1; c += *c == '\\' ? 2 : 1) {
+            if (*c == '\'')
+                return true;
+        }
+    }
+    return false;
+}

@@ -1,0 +1,209 @@
+#include "results/import.h"
+
+#include "base/file.h"
+#include "runner/queries.h"
+
+enum { MAX_CSV_BYTES = 256 << 20, MAX_COLUMNS = 64 };
+
+typedef enum {
+    COLUMN_FILE,
+    COLUMN_STATUS,
+    COLUMN_TIME,
+    /* The rest are in a run-times.csv of ours, which may have left its run.json behind. */
+    COLUMN_STATEMENT,
+    COLUMN_STREAM,
+    COLUMN_VARIANT,
+    COLUMN_VALIDATION,
+    COLUMN_COUNT
+} Column;
+
+static const char *const headings[] = { "filename", "status", "time", "statement", "stream", "variant", "validation" };
+
+/* One file that is being read. */
+typedef struct {
+    Record *record;
+    GHashTable *passes; /* by name: how often it has run, in this file and those before */
+    GHashTable *latest; /* by stream: the index of its latest execution, plus one */
+    char separator;     /* NUL until the header is found */
+    int places[COLUMN_COUNT];
+} Import;
+
+/* Cuts the line into cells, in place. Those past its end are "". */
+static void split_cells(char *line, char separator, const char *cells[static MAX_COLUMNS])
+{
+    char *from = line;
+    for (int i = 0; i < MAX_COLUMNS; i++) {
+        char *start = from, *to = from;
+        for (bool quoted = false; *from && (quoted || *from != separator); from++) {
+            bool doubled = quoted && from[0] == '"' && from[1] == '"';
+            from += doubled;
+            if (*from == '"' && !doubled)
+                quoted = !quoted;
+            else
+                *to++ = *from;
+        }
+        from += *from != '\0';
+        *to = '\0';
+        cells[i] = g_strstrip(start);
+    }
+}
+
+static void read_header(Import *import, char *line)
+{
+    const char *cells[MAX_COLUMNS];
+    char separator = line[strcspn(line, ",;\t")];
+    split_cells(line, separator, cells);
+    for (Column column = 0; column < COLUMN_COUNT; column++) {
+        int place = MAX_COLUMNS - 1;
+        while (place >= 0 && g_ascii_strcasecmp(cells[place], headings[column]) != 0)
+            place--;
+        if (place < 0 && column <= COLUMN_TIME)
+            return;
+        import->places[column] = place;
+    }
+    import->separator = separator;
+}
+
+static void add_execution(const Import *import, const char *file, const char *stream, double seconds)
+{
+    g_autofree char *name = query_file_label(file);
+    Execution execution = execution_blank();
+    execution.file = file;
+    execution.name = name;
+    execution.status = "success";
+    execution.seconds = seconds;
+    execution.run = GPOINTER_TO_INT(g_hash_table_lookup(import->passes, name)) + 1;
+    if (execution.run == 1)
+        json_array_append_new(json_object_get(import->record->head, "statements"),
+                              json_pack("{ss ss}", "name", name, "file", file));
+    char *kept_name = (char *)record_add(import->record, &execution)->name;
+    g_hash_table_insert(import->passes, kept_name, GINT_TO_POINTER((int)execution.run));
+    g_hash_table_insert(import->latest, g_strdup(stream), GUINT_TO_POINTER(import->record->executions->len));
+}
+
+static Execution *latest_in(const Import *import, const char *stream)
+{
+    guint number = GPOINTER_TO_UINT(g_hash_table_lookup(import->latest, stream));
+    return number ? record_execution(import->record, number - 1) : NULL;
+}
+
+static bool read_row(const Import *import, const char *const *row, GError **error)
+{
+    char *end;
+    double seconds = g_ascii_strtod(row[COLUMN_TIME], &end);
+    if (end == row[COLUMN_TIME] || *end || !(seconds >= 0 && seconds <= EXECUTION_MAX_SECONDS))
+        return fail(error, ERROR_USAGE, "\"%.40s\" is not a time; write seconds like 12.5", row[COLUMN_TIME]);
+    g_autofree char *status = g_ascii_strdown(row[COLUMN_STATUS], -1);
+    if (!g_strv_contains(execution_statuses, status))
+        return fail(error, ERROR_USAGE, "\"%.40s\" is not a status; write success, failed or timeout", status);
+    if (*row[COLUMN_VARIANT])
+        return fail(error, ERROR_USAGE, "these are the times of a sweep; keep them beside their " RECORD_FILE);
+    if (import->record->executions->len == RECORD_MAX_EXECUTIONS)
+        return fail(error, ERROR_USAGE, "a run holds at most %d timings", RECORD_MAX_EXECUTIONS);
+    bool ours = *row[COLUMN_STATEMENT];
+    if (seconds == 0 && !ours)
+        seconds = IMPORT_ZERO_SECONDS;
+
+    /* Both scripts give a file of two statements two rows, each with the time of the whole file. */
+    g_autofree char *file = g_path_get_basename(row[COLUMN_FILE]);
+    Execution *latest = latest_in(import, row[COLUMN_STREAM]);
+    bool continues = latest && g_str_equal(latest->file, file) &&
+                     (ours ? !g_str_equal(row[COLUMN_STATEMENT], "1") : latest->seconds == seconds);
+    if (!continues)
+        add_execution(import, file, row[COLUMN_STREAM], seconds);
+    else if (ours)
+        latest->seconds += seconds;
+
+    latest = latest_in(import, row[COLUMN_STREAM]);
+    if (!g_str_equal(status, "success"))
+        latest->status = "failed";
+    if (g_ascii_strcasecmp(row[COLUMN_VALIDATION], "wrong") == 0)
+        latest->validation = "wrong";
+    return true;
+}
+
+/* Lines that name no .sql file are console output, which both scripts mix in. */
+static bool read_line(const Import *import, char *line, GError **error)
+{
+    const char *cells[MAX_COLUMNS], *row[COLUMN_COUNT];
+    split_cells(line, import->separator, cells);
+    for (Column column = 0; column < COLUMN_COUNT; column++)
+        row[column] = import->places[column] < 0 ? "" : cells[import->places[column]];
+    const char *extension = strrchr(row[COLUMN_FILE], '.');
+    bool timed = extension && g_ascii_strcasecmp(extension, ".sql") == 0 && (*row[COLUMN_STATUS] || *row[COLUMN_TIME]);
+    return !timed || read_row(import, row, error);
+}
+
+static bool read_csv(Record *record, GHashTable *passes, const char *path, GError **error)
+{
+    g_autofree char *text = file_read_text(path, MAX_CSV_BYTES, error);
+    if (!text)
+        return false;
+    g_autoptr(GHashTable) latest = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    Import import = { record, passes, latest };
+    int number = 1;
+    for (char *rest = text, *line; (line = strsep(&rest, "\r\n")); number++) {
+        if (*line && !import.separator) {
+            read_header(&import, line);
+        } else if (*line && !read_line(&import, line, error)) {
+            g_prefix_error(error, "%s:%d: ", path, number);
+            return false;
+        }
+    }
+    if (g_hash_table_size(latest) > 1)
+        json_object_set_new(record->head, "plan", json_pack("{si}", "imported_streams", g_hash_table_size(latest)));
+    return g_hash_table_size(latest) ||
+           fail(error, ERROR_USAGE,
+                "%s has no time for any query file: expected the line filename,status,time,rows and then rows such as "
+                "query12.sql,success,8,100",
+                path);
+}
+
+static int compare_paths(const void *left, const void *right)
+{
+    return strverscmp(*(char *const *)left, *(char *const *)right);
+}
+
+/* The folder's own run-times.csv, or else those of its run-K folders, in order. */
+static GPtrArray *list_csvs(const char *folder)
+{
+    GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
+    g_autofree char *own = g_build_filename(folder, RECORD_TIMES, NULL);
+    if (g_file_test(own, G_FILE_TEST_EXISTS)) {
+        g_ptr_array_add(paths, g_steal_pointer(&own));
+        return paths;
+    }
+    g_autoptr(GDir) directory = g_dir_open(folder, 0, NULL);
+    for (const char *name; directory && (name = g_dir_read_name(directory));) {
+        if (g_regex_match_simple("^run-[0-9]+$", name, G_REGEX_RAW, 0))
+            g_ptr_array_add(paths, g_build_filename(folder, name, RECORD_TIMES, NULL));
+    }
+    g_ptr_array_sort(paths, compare_paths);
+    return paths;
+}
+
+static bool read_timings(Record *record, const char *path, GError **error)
+{
+    g_autoptr(GHashTable) passes = g_hash_table_new(g_str_hash, g_str_equal);
+    if (!g_file_test(path, G_FILE_TEST_IS_DIR))
+        return read_csv(record, passes, path, error);
+    g_autoptr(GPtrArray) paths = list_csvs(path);
+    for (guint i = 0; i < paths->len; i++) {
+        if (!read_csv(record, passes, paths->pdata[i], error))
+            return false;
+    }
+    return paths->len || fail(error, ERROR_USAGE, "%s holds neither " RECORD_FILE " nor " RECORD_TIMES, path);
+}
+
+Record *import_run(const char *path, GError **error)
+{
+    g_autofree char *name = g_path_get_basename(path);
+    bool ours = g_str_equal(name, RECORD_FILE) || g_str_equal(name, RECORD_TIMES);
+    g_autofree char *folder = ours ? g_path_get_dirname(path) : g_strdup(path);
+    g_autofree char *file = g_build_filename(folder, RECORD_FILE, NULL);
+    if (g_file_test(file, G_FILE_TEST_EXISTS))
+        return record_load(folder, error);
+    g_autoptr(Record) record =
+        record_new(path, json_pack("{sb sb s[]}", "imported", true, "finished", true, "statements"));
+    return read_timings(record, path, error) ? g_steal_pointer(&record) : NULL;
+}

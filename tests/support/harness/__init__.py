@@ -1,0 +1,1 @@
+"""Running the product, making its inputs, and checking what it leaves."""

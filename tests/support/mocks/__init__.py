@@ -1,0 +1,1 @@
+"""Mocks, for injected faults and for what cannot run on one machine."""

@@ -1,0 +1,109 @@
+"""A stand-in for the kubelet: it runs the containers of a real cluster's Pods as local processes, with no image."""
+
+import re
+import subprocess
+import time
+from base64 import b64decode
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from threading import Event
+
+from support.harness.product import MR3CTL
+from support.harness.stack import files_of
+
+TERMINATION_LOG = "/dev/termination-log"
+
+
+class Container:
+    """It gets no variable and no file but those of its specification. Mounts become folders under `folder`."""
+
+    def __init__(self, spec, pod, objects, folder):
+        self.folder = folder / pod["metadata"]["name"]
+        self.folder.mkdir(parents=True, exist_ok=True)
+        self.places = {TERMINATION_LOG: self.folder / "termination-log"}
+        self.places[TERMINATION_LOG].touch()
+        volumes = {volume["name"]: volume for volume in pod["spec"]["volumes"]}
+        for mount in spec["volumeMounts"]:
+            self.places[mount["mountPath"]] = self._mount(volumes[mount["name"]], objects)
+        self.env = {item["name"]: self._value(item, pod, objects) for item in spec["env"]}
+        assert spec["command"] == ["mr3ctl"]
+        self.arguments = [self._place(re.sub(r"\$\$|\$\((\w+)\)", self._expand, word)) for word in spec["args"]]
+
+    def _mount(self, volume, objects):
+        if "persistentVolumeClaim" in volume:
+            return self.folder.parent / volume["persistentVolumeClaim"]["claimName"]
+        if "secret" in volume:
+            data = objects[f"Secret/{volume['secret']['secretName']}"].get("data", {})
+            files = {key: b64decode(value) for key, value in data.items()}
+        else:
+            data = objects[f"ConfigMap/{volume['configMap']['name']}"]["data"]
+            files = {key: value.encode() for key, value in data.items()}
+        (self.folder / volume["name"]).mkdir(exist_ok=True)
+        for key, content in files.items():
+            (self.folder / volume["name"] / key).write_bytes(content)
+        return self.folder / volume["name"]
+
+    def _value(self, item, pod, objects):
+        source = item.get("valueFrom", {})
+        if secret := source.get("secretKeyRef"):
+            return files_of(objects[f"Secret/{secret['name']}"])[secret["key"]]
+        if field := source.get("fieldRef"):
+            section, key = re.fullmatch(r"metadata\.(\w+)\['(.*)'\]", field["fieldPath"]).groups()
+            return pod["metadata"][section][key]
+        return self._place(item["value"])
+
+    def _expand(self, match):
+        return self.env.get(match[1], match[0]) if match[1] else "$"
+
+    def _place(self, text):
+        for inside, outside in self.places.items():
+            text = text.replace(inside, str(outside))
+        return text
+
+    def start(self):
+        with (self.folder / "log").open("a") as log:
+            env = self.env | {"HOME": str(self.folder)}
+            return subprocess.Popen([MR3CTL, *self.arguments], env=env, cwd=self.folder, stdout=log, stderr=log)
+
+    def run(self):
+        return self.start().wait()
+
+    def final_status(self, code):
+        message = self.places[TERMINATION_LOG].read_text() or (
+            (self.folder / "log").read_text()[-2048:] if code else ""
+        )
+        state = {"terminated": {"exitCode": 128 - code if code < 0 else code, "message": message}}
+        return pod_status("Failed" if code else "Succeeded", state)
+
+
+def pod_status(phase, state):
+    container = {"name": "mr3ctl", "image": "", "imageID": "", "ready": False, "restartCount": 0, "state": state}
+    return {"phase": phase, "containerStatuses": [container]}
+
+
+@contextmanager
+def kubelet(cluster, namespace, folder, run=Container.run):
+    """Yields the list of Containers so far. `run` gives one's exit status, or None to leave its Pod pending."""
+    containers, seen, stop = [], set(), Event()
+
+    def serve():
+        while not stop.is_set():
+            objects = cluster.get(namespace, "pods,secrets,configmaps")
+            pods = (item for item in objects.values() if item["kind"] == "Pod")
+            for pod in (pod for pod in pods if pod["status"]["phase"] == "Pending"):
+                name = pod["metadata"]["name"]
+                if name not in seen:
+                    seen.add(name)
+                    container = Container(pod["spec"]["containers"][0], pod, objects, folder)
+                    containers.append(container)
+                    if (code := run(container)) is not None:
+                        cluster.set_pod_status(namespace, name, container.final_status(code))
+            time.sleep(0.3)
+
+    with ThreadPoolExecutor() as pool:
+        serving = pool.submit(serve)
+        try:
+            yield containers
+        finally:
+            stop.set()
+            serving.result()

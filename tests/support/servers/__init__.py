@@ -1,0 +1,1 @@
+"""Real servers and real clients, which the tests start on loopback."""

@@ -1,0 +1,92 @@
+#include "hive/sql/sqltext.h"
+#include "tests/unit/unit.h"
+
+static void assert_token(const char *text, SqlDialect dialect, SqlTokenKind kind, const char *rest)
+{
+    SqlToken token = sqltext_token(text, dialect);
+    assert_int_equal(token.kind, kind);
+    assert_string_equal(token.end ? token.end : "never closed", rest);
+}
+
+static void ends_tokens_where_each_server_does(void **state G_GNUC_UNUSED)
+{
+    assert_token("/* a /* b */ c */d", DIALECT_HIVE, TOKEN_BLOCK_COMMENT, "d");
+    assert_token("/*/ a */* b", DIALECT_HIVE, TOKEN_BLOCK_COMMENT, "* b");
+    assert_token("/* /a/* */", DIALECT_HIVE, TOKEN_BLOCK_COMMENT, "never closed");
+    assert_token("--a\rb", DIALECT_HIVE, TOKEN_LINE_COMMENT, "\rb");
+    assert_token("'a\\'b'c", DIALECT_HIVE, TOKEN_QUOTED, "c");
+    assert_token("r'a\\'b'c", DIALECT_HIVE, TOKEN_QUOTED, "b'c");
+    assert_token("'a\\'b'c", DIALECT_POSTGRES, TOKEN_QUOTED, "b'c");
+    assert_token("E'a''\\'b'c", DIALECT_POSTGRES, TOKEN_QUOTED, "c");
+    assert_token("$f$ $$ ' $f$c", DIALECT_POSTGRES, TOKEN_QUOTED, "c");
+    assert_token("$1$", DIALECT_POSTGRES, TOKEN_SIGN, "1$");
+    assert_token("a$b$ c", DIALECT_POSTGRES, TOKEN_WORD, " c");
+    assert_token("$$a$$", DIALECT_HIVE, TOKEN_SIGN, "$a$$");
+    assert_token("--1", DIALECT_MYSQL, TOKEN_SIGN, "-1");
+    assert_token("#a\nb", DIALECT_MYSQL, TOKEN_LINE_COMMENT, "\nb");
+    assert_string_equal(sqltext_skip_blanks(" /* a /* b */ */ -- c\n d "), "d ");
+    assert_string_equal(sqltext_skip_blanks(" /* a"), "/* a");
+}
+
+static void knows_servers_by_their_names(void **state G_GNUC_UNUSED)
+{
+    assert_int_equal(sqltext_dialect_of("Apache Hive"), DIALECT_HIVE);
+    assert_int_equal(sqltext_dialect_of("Spark SQL"), DIALECT_HIVE);
+    assert_int_equal(sqltext_dialect_of("PostgreSQL"), DIALECT_POSTGRES);
+    assert_int_equal(sqltext_dialect_of("MariaDB"), DIALECT_MYSQL);
+    assert_int_equal(sqltext_dialect_of("Trino"), DIALECT_STANDARD);
+}
+
+static void tells_commands_from_sql(void **state G_GNUC_UNUSED)
+{
+    const char *commands[] = { "SET", "set\na=b", "set role.x=1", "dfs -ls", "Add jar x", "delete jar x", "reset;" };
+    const char *others[] = { "set role admin", "set autocommit true", "delete from t", "set/**/a=b", "settle", "" };
+    for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
+        assert_true(sqltext_is_command(commands[i]));
+    for (size_t i = 0; i < G_N_ELEMENTS(others); i++)
+        assert_false(sqltext_is_command(others[i]));
+}
+
+static void matches_whole_first_words(void **state G_GNUC_UNUSED)
+{
+    const char *const words[] = { "set", "use", NULL };
+    assert_true(sqltext_starts_with("SET a=b", words));
+    assert_true(sqltext_starts_with("use`a`", words));
+    assert_false(sqltext_starts_with("settle", words));
+}
+
+static void quotes(void **state G_GNUC_UNUSED)
+{
+    g_autofree char *name = sqltext_quote_name("a`b");
+    g_autofree char *text = sqltext_quote_string("it's \\ ${x} {\n");
+    assert_string_equal(name, "`a``b`");
+    assert_string_equal(text, "'it\\'s \\\\ $\\{x} {\\012'");
+}
+
+static void quoted_text_is_one_token(void **state G_GNUC_UNUSED)
+{
+    static const char alphabet[] = "'\"`\\;-/*\n${a";
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    for (int round = 0; round < 5000; round++) {
+        char raw[12] = "";
+        for (int i = g_rand_int_range(random, 0, sizeof raw) - 1; i >= 0; i--)
+            raw[i] = alphabet[g_rand_int_range(random, 0, sizeof alphabet - 1)];
+        g_autofree char *name = sqltext_quote_name(raw);
+        g_autofree char *text = sqltext_quote_string(raw);
+        assert_token(name, DIALECT_HIVE, TOKEN_QUOTED, "");
+        assert_token(text, DIALECT_HIVE, TOKEN_QUOTED, "");
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(ends_tokens_where_each_server_does),
+        cmocka_unit_test(knows_servers_by_their_names),
+        cmocka_unit_test(tells_commands_from_sql),
+        cmocka_unit_test(matches_whole_first_words),
+        cmocka_unit_test(quotes),
+        cmocka_unit_test(quoted_text_is_one_token),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

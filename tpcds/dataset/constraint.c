@@ -1,0 +1,63 @@
+#include "tpcds/dataset/constraint.h"
+
+#include <pthread.h>
+
+#include "base/embedded.h"
+
+static GPtrArray *constraints;
+
+static Constraint *parse(const char *line, GHashTable *primary_keys)
+{
+    static const char *const kinds[] = { [HMS_PRIMARY_KEY] = "primary",
+                                         [HMS_FOREIGN_KEY] = "foreign",
+                                         [HMS_NOT_NULL] = "not-null",
+                                         [HMS_UNIQUE] = "unique" };
+    g_auto(GStrv) words = g_strsplit(line, " ", -1);
+    Constraint *constraint = g_new0(Constraint, 1);
+    for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++) {
+        if (g_str_equal(kinds[i], words[0]))
+            constraint->kind = (HmsConstraintKind)i;
+    }
+    constraint->suffix = g_intern_string(words[1]);
+    constraint->table = tpcds_table_find(words[2]);
+    constraint->columns = g_strsplit(words[3], ",", -1);
+    if (constraint->kind == HMS_PRIMARY_KEY)
+        g_hash_table_insert(primary_keys, (void *)constraint->table, constraint);
+    if (constraint->kind == HMS_FOREIGN_KEY)
+        constraint->parent = g_hash_table_lookup(primary_keys, tpcds_table_find(words[4]));
+    return constraint;
+}
+
+static void read_constraints(void)
+{
+    g_auto(GStrv) lines = g_strsplit(embedded_find("tpcds/dataset/data/constraints.txt")->text, "\n", -1);
+    g_autoptr(GHashTable) primary_keys = g_hash_table_new(NULL, NULL);
+    constraints = g_ptr_array_new();
+    for (char **line = lines; *line; line++) {
+        if (**line && **line != '#')
+            g_ptr_array_add(constraints, parse(*line, primary_keys));
+    }
+}
+
+const GPtrArray *constraints_all(void)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, read_constraints);
+    return constraints;
+}
+
+const Constraint *constraint_find_not_null(const char *column)
+{
+    const GPtrArray *all = constraints_all();
+    for (guint i = 0; i < all->len; i++) {
+        const Constraint *constraint = all->pdata[i];
+        if (constraint->kind == HMS_NOT_NULL && g_str_equal(constraint->columns[0], column))
+            return constraint;
+    }
+    return NULL;
+}
+
+char *constraint_name(const Constraint *constraint, const char *database)
+{
+    return g_strconcat(database, "_", constraint->suffix, NULL);
+}

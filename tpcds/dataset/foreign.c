@@ -1,0 +1,34 @@
+#include "tpcds/dataset/foreign.h"
+
+#include "base/log.h"
+#include "tpcds/dataset/census.h"
+
+bool foreign_refuse(Storage *storage, const GPtrArray *paths, GError **error)
+{
+    g_autofree char *names = census_list_names(paths);
+    return !paths->len || fail(error, ERROR_USAGE,
+                               "%s holds files that mr3ctl did not write, which would be read as rows: %s\nChoose "
+                               "another --location, or add --force to move them aside.",
+                               storage_uri(storage), names);
+}
+
+void foreign_list_removals(const GPtrArray *paths, GPtrArray *removals)
+{
+    for (guint i = 0; i < paths->len; i++)
+        removals_add(removals, REMOVAL_MOVE_ASIDE, paths->pdata[i], "a file that mr3ctl did not write");
+}
+
+bool foreign_set_aside(Storage *storage, const GPtrArray *paths, GError **error)
+{
+    g_autoptr(GDateTime) now = g_date_time_new_now_utc();
+    g_autofree char *folder = g_date_time_format(now, "_set_aside/%Y%m%d-%H%M%S.%f");
+    if (paths->len)
+        log_warning("moving %u %s that mr3ctl did not write to %s/%s", paths->len, paths->len == 1 ? "file" : "files",
+                    storage_uri(storage), folder);
+    for (guint i = 0; i < paths->len; i++) {
+        g_autofree char *target = g_build_path("/", folder, paths->pdata[i], NULL);
+        if (!storage_move(storage, paths->pdata[i], target, error))
+            return false;
+    }
+    return true;
+}

@@ -1,0 +1,13 @@
+/* Files in a table's folder that we did not write. A server would read them as rows, and we never delete them. */
+#pragma once
+
+#include "storage/storage.h"
+#include "tpcds/dataset/removal.h"
+
+/* Fails with ERROR_USAGE, unless there are none. */
+MUST_CHECK bool foreign_refuse(Storage *storage, const GPtrArray *paths, GError **error);
+
+void foreign_list_removals(const GPtrArray *paths, GPtrArray *removals);
+
+/* Moves them to a new folder under _set_aside/. */
+MUST_CHECK bool foreign_set_aside(Storage *storage, const GPtrArray *paths, GError **error);

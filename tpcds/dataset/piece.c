@@ -1,0 +1,183 @@
+#include "tpcds/dataset/piece.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
+
+#define FILE_TARGET_BYTES (256.0 * 1024 * 1024)
+
+/* As measured, in bytes of a sales table's text: a byte of a table with strings, and searching a ticket for undated
+ * lines. */
+enum { STRINGS_COST = 4, TICKET_COST = 20 };
+
+/* Mean bytes of a row at scale 1, in the order of tpcds_tables. They decide how large dates are cut, so a change to
+ * them needs a new MANIFEST_VERSION. */
+static const struct {
+    double text, zstd[2], uncompressed[2]; /* the pairs are indexed by DatasetFormat: ORC, then Parquet */
+} row_bytes[TPCDS_TABLE_COUNT] = {
+    { 315, { 200, 250 }, { 300, 350 } }, /* call_center */
+    { 139, { 34, 37 }, { 93, 108 } },    /* catalog_page */
+    { 149, { 50, 58 }, { 53, 90 } },     /* catalog_returns */
+    { 205, { 52, 53 }, { 54, 71 } },     /* catalog_sales */
+    { 132, { 38, 46 }, { 63, 90 } },     /* customer */
+    { 110, { 13, 15 }, { 32, 43 } },     /* customer_address */
+    { 42, { 0.1, 3.3 }, { 0.9, 8.8 } },  /* customer_demographics */
+    { 141, { 2.2, 14 }, { 20, 45 } },    /* date_dim */
+    { 21, { 0.2, 3 }, { 1, 9 } },        /* household_demographics */
+    { 16, { 5, 10 }, { 5, 12 } },        /* income_band */
+    { 20, { 1.3, 3.5 }, { 1.7, 5 } },    /* inventory */
+    { 281, { 63, 67 }, { 169, 190 } },   /* item */
+    { 124, { 30, 35 }, { 70, 95 } },     /* promotion */
+    { 34, { 10, 12 }, { 32, 45 } },      /* reason */
+    { 56, { 50, 55 }, { 60, 70 } },      /* ship_mode */
+    { 263, { 120, 150 }, { 250, 300 } }, /* store */
+    { 114, { 38, 44 }, { 40, 62 } },     /* store_returns */
+    { 135, { 34, 35 }, { 38, 50 } },     /* store_sales */
+    { 59, { 0.7, 6 }, { 17, 33 } },      /* time_dim */
+    { 117, { 100, 110 }, { 115, 130 } }, /* warehouse */
+    { 96, { 20, 25 }, { 30, 50 } },      /* web_page */
+    { 137, { 49, 60 }, { 51, 95 } },     /* web_returns */
+    { 204, { 52, 52 }, { 53, 69 } },     /* web_sales */
+    { 292, { 120, 150 }, { 250, 300 } }, /* web_site */
+};
+
+/* What a file takes for each of its columns, whatever its rows. */
+static const double column_bytes[] = {
+    [DATASET_ORC] = 90, [DATASET_PARQUET] = 210, [DATASET_TEXTFILE] = 0, [DATASET_RCFILE] = 0
+};
+
+static double bytes_per_row(const Dataset *dataset, const TpcdsTable *table)
+{
+    const DatasetSpec *spec = &dataset->spec;
+    size_t i = table_index(table);
+    /* Keys lengthen with the scale. */
+    int digits = 0;
+    for (int scale = 10; scale <= spec->scale; scale *= 10)
+        digits++;
+    if (spec->format == DATASET_TEXTFILE || spec->format == DATASET_RCFILE)
+        return (1 + 0.03 * digits) * row_bytes[i].text;
+    double tight = row_bytes[i].zstd[spec->format], loose = row_bytes[i].uncompressed[spec->format];
+    bool light = spec->compression == COMPRESSION_SNAPPY || spec->compression == COMPRESSION_LZ4;
+    return (1 + 0.015 * digits) * (spec->compression == COMPRESSION_NONE ? loose : light ? (tight + loose) / 2 : tight);
+}
+
+double piece_expected_rows(const Dataset *dataset, const Piece *piece)
+{
+    const Tpcds *tpcds = dataset->tpcds;
+    double whole = piece->partition == PARTITION_NONE ? tpcds_expected_rows(tpcds, piece->table)
+                   : piece->partition == PARTITION_NULL
+                       ? tpcds_expected_undated_rows(tpcds, piece->table)
+                       : tpcds_expected_date_rows(tpcds, piece->table, piece->partition);
+    return whole * (double)(piece->end - piece->first) / (double)MAX(piece->extent, 1);
+}
+
+double piece_expected_bytes(const Dataset *dataset, const Piece *piece)
+{
+    double rows = piece_expected_rows(dataset, piece);
+    double footer = column_bytes[dataset->spec.format] * (double)piece->table->field_count;
+    return rows * bytes_per_row(dataset, piece->table) + footer * MIN(rows, 1);
+}
+
+static bool has_strings(const TpcdsTable *table)
+{
+    bool found = false;
+    for (size_t i = 0; i < table->field_count; i++)
+        found |= table->fields[i].kind == VALUES_TEXT;
+    return found;
+}
+
+double piece_cost(const Dataset *dataset, const Piece *piece)
+{
+    double text = piece_expected_rows(dataset, piece) * row_bytes[table_index(piece->table)].text;
+    double searched = piece->partition == PARTITION_NULL ? (double)(piece->end - piece->first) : 0;
+    return text * (has_strings(piece->table) ? STRINGS_COST : 1) + searched * TICKET_COST;
+}
+
+int64_t piece_file_count(const Dataset *dataset, const Piece *piece)
+{
+    return (int64_t)fmax(1, ceil(piece_expected_bytes(dataset, piece) / FILE_TARGET_BYTES));
+}
+
+Piece piece_whole(const Dataset *dataset, const TpcdsTable *table, int32_t partition)
+{
+    Piece piece = { .table = table, .partition = partition, .end = 1, .extent = 1 };
+    int64_t extent =
+        partition > PARTITION_NULL ? piece_file_count(dataset, &piece) : tpcds_source_rows(dataset->tpcds, table);
+    piece.end = piece.extent = extent;
+    return piece;
+}
+
+static int compare_partitions(const Piece *a, const Piece *b)
+{
+    return a->table != b->table ? (int)(a->table - b->table) : a->partition - b->partition;
+}
+
+int piece_compare(const void *a, const void *b)
+{
+    const Piece *one = a, *other = b;
+    int order = compare_partitions(one, other);
+    int64_t gap = one->first != other->first ? one->first - other->first : other->end - one->end;
+    return order ? order : (gap > 0) - (gap < 0);
+}
+
+bool piece_precedes(const Piece *a, const Piece *b)
+{
+    int order = compare_partitions(a, b);
+    return order < 0 || (order == 0 && a->end <= b->first);
+}
+
+int piece_compare_overlap(const void *a, const void *b)
+{
+    return piece_precedes(b, a) - piece_precedes(a, b);
+}
+
+char *partition_value(int32_t partition)
+{
+    return partition == PARTITION_NULL ? g_strdup(NULL_PARTITION_VALUE) : g_strdup_printf("%d", partition);
+}
+
+static char *partition_name(const TpcdsTable *table, int32_t partition)
+{
+    g_autofree char *value = partition_value(partition);
+    return g_strconcat(table->fields[0].name, "=", value, NULL);
+}
+
+char *piece_path(const Dataset *dataset, const Piece *piece)
+{
+    g_autofree char *folder =
+        piece->partition == PARTITION_NONE ? NULL : partition_name(piece->table, piece->partition);
+    int digits = snprintf(NULL, 0, "%" PRId64, piece->extent);
+    return g_strdup_printf("%s/%s%spart-%0*" PRId64 "-%0*" PRId64 "-of-%" PRId64 "%s", piece->table->name,
+                           folder ? folder : "", folder ? "/" : "", digits, piece->first, digits, piece->end,
+                           piece->extent, dataset->format->extension);
+}
+
+static bool parse_partition(const Dataset *dataset, const TpcdsTable *table, const char *path, int32_t *partition)
+{
+    *partition = PARTITION_NONE;
+    if (!dataset_partitions(dataset, table))
+        return true;
+    const char *equals = strchr(path, '=');
+    int64_t date = equals ? g_ascii_strtoll(equals + 1, NULL, 10) : PARTITION_NONE;
+    int32_t first, last;
+    tpcds_date_bounds(dataset->tpcds, table, &first, &last);
+    *partition = (int32_t)date;
+    return date == PARTITION_NULL || (date >= first && date <= last);
+}
+
+/* Reads the numbers loosely, and then accepts the path only if we would have spelt it so. */
+bool piece_parse(const Dataset *dataset, const char *path, Piece *piece)
+{
+    g_autofree char *folder = g_strndup(path, strcspn(path, "/"));
+    const TpcdsTable *table = tpcds_table_find(folder);
+    const char *name = strstr(path, "/part-");
+    int32_t partition;
+    if (!table || !name || !parse_partition(dataset, table, path, &partition))
+        return false;
+    *piece = piece_whole(dataset, table, partition);
+    char *rest;
+    piece->first = g_ascii_strtoll(name + strlen("/part-"), &rest, 10);
+    piece->end = *rest ? g_ascii_strtoll(rest + 1, NULL, 10) : 0;
+    g_autofree char *ours = piece_path(dataset, piece);
+    return g_str_equal(ours, path) && piece->first >= 0 && piece->first < piece->end && piece->end <= piece->extent;
+}

@@ -1,0 +1,79 @@
+#include "tpcds/dataset/verification.h"
+
+#include "base/interrupt.h"
+#include "base/log.h"
+#include "base/pool.h"
+#include "tpcds/dataset/checksum.h"
+#include "tpcds/dataset/progress.h"
+
+enum { REPORT_BYTES = 16 << 20 };
+
+typedef struct {
+    Storage *storage;
+    const Dataset *dataset;
+    GPtrArray *doubted; /* of Record * */
+    Progress progress;
+} Verification;
+
+typedef struct {
+    Checksum *checksum;
+    Progress *progress;
+    int64_t unreported;
+} FileReading;
+
+static bool consume(void *context, const void *data, size_t length, GError **error)
+{
+    FileReading *reading = context;
+    checksum_add(reading->checksum, data, length);
+    reading->unreported += (int64_t)length;
+    if (reading->unreported >= REPORT_BYTES) {
+        progress_add(reading->progress, reading->unreported, reading->unreported);
+        reading->unreported = 0;
+    }
+    return interrupt_check(error);
+}
+
+static bool verify_file(void *context, size_t task, int worker G_GNUC_UNUSED, GError **error)
+{
+    Verification *verification = context;
+    Record *record = verification->doubted->pdata[task];
+    g_autofree char *path = piece_path(verification->dataset, &record->piece);
+    FileReading reading = { .checksum = checksum_begin(), .progress = &verification->progress };
+    bool read = storage_read(verification->storage, path, consume, &reading, error);
+    record->state = checksum_end(reading.checksum) == record->checksum ? RECORD_MATCHED : RECORD_DAMAGED;
+    progress_add(reading.progress, reading.unreported, reading.unreported);
+    return read;
+}
+
+bool verification_run(Storage *storage, const Dataset *dataset, GArray *records, int threads, GError **error)
+{
+    g_autoptr(GPtrArray) doubted = g_ptr_array_new();
+    double bytes = 0;
+    for (guint i = 0; i < records->len; i++) {
+        Record *record = &g_array_index(records, Record, i);
+        if (record->state == RECORD_DOUBTED) {
+            g_ptr_array_add(doubted, record);
+            bytes += (double)record->bytes;
+        }
+    }
+    if (doubted->len)
+        log_debug("Reading %u files to compare their checksums", doubted->len);
+    Verification verification = { .storage = storage, .dataset = dataset, .doubted = doubted };
+    progress_start(&verification.progress, "Verifying", bytes);
+    return pool_run(MAX(threads, storage_parallelism(storage)), doubted->len, verify_file, &verification, error);
+}
+
+void verification_save(Storage *storage, const Dataset *dataset, const Share *share, const GArray *records)
+{
+    g_autoptr(Journal) journal = journal_new(storage, dataset, share);
+    g_autoptr(GString) no_summaries = g_string_new(NULL);
+    g_autoptr(GError) failure = NULL;
+    bool going = true;
+    for (guint i = 0; going && i < records->len; i++) {
+        const Record *record = &g_array_index(records, Record, i);
+        if (record->state == RECORD_MATCHED)
+            going = journal_add(journal, record, no_summaries, &failure);
+    }
+    if (!going || !journal_flush(journal, &failure))
+        log_debug("The files will be read again next time: %s", failure->message);
+}

@@ -1,0 +1,214 @@
+/* Loops without branches. Those that multiply are written on vectors; the compiler finds the vectors in the rest. */
+#include "format/sift.h"
+#include "tpcds/generator/tables.h"
+#include "tpcds/generator/vector.h"
+
+static void multiply(const uint32_t *a, const uint32_t *b, uint32_t *out, size_t count)
+{
+    EACH_VECTOR (i, count)
+        AT(out, i) = random_product(AT(a, i), AT(b, i));
+}
+
+static void scale(const uint32_t *factors, uint32_t by, uint32_t *out, size_t count)
+{
+    EACH_VECTOR (i, count)
+        AT(out, i) = draw(AT(factors, i), by);
+}
+
+static void uniform(const uint32_t *factors, uint32_t seed, Divisor range, int32_t min, int32_t *out, size_t count)
+{
+    EACH_VECTOR (i, count)
+        AT(out, i) = (uint32_t)min + modulo(draw(AT(factors, i), seed), range);
+}
+
+static void count_up(uint32_t first, Divisor step, Divisor range, int32_t min, int32_t *out, size_t count)
+{
+    static const uint32_t lanes[] = { 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15 };
+    EACH_VECTOR (i, count)
+        AT(out, i) = (uint32_t)min + modulo(quotient(AT(lanes, 0) + (first + (uint32_t)i), step), range);
+}
+
+static void add(const int32_t *a, const int32_t *b, int32_t *restrict out, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        out[i] = a[i] + b[i];
+}
+
+static void choose(const int32_t *test, int32_t limit, const int32_t *lower, const int32_t *otherwise,
+                   int32_t *restrict out, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        int32_t a = lower[i], b = otherwise[i];
+        out[i] = test[i] < limit ? a : b;
+    }
+}
+
+static void revise(const int32_t *entities, const int32_t *dates, int32_t rows, int32_t *restrict out, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        uint32_t kind = (uint32_t)entities[i] % 3;
+        int32_t of_two = dates[i] > HALF_WAY_DATE;
+        int32_t of_three = (dates[i] > FIRST_THIRD_DATE) + (dates[i] > SECOND_THIRD_DATE);
+        int32_t row = 2 * entities[i] - 2 + (kind == 1 ? 1 : kind == 2 ? of_two : of_three);
+        out[i] = MIN(row, rows);
+    }
+}
+
+static void keep_lines(const uint32_t *factors, const LineTest *line_test, uint32_t *masks, size_t count)
+{
+    const LineTest test = *line_test;
+    EACH_VECTOR (i, count) {
+        Vector factor = AT(factors, i), passed = spread(0);
+        Vector shift = (test.addends ? AT(test.addends, i) : spread(0)) - (uint32_t)test.low;
+        for (int line = test.lines - 1; line >= 0; line--)
+            passed += passed - below(modulo(draw(factor, test.seeds[line]), test.range) + shift, test.limit);
+        AT(masks, i) &= passed;
+    }
+}
+
+static void repeat(const int32_t *values, const int32_t *starts, int32_t *restrict out, size_t count)
+{
+    if ((size_t)starts[count] == count) {
+        memcpy(out, values, count * sizeof *out);
+        return;
+    }
+    /* Always a whole vector: the next value overwrites the excess. */
+    typedef int32_t Lines __attribute__((vector_size(MAX_LINES * sizeof(int32_t))));
+    for (size_t i = 0; i < count; i++) {
+        Lines lines = (Lines){ 0 } + values[i];
+        memcpy(out + starts[i], &lines, sizeof lines);
+    }
+}
+
+static void spread_nulls(const uint32_t *factors, const uint32_t seeds[2], uint32_t per_10000, uint32_t nullable,
+                         const uint8_t *bits, Batch *batch)
+{
+    /* The masks are cut into bytes once, so that each column costs one byte operation a row. */
+    uint8_t planes[4][BATCH_CAPACITY];
+    _Alignas(64) uint32_t masks[BATCH_CAPACITY];
+    size_t count = batch->rows;
+    uint32_t chance_seed = seeds[0], mask_seed = seeds[1], seen = 0;
+    size_t drawn = per_10000 ? count : 0;
+    EACH_VECTOR (i, drawn) {
+        Vector chosen = below(draw(AT(factors, i), chance_seed) % 10000, per_10000);
+        AT(masks, i) = (draw(AT(factors, i), mask_seed) + 1) & nullable & chosen;
+    }
+    for (size_t i = 0; i < drawn; i++) {
+        seen |= masks[i];
+        for (int plane = 0; plane < 4; plane++)
+            planes[plane][i] = (uint8_t)(masks[i] >> 8 * plane);
+    }
+    for (size_t c = 0; c < batch->column_count; c++) {
+        size_t bit = bits ? bits[c] : c;
+        uint8_t *restrict nulls = batch->columns[c].nulls;
+        batch->columns[c].has_nulls = bit < 32 && seen >> bit & 1;
+        if (!batch->columns[c].has_nulls) {
+            memset(nulls, 0, count);
+            continue;
+        }
+        uint8_t test = (uint8_t)(1 << bit % 8);
+        for (size_t i = 0; i < count; i++)
+            nulls[i] = (planes[bit / 8][i] & test) != 0;
+    }
+}
+
+static void date_keys(const uint32_t *factors, const DateDraws *date_draws, int32_t *out, size_t count)
+{
+    DateDraws draws = *date_draws;
+    EACH_VECTOR (i, count) {
+        Vector year = draw(AT(factors, i), draws.year_seed) % SALE_YEARS, day = draw(AT(factors, i), draws.day_seed);
+        Vector leap = (Vector)(year == LEAP_YEAR_INDEX);
+        AT(out, i) =
+            year << DATE_KEY_SHIFT | (modulo(day, draws.leap_total) & leap) | (modulo(day, draws.common_total) & ~leap);
+    }
+}
+
+static size_t select_between(const int32_t *values, int32_t low, int32_t high, int32_t *restrict out, size_t count)
+{
+    uint8_t outside[BATCH_CAPACITY + BATCH_PADDING];
+    for (size_t i = 0; i < count; i++)
+        outside[i] = (uint32_t)(values[i] - low) >= (uint32_t)(high - low);
+    return sift_positions(out, outside, count, 0);
+}
+
+static void price_sales(const uint32_t *factors, const uint32_t seeds[restrict PRICE_DRAWS], Divisor markups,
+                        Numbers *restrict prices, size_t count)
+{
+    EACH_VECTOR (i, count) {
+        Vector factor = AT(factors, i);
+        Vector quantity = 1 + draw(factor, seeds[0]) % 100;
+        Vector wholesale = 100 + draw(factor, seeds[1]) % 9901;
+        Vector list = wholesale * (100 + modulo(draw(factor, seeds[2]), markups)) / 100;
+        Vector price = list * (100 - draw(factor, seeds[3]) % 101) / 100;
+        Vector offered = price * quantity * (draw(factor, seeds[4]) % 101) / 100;
+        Vector coupon = offered & below(draw(factor, seeds[5]) % 100, 20);
+        Vector shipping = list * (draw(factor, seeds[6]) % 51) / 100 * quantity;
+        Vector tax_percent = draw(factor, seeds[7]) % 10;
+        Vector paid = price * quantity - coupon, tax = paid * tax_percent / 100;
+
+        AT(prices[QUANTITY], i) = quantity;
+        AT(prices[WHOLESALE_COST], i) = wholesale;
+        AT(prices[LIST_PRICE], i) = list;
+        AT(prices[SALES_PRICE], i) = price;
+        AT(prices[EXT_DISCOUNT], i) = list * quantity - price * quantity;
+        AT(prices[EXT_SALES_PRICE], i) = price * quantity;
+        AT(prices[EXT_WHOLESALE_COST], i) = wholesale * quantity;
+        AT(prices[EXT_LIST_PRICE], i) = list * quantity;
+        AT(prices[EXT_TAX], i) = tax;
+        AT(prices[COUPON], i) = coupon;
+        AT(prices[EXT_SHIP_COST], i) = shipping;
+        AT(prices[NET_PAID], i) = paid;
+        AT(prices[NET_PAID_WITH_TAX], i) = paid + tax;
+        AT(prices[NET_PAID_WITH_SHIP], i) = paid + shipping;
+        AT(prices[NET_PAID_WITH_SHIP_AND_TAX], i) = paid + shipping + tax;
+        AT(prices[NET_PROFIT], i) = paid - wholesale * quantity;
+        AT(prices[TAX_PERCENT], i) = tax_percent;
+    }
+}
+
+static void price_returns(const uint32_t *factors, const uint32_t seeds[restrict REFUND_DRAWS],
+                          Numbers *restrict prices, Numbers *restrict refunds, size_t count)
+{
+    /* The divisor differs from lane to lane; doubles divide exactly enough, and in vectors. */
+    scale(factors, seeds[0], (uint32_t *)refunds[RETURN_QUANTITY], count);
+    for (size_t i = 0; i < count; i++) {
+        int32_t drawn = refunds[RETURN_QUANTITY][i], sold = prices[QUANTITY][i];
+        refunds[RETURN_QUANTITY][i] = 1 + drawn - (int32_t)((double)drawn / sold) * sold;
+    }
+    EACH_VECTOR (i, count) {
+        Vector factor = AT(factors, i), quantity = AT(refunds[RETURN_QUANTITY], i);
+        Vector amount = AT(prices[SALES_PRICE], i) * quantity;
+        Vector tax = amount * AT(prices[TAX_PERCENT], i) / 100;
+        Vector shipping = AT(prices[LIST_PRICE], i) * (draw(factor, seeds[1]) % 51) / 100 * quantity;
+        Vector cash = amount * (draw(factor, seeds[2]) % 101) / 100;
+        Vector reversed = (amount - cash) * (1 + draw(factor, seeds[3]) % 100) / 100;
+        Vector fee = 50 + draw(factor, seeds[4]) % 9951;
+
+        AT(refunds[RETURN_AMOUNT], i) = amount;
+        AT(refunds[RETURN_TAX], i) = tax;
+        AT(refunds[RETURN_AMOUNT_WITH_TAX], i) = amount + tax;
+        AT(refunds[RETURN_FEE], i) = fee;
+        AT(refunds[RETURN_SHIP_COST], i) = shipping;
+        AT(refunds[REFUNDED_CASH], i) = cash;
+        AT(refunds[REVERSED_CHARGE], i) = reversed;
+        AT(refunds[ACCOUNT_CREDIT], i) = amount - cash - reversed;
+        AT(refunds[NET_LOSS], i) = shipping + tax + fee;
+    }
+}
+
+const Arithmetic KERNEL(arithmetic) = {
+    .multiply = multiply,
+    .scale = scale,
+    .uniform = uniform,
+    .count = count_up,
+    .add = add,
+    .choose = choose,
+    .revise = revise,
+    .keep_lines = keep_lines,
+    .repeat = repeat,
+    .spread_nulls = spread_nulls,
+    .date_keys = date_keys,
+    .select_between = select_between,
+    .price_sales = price_sales,
+    .price_returns = price_returns,
+};

@@ -1,0 +1,137 @@
+/* Turns a selection of source rows, or of a date's tickets, into batches. */
+#include "tpcds/generator/index.h"
+
+/* Whole cycles of a versioned table's six rows. */
+enum { ROWS_AT_ONCE = BATCH_CAPACITY / 6 * 6 };
+
+struct TpcdsCursor {
+    const TableDefinition *table;
+    Fill fill;
+    int64_t next, end; /* the source rows that are left, unless `indexed` */
+    bool indexed;
+    IndexReader reader;
+    LineFilter filter;
+    Choice candidates, chosen;
+    size_t next_candidate;
+};
+
+TpcdsCursor *tpcds_cursor_new(const Tpcds *tpcds, const TpcdsTable *table)
+{
+    TpcdsCursor *cursor = g_new0(TpcdsCursor, 1);
+    cursor->table = table_definition(table_id(table));
+    fill_open(&cursor->fill, tpcds, table);
+    return cursor;
+}
+
+void tpcds_cursor_free(TpcdsCursor *cursor)
+{
+    if (!cursor)
+        return;
+    fill_close(&cursor->fill);
+    g_free(cursor);
+}
+
+void tpcds_cursor_seek(TpcdsCursor *cursor, int64_t first, int64_t count)
+{
+    cursor->next = first;
+    cursor->end = first + count;
+    cursor->indexed = false;
+    cursor->filter = ALL_LINES;
+    cursor->candidates.count = cursor->next_candidate = 0;
+}
+
+void tpcds_cursor_seek_undated(TpcdsCursor *cursor, int64_t first, int64_t count)
+{
+    tpcds_cursor_seek(cursor, first, cursor->table->nulls.never & 1 ? 0 : count);
+    cursor->filter = UNDATED_LINES;
+}
+
+void tpcds_cursor_seek_date(TpcdsCursor *cursor, const TpcdsIndex *index, int32_t date, int part, int parts)
+{
+    bool indexed = index_seek(&cursor->reader, index, date, part, parts);
+    tpcds_cursor_seek(cursor, cursor->reader.offset, cursor->reader.remaining);
+    cursor->indexed = indexed;
+    cursor->filter = DATED_LINES;
+}
+
+static void drop_leading_rows(Batch *batch, size_t count)
+{
+    batch->rows -= count;
+    for (Column *column = batch->columns; column < batch->columns + batch->column_count; column++) {
+        if (column->field->kind == VALUES_TEXT)
+            memmove(column->text, column->text + count, batch->rows * sizeof *column->text);
+        else
+            memmove(column->int32, column->int32 + count, batch->rows * sizeof *column->int32);
+        memmove(column->nulls, column->nulls + count, batch->rows);
+    }
+}
+
+static const Batch *next_rows(TpcdsCursor *cursor)
+{
+    if (cursor->next >= cursor->end)
+        return NULL;
+    Fill *fill = &cursor->fill;
+    int64_t earlier_revisions = cursor->table->versioned ? cursor->next % 6 : 0;
+    fill->first = cursor->next - earlier_revisions;
+    cursor->next = MIN(fill->first + ROWS_AT_ONCE, cursor->end);
+
+    Lanes rows;
+    workspace_reset(&fill->workspace);
+    lanes_from(&rows, &fill->workspace, fill->first, (size_t)(cursor->next - fill->first));
+    fill->rows = &rows;
+    fill_begin(fill, &rows, &cursor->table->nulls);
+    cursor->table->fill_rows(fill);
+    fill->rows = NULL;
+    if (earlier_revisions)
+        drop_leading_rows(fill->batch, (size_t)earlier_revisions);
+    return fill->batch;
+}
+
+static bool find_candidates(TpcdsCursor *cursor)
+{
+    if (cursor->indexed ? cursor->reader.remaining == 0 : cursor->next >= cursor->end)
+        return false;
+    Choice *candidates = &cursor->candidates;
+    Workspace *workspace = &cursor->fill.workspace;
+    Lanes tickets;
+    workspace_reset(workspace);
+    cursor->next_candidate = 0;
+    if (cursor->indexed) {
+        index_read(&cursor->reader, candidates);
+        if (cursor->table->returns)
+            return true;
+        lanes_at(&tickets, workspace, candidates->tickets, candidates->count);
+    } else {
+        int64_t first = cursor->next;
+        cursor->next = MIN(first + BATCH_CAPACITY, cursor->end);
+        candidates->count = (size_t)(cursor->next - first);
+        lanes_from(&tickets, workspace, first, candidates->count);
+        for (size_t i = 0; i < tickets.count; i++)
+            candidates->tickets[i] = first + (int64_t)i;
+    }
+    choice_find_lines(candidates, &tickets, cursor->table, cursor->filter);
+    return true;
+}
+
+static const Batch *next_lines(TpcdsCursor *cursor)
+{
+    size_t rows = cursor->chosen.count = 0;
+    while (choice_move(&cursor->candidates, &cursor->next_candidate, &cursor->chosen, &rows) && find_candidates(cursor))
+        continue;
+    if (rows == 0)
+        return NULL;
+
+    Sales sales;
+    workspace_reset(&cursor->fill.workspace);
+    sales_open(&sales, &cursor->fill, cursor->table, &cursor->chosen);
+    fill_begin(&cursor->fill, cursor->table->returns ? &sales.returns : &sales.lines, &cursor->table->nulls);
+    cursor->table->fill_lines(&sales);
+    return cursor->fill.batch;
+}
+
+const Batch *tpcds_cursor_next(TpcdsCursor *cursor)
+{
+    const Batch *batch = cursor->table->channel ? next_lines(cursor) : next_rows(cursor);
+    g_assert(!batch || cursor->fill.next_column == batch->column_count);
+    return batch;
+}
