@@ -4,6 +4,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/atomic_file.h"
 #include "base/file.h"
 #include "base/interrupt.h"
 #include "base/log.h"
@@ -103,15 +104,14 @@ static char *path_of(const DsdgenOptions *options, size_t table)
 typedef struct {
     size_t table;
     char *path;
-    char *hidden; /* where it is written; NULL for a named pipe or a link, which harnesses put there */
+    bool in_place;    /* it is a named pipe or a link, which harnesses put there */
+    AtomicFile *file; /* once it has been begun, unless it is written in place */
 } Output;
 
 static void output_clear(void *pointer)
 {
     Output *output = pointer;
-    if (output->hidden)
-        unlink(output->hidden);
-    g_free(output->hidden);
+    atomic_file_free(output->file);
     g_free(output->path);
 }
 
@@ -120,11 +120,10 @@ static bool plan_outputs(Run *run, size_t chosen, GArray *outputs, GError **erro
     for (size_t table = 0; table < ALL_TABLES; table++) {
         if (!is_wanted(run->options, chosen, table) || part_of(run, table).count == 0)
             continue;
-        Output output = { table, path_of(run->options, table) };
+        Output output = { .table = table, .path = path_of(run->options, table) };
         struct stat existing;
         bool exists = lstat(output.path, &existing) == 0;
-        if (!exists || S_ISREG(existing.st_mode))
-            output.hidden = storage_unfinished_path(output.path);
+        output.in_place = exists && !S_ISREG(existing.st_mode);
         g_array_append_val(outputs, output);
         if (exists && !run->options->force) {
             run->status = STATUS_FILE_EXISTS;
@@ -139,7 +138,7 @@ static void remove_leftovers(const char *folder, const GArray *outputs)
 {
     g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
     for (const char *name; listing && (name = g_dir_read_name(listing));) {
-        g_autofree char *path = g_strconcat(folder, "/", name, NULL), *target = storage_unfinished_target(path);
+        g_autofree char *path = g_strconcat(folder, "/", name, NULL), *target = atomic_file_final_path(path);
         for (guint i = 0; target && i < outputs->len; i++) {
             if (g_str_equal(target, g_array_index(outputs, Output, i).path))
                 unlink(path);
@@ -147,17 +146,27 @@ static void remove_leftovers(const char *folder, const GArray *outputs)
     }
 }
 
-static bool write_file(const Run *run, const Output *output, GError **error)
+static bool write_in_place(const Run *run, const Output *output, GError **error)
 {
-    int descriptor = output->hidden ? open(output->hidden, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666)
-                                    : open(output->path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+    int descriptor = open(output->path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
     if (descriptor < 0)
         return fail_errno(error, "cannot create %s", output->path);
-    log_debug("Writing %s", output->path);
     bool written = write_table(run, output->table, descriptor, output->path, error);
     if (close(descriptor) != 0 && written)
         return fail_errno(error, "cannot write %s", output->path);
     return written;
+}
+
+static bool write_file(const Run *run, Output *output, GError **error)
+{
+    log_debug("Writing %s", output->path);
+    if (output->in_place)
+        return write_in_place(run, output, error);
+    g_autofree char *hidden_path = atomic_file_hidden_path(output->path);
+    output->file = atomic_file_create(output->path, hidden_path, 0666, error);
+    if (!output->file || !write_table(run, output->table, output->file->descriptor, output->path, error))
+        return false;
+    return atomic_file_close(output->file, false, error);
 }
 
 /* The files get their names together, at the end, so that a run which was cut short is not in the way of the next. */
@@ -175,9 +184,8 @@ static bool write_files(Run *run, size_t chosen, GError **error)
     }
     for (guint i = 0; i < outputs->len; i++) {
         const Output *output = &g_array_index(outputs, Output, i);
-        if (output->hidden && rename(output->hidden, output->path) != 0)
-            return fail(error, ERROR_FAILED, "cannot write %s: %s", output->path,
-                        errno == ENOENT ? STORAGE_SWEPT : g_strerror(errno));
+        if (output->file && !atomic_file_commit(output->file, error))
+            return false;
     }
     return true;
 }

@@ -55,12 +55,12 @@ static void print_urls(const Stack *stack, const json_t *urls)
     bool hidden = false;
     for (size_t i = 0; i < json_array_size(urls); i++) {
         const json_t *url = json_array_get(urls, i);
-        printf("%-16s %s", kube_text(url, "name"), kube_text(url, "url"));
-        if (kube_get(url, "password"))
-            printf("  (%s, %s)", kube_text(url, "user"), kube_text(url, "password"));
-        else if (kube_get(url, "user"))
-            printf("  (%s, <%s>)", kube_text(url, "user"), kube_text(url, "password_name"));
-        hidden |= kube_get(url, "user") && !kube_get(url, "password");
+        printf("%-16s %s", json_get_text(url, "name"), json_get_text(url, "url"));
+        if (json_get(url, "password"))
+            printf("  (%s, %s)", json_get_text(url, "user"), json_get_text(url, "password"));
+        else if (json_get(url, "user"))
+            printf("  (%s, <%s>)", json_get_text(url, "user"), json_get_text(url, "password_name"));
+        hidden |= json_get(url, "user") && !json_get(url, "password");
         putchar('\n');
     }
     if (hidden)
@@ -127,8 +127,8 @@ static void print_parts(const json_t *parts)
 {
     for (size_t i = 0; i < json_array_size(parts); i++) {
         const json_t *part = json_array_get(parts, i);
-        g_autofree char *line = g_strdup_printf("%-42s %-10s %s", kube_text(part, "name"), kube_text(part, "state"),
-                                                kube_text(part, "detail"));
+        g_autofree char *line = g_strdup_printf("%-42s %-10s %s", json_get_text(part, "name"),
+                                                json_get_text(part, "state"), json_get_text(part, "detail"));
         puts(g_strchomp(line));
     }
     putchar('\n');
@@ -149,10 +149,10 @@ static bool run_status(const Invocation *invocation, GError **error)
         json_object_update_new(status, describe_place(kubectl, urls));
         command_print_json(json_incref(status));
     } else {
-        print_parts(kube_get(status, "parts"));
+        print_parts(json_get(status, "parts"));
         print_urls(stack, urls);
     }
-    return json_is_true(kube_get(status, "ready")) ||
+    return json_is_true(json_get(status, "ready")) ||
            fail(error, ERROR_FAILED, "the stack is not ready; mr3ctl stack apply mends what is stale or missing");
 }
 

@@ -95,7 +95,7 @@ static json_t *total_of(const json_t *requests)
 
 static void print_request(const json_t *request)
 {
-    printf("%-26s %5d %9g %13.1f\n", kube_text(request, "name"), (int)amount(request, "pods"),
+    printf("%-26s %5d %9g %13.1f\n", json_get_text(request, "name"), (int)amount(request, "pods"),
            json_number_value(json_object_get(request, "cpu")), (double)amount(request, "memory_mb") / 1024);
 }
 

@@ -281,7 +281,7 @@ bool launch_describe_yarn(DataRun *run, const GenOptions *flags, GError **error)
         g_autofree char *value = g_shell_quote(json_string_value(json_array_get(words, i + 1)) ?: "");
         printf(" \\\n    %s %s", json_string_value(json_array_get(words, i)), value);
     }
-    printf("\n\n%s", kube_text(job, "mapper"));
+    printf("\n\n%s", json_get_text(job, "mapper"));
     return true;
 }
 

@@ -1,4 +1,4 @@
-/* Reading what users saved, and writing to descriptors. To replace a file whole, use g_file_set_contents_full. */
+/* Reading what users saved, and writing to descriptors. base/atomic_file.h replaces a file whole. */
 #pragma once
 
 #include "base/error.h"

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "base/secret.h"
+#include "base/text.h"
 
 enum { TERMINAL_INTERVAL_US = 100 * 1000, FILE_INTERVAL_US = 10 * G_USEC_PER_SEC };
 
@@ -54,14 +55,8 @@ G_GNUC_PRINTF(1, 2) static void print(const char *format, ...)
 G_GNUC_PRINTF(1, 0) static char *format_printable(const char *format, va_list arguments)
 {
     g_autofree char *raw = g_strdup_vprintf(format, arguments);
-    char *text = secret_mask(raw, NULL);
-    for (unsigned char *c = (unsigned char *)text; *c; c++) {
-        if (c[0] == 0xC2 && c[1] >= 0x80 && c[1] < 0xA0) /* the controls U+0080 to U+009F */
-            c[0] = c[1] = ' ';
-        else if (g_ascii_iscntrl(*c) && *c != '\n' && *c != '\t')
-            *c = ' ';
-    }
-    return text;
+    g_autofree char *masked = secret_mask(raw, NULL);
+    return text_replace_controls(masked, ' ', "\n\t");
 }
 
 static void erase_progress(void)

@@ -2,7 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <grp.h>
+#include <math.h>
 #include <signal.h>
 #include <sys/mman.h>
 #include <sys/wait.h>
@@ -10,37 +10,8 @@
 
 #include "base/clock.h"
 #include "base/interrupt.h"
-#include "base/keeper.h"
 
-enum { POLL_US = 20 * 1000, KILL_PATIENCE_SECONDS = 30, SHARED_DESCRIPTOR = 3, CAUSE_LINES = 6 };
-
-typedef struct {
-    const Process *process;
-    const char *lock; /* NULL unless it is a server */
-    pid_t owner;
-} Child;
-
-static void abandon_child(const char *message)
-{
-    _exit(write(STDERR_FILENO, message, strlen(message)) < 0 ? 126 : 127);
-}
-
-/* Runs between fork and exec. A POSIX lock survives exec, but does not pass to the server's own children. */
-static void prepare_child(void *data)
-{
-    const Child *child = data;
-    const Process *process = child->process;
-    if (child->lock) {
-        setsid();
-        struct flock whole = { .l_type = F_WRLCK };
-        if (fcntl(open(child->lock, O_WRONLY | O_CREAT, 0600), F_SETLK, &whole) != 0)
-            abandon_child("error: cannot take the server's lock\n");
-    } else {
-        keeper_insert(child->owner);
-    }
-    if (process->user && (setgroups(0, NULL) != 0 || setgid(process->group) != 0 || setuid(process->user) != 0))
-        abandon_child("error: cannot change to the server's user\n");
-}
+enum { POLL_US = 20 * 1000, KILL_PATIENCE_SECONDS = 30, CAUSE_LINES = 6 };
 
 /* A file and not a pipe, since another user may open it again as /dev/stdin. */
 static int open_input(const char *text)
@@ -49,20 +20,31 @@ static int open_input(const char *text)
     return input >= 0 && (!text || pwrite(input, text, strlen(text), 0) >= 0) ? input : -1;
 }
 
-static bool spawn(const Process *process, const char *lock, GPid *pid, GError **error)
+static bool spawn(const Process *process, const char *lock, pid_t *pid, GError **error)
 {
-    Child child = { process, lock, getpid() };
     int input = open_input(process->input);
     int log = process->log ? open(process->log, O_WRONLY | O_CREAT | O_TRUNC | O_APPEND | O_CLOEXEC, 0600)
                            : fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, 0);
     int shared = open(process->shared_folder ? process->shared_folder : "/", O_PATH | O_CLOEXEC);
-    bool started = input >= 0 && log >= 0 && shared >= 0
-                       ? g_spawn_async_with_pipes_and_fds(
-                             process->directory, process->argv, (const char *const *)process->environment,
-                             G_SPAWN_DO_NOT_REAP_CHILD, prepare_child, &child, input, log, log, &shared,
-                             &(int){ SHARED_DESCRIPTOR }, process->shared_folder ? 1 : 0, pid, NULL, NULL, NULL, error)
-                       : fail_errno(error, "cannot start %s, which logs to %s", process->name,
-                                    process->log ? process->log : "stderr");
+    ChildOptions options = {
+        .argv = process->argv,
+        .environment = process->environment,
+        .directory = process->directory,
+        .input = input,
+        .output = log,
+        .errors = log,
+        .shared_folder = process->shared_folder ? &shared : NULL,
+        .user = process->user,
+        .group = process->group,
+        .own_session = lock != NULL,
+        .server_lock = lock,
+    };
+    bool started = false;
+    if (input < 0 || log < 0 || shared < 0)
+        error_set_errno(error, "cannot start %s, which logs to %s", process->name,
+                        process->log ? process->log : "stderr");
+    else
+        started = child_spawn(&options, pid, error);
     close(input);
     close(log);
     close(shared);
@@ -71,24 +53,20 @@ static bool spawn(const Process *process, const char *lock, GPid *pid, GError **
 
 bool process_run(const Process *process, GError **error)
 {
-    GPid pid;
+    pid_t pid;
     if (!spawn(process, NULL, &pid, error))
         return false;
-    int status = -1;
-    while (waitpid(pid, &status, WNOHANG) == 0) {
-        if (process->on_wait)
-            process->on_wait(process->context);
-        if (!interrupt_sleep(process->on_wait ? 0.2 : 0.01, NULL)) {
-            keeper_stop(pid);
-            break;
-        }
-    }
-    return interrupt_check(error) && (status == 0 || process_fail(process->name, "failed", process->log, error));
+    int status = child_wait(pid, INFINITY, process->on_wait, process->context);
+    if (!interrupt_check(error))
+        return false;
+    if (status != 0)
+        return process_fail(process->name, "failed", process->log, error);
+    return true;
 }
 
 bool process_start(const Process *process, const char *lock, GError **error)
 {
-    GPid pid;
+    pid_t pid;
     return spawn(process, lock, &pid, error);
 }
 
@@ -100,7 +78,9 @@ pid_t process_find(const char *lock)
     struct flock holder = { .l_type = F_WRLCK };
     bool held = fcntl(descriptor, F_GETLK, &holder) == 0 && holder.l_type != F_UNLCK;
     close(descriptor);
-    return !held ? 0 : holder.l_pid > 0 ? holder.l_pid : -1;
+    if (!held)
+        return 0;
+    return holder.l_pid > 0 ? holder.l_pid : -1;
 }
 
 static bool signal_and_wait(const char *lock, int signal, double seconds, GError **error)
@@ -120,9 +100,14 @@ static bool signal_and_wait(const char *lock, int signal, double seconds, GError
 
 bool process_stop(const char *lock, int signal, double patience, GError **error)
 {
-    return signal_and_wait(lock, signal, patience, error) &&
-           signal_and_wait(lock, SIGKILL, KILL_PATIENCE_SECONDS, error) &&
-           (!process_find(lock) || fail(error, ERROR_FAILED, "process %d does not end", process_find(lock)));
+    if (!signal_and_wait(lock, signal, patience, error))
+        return false;
+    if (!signal_and_wait(lock, SIGKILL, KILL_PATIENCE_SECONDS, error))
+        return false;
+    pid_t survivor = process_find(lock);
+    if (survivor)
+        return fail(error, ERROR_FAILED, "process %d does not end", survivor);
+    return true;
 }
 
 bool process_guard(ProcessGuard *guard, void (*undo)(void *context), void *context, GError **error)
@@ -130,16 +115,16 @@ bool process_guard(ProcessGuard *guard, void (*undo)(void *context), void *conte
     int ends[2];
     if (pipe2(ends, O_CLOEXEC) != 0)
         return fail_errno(error, "cannot make a pipe");
-    *guard = (ProcessGuard){ fork(), ends[1] };
+    *guard = (ProcessGuard){ .pid = fork(), .pipe_end = ends[1] };
     if (guard->pid == 0) {
-        close(guard->leash);
+        close(guard->pipe_end);
         if (read(ends[0], &(char){ 0 }, 1) == 0)
             undo(context);
         _exit(0);
     }
     close(ends[0]);
     if (guard->pid < 0) {
-        close(guard->leash);
+        close(guard->pipe_end);
         return fail_errno(error, "cannot start a process");
     }
     /* Ctrl-C, and whatever else is aimed at our group, must miss it. */
@@ -151,7 +136,7 @@ void process_guard_dismiss(const ProcessGuard *guard)
 {
     kill(guard->pid, SIGKILL);
     waitpid(guard->pid, NULL, 0);
-    close(guard->leash);
+    close(guard->pipe_end);
 }
 
 /* The first lines that report an error or, when none does, the last lines. */

@@ -1,12 +1,7 @@
 /* Other programs: running one to its end, and keeping a server that outlives us. */
 #pragma once
 
-#include <sys/types.h>
-
-#include "base/error.h"
-
-/* The path under which a program sees its `shared_folder`. */
-#define PROCESS_SHARED_FOLDER "/proc/self/fd/3"
+#include "base/child.h"
 
 typedef struct {
     const char *name;        /* for messages */
@@ -17,7 +12,7 @@ typedef struct {
     const char *input;       /* text for its standard input; NULL for none */
     uid_t user;              /* with `group`, whom root runs it as; 0 for ourselves */
     gid_t group;
-    const char *shared_folder; /* reachable even if `user` may not enter the folders above it; NULL for none */
+    const char *shared_folder; /* seen as CHILD_SHARED_FOLDER, even if `user` may not enter its parents; or NULL */
 
     /* Called a few times a second by process_run. May be NULL. */
     void (*on_wait)(void *context);
@@ -42,7 +37,7 @@ MUST_CHECK bool process_stop(const char *lock, int signal, double patience, GErr
  * descriptors open until then, and so their locks. Not for a process that has threads. */
 typedef struct {
     pid_t pid;
-    int leash;
+    int pipe_end; /* it learns of our end when this closes */
 } ProcessGuard;
 
 MUST_CHECK bool process_guard(ProcessGuard *guard, void (*undo)(void *context), void *context, GError **error);

@@ -2,12 +2,11 @@
 
 #include <pthread.h>
 #include <sys/mman.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
+#include "base/child.h"
 #include "base/file.h"
 #include "base/interrupt.h"
-#include "base/keeper.h"
 #include "base/log.h"
 
 enum { OUTPUT_LIMIT = 1024 * 1024 * 1024 };
@@ -77,42 +76,24 @@ static GStrv command_line(const Kubectl *kubectl, const char *const *arguments, 
     return g_strv_builder_end(builder);
 }
 
-/* A kubectl that outlived kill -9 could go on applying or deleting while the next run has begun. */
-static void end_with_parent(void *parent)
-{
-    keeper_insert(GPOINTER_TO_INT(parent));
-}
-
-/* Beside kubectl's own exit statuses. */
-enum { STATUS_KILLED = -1, STATUS_LATE = -2 };
-
-/* --request-timeout bounds neither a login plugin nor the retries of a server that hangs. */
-static int await(GPid child, double timeout)
-{
-    g_autoptr(GTimer) timer = g_timer_new();
-    int outcome = -1;
-    while (waitpid(child, &outcome, WNOHANG) == 0) {
-        double elapsed = g_timer_elapsed(timer, NULL);
-        if (elapsed > timeout || !interrupt_sleep(CLAMP(elapsed / 20, 0.001, 0.05), NULL)) {
-            keeper_stop(child);
-            return STATUS_LATE;
-        }
-    }
-    return WIFEXITED(outcome) ? WEXITSTATUS(outcome) : STATUS_KILLED;
-}
-
-static bool spawn(char **argv, const Streams *streams, GSpawnChildSetupFunc prepare, GPid *child, GError **error)
+static bool spawn(char **argv, const Streams *streams, bool own_session, pid_t *child, GError **error)
 {
     g_autofree char *shown = g_strjoinv(" ", argv);
     log_debug("%s", shown);
-    g_autoptr(GError) cause = NULL;
-    const int *descriptors = streams->descriptors;
     /* Another program for diff may print when nothing differs, or print nothing at all. */
     g_auto(GStrv) environment = g_environ_unsetenv(g_get_environ(), "KUBECTL_EXTERNAL_DIFF");
-    return g_spawn_async_with_fds(NULL, argv, environment, G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD, prepare,
-                                  GINT_TO_POINTER(getpid()), child, descriptors[0], descriptors[1], descriptors[2],
-                                  &cause) ||
-           fail(error, ERROR_USAGE, "%s; install kubectl and put it on PATH", cause->message);
+    ChildOptions options = {
+        .argv = (const char *const *)argv,
+        .environment = environment,
+        .input = streams->descriptors[STDIN_FILENO],
+        .output = streams->descriptors[STDOUT_FILENO],
+        .errors = streams->descriptors[STDERR_FILENO],
+        .own_session = own_session,
+    };
+    g_autoptr(GError) cause = NULL;
+    if (!child_spawn(&options, child, &cause))
+        return fail(error, ERROR_USAGE, "%s; install kubectl and put it on PATH", cause->message);
+    return true;
 }
 
 /* kubectl has one exit status for every failure, so the cause is told from its words. */
@@ -123,11 +104,11 @@ static void explain_failure(const Kubectl *kubectl, const char *verb, int status
                                "server|dial tcp|Client.Timeout|deadline exceeded|connection (reset|lost)|[ :]EOF$)";
     const char *last = strrchr(message, '\n') ? strrchr(message, '\n') + 1 : message;
     const char *gap = *message ? "\n" : "";
-    if (status == STATUS_LATE)
+    if (status == CHILD_STOPPED)
         error_set(error, ERROR_CONNECT,
                   "kubectl %s did not end within %g s; check the cluster and its login, or raise --kubectl-timeout%s%s",
                   verb, kubectl->timeout, gap, message);
-    else if (status == STATUS_KILLED)
+    else if (status == CHILD_KILLED)
         error_set(error, ERROR_FAILED, "kubectl %s was killed; run the command again%s%s", verb, gap, message);
     else if (g_regex_match_simple(refused, last, 0, 0))
         error_set(error, ERROR_LOGIN, "%s refused the login; renew the credentials of context %s\n%s", kubectl->server,
@@ -143,10 +124,11 @@ char *kubectl_run(const Kubectl *kubectl, const char *const *arguments, const js
 {
     g_auto(GStrv) argv = command_line(kubectl, arguments, objects != NULL);
     g_auto(Streams) streams;
-    GPid child;
-    if (!streams_open(&streams, objects, error) || !spawn(argv, &streams, end_with_parent, &child, error))
+    pid_t child;
+    if (!streams_open(&streams, objects, error) || !spawn(argv, &streams, false, &child, error))
         return NULL;
-    int status = await(child, kubectl->timeout);
+    /* --request-timeout bounds neither a login plugin nor the retries of a server that hangs. */
+    int status = child_wait(child, kubectl->timeout, NULL, NULL);
     g_autofree char *message = interrupt_check(error) ? streams_read(&streams, STDERR_FILENO, error) : NULL;
     g_autofree char *output = message ? streams_read(&streams, STDOUT_FILENO, error) : NULL;
     if (!output)
@@ -189,8 +171,8 @@ Kubectl *kubectl_open(const KubectlOptions *options, const char *namespace, cons
     }
     const json_t *view = json_array_get(views, 0);
     g_free(kubectl->context);
-    kubectl->context = g_strdup(kube_text(json_array_get(kube_get(view, "contexts"), 0), "name"));
-    kubectl->server = g_strdup(kube_text(json_array_get(kube_get(view, "clusters"), 0), "cluster.server"));
+    kubectl->context = g_strdup(json_get_text(json_array_get(json_get(view, "contexts"), 0), "name"));
+    kubectl->server = g_strdup(json_get_text(json_array_get(json_get(view, "clusters"), 0), "cluster.server"));
     log_info("Using context %s (%s), namespace %s and %s", kubectl->context, kubectl->server, namespace, config_path);
     return g_steal_pointer(&kubectl);
 }
@@ -235,9 +217,9 @@ bool kubectl_delete(const Kubectl *kubectl, const json_t *objects, GError **erro
     g_autoptr(json_t) names = json_array();
     for (size_t i = 0; i < json_array_size(objects); i++) {
         const json_t *object = json_array_get(objects, i);
-        json_array_append_new(names, json_pack("{s:s, s:s, s:{s:s}}", "apiVersion", kube_text(object, "apiVersion"),
-                                               "kind", kube_text(object, "kind"), "metadata", "name",
-                                               kube_text(object, "metadata.name")));
+        json_array_append_new(names, json_pack("{s:s, s:s, s:{s:s}}", "apiVersion", json_get_text(object, "apiVersion"),
+                                               "kind", json_get_text(object, "kind"), "metadata", "name",
+                                               json_get_text(object, "metadata.name")));
     }
     g_autofree char *output =
         kubectl_run(kubectl, KUBECTL_ARGUMENTS("delete", "--ignore-not-found", "--wait=false"), names, error);
@@ -250,16 +232,9 @@ struct KubectlTunnel {
     Kubectl *kubectl;
     char *service;
     int local_port, remote_port;
-    GPid child; /* 0 while none runs */
+    pid_t child; /* 0 while none runs */
     pthread_mutex_t lock;
 };
-
-/* Ctrl-C must miss it, since the query is cancelled through it. */
-static void detach_and_end_with_parent(void *parent)
-{
-    setsid();
-    end_with_parent(parent);
-}
 
 /* The port that kubectl says it listens on; 0 until it does. */
 static int announced_port(const Streams *streams)
@@ -272,7 +247,7 @@ static int announced_port(const Streams *streams)
 
 static bool tunnel_has_ended(KubectlTunnel *tunnel)
 {
-    if (tunnel->child && waitpid(tunnel->child, NULL, WNOHANG) != 0)
+    if (tunnel->child && child_has_ended(tunnel->child))
         tunnel->child = 0;
     return !tunnel->child;
 }
@@ -280,7 +255,7 @@ static bool tunnel_has_ended(KubectlTunnel *tunnel)
 static void tunnel_stop(KubectlTunnel *tunnel)
 {
     if (tunnel->child)
-        keeper_stop(tunnel->child);
+        child_stop(tunnel->child);
     tunnel->child = 0;
 }
 
@@ -300,8 +275,8 @@ static bool tunnel_start(KubectlTunnel *tunnel, GError **error)
     g_auto(GStrv) argv =
         command_line(kubectl, KUBECTL_ARGUMENTS("port-forward", address, tunnel->service, ports), false);
     g_auto(Streams) streams;
-    if (!streams_open(&streams, NULL, error) ||
-        !spawn(argv, &streams, detach_and_end_with_parent, &tunnel->child, error))
+    /* It gets a session of its own: Ctrl-C must miss it, since the query is cancelled through it. */
+    if (!streams_open(&streams, NULL, error) || !spawn(argv, &streams, true, &tunnel->child, error))
         return false;
     g_autoptr(GTimer) timer = g_timer_new();
     while (!tunnel_has_ended(tunnel) && g_timer_elapsed(timer, NULL) < kubectl->timeout &&

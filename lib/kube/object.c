@@ -1,28 +1,11 @@
 #include "kube/object.h"
 
-json_t *kube_get(const json_t *object, const char *path)
-{
-    for (const char *dot; (dot = strchr(path, '.')); path = dot + 1)
-        object = json_object_getn(object, path, (size_t)(dot - path));
-    return json_object_get(object, path);
-}
-
-const char *kube_text(const json_t *object, const char *path)
-{
-    return json_string_value(kube_get(object, path)) ?: "";
-}
-
-int kube_number(const json_t *object, const char *path)
-{
-    return (int)json_integer_value(kube_get(object, path));
-}
-
 const json_t *kube_condition(const json_t *object, const char *type, const char *status)
 {
-    const json_t *conditions = kube_get(object, "status.conditions");
+    const json_t *conditions = json_get(object, "status.conditions");
     for (size_t i = 0; i < json_array_size(conditions); i++) {
         const json_t *one = json_array_get(conditions, i);
-        if (g_str_equal(kube_text(one, "type"), type) && g_str_equal(kube_text(one, "status"), status))
+        if (g_str_equal(json_get_text(one, "type"), type) && g_str_equal(json_get_text(one, "status"), status))
             return one;
     }
     return NULL;
@@ -30,14 +13,14 @@ const json_t *kube_condition(const json_t *object, const char *type, const char 
 
 bool kube_is(const json_t *object, const char *kind)
 {
-    return g_str_equal(kube_text(object, "kind"), kind);
+    return g_str_equal(json_get_text(object, "kind"), kind);
 }
 
 json_t *kube_find(const json_t *objects, const char *kind, const char *name)
 {
     for (size_t i = 0; i < json_array_size(objects); i++) {
         json_t *object = json_array_get(objects, i);
-        if (kube_is(object, kind) && g_str_equal(kube_text(object, "metadata.name"), name))
+        if (kube_is(object, kind) && g_str_equal(json_get_text(object, "metadata.name"), name))
             return object;
     }
     return NULL;
@@ -45,8 +28,8 @@ json_t *kube_find(const json_t *objects, const char *kind, const char *name)
 
 static char *reference_of(const json_t *object)
 {
-    g_autofree char *kind = g_ascii_strdown(kube_text(object, "kind"), -1);
-    return g_strconcat(kind, "/", kube_text(object, "metadata.name"), NULL);
+    g_autofree char *kind = g_ascii_strdown(json_get_text(object, "kind"), -1);
+    return g_strconcat(kind, "/", json_get_text(object, "metadata.name"), NULL);
 }
 
 json_t *kube_index(const json_t *objects)

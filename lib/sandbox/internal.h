@@ -21,7 +21,7 @@ MUST_CHECK bool sandbox_save(const Sandbox *sandbox, GError **error);
 MUST_CHECK bool folder_make(const char *path, GError **error);
 
 /* Makes the folder and waits until no other process holds it. Close the descriptor to let go; -1 on failure. */
-MUST_CHECK int folder_lock(const char *path, GError **error);
+MUST_CHECK int sandbox_folder_lock(const char *path, GError **error);
 
 /* Replaces a file whole, for the owner alone. */
 MUST_CHECK bool folder_write(const char *folder, const char *name, const char *text, GError **error);

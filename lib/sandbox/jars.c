@@ -208,7 +208,7 @@ char *jars_prepare(const char *java_folder, GError **error)
         error_set(error, ERROR_USAGE, "Java cannot load jars from %s, which has a colon; set XDG_CACHE_HOME", cache);
         return NULL;
     }
-    int lock = folder_lock(cache, error);
+    int lock = sandbox_folder_lock(cache, error);
     if (lock < 0)
         return NULL;
     GString *class_path = g_string_new(NULL);

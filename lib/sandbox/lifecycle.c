@@ -218,7 +218,7 @@ bool sandbox_up(Sandbox *sandbox, const SandboxSettings *settings, GError **erro
             error, ERROR_USAGE,
             "Hadoop cannot work in %s; set MR3CTL_HOME to a UTF-8 path with none of : , ; %% # $ * ? [ ] { } \\ \"",
             sandbox->folder);
-    int lock = folder_lock(sandbox->folder, error);
+    int lock = sandbox_folder_lock(sandbox->folder, error);
     if (lock < 0)
         return false;
     mode_t mask = umask(077);
@@ -245,7 +245,7 @@ static bool shut_down(Sandbox *sandbox, bool destroy, GError **error)
 {
     if (!g_file_test(sandbox->folder, G_FILE_TEST_EXISTS))
         return true;
-    int lock = folder_lock(sandbox->folder, error);
+    int lock = sandbox_folder_lock(sandbox->folder, error);
     if (lock < 0)
         return false;
     bool done = sandbox_load(sandbox, error) && (!sandbox->exists || stop(sandbox, error)) &&

@@ -62,7 +62,7 @@ static bool create_cluster(const Sandbox *sandbox, Process process, const char *
     process.input = sandbox->passwords[SANDBOX_POSTGRES];
     process.argv = (const char *const[]){ initdb,
                                           "-D",
-                                          PROCESS_SHARED_FOLDER,
+                                          CHILD_SHARED_FOLDER,
                                           "-U",
                                           SANDBOX_USER,
                                           "--encoding=UTF8",
@@ -74,7 +74,7 @@ static bool create_cluster(const Sandbox *sandbox, Process process, const char *
         return false;
 
     process.input = "CREATE DATABASE " SANDBOX_DATABASE "\n";
-    process.argv = (const char *const[]){ postgres, "--single",         "-D",       PROCESS_SHARED_FOLDER,
+    process.argv = (const char *const[]){ postgres, "--single",         "-D",       CHILD_SHARED_FOLDER,
                                           "-c",     "exit_on_error=on", "postgres", NULL };
     return process_run(&process, error) &&
            (g_rename(draft, cluster) == 0 || fail_errno(error, "cannot create %s", cluster));
@@ -102,7 +102,7 @@ bool postgres_start(const Sandbox *sandbox, const char *programs, GError **error
     /* While a load fills its tables, they have no statistics yet, and the planner would scan them for each batch. */
     Process process = {
         .name = sandbox_server_names[SANDBOX_POSTGRES],
-        .argv = (const char *const[]){ postgres, "-D", PROCESS_SHARED_FOLDER, "-h", SANDBOX_HOST, "-p", port, "-k", "",
+        .argv = (const char *const[]){ postgres, "-D", CHILD_SHARED_FOLDER, "-h", SANDBOX_HOST, "-p", port, "-k", "",
                                        "--shared_buffers=256MB", "--enable_seqscan=off", "--jit=off", NULL },
         .environment = (char *[]){ "LC_ALL=C", excuse, NULL },
         .directory = "/",

@@ -7,7 +7,7 @@ static const char *const engine_names[ENGINE_COUNT] = { "hive", "spark" };
 
 json_t *stack_pod_of(json_t *object)
 {
-    return kube_is(object, "Pod") ? object : kube_get(object, "spec.template");
+    return kube_is(object, "Pod") ? object : json_get(object, "spec.template");
 }
 
 /* The member `name` of `object`, which is made an empty object if it is missing. */
@@ -51,22 +51,23 @@ static void add_source(json_t *sources, const json_t *objects, const char *kind,
         return;
     const json_t *source = kube_find(objects, kind, name);
     g_assert(source);
-    json_array_append(sources, kube_get(source, "metadata.annotations"));
+    json_array_append(sources, json_get(source, "metadata.annotations"));
 }
 
 /* The checksums of the ConfigMaps and Secrets that a Pod reads. Kubernetes does not restart it when they change. */
 static json_t *sources_of(const json_t *pod, const json_t *objects)
 {
     json_t *sources = json_array();
-    const json_t *volumes = kube_get(pod, "spec.volumes"), *containers = kube_get(pod, "spec.containers");
+    const json_t *volumes = json_get(pod, "spec.volumes"), *containers = json_get(pod, "spec.containers");
     for (size_t i = 0; i < json_array_size(volumes); i++) {
-        add_source(sources, objects, "ConfigMap", kube_text(json_array_get(volumes, i), "configMap.name"));
-        add_source(sources, objects, "Secret", kube_text(json_array_get(volumes, i), "secret.secretName"));
+        add_source(sources, objects, "ConfigMap", json_get_text(json_array_get(volumes, i), "configMap.name"));
+        add_source(sources, objects, "Secret", json_get_text(json_array_get(volumes, i), "secret.secretName"));
     }
     for (size_t i = 0; i < json_array_size(containers); i++) {
-        const json_t *env = kube_get(json_array_get(containers, i), "env");
+        const json_t *env = json_get(json_array_get(containers, i), "env");
         for (size_t j = 0; j < json_array_size(env); j++)
-            add_source(sources, objects, "Secret", kube_text(json_array_get(env, j), "valueFrom.secretKeyRef.name"));
+            add_source(sources, objects, "Secret",
+                       json_get_text(json_array_get(env, j), "valueFrom.secretKeyRef.name"));
     }
     return sources;
 }
@@ -74,12 +75,12 @@ static json_t *sources_of(const json_t *pod, const json_t *objects)
 static void finish_object(const Stack *stack, json_t *object)
 {
     static const char *const cluster_kinds[] = { "PersistentVolume", "ClusterRole", "ClusterRoleBinding", NULL };
-    if (!g_strv_contains(cluster_kinds, kube_text(object, "kind")))
+    if (!g_strv_contains(cluster_kinds, json_get_text(object, "kind")))
         json_object_set_new(section(object, "metadata"), "namespace", json_string(stack->namespace));
     if (kube_is(object, "Secret"))
         encode_secret(object);
     json_t *pod = stack_pod_of(object);
-    const char *component = pod ? kube_text(object, "metadata.name") : NULL;
+    const char *component = pod ? json_get_text(object, "metadata.name") : NULL;
     add_labels(object, stack->namespace, component);
     if (pod) {
         g_autoptr(json_t) sources = sources_of(pod, stack->objects);
@@ -112,7 +113,7 @@ static void render_settings(const Stack *stack, Engine engine)
     size_t first = json_array_size(stack->objects);
     render(stack, name, stack->objects);
     for (size_t i = first; i < json_array_size(stack->objects); i++)
-        json_array_append(checksums, kube_get(json_array_get(stack->objects, i), "metadata.annotations"));
+        json_array_append(checksums, json_get(json_array_get(stack->objects, i), "metadata.annotations"));
 
     g_autofree char *digest = secrets_digest(stack->values, checksums);
     guint number = g_str_hash(digest) % (9000 / ENGINE_COUNT);
@@ -140,7 +141,7 @@ static bool check_sizes(const json_t *objects, GError **error)
         if (bytes > DATA_LIMIT)
             return fail(error, ERROR_USAGE,
                         "the %s %s would hold %zu bytes, and Kubernetes allows 1 MiB; give fewer or shorter %s",
-                        kube_text(object, "kind"), kube_text(object, "metadata.name"), bytes,
+                        json_get_text(object, "kind"), json_get_text(object, "metadata.name"), bytes,
                         kube_is(object, "Secret") ? "secret variables" : "site keys, host aliases or paths");
     }
     return true;

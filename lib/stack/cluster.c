@@ -133,7 +133,7 @@ static bool check_nothing_ends(const Stack *stack, json_t *live, const json_t *d
 /* A Pod cannot be changed, and a rehearsed binding is refused while the role that it names is only rehearsed. */
 static bool can_be_rehearsed(const json_t *object)
 {
-    return !kube_is(object, "Pod") && !kube_get(object, "roleRef");
+    return !kube_is(object, "Pod") && !json_get(object, "roleRef");
 }
 
 static bool rehearse(const Kubectl *kubectl, const Stack *stack, GError **error)
@@ -200,7 +200,7 @@ static void describe_each(GString *text, const char *verb, json_t *set)
 
 static bool same_data(const json_t *one, const json_t *other)
 {
-    json_t *data = kube_get(one, "data"), *others = kube_get(other, "data");
+    json_t *data = json_get(one, "data"), *others = json_get(other, "data");
     return json_object_size(data) + json_object_size(others) == 0 || json_equal(data, others);
 }
 

@@ -20,7 +20,7 @@ json_t *live_fetch(const Kubectl *kubectl, GError **error)
 
 static const char *name_of(const json_t *object)
 {
-    return kube_text(object, "metadata.name");
+    return json_get_text(object, "metadata.name");
 }
 
 json_t *live_select(json_t *set, bool (*test)(const json_t *object))
@@ -36,7 +36,7 @@ json_t *live_select(json_t *set, bool (*test)(const json_t *object))
 
 static const char *annotation(const json_t *object, const char *name)
 {
-    return json_string_value(json_object_get(kube_get(object, "metadata.annotations"), name)) ?: "";
+    return json_string_value(json_object_get(json_get(object, "metadata.annotations"), name)) ?: "";
 }
 
 bool live_same(const json_t *one, const json_t *other)
@@ -46,9 +46,9 @@ bool live_same(const json_t *one, const json_t *other)
 
 bool live_is_ours(const json_t *object)
 {
-    const json_t *owner = json_object_get(kube_get(object, "metadata.labels"), STACK_OWNER_LABEL);
+    const json_t *owner = json_object_get(json_get(object, "metadata.labels"), STACK_OWNER_LABEL);
     return g_strcmp0(json_string_value(owner), "mr3ctl") == 0 && *annotation(object, STACK_CHECKSUM) &&
-           !kube_get(object, "metadata.ownerReferences");
+           !json_get(object, "metadata.ownerReferences");
 }
 
 bool live_is_our_data(const json_t *object)
@@ -58,7 +58,7 @@ bool live_is_our_data(const json_t *object)
 
 bool live_is_ending(const json_t *object)
 {
-    return json_is_string(kube_get(object, "metadata.deletionTimestamp"));
+    return json_is_string(json_get(object, "metadata.deletionTimestamp"));
 }
 
 bool live_has_stack(json_t *live)
@@ -78,7 +78,7 @@ bool live_has_other_keys(const json_t *live, const Stack *stack)
 /* The number of the DAGAppMaster that the object is part of; -1 for none. */
 static int64_t master_id(const json_t *object)
 {
-    bool runs = kube_is(object, "Pod") || kube_get(object, "spec.template");
+    bool runs = kube_is(object, "Pod") || json_get(object, "spec.template");
     const char *prefix = kube_is(object, "Service") ? "service-master-" : runs ? "mr3master-" : NULL;
     const char *name = name_of(object);
     if (!prefix || !g_str_has_prefix(name, prefix) || !g_ascii_isdigit(name[strlen(prefix)]))
@@ -112,11 +112,11 @@ bool live_is_mr3(const json_t *object)
 /* The engine that the object is a client of, as a set. */
 static Engines client_engine(json_t *object)
 {
-    const json_t *pod = stack_pod_of(object), *labels = kube_get(pod, "metadata.labels");
-    if (kube_get(labels, "hivemr3_hive_source") &&
-        g_str_equal(kube_text(pod, "spec.serviceAccountName"), "hive-service-account"))
+    const json_t *pod = stack_pod_of(object), *labels = json_get(pod, "metadata.labels");
+    if (json_get(labels, "hivemr3_hive_source") &&
+        g_str_equal(json_get_text(pod, "spec.serviceAccountName"), "hive-service-account"))
         return 1U << ENGINE_HIVE;
-    return kube_get(labels, "sparkmr3_app") && live_is_ours(object) ? 1U << ENGINE_SPARK : 0;
+    return json_get(labels, "sparkmr3_app") && live_is_ours(object) ? 1U << ENGINE_SPARK : 0;
 }
 
 Engines live_stale_engines(json_t *live, const Stack *stack)
@@ -159,7 +159,7 @@ json_t *live_stale_pods(json_t *live, const json_t *wanted)
     const char *name;
     json_object_foreach (live, name, pod) {
         const json_t *twin = kube_is(pod, "Pod") ? json_object_get(wanted, name) : NULL;
-        const char *phase = kube_text(pod, "status.phase");
+        const char *phase = json_get_text(pod, "status.phase");
         if (twin && (!live_same(pod, twin) || live_is_ending(pod) || g_str_equal(phase, "Succeeded") ||
                      g_str_equal(phase, "Failed")))
             json_object_set(found, name, pod);

@@ -76,7 +76,7 @@ static bool is_sound(const json_t *file, const char *path, GError **error)
     if (version < 1)
         return fail(error, ERROR_USAGE, "%s is not a file of generated secrets; restore it from a copy", path);
     for (size_t i = 0; i < G_N_ELEMENTS(secrets); i++) {
-        const char *text = kube_text(file, secrets[i].name);
+        const char *text = json_get_text(file, secrets[i].name);
         if (!*text || text[strspn(text, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "-_.")])
             return fail(error, ERROR_USAGE, "%s: %s must be there, and have only letters, digits and -_.", path,
                         secrets[i].name);
@@ -113,9 +113,9 @@ static char *hash(GChecksumType type, const char *text, int rounds)
 /* The forms in which httpd and Solr store a password, and a mark by which a cluster tells this file from another. */
 static void add_digests(json_t *values, const json_t *file)
 {
-    g_autofree char *gateway = hash(G_CHECKSUM_SHA1, kube_text(file, "gatewayPassword"), 1);
-    const char *salt = kube_text(file, "solrSalt");
-    g_autofree char *salted = g_strconcat(salt, kube_text(file, "solrPassword"), NULL);
+    g_autofree char *gateway = hash(G_CHECKSUM_SHA1, json_get_text(file, "gatewayPassword"), 1);
+    const char *salt = json_get_text(file, "solrSalt");
+    g_autofree char *salted = g_strconcat(salt, json_get_text(file, "solrPassword"), NULL);
     g_autofree char *solr = hash(G_CHECKSUM_SHA256, salted, 2);
     g_autofree char *stored_salt = g_base64_encode((const guchar *)salt, strlen(salt));
     g_autofree char *fingerprint = secrets_digest(values, json_null());

@@ -13,30 +13,30 @@ static void add_part(json_t *parts, const char *name, const char *state, const c
 
 static void append_reason(GString *why, const json_t *state)
 {
-    const char *message = kube_text(state, "message");
-    g_string_append_printf(why, "%s%s%.*s", kube_text(state, "reason"), *message ? ", " : "",
+    const char *message = json_get_text(state, "message");
+    g_string_append_printf(why, "%s%s%.*s", json_get_text(state, "reason"), *message ? ", " : "",
                            (int)strcspn(message, "\n"), message);
 }
 
 static void explain_container(GString *why, const json_t *status)
 {
-    const json_t *stopped = kube_get(status, "state.waiting") ?: kube_get(status, "state.terminated");
-    const json_t *last = kube_get(status, "lastState.terminated");
-    g_string_append_printf(why, "container %s: ", kube_text(status, "name"));
+    const json_t *stopped = json_get(status, "state.waiting") ?: json_get(status, "state.terminated");
+    const json_t *last = json_get(status, "lastState.terminated");
+    g_string_append_printf(why, "container %s: ", json_get_text(status, "name"));
     if (stopped)
         append_reason(why, stopped);
     else
         g_string_append(why, "running, but not ready");
     if (last)
-        g_string_append_printf(why, " (last ended as %s, status %d)", kube_text(last, "reason"),
-                               kube_number(last, "exitCode"));
+        g_string_append_printf(why, " (last ended as %s, status %d)", json_get_text(last, "reason"),
+                               json_get_int(last, "exitCode"));
 }
 
 static const json_t *first_unready(const json_t *pod, const char *list)
 {
-    const json_t *containers = kube_get(pod, list);
+    const json_t *containers = json_get(pod, list);
     for (size_t i = 0; i < json_array_size(containers); i++) {
-        if (!json_is_true(kube_get(json_array_get(containers, i), "ready")))
+        if (!json_is_true(json_get(json_array_get(containers, i), "ready")))
             return json_array_get(containers, i);
     }
     return NULL;
@@ -45,7 +45,7 @@ static const json_t *first_unready(const json_t *pod, const char *list)
 /* Appends why the Pod is not ready. */
 static void explain_pod(GString *why, const json_t *pod)
 {
-    g_string_append_printf(why, "%s: ", kube_text(pod, "metadata.name"));
+    g_string_append_printf(why, "%s: ", json_get_text(pod, "metadata.name"));
     const json_t *unplaced = kube_condition(pod, "PodScheduled", "False");
     const json_t *container =
         first_unready(pod, "status.initContainerStatuses") ?: first_unready(pod, "status.containerStatuses");
@@ -54,15 +54,16 @@ static void explain_pod(GString *why, const json_t *pod)
     else if (unplaced)
         append_reason(why, unplaced);
     else
-        g_string_append(why, *kube_text(pod, "spec.nodeName") ? kube_text(pod, "status.phase") : "waiting for a node");
+        g_string_append(why, *json_get_text(pod, "spec.nodeName") ? json_get_text(pod, "status.phase")
+                                                                  : "waiting for a node");
 }
 
 static bool is_pod_of(const json_t *pod, const json_t *controller)
 {
-    json_t *selector = kube_get(controller, "spec.selector.matchLabels"), *value;
+    json_t *selector = json_get(controller, "spec.selector.matchLabels"), *value;
     const char *key;
     json_object_foreach (selector, key, value) {
-        if (!json_equal(value, json_object_get(kube_get(pod, "metadata.labels"), key)))
+        if (!json_equal(value, json_object_get(json_get(pod, "metadata.labels"), key)))
             return false;
     }
     return kube_is(pod, "Pod");
@@ -93,11 +94,11 @@ static void explain_controller(GString *why, const json_t *controller, json_t *l
 static void add_controller(json_t *parts, const char *name, int wanted, json_t *live)
 {
     const json_t *controller = json_object_get(live, name);
-    int ready = kube_number(controller, "status.readyReplicas");
+    int ready = json_get_int(controller, "status.readyReplicas");
     bool settled =
-        kube_number(controller, "status.observedGeneration") >= kube_number(controller, "metadata.generation") &&
-        kube_number(controller, "status.updatedReplicas") == wanted &&
-        kube_number(controller, "status.replicas") == wanted && ready == wanted;
+        json_get_int(controller, "status.observedGeneration") >= json_get_int(controller, "metadata.generation") &&
+        json_get_int(controller, "status.updatedReplicas") == wanted &&
+        json_get_int(controller, "status.replicas") == wanted && ready == wanted;
     g_autoptr(GString) detail = g_string_new(NULL);
     g_string_printf(detail, "%d of %d%s", ready, wanted, settled ? "" : "; ");
     if (!settled)
@@ -125,10 +126,10 @@ static void add_wanted(json_t *parts, const char *name, const json_t *object, js
         add_part(parts, name, "not ready", "it is being deleted");
     } else if (kube_is(object, "Pod")) {
         add_pod(parts, name, twin);
-    } else if (kube_get(object, "spec.template")) {
-        add_controller(parts, name, kube_number(object, "spec.replicas"), live);
+    } else if (json_get(object, "spec.template")) {
+        add_controller(parts, name, json_get_int(object, "spec.replicas"), live);
     } else if (kube_is(object, "PersistentVolumeClaim")) {
-        bool bound = g_str_equal(kube_text(twin, "status.phase"), "Bound");
+        bool bound = g_str_equal(json_get_text(twin, "status.phase"), "Bound");
         add_part(parts, name, bound ? READY : "not ready", bound ? "" : "it is not bound to a volume");
     }
 }
@@ -175,7 +176,7 @@ json_t *cluster_status(const Kubectl *kubectl, const Stack *stack, GError **erro
 
     bool ready = true;
     for (size_t i = 0; i < json_array_size(parts); i++)
-        ready &= g_str_equal(kube_text(json_array_get(parts, i), "state"), READY);
+        ready &= g_str_equal(json_get_text(json_array_get(parts, i), "state"), READY);
     return json_pack("{s:b, s:o}", "ready", ready, "parts", parts);
 }
 
@@ -183,12 +184,12 @@ json_t *cluster_status(const Kubectl *kubectl, const Stack *stack, GError **erro
 static char *describe_unready(const json_t *status)
 {
     GString *text = g_string_new(NULL);
-    const json_t *parts = kube_get(status, "parts");
+    const json_t *parts = json_get(status, "parts");
     for (size_t i = 0; i < json_array_size(parts); i++) {
         const json_t *part = json_array_get(parts, i);
-        if (!g_str_equal(kube_text(part, "state"), READY))
-            g_string_append_printf(text, "%s is %s: %s\n", kube_text(part, "name"), kube_text(part, "state"),
-                                   kube_text(part, "detail"));
+        if (!g_str_equal(json_get_text(part, "state"), READY))
+            g_string_append_printf(text, "%s is %s: %s\n", json_get_text(part, "name"), json_get_text(part, "state"),
+                                   json_get_text(part, "detail"));
     }
     return g_strchomp(g_string_free(text, false));
 }

@@ -22,14 +22,14 @@ static void add_request(json_t *requests, const char *name, double pods, double 
 
 static void add_workload(json_t *requests, json_t *object)
 {
-    const json_t *containers = kube_get(stack_pod_of(object), "spec.containers");
-    double pods = MAX(json_number_value(kube_get(object, "spec.replicas")), 1), cpu = 0, memory_mb = 0;
+    const json_t *containers = json_get(stack_pod_of(object), "spec.containers");
+    double pods = MAX(json_number_value(json_get(object, "spec.replicas")), 1), cpu = 0, memory_mb = 0;
     for (size_t i = 0; i < json_array_size(containers); i++) {
-        const json_t *amounts = kube_get(json_array_get(containers, i), "resources.requests");
-        cpu += json_number_value(kube_get(amounts, "cpu"));
-        memory_mb += g_ascii_strtod(kube_text(amounts, "memory"), NULL);
+        const json_t *amounts = json_get(json_array_get(containers, i), "resources.requests");
+        cpu += json_number_value(json_get(amounts, "cpu"));
+        memory_mb += g_ascii_strtod(json_get_text(amounts, "memory"), NULL);
     }
-    add_request(requests, kube_text(object, "metadata.name"), pods, pods * cpu, pods * memory_mb);
+    add_request(requests, json_get_text(object, "metadata.name"), pods, pods * cpu, pods * memory_mb);
 }
 
 static void add_engine(json_t *requests, const Stack *stack, const char *prefix, const char *master,
@@ -90,7 +90,7 @@ json_t *stack_urls(const Stack *stack, bool show_secrets)
     json_t *urls = template_tree(STACK_DATA "urls.yaml", stack->values);
     for (size_t i = 0; show_secrets && i < json_array_size(urls); i++) {
         json_t *url = json_array_get(urls, i);
-        g_autofree char *name = g_strconcat("generated.", kube_text(url, "password_name"), NULL);
+        g_autofree char *name = g_strconcat("generated.", json_get_text(url, "password_name"), NULL);
         if (json_object_get(stack->values, name))
             json_object_set(url, "password", json_object_get(stack->values, name));
     }

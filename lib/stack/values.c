@@ -111,8 +111,9 @@ static json_t *mr3_tolerations(const json_t *placement)
     json_t *specs = json_array();
     for (size_t i = 0; i < json_array_size(tolerations); i++) {
         const json_t *one = json_array_get(tolerations, i);
-        json_array_append_new(specs, json_sprintf("%s:%s:%s:%s", kube_text(one, "key"), kube_text(one, "operator"),
-                                                  kube_text(one, "value"), kube_text(one, "effect")));
+        json_array_append_new(specs,
+                              json_sprintf("%s:%s:%s:%s", json_get_text(one, "key"), json_get_text(one, "operator"),
+                                           json_get_text(one, "value"), json_get_text(one, "effect")));
     }
     return specs;
 }

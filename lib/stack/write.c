@@ -5,7 +5,7 @@
 #include <xxhash.h>
 
 #include "base/log.h"
-#include "stack/drafts.h"
+#include "stack/file_set.h"
 #include "stack/internal.h"
 
 #define HEADING "# Written by mr3ctl stack generate. It holds secrets. To change it, edit the configuration.\n"
@@ -41,29 +41,29 @@ static bool is_sealed(const char *path, const char *heading)
 }
 
 /* A link or a device is never ours. An empty file, as mktemp makes, has nothing to lose. */
-static bool add_sealed(Drafts *drafts, const char *path, const char *text, GError **error)
+static bool add_sealed(StackFileSet *set, const char *path, const char *text, GError **error)
 {
     struct stat status;
     if (lstat(path, &status) == 0 && !(S_ISREG(status.st_mode) && (status.st_size == 0 || is_sealed(path, ""))))
         return fail(error, ERROR_USAGE,
                     "%s exists, and mr3ctl did not write it as it is now; move it or choose another --out", path);
     g_autofree char *whole = sealed(text);
-    return drafts_add(drafts, path, whole, error);
+    return stack_file_set_add(set, path, whole, error);
 }
 
 bool stack_write_sealed(const char *path, const char *text, GError **error)
 {
     g_autofree char *folder = g_path_get_dirname(path);
-    g_autoptr(Drafts) drafts = drafts_open(folder, false, error);
-    return drafts && add_sealed(drafts, path, text, error) && drafts_commit(drafts, error);
+    g_autoptr(StackFileSet) set = stack_file_set_open(folder, false, error);
+    return set && add_sealed(set, path, text, error) && stack_file_set_commit(set, error);
 }
 
 bool stack_write_new(const char *path, const char *text, bool *written, GError **error)
 {
     g_autofree char *folder = g_path_get_dirname(path);
-    g_autoptr(Drafts) drafts = drafts_open(folder, true, error);
-    *written = drafts && lstat(path, &(struct stat){ 0 }) != 0;
-    return drafts && (!*written || (drafts_add(drafts, path, text, error) && drafts_commit(drafts, error)));
+    g_autoptr(StackFileSet) set = stack_file_set_open(folder, true, error);
+    *written = set && lstat(path, &(struct stat){ 0 }) != 0;
+    return set && (!*written || (stack_file_set_add(set, path, text, error) && stack_file_set_commit(set, error)));
 }
 
 /* Whether the file is a driver's, under the name that we gave it. A copy that the user has made is theirs. */
@@ -112,8 +112,8 @@ GStrv stack_write(const Stack *stack, const char *folder, GError **error)
         error_set_errno(error, "cannot make the folder %s", folder);
         return NULL;
     }
-    g_autoptr(Drafts) drafts = drafts_open(folder, false, error);
-    if (!drafts)
+    g_autoptr(StackFileSet) set = stack_file_set_open(folder, false, error);
+    if (!set)
         return NULL;
     g_autoptr(GStrvBuilder) paths = g_strv_builder_new();
     g_autoptr(json_t) files = json_pack("{s:O}", "run", stack->objects);
@@ -125,9 +125,10 @@ GStrv stack_write(const Stack *stack, const char *folder, GError **error)
         g_autofree char *path = g_build_filename(folder, file, NULL);
         g_autofree char *yaml = kube_to_yaml(objects);
         g_autofree char *text = g_strconcat(HEADING, yaml, NULL);
-        if (!add_sealed(drafts, path, text, error))
+        if (!add_sealed(set, path, text, error))
             return NULL;
         g_strv_builder_add(paths, path);
     }
-    return remove_old_drivers(folder, files, error) && drafts_commit(drafts, error) ? g_strv_builder_end(paths) : NULL;
+    return remove_old_drivers(folder, files, error) && stack_file_set_commit(set, error) ? g_strv_builder_end(paths)
+                                                                                         : NULL;
 }

@@ -22,9 +22,7 @@ typedef struct {
 
 typedef struct {
     Sink base;
-    int descriptor;
-    char *path;
-    char *unfinished; /* NULL once committed */
+    AtomicFile *file; /* NULL once the syncer has it */
 } LocalSink;
 
 static const char *root(const Storage *storage)
@@ -79,12 +77,7 @@ static int64_t local_free_space(Storage *storage)
 static void local_release(Sink *base)
 {
     LocalSink *sink = (LocalSink *)base;
-    if (sink->descriptor >= 0)
-        close(sink->descriptor);
-    if (sink->unfinished)
-        unlink(sink->unfinished);
-    g_free(sink->unfinished);
-    g_free(sink->path);
+    atomic_file_free(sink->file);
     g_free(sink);
 }
 
@@ -96,54 +89,45 @@ static bool make_parent(const char *path)
 }
 
 /* Another run removes the folders that it leaves empty, and may do so between these two steps. */
-static int create_file(const char *path)
+static AtomicFile *create_file(const char *path, GError **error)
 {
-    for (int attempt = 1;; attempt++) {
-        int descriptor = make_parent(path) ? open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666) : -1;
-        if (descriptor >= 0 || errno != ENOENT || attempt == CREATE_ATTEMPTS)
-            return descriptor;
+    g_autofree char *hidden_path = atomic_file_hidden_path(path);
+    for (int attempt = 1; attempt <= CREATE_ATTEMPTS; attempt++) {
+        AtomicFile *file = make_parent(path) ? atomic_file_create(path, hidden_path, 0666, NULL) : NULL;
+        if (file)
+            return file;
+        if (errno != ENOENT)
+            break;
     }
+    error_set_errno(error, "cannot create %s", path);
+    return NULL;
 }
 
 static Sink *local_create(Storage *storage, const char *path, GError **error)
 {
     g_autofree char *full = g_build_filename(root(storage), path, NULL);
-    g_autofree char *unfinished = storage_unfinished_path(full);
-    int descriptor = create_file(unfinished);
-    if (descriptor < 0) {
-        error_set_errno(error, "cannot create %s", full);
+    g_autoptr(AtomicFile) file = create_file(full, error);
+    if (!file || !syncer_watch(syncer_of(storage), file->descriptor, file->path, error))
         return NULL;
-    }
     LocalSink *sink = g_new0(LocalSink, 1);
-    sink->descriptor = descriptor;
-    sink->path = g_steal_pointer(&full);
-    sink->unfinished = g_steal_pointer(&unfinished);
-    if (!syncer_watch(syncer_of(storage), descriptor, sink->path, error)) {
-        local_release(&sink->base);
-        return NULL;
-    }
+    sink->file = g_steal_pointer(&file);
     return &sink->base;
 }
 
 static bool local_write(Sink *base, const void *data, size_t length, GError **error)
 {
-    LocalSink *sink = (LocalSink *)base;
-    return file_write_all(sink->descriptor, data, length, sink->path, error);
+    const AtomicFile *file = ((LocalSink *)base)->file;
+    return file_write_all(file->descriptor, data, length, file->path, error);
 }
 
 static bool local_commit(Sink *base, GError **error)
 {
     LocalSink *sink = (LocalSink *)base;
-    /* NFS reports a full disk only on close. */
-    int closed = close(sink->descriptor);
-    sink->descriptor = -1;
-    if (closed != 0)
-        return fail_errno(error, "cannot write %s", sink->path);
-    if (base->follows)
-        syncer_rename(syncer_of(base->storage), sink->unfinished, sink->path);
-    else if (!syncer_rename_now(sink->unfinished, sink->path, error))
+    if (!atomic_file_close(sink->file, false, error))
         return false;
-    g_clear_pointer(&sink->unfinished, g_free);
+    if (!base->follows)
+        return atomic_file_commit(sink->file, error);
+    syncer_commit(syncer_of(base->storage), g_steal_pointer(&sink->file));
     return true;
 }
 

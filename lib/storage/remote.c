@@ -3,6 +3,7 @@
 #include <pthread.h>
 #include <sys/resource.h>
 
+#include "base/atomic_file.h"
 #include "base/interrupt.h"
 
 enum {
@@ -89,7 +90,7 @@ static bool run_step(Remote *remote, Job *job, bool (*step)(Remote *, Job *, GEr
     pthread_mutex_lock(&uploader->lock);
     if (!done && !uploader->error) {
         if (error_is(error, ERROR_NOT_FOUND) && job->file->upload.id)
-            error_set(&uploader->error, ERROR_FAILED, STORAGE_SWEPT);
+            error_set(&uploader->error, ERROR_FAILED, ATOMIC_FILE_VANISHED);
         else
             uploader->error = g_steal_pointer(&error);
         remote_blame(&remote->base, "write", job->file->upload.path, &uploader->error);

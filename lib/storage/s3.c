@@ -3,6 +3,7 @@
 
 #include <libxml/parser.h>
 
+#include "base/atomic_file.h"
 #include "base/interrupt.h"
 #include "storage/s3_encryption.h"
 
@@ -79,7 +80,7 @@ static bool abort_marked_upload(S3 *s3, const char *marker, const char *target, 
 static bool s3_remove(Storage *storage, const char *path, GError **error)
 {
     S3 *s3 = (S3 *)storage;
-    g_autofree char *target = storage_unfinished_target(path);
+    g_autofree char *target = atomic_file_final_path(path);
     return ((!target || abort_marked_upload(s3, path, target, error)) && s3_delete_if_there(s3, path, NULL, error)) ||
            remote_blame(storage, "remove", path, error);
 }

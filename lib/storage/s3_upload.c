@@ -1,4 +1,5 @@
 /* Writing to S3. A small file is one PUT, a large one a multipart upload; neither shows before it ends. */
+#include "base/atomic_file.h"
 #include "base/log.h"
 #include "storage/s3.h"
 #include "storage/s3_checksum.h"
@@ -147,7 +148,7 @@ static char *upload_tag(const Upload *upload)
 static bool s3_begin(Remote *remote, Upload *upload, GError **error)
 {
     S3 *s3 = (S3 *)remote;
-    upload->note = storage_unfinished_path(upload->path);
+    upload->note = atomic_file_hidden_path(upload->path);
     g_autofree char *tag = upload_tag(upload);
     g_autoptr(GPtrArray) headers = g_ptr_array_new_with_free_func(g_free);
     g_ptr_array_add(headers, g_strconcat(UPLOAD_TAG ":", tag, NULL));

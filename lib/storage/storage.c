@@ -1,10 +1,6 @@
 #include "base/pool.h"
 #include "storage/driver.h"
 
-#define UNFINISHED_SUFFIX ".mr3ctl-part"
-
-enum { UNFINISHED_TAG_LENGTH = 1 + 16 };
-
 static const StorageDriver *const drivers[] = { &storage_local, &storage_s3, &storage_webhdfs, &storage_null };
 
 static const StorageDriver *find_driver(const char *location, GError **error)
@@ -148,28 +144,6 @@ GPtrArray *storage_list_some(Storage *storage, const char *folder, GHashTable *n
         return NULL;
     g_ptr_array_sort(entries, entry_compare);
     return g_steal_pointer(&entries);
-}
-
-static const char *last_name(const char *path)
-{
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
-}
-
-char *storage_unfinished_path(const char *path)
-{
-    const char *name = last_name(path);
-    return g_strdup_printf("%.*s.%s.%08x%08x" UNFINISHED_SUFFIX, (int)(name - path), path, name, g_random_int(),
-                           g_random_int());
-}
-
-char *storage_unfinished_target(const char *path)
-{
-    const char *name = last_name(path);
-    int length = (int)strlen(name) - 1 - UNFINISHED_TAG_LENGTH - (int)strlen(UNFINISHED_SUFFIX);
-    if (name[0] != '.' || length < 1 || !g_str_has_suffix(name, UNFINISHED_SUFFIX))
-        return NULL;
-    return g_strdup_printf("%.*s%.*s", (int)(name - path), path, length, name + 1);
 }
 
 bool storage_read(Storage *storage, const char *path, StorageConsumer consume, void *context, GError **error)

@@ -128,16 +128,6 @@ MUST_CHECK GPtrArray *storage_list(Storage *storage, const char *folder, GError 
 /* The same, but of the subfolders only those in the set of paths `needed` are sure to be entered. */
 MUST_CHECK GPtrArray *storage_list_some(Storage *storage, const char *folder, GHashTable *needed, GError **error);
 
-/* A hidden name beside `path`, unique to this call, to write under before renaming. Free it with g_free. */
-char *storage_unfinished_path(const char *path);
-
-/* Why such a file can vanish. */
-#define STORAGE_SWEPT "the unfinished file was removed; is another copy of this command running?"
-
-/* A killed writer may leave a hidden, unfinished file. For the path of such a file, this gives the path that it was
- * to have; otherwise NULL. Free it with g_free. */
-char *storage_unfinished_target(const char *path);
-
 /* Is given a file's bytes in order, each once. */
 typedef bool (*StorageConsumer)(void *context, const void *data, size_t length, GError **error);
 

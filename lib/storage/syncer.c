@@ -3,11 +3,8 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <pthread.h>
-#include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
-
-#include "storage/storage.h"
 
 /* A table's folder may be a link to another disk, so there can be several. */
 typedef struct {
@@ -15,30 +12,16 @@ typedef struct {
     int descriptor; /* of a folder; syncfs reports the write errors that came after it was opened */
 } FileSystem;
 
-typedef struct {
-    char *from, *to;
-} Rename;
-
 struct Syncer {
     pthread_mutex_t lock; /* for all that follows */
     pthread_cond_t changed;
     GArray *file_systems; /* of FileSystem */
-    GPtrArray *waiting;   /* of Rename *, in order */
+    GPtrArray *waiting;   /* of AtomicFile *, in order */
     GError *failure;      /* the first */
     bool busy;            /* some thread is working on renames that it took from `waiting` */
     bool started, closing;
     pthread_t thread;
 };
-
-static void rename_free(void *pointer)
-{
-    Rename *rename = pointer;
-    if (rename->from)
-        unlink(rename->from);
-    g_free(rename->from);
-    g_free(rename->to);
-    g_free(rename);
-}
 
 Syncer *syncer_new(void)
 {
@@ -47,7 +30,7 @@ Syncer *syncer_new(void)
         .lock = PTHREAD_MUTEX_INITIALIZER,
         .changed = PTHREAD_COND_INITIALIZER,
         .file_systems = g_array_new(false, false, sizeof(FileSystem)),
-        .waiting = g_ptr_array_new_with_free_func(rename_free),
+        .waiting = g_ptr_array_new_with_free_func((GDestroyNotify)atomic_file_free),
     };
     return syncer;
 }
@@ -109,13 +92,6 @@ bool syncer_watch(Syncer *syncer, int descriptor, const char *path, GError **err
     return watched;
 }
 
-bool syncer_rename_now(const char *from, const char *to, GError **error)
-{
-    if (rename(from, to) == 0)
-        return true;
-    return fail(error, ERROR_FAILED, "cannot write %s: %s", to, errno == ENOENT ? STORAGE_SWEPT : g_strerror(errno));
-}
-
 /* Some network file systems cannot sync a folder, and have no need to. */
 static bool sync_parent(const char *path, GError **error)
 {
@@ -133,14 +109,11 @@ static bool sync_and_rename(const GArray *file_systems, const GPtrArray *renames
 {
     for (guint i = 0; i < file_systems->len; i++) {
         if (syncfs(g_array_index(file_systems, FileSystem, i).descriptor) != 0)
-            return fail_errno(error, "cannot sync the disk before writing %s", ((Rename *)renames->pdata[0])->to);
+            return fail_errno(error, "cannot sync the disk before writing %s", ((AtomicFile *)renames->pdata[0])->path);
     }
     for (guint i = 0; i < renames->len; i++) {
-        Rename *rename = renames->pdata[i];
-        if (!syncer_rename_now(rename->from, rename->to, error))
-            return false;
-        g_clear_pointer(&rename->from, g_free);
-        if (!sync_parent(rename->to, error))
+        AtomicFile *file = renames->pdata[i];
+        if (!atomic_file_commit(file, error) || !sync_parent(file->path, error))
             return false;
     }
     return true;
@@ -150,7 +123,7 @@ static bool sync_and_rename(const GArray *file_systems, const GPtrArray *renames
 static void work_off_waiting(Syncer *syncer)
 {
     GPtrArray *renames = syncer->waiting;
-    syncer->waiting = g_ptr_array_new_with_free_func(rename_free);
+    syncer->waiting = g_ptr_array_new_with_free_func((GDestroyNotify)atomic_file_free);
     g_autoptr(GArray) file_systems = g_array_copy(syncer->file_systems);
     bool failed_before = syncer->failure != NULL;
     syncer->busy = true;
@@ -182,12 +155,10 @@ static void *work(void *argument)
     return NULL;
 }
 
-void syncer_rename(Syncer *syncer, const char *from, const char *to)
+void syncer_commit(Syncer *syncer, AtomicFile *file)
 {
-    Rename *rename = g_new(Rename, 1);
-    *rename = (Rename){ .from = g_strdup(from), .to = g_strdup(to) };
     pthread_mutex_lock(&syncer->lock);
-    g_ptr_array_add(syncer->waiting, rename);
+    g_ptr_array_add(syncer->waiting, file);
     if (!syncer->started)
         syncer->started = pthread_create(&syncer->thread, NULL, work, syncer) == 0;
     /* Where no thread can be started, the writers do the work themselves. */

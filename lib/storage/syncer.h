@@ -4,7 +4,7 @@
  * far, and only then does a file that vouches for the others get its name. Any number of threads may share a Syncer. */
 #pragma once
 
-#include "base/error.h"
+#include "base/atomic_file.h"
 
 typedef struct Syncer Syncer;
 
@@ -16,12 +16,9 @@ void syncer_free(Syncer *syncer);
 /* Includes the file system of this new file in every later sync. Fails if an earlier sync or rename has failed. */
 MUST_CHECK bool syncer_watch(Syncer *syncer, int descriptor, const char *path, GError **error);
 
-/* Renames the closed file once it and all that was written before it are durable, and makes the new name durable too.
- * Returns at once. After a failure, this file and all later ones are removed instead. */
-void syncer_rename(Syncer *syncer, const char *from, const char *to);
+/* Takes the closed file, commits it once it and all that was written before it are durable, and makes its name durable
+ * too. Returns at once. After a failure, this file and all later ones are removed instead. */
+void syncer_commit(Syncer *syncer, AtomicFile *file);
 
 /* Returns when no rename is waiting. Fails if any has failed. */
 MUST_CHECK bool syncer_wait(Syncer *syncer, GError **error);
-
-/* Renames at once. The error's message names `to`. */
-MUST_CHECK bool syncer_rename_now(const char *from, const char *to, GError **error);

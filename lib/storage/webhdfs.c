@@ -1,6 +1,7 @@
 /* A folder in HDFS, through WebHDFS. A file is written under a hidden name, a part at a time, and then renamed. */
 #include <stdatomic.h>
 
+#include "base/atomic_file.h"
 #include "base/pool.h"
 #include "storage/datanodes.h"
 
@@ -133,7 +134,7 @@ static bool create_hidden(Hdfs *hdfs, const char *path, const Part *part, char *
     do {
         if (*hidden)
             g_ptr_array_add(given_up, *hidden);
-        *hidden = storage_unfinished_path(path);
+        *hidden = atomic_file_hidden_path(path);
         sent = transfer(hdfs, &datanodes, *hidden, "op=CREATE&overwrite=false", request, &retry.fault);
     } while (!sent && http_retry(&retry, error));
     /* After a failure the server is in no state to be asked, and the next run removes them. */

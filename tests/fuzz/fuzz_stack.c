@@ -52,7 +52,7 @@ static void check_reply(void)
 {
     const Kubectl kubectl = { .namespace = "hivemr3" };
     g_autoptr(json_t) status = cluster_status(&kubectl, stack, NULL);
-    g_assert(json_array_size(kube_get(status, "parts")) > 0);
+    g_assert(json_array_size(json_get(status, "parts")) > 0);
     g_free(cluster_diff(&kubectl, stack, NULL));
     if (cluster_apply(&kubectl, stack, true, 0, NULL))
         json_decref(cluster_delete(&kubectl, false, 0, NULL));

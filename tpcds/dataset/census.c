@@ -1,5 +1,6 @@
 #include "tpcds/dataset/census.h"
 
+#include "base/atomic_file.h"
 #include "base/cpu.h"
 #include "base/pool.h"
 #include "tpcds/dataset/verification.h"
@@ -38,7 +39,7 @@ static void classify(Census *census, const Dataset *ours, const GPtrArray *entri
 {
     for (guint i = 0; i < entries->len; i++) {
         const StorageEntry *entry = entries->pdata[i];
-        g_autofree char *target = storage_unfinished_target(entry->path);
+        g_autofree char *target = atomic_file_final_path(entry->path);
         Found file = { .size = entry->size, .changed = entry->changed };
         if (target) {
             g_ptr_array_add(census->unfinished, g_strdup(entry->path));

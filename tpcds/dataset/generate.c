@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "base/atomic_file.h"
 #include "tpcds/dataset/census.h"
 #include "tpcds/dataset/foreign.h"
 #include "tpcds/dataset/produce.h"
@@ -226,7 +227,7 @@ static bool remove_unfinished(const Generation *generation, GError **error)
     g_autoptr(GPtrArray) paths = g_ptr_array_new();
     for (guint i = 0; i < generation->census->unfinished->len; i++) {
         char *path = generation->census->unfinished->pdata[i];
-        g_autofree char *target = storage_unfinished_target(path);
+        g_autofree char *target = atomic_file_final_path(path);
         Piece piece;
         if (piece_parse(generation->dataset, target, &piece) && overlaps_share(generation, &piece))
             g_ptr_array_add(paths, path);

@@ -1,6 +1,7 @@
 #include "tpcds/dataset/removal.h"
 
 #include "base/log.h"
+#include "base/text.h"
 
 const char *const removal_action_names[] = {
     [REMOVAL_DELETE] = "delete", [REMOVAL_MOVE_ASIDE] = "move aside", [REMOVAL_DROP] = "drop"
@@ -22,12 +23,7 @@ GPtrArray *removals_new(void)
 /* The names of others' files and tables go into JSON and to the terminal. */
 static char *printable(const char *text)
 {
-    char *valid = g_utf8_make_valid(text, -1);
-    for (char *c = valid; *c; c++) {
-        if (g_ascii_iscntrl(*c))
-            *c = '?';
-    }
-    return valid;
+    return text_replace_controls(text, '?', "");
 }
 
 void removals_add(GPtrArray *removals, RemovalAction action, const char *name, const char *detail_format, ...)

@@ -88,7 +88,7 @@ json_t *jobs_job(const KubeLaunch *launch, Step step, const GArray *shards)
     g_autofree char *text = json_dumps(plan, JSON_SORT_KEYS);
     g_autofree char *digest = g_compute_checksum_for_string(G_CHECKSUM_SHA256, text, -1);
     json_t *job = render(launch, step, shards);
-    json_object_set_new(kube_get(job, "metadata"), "annotations", json_pack("{ss}", JOBS_DIGEST, digest));
+    json_object_set_new(json_get(job, "metadata"), "annotations", json_pack("{ss}", JOBS_DIGEST, digest));
     return job;
 }
 
@@ -135,7 +135,7 @@ json_t *kubernetes_describe(const KubeLaunch *launch, GError **error)
     if (!secret)
         return NULL;
     const char *key;
-    json_object_foreach (kube_get(secret, "data"), key, value)
+    json_object_foreach (json_get(secret, "data"), key, value)
         json_string_set(value, "(hidden)");
     json_t *objects = json_pack("[o]", secret);
     for (Step step = STEP_PREPARE; step < (launch->load_flags ? STEP_COUNT : STEP_LOAD); step++)

@@ -1,4 +1,5 @@
 /* Submitting the Jobs and watching them. All state is in the cluster, so any machine can take the watch over. */
+#include "base/backoff.h"
 #include "base/interrupt.h"
 #include "base/log.h"
 #include "tpcds/launch/jobs.h"
@@ -34,13 +35,13 @@ static bool has_ended(const json_t *job)
 
 static const json_t *container_state(const json_t *pod, const char *state)
 {
-    return kube_get(json_array_get(kube_get(pod, "status.containerStatuses"), 0), state);
+    return json_get(json_array_get(json_get(pod, "status.containerStatuses"), 0), state);
 }
 
 /* An earlier Job of the same name may have left Pods, so they are picked by the Job's own id. */
 static json_t *pods_of(const Watch *watch, const json_t *job, const char *phase, GError **error)
 {
-    g_autofree char *owner = g_strconcat("--selector=controller-uid=", kube_text(job, "metadata.uid"), NULL);
+    g_autofree char *owner = g_strconcat("--selector=controller-uid=", json_get_text(job, "metadata.uid"), NULL);
     g_autofree char *field = g_strconcat("--field-selector=status.phase=", phase, NULL);
     return kubectl_get(watch->kubectl, KUBECTL_ARGUMENTS("pods", owner, field), error);
 }
@@ -52,7 +53,7 @@ static bool check_waiting(const Watch *watch, const json_t *job, Step step, GErr
     for (size_t i = 0; i < json_array_size(pods); i++) {
         const json_t *pod = json_array_get(pods, i);
         const json_t *cause = container_state(pod, "state.waiting") ?: kube_condition(pod, "PodScheduled", "False");
-        const char *reason = kube_text(cause, "reason"), *message = kube_text(cause, "message");
+        const char *reason = json_get_text(cause, "reason"), *message = json_get_text(cause, "message");
         if (step == STEP_PREPARE &&
             g_regex_match_simple("^(ImagePullBackOff|ErrImageNeverPull|InvalidImageName)$", reason, 0, 0))
             return fail(error, ERROR_USAGE,
@@ -60,18 +61,18 @@ static bool check_waiting(const Watch *watch, const json_t *job, Step step, GErr
                         "give its name with --image or as docker.mr3ctlImage.",
                         watch->launch->image, message);
         if (*message && g_hash_table_add(watch->warned, g_strdup(reason)))
-            log_warning("Pod %s is waiting: %s", kube_text(pod, "metadata.name"), message);
+            log_warning("Pod %s is waiting: %s", json_get_text(pod, "metadata.name"), message);
     }
     return true;
 }
 
 static void show_progress(const json_t *job, Step step)
 {
-    int active = kube_number(job, "status.active"), running = kube_number(job, "status.ready");
+    int active = json_get_int(job, "status.active"), running = json_get_int(job, "status.ready");
     if (step == STEP_WRITE)
         log_progress("Writing: %d of %d shards done, %d running, %d waiting, %d attempts failed",
-                     kube_number(job, "status.succeeded"), kube_number(job, "spec.completions"), running,
-                     active - running, kube_number(job, "status.failed"));
+                     json_get_int(job, "status.succeeded"), json_get_int(job, "spec.completions"), running,
+                     active - running, json_get_int(job, "status.failed"));
     else
         log_progress("%s: %s", step == STEP_PREPARE ? "Preparing" : "Loading",
                      running  ? "running"
@@ -84,18 +85,18 @@ static void explain_failure(const Watch *watch, const json_t *job, GError **erro
 {
     g_autoptr(json_t) pods = pods_of(watch, job, "Failed", NULL);
     const json_t *telling = NULL;
-    for (size_t i = 0; i < json_array_size(pods) && (!telling || kube_number(telling, "exitCode") >= 128); i++)
+    for (size_t i = 0; i < json_array_size(pods) && (!telling || json_get_int(telling, "exitCode") >= 128); i++)
         telling = container_state(json_array_get(pods, i), "state.terminated") ?: telling;
-    int status = kube_number(telling, "exitCode");
-    g_autofree char *log = g_strchomp(g_strdup(kube_text(telling, "message")));
+    int status = json_get_int(telling, "exitCode");
+    g_autofree char *log = g_strchomp(g_strdup(json_get_text(telling, "message")));
     error_set(error,
               status == 2   ? ERROR_USAGE
               : status == 3 ? ERROR_CONNECT
                             : ERROR_FAILED,
               "Job %s failed: %s\n%s\nThe files that were finished are kept; the same command writes the rest. For "
               "the logs:\n  %s logs %s",
-              kube_text(job, "metadata.name"), kube_text(kube_condition(job, "Failed", "True"), "message"),
-              *log ? log : kube_text(telling, "reason"), watch->shown, watch->selector);
+              json_get_text(job, "metadata.name"), json_get_text(kube_condition(job, "Failed", "True"), "message"),
+              *log ? log : json_get_text(telling, "reason"), watch->shown, watch->selector);
 }
 
 /* ---- Running a step */
@@ -110,9 +111,8 @@ static bool remove_objects(const Watch *watch, const char *kinds, GError **error
 /* Returns the Job once it has ended. A watch may last hours, so it outlives a few lost connections. */
 static json_t *await_job(Watch *watch, const char *name, Step step, GError **error)
 {
-    double pause = FIRST_PAUSE;
-    for (int outages = 0; interrupt_sleep(pause, error);) {
-        pause = MIN(pause * 1.5, LONGEST_PAUSE);
+    Backoff backoff = { .first = FIRST_PAUSE, .longest = LONGEST_PAUSE, .growth = 1.5 };
+    for (int outages = 0; backoff_sleep(&backoff, error);) {
         g_autoptr(GError) failure = NULL;
         g_autoptr(json_t) found = kubectl_get(watch->kubectl, KUBECTL_ARGUMENTS("job", name), &failure);
         outages = found ? 0 : outages + 1;
@@ -148,7 +148,7 @@ static bool submit(const Watch *watch, json_t *object, GError **error)
 static json_t *run_step(Watch *watch, Step step, const GArray *shards, bool submitted, GError **error)
 {
     g_autoptr(json_t) wanted = jobs_job(watch->launch, step, shards);
-    const char *name = kube_text(wanted, "metadata.name");
+    const char *name = json_get_text(wanted, "metadata.name");
     log_info("%s Job %s", submitted ? "Watching the running" : "Starting", name);
     if (!submitted && !submit(watch, wanted, error)) {
         remove_objects(watch, "secrets", NULL);
@@ -170,7 +170,7 @@ static GArray *reported_shards(const Watch *watch, const json_t *job)
     int count = watch->launch->launch->shards;
     g_autoptr(json_t) pods = pods_of(watch, job, "Succeeded", NULL);
     const json_t *end = container_state(json_array_get(pods, 0), "state.terminated");
-    return shards_parse(kube_text(end, "message"), count) ?: shards_all(count);
+    return shards_parse(json_get_text(end, "message"), count) ?: shards_all(count);
 }
 
 /* Sets *running to the step whose Job is under way, or to STEP_COUNT. */
@@ -179,14 +179,14 @@ static bool find_running(Watch *watch, Step *running, GError **error)
     g_autoptr(json_t) jobs = kubectl_get(watch->kubectl, KUBECTL_ARGUMENTS("jobs", watch->selector), error);
     for (*running = STEP_PREPARE; jobs && *running < STEP_COUNT; (*running)++) {
         g_autoptr(json_t) wanted = jobs_job(watch->launch, *running, NULL);
-        const json_t *job = kube_find(jobs, "Job", kube_text(wanted, "metadata.name"));
+        const json_t *job = kube_find(jobs, "Job", json_get_text(wanted, "metadata.name"));
         if (!job || has_ended(job))
             continue;
         watch->running = true;
         const char *digest = "metadata.annotations." JOBS_DIGEST;
-        return json_equal(kube_get(job, digest), kube_get(wanted, digest)) ||
+        return json_equal(json_get(job, digest), json_get(wanted, digest)) ||
                fail(error, ERROR_USAGE, "Job %s is at work in %s with other flags; wait for it, or stop it",
-                    kube_text(job, "metadata.name"), watch->launch->launch->location);
+                    json_get_text(job, "metadata.name"), watch->launch->launch->location);
     }
     return jobs != NULL;
 }
@@ -209,7 +209,7 @@ static bool run_steps(Watch *watch, int *shards_run, GError **error)
         if (step == STEP_PREPARE)
             shards = reported_shards(watch, job);
         else if (step == STEP_WRITE)
-            *shards_run = kube_number(job, "spec.completions");
+            *shards_run = json_get_int(job, "spec.completions");
     }
     return remove_objects(watch, "jobs,secrets", error);
 }

@@ -5,6 +5,7 @@
 #include <pthread.h>
 #include <stdatomic.h>
 
+#include "base/backoff.h"
 #include "base/interrupt.h"
 #include "base/log.h"
 #include "net/easy.h"
@@ -328,11 +329,15 @@ HttpReply *http_send(HttpClient *client, const HttpRequest *request, GError **er
 
 /* ---- Trying again */
 
-/* The pause is random, so that requests that failed together do not come back together. */
+/* Returns false if the client is closed, or the process interrupted, before the pause is over. */
 static bool back_off(HttpClient *client, int failures)
 {
-    double longest = fmin(ldexp(FIRST_PAUSE_SECONDS, failures - 1), LONGEST_PAUSE_SECONDS);
-    gint64 end = g_get_monotonic_time() + (gint64)(g_random_double_range(longest / 2, longest) * G_USEC_PER_SEC);
+    Backoff backoff = { .first = FIRST_PAUSE_SECONDS,
+                        .longest = LONGEST_PAUSE_SECONDS,
+                        .growth = 2,
+                        .jitter = true,
+                        .pauses = failures - 1 };
+    gint64 end = g_get_monotonic_time() + (gint64)(backoff_next(&backoff) * G_USEC_PER_SEC);
     for (gint64 left; !is_winding_down(client) && (left = end - g_get_monotonic_time()) > 0;)
         g_usleep((gulong)MIN(left, PAUSE_STEP_MICROSECONDS));
     return !is_winding_down(client);
@@ -342,8 +347,7 @@ bool http_retry(HttpRetry *retry, GError **error)
 {
     HttpClient *client = retry->client;
     g_autoptr(GError) fault = g_steal_pointer(&retry->fault);
-    bool may_pass = error_is(fault, ERROR_CONNECT) || error_is(fault, ERROR_LOST) || error_is(fault, ERROR_TIMEOUT);
-    if (!may_pass) {
+    if (!backoff_is_worthwhile(fault)) {
         g_propagate_error(error, g_steal_pointer(&fault));
         return false;
     }

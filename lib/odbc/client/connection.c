@@ -6,6 +6,7 @@
 #include "base/interrupt.h"
 #include "base/log.h"
 #include "base/secret.h"
+#include "base/text.h"
 #include "net/transport.h"
 #include "odbc/client/internal.h"
 
@@ -15,12 +16,7 @@ static const SQLSMALLINT max_records = 8;
 /* A server quotes data in its messages, and that must not steer the terminal. */
 static char *make_printable(const char *text)
 {
-    char *valid = g_utf8_make_valid(text, -1);
-    for (char *at = valid; *at; at = g_utf8_next_char(at)) {
-        if (g_unichar_iscntrl(g_utf8_get_char(at)) && *at != '\n' && *at != '\t')
-            memset(at, ' ', (size_t)g_utf8_skip[(guchar)*at]);
-    }
-    return valid;
+    return text_replace_controls(text, ' ', "\n\t");
 }
 
 char *odbc_mask_secrets(const OdbcConnection *connection, const char *statement, const char *text)

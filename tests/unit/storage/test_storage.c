@@ -4,6 +4,7 @@
 
 #include <glib/gstdio.h>
 
+#include "base/atomic_file.h"
 #include "storage/storage.h"
 
 static const StorageSettings settings = { .threads = 2 };
@@ -116,11 +117,11 @@ static void bytes_come_back_however_they_were_cut(void **state)
 
 static void unfinished_files_name_their_target(void **state G_GNUC_UNUSED)
 {
-    g_autofree char *unfinished = storage_unfinished_path("t/d=1/a.orc");
-    g_autofree char *target = storage_unfinished_target(unfinished);
+    g_autofree char *unfinished = atomic_file_hidden_path("t/d=1/a.orc");
+    g_autofree char *target = atomic_file_final_path(unfinished);
     assert_true(g_str_has_prefix(unfinished, "t/d=1/."));
     assert_string_equal(target, "t/d=1/a.orc");
-    assert_null(storage_unfinished_target("t/.a.orc.crc"));
+    assert_null(atomic_file_final_path("t/.a.orc.crc"));
 }
 
 static void locations_are_spelt_as_hadoop_does(void **state G_GNUC_UNUSED)

@@ -1,0 +1,88 @@
+#include "stack/file_set.h"
+
+#include <errno.h>
+#include <unistd.h>
+
+#include "base/atomic_file.h"
+#include "base/file.h"
+#include "base/folder_lock.h"
+#include "base/interrupt.h"
+
+#define HIDDEN_SUFFIX ".mr3ctl-draft"
+
+enum { LOCK_PATIENCE_SECONDS = 60 };
+
+struct StackFileSet {
+    char *folder;
+    int lock;
+    bool durable;
+    GPtrArray *files; /* of AtomicFile * */
+};
+
+/* While we hold the lock, any hidden file of ours in the folder is a killed run's. */
+static void remove_leftovers(const StackFileSet *set)
+{
+    g_autoptr(GDir) listing = g_dir_open(set->folder, 0, NULL);
+    for (const char *name; listing && (name = g_dir_read_name(listing));) {
+        if (g_str_has_suffix(name, HIDDEN_SUFFIX))
+            unlinkat(set->lock, name, 0);
+    }
+}
+
+StackFileSet *stack_file_set_open(const char *folder, bool durable, GError **error)
+{
+    int lock = folder_lock(folder, (FolderLockOptions){ .patience = LOCK_PATIENCE_SECONDS }, error);
+    if (lock < 0)
+        return NULL;
+    StackFileSet *set = g_new(StackFileSet, 1);
+    *set = (StackFileSet){
+        .folder = g_strdup(folder),
+        .lock = lock,
+        .durable = durable,
+        .files = g_ptr_array_new_with_free_func((GDestroyNotify)atomic_file_free),
+    };
+    remove_leftovers(set);
+    return set;
+}
+
+void stack_file_set_free(StackFileSet *set)
+{
+    if (!set)
+        return;
+    g_ptr_array_unref(set->files);
+    close(set->lock);
+    g_free(set->folder);
+    g_free(set);
+}
+
+bool stack_file_set_add(StackFileSet *set, const char *path, const char *text, GError **error)
+{
+    g_autofree char *name = g_path_get_basename(path);
+    g_autofree char *hidden_path = g_strconcat(set->folder, "/.", name, HIDDEN_SUFFIX, NULL);
+    AtomicFile *file = atomic_file_create(path, hidden_path, 0600, NULL);
+    if (!file)
+        return fail_errno(error, "cannot write %s", path);
+    g_ptr_array_add(set->files, file);
+    if (!file_write_all(file->descriptor, text, strlen(text), path, error))
+        return false;
+    return atomic_file_close(file, set->durable, error) && interrupt_check(error);
+}
+
+/* No system call renames several files at once. So the earlier copies of all but the first file go, and then the
+ * first is replaced, and only then do the others appear. */
+bool stack_file_set_commit(StackFileSet *set, GError **error)
+{
+    for (guint i = 1; i < set->files->len; i++) {
+        const AtomicFile *file = set->files->pdata[i];
+        if (unlink(file->path) != 0 && errno != ENOENT)
+            return fail_errno(error, "cannot replace %s", file->path);
+    }
+    for (guint i = 0; i < set->files->len; i++) {
+        if (!atomic_file_commit(set->files->pdata[i], error))
+            return false;
+    }
+    /* Not every file system can sync a folder. */
+    if (set->durable)
+        fsync(set->lock);
+    return true;
+}

@@ -1,0 +1,21 @@
+/* Files that only their owner can read, and that take their places together once all are written. */
+#pragma once
+
+#include "base/error.h"
+
+typedef struct StackFileSet StackFileSet;
+
+/* Waits for any other writer in the folder, and keeps the next out until stack_file_set_free. With `durable`, files
+ * survive a loss of power, which takes longer than making most of them again. */
+MUST_CHECK StackFileSet *stack_file_set_open(const char *folder, bool durable, GError **error);
+
+/* Deletes what was not committed. What kill -9 leaves behind is hidden, and the next run deletes it. */
+void stack_file_set_free(StackFileSet *set);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(StackFileSet, stack_file_set_free)
+
+/* `path` is in the folder. */
+MUST_CHECK bool stack_file_set_add(StackFileSet *set, const char *path, const char *text, GError **error);
+
+/* Even after kill -9, no new file stands beside an earlier copy of another. The first is always there, old or new, but
+ * the others may then be missing. */
+MUST_CHECK bool stack_file_set_commit(StackFileSet *set, GError **error);
