@@ -1,5 +1,6 @@
 #include "format/orc_metadata.h"
 
+#include "base/decimal.h"
 #include "format/bytes.h"
 #include "format/encoder.h"
 
@@ -8,7 +9,6 @@ enum {
     WRITER_ID = 0x6d7233,
     WRITER_VERSION = 6, /* the first that a writer other than the Java one may have */
     ITEM_ROOM = 256,    /* enough for any item but for its strings */
-    DECIMAL_ROOM = 24,
 };
 
 /* A Statistics message with the parts that it points to. */
@@ -16,7 +16,7 @@ typedef struct {
     Orc__Statistics message;
     Orc__NumberRange numbers;
     Orc__TextRange texts;
-    uint8_t digits[2][DECIMAL_ROOM];
+    char digits[2][DECIMAL_TEXT_SIZE];
 } Statistics;
 
 static void append(GString *out, const ProtobufCMessage *message, size_t string_bytes)
@@ -30,18 +30,10 @@ static size_t bound_bytes(const Extent *extent)
     return extent->min_text.length + extent->max_text.length;
 }
 
-static ProtobufCBinaryData decimal_digits(uint8_t room[DECIMAL_ROOM], int64_t value, int scale)
+static ProtobufCBinaryData decimal_digits(char room[DECIMAL_TEXT_SIZE], int64_t value, int scale)
 {
-    uint8_t *end = room + DECIMAL_ROOM, *at = end;
-    int64_t rest = ABS(value);
-    for (int place = 0; rest > 0 || place <= scale; place++, rest /= 10) {
-        if (place == scale)
-            *--at = '.';
-        *--at = (uint8_t)('0' + rest % 10);
-    }
-    if (value < 0)
-        *--at = '-';
-    return (ProtobufCBinaryData){ (size_t)(end - at), at };
+    return (ProtobufCBinaryData){ .len = decimal_format(room, decimal_from_int64(value), scale),
+                                  .data = (uint8_t *)room };
 }
 
 static Orc__Statistics *describe(Statistics *statistics, const Field *field, const Extent *extent)

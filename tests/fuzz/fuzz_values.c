@@ -15,7 +15,7 @@ static const SQLSMALLINT c_types[] = { SQL_C_CHAR,      SQL_C_WCHAR,     SQL_C_B
 static void store(Value value, Hs2Type type, SQLSMALLINT c_type, size_t capacity)
 {
     g_autofree char *room = g_malloc(type_c_size(c_type) ? type_c_size(c_type) : capacity);
-    Target target = { c_type, MAX_DIGITS, (int)capacity - 3, room, (SQLLEN)capacity };
+    Target target = { c_type, DECIMAL_MAX_DIGITS, (int)capacity - 3, room, (SQLLEN)capacity };
     Pieces pieces = { 0 };
     for (int calls = 0; calls < 20 && value_store(value, type, &target, &pieces) == OUTCOME_CUT;)
         calls++;

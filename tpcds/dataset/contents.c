@@ -1,5 +1,7 @@
 #include "tpcds/dataset/contents.h"
 
+#include "base/decimal.h"
+
 #include <inttypes.h>
 
 #define SPARK_PREFIX "spark.sql.statistics."
@@ -201,8 +203,10 @@ void contents_add_hive_statistics(const Contents *contents, const Partition *par
 
 static char *spark_value(const Field *field, int64_t value)
 {
-    if (field->type == TYPE_DECIMAL)
-        return g_strdup_printf("%s%" PRId64 ".%02d", value < 0 ? "-" : "", ABS(value) / 100, (int)(ABS(value) % 100));
+    if (field->type == TYPE_DECIMAL) {
+        char text[DECIMAL_TEXT_SIZE];
+        return g_strndup(text, decimal_format(text, decimal_from_int64(value), field->scale));
+    }
     if (field->type != TYPE_DATE)
         return number(value);
     GDate date = { 0 };

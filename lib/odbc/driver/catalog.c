@@ -317,7 +317,7 @@ SQLRETURN catalog_types(Statement *statement, SQLSMALLINT sql_type)
         { HS2_BIGINT },
         { HS2_BINARY, G_MAXINT32 / 4 },
         { HS2_CHAR, 255, 0, "length" },
-        { HS2_DECIMAL, MAX_DIGITS, MAX_DIGITS, "precision,scale" },
+        { HS2_DECIMAL, DECIMAL_MAX_DIGITS, DECIMAL_MAX_DIGITS, "precision,scale" },
         { HS2_INT },
         { HS2_SMALLINT },
         { HS2_FLOAT },

@@ -148,11 +148,10 @@ static Outcome store_piece(Value value, Hs2Type type, const Target *target, Piec
     return pieces->left ? OUTCOME_CUT : OUTCOME_EXACT;
 }
 
-static Outcome as_decimal(Value value, int scale, Decimal *decimal)
+static Outcome as_decimal(Value value, int scale, DecimalUnscaled *decimal)
 {
     if (value.kind == VALUE_INTEGER && scale == 0) {
-        *decimal =
-            (Decimal){ value.integer < 0, value.integer < 0 ? 0 - (uint64_t)value.integer : (uint64_t)value.integer };
+        *decimal = decimal_from_int64(value.integer);
         return OUTCOME_EXACT;
     }
     char room[NUMBER_TEXT_SIZE];
@@ -163,28 +162,28 @@ static Outcome as_decimal(Value value, int scale, Decimal *decimal)
 
 static Outcome store_integer(Value value, const Target *target)
 {
-    Decimal decimal;
+    DecimalUnscaled decimal;
     Outcome outcome = as_decimal(value, 0, &decimal);
     size_t size = type_c_size(target->c_type);
     uint64_t all = target->c_type == SQL_C_BIT ? 1 : UINT64_MAX >> (64 - 8 * size);
     uint64_t limit = type_c_is_unsigned(target->c_type) ? (decimal.negative ? 0 : all) : all / 2 + decimal.negative;
-    if (decimal.digits > limit || (target->c_type == SQL_C_BIT && decimal.negative))
+    if (decimal.magnitude > limit || (target->c_type == SQL_C_BIT && decimal.negative))
         outcome = MAX(outcome, OUTCOME_OUT_OF_RANGE);
-    uint64_t bits = decimal.negative ? -(uint64_t)decimal.digits : (uint64_t)decimal.digits;
+    uint64_t bits = decimal.negative ? -(uint64_t)decimal.magnitude : (uint64_t)decimal.magnitude;
     return store_fixed(target, (const char *)&bits + (G_BYTE_ORDER == G_BIG_ENDIAN ? 8 - size : 0), size, outcome);
 }
 
 static Outcome store_numeric(Value value, const Target *target)
 {
-    Decimal decimal;
+    DecimalUnscaled decimal;
     Outcome outcome = as_decimal(value, target->scale, &decimal);
-    unsigned __int128 rest = decimal.digits;
+    unsigned __int128 rest = decimal.magnitude;
     for (int i = 0; i < target->precision && rest > 0; i++)
         rest /= 10;
     SQL_NUMERIC_STRUCT numeric = { (SQLCHAR)target->precision, (SQLSCHAR)target->scale,
-                                   !decimal.negative || !decimal.digits };
+                                   !decimal.negative || !decimal.magnitude };
     for (size_t i = 0; i < sizeof numeric.val; i++)
-        numeric.val[i] = (SQLCHAR)(decimal.digits >> 8 * i);
+        numeric.val[i] = (SQLCHAR)(decimal.magnitude >> 8 * i);
     return store_fixed(target, &numeric, sizeof numeric, rest > 0 ? MAX(outcome, OUTCOME_OUT_OF_RANGE) : outcome);
 }
 

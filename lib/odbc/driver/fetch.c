@@ -24,7 +24,7 @@ static Value batch_value(const Cursor *cursor, size_t row, size_t column)
 /* For SQL_C_NUMERIC, a column keeps all its digits unless the application has chosen a scale. */
 static void choose_digits(Target *target, const Binding *binding, const Hs2Column *column)
 {
-    target->precision = binding && binding->precision ? binding->precision : MAX_DIGITS;
+    target->precision = binding && binding->precision ? binding->precision : DECIMAL_MAX_DIGITS;
     target->scale = binding && binding->has_scale ? binding->scale : column->scale;
 }
 

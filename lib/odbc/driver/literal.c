@@ -72,26 +72,26 @@ static void append_cast(GString *sql, const GString *text, const char *type)
     g_string_append_printf(sql, " AS %s)", type);
 }
 
-static Decimal read_integer(const void *data, SQLSMALLINT c_type)
+static DecimalUnscaled read_integer(const void *data, SQLSMALLINT c_type)
 {
     size_t size = type_c_size(c_type);
     uint64_t bits = 0, sign = 1ULL << (8 * size - 1);
     memcpy((char *)&bits + (G_BYTE_ORDER == G_BIG_ENDIAN ? 8 - size : 0), data, size);
     bool negative = !type_c_is_unsigned(c_type) && bits & sign;
-    return (Decimal){ negative, negative ? 2 * sign - bits : bits };
+    return (DecimalUnscaled){ negative, negative ? 2 * sign - bits : bits };
 }
 
-static Decimal decimal_of(const SQL_NUMERIC_STRUCT *numeric)
+static DecimalUnscaled decimal_of(const SQL_NUMERIC_STRUCT *numeric)
 {
-    Decimal decimal = { .negative = numeric->sign == 0 };
+    DecimalUnscaled decimal = { .negative = numeric->sign == 0 };
     for (size_t i = sizeof numeric->val; i-- > 0;)
-        decimal.digits = decimal.digits << 8 | numeric->val[i];
+        decimal.magnitude = decimal.magnitude << 8 | numeric->val[i];
     return decimal;
 }
 
 void numeric_shorten(SQL_NUMERIC_STRUCT *numeric)
 {
-    unsigned __int128 digits = decimal_of(numeric).digits;
+    unsigned __int128 digits = decimal_of(numeric).magnitude;
     for (; numeric->scale > 0 && digits % 10 == 0; numeric->scale--)
         digits /= 10;
     for (size_t i = 0; i < sizeof numeric->val; i++)
@@ -100,11 +100,11 @@ void numeric_shorten(SQL_NUMERIC_STRUCT *numeric)
 
 static Outcome read_numeric(GString *text, const SQL_NUMERIC_STRUCT *numeric)
 {
-    Decimal decimal = decimal_of(numeric);
-    if (numeric->scale > MAX_DIGITS)
+    DecimalUnscaled decimal = decimal_of(numeric);
+    if (numeric->scale > DECIMAL_MAX_DIGITS)
         return OUTCOME_OUT_OF_RANGE;
     char room[NUMBER_TEXT_SIZE];
-    g_string_append_len(text, room, (gssize)format_decimal(room, decimal, MAX(numeric->scale, 0)));
+    g_string_append_len(text, room, (gssize)decimal_format(room, decimal, MAX(numeric->scale, 0)));
     for (int scale = (int)numeric->scale; scale < 0; scale++)
         g_string_append_c(text, '0');
     return OUTCOME_EXACT;
@@ -155,7 +155,7 @@ static Outcome read_text(GString *text, const void *data, size_t length, SQLSMAL
     default:
         if (!type_c_is_integer(c_type))
             return OUTCOME_NO_CONVERSION;
-        g_string_append_len(text, room, (gssize)format_decimal(room, read_integer(data, c_type), 0));
+        g_string_append_len(text, room, (gssize)decimal_format(room, read_integer(data, c_type), 0));
         return OUTCOME_EXACT;
     }
 }
@@ -173,10 +173,10 @@ static Outcome append_integer(GString *sql, const GString *text, SQLSMALLINT c_t
     Outcome outcome = convert_exactly(text, c_type, room);
     if (outcome != OUTCOME_EXACT)
         return outcome;
-    Decimal decimal = read_integer(room, c_type);
-    int length = (int)format_decimal(room, decimal, 0);
+    DecimalUnscaled decimal = read_integer(room, c_type);
+    int length = (int)decimal_format(room, decimal, 0);
     if (c_type == SQL_C_BIT)
-        g_string_append(sql, decimal.digits ? "TRUE" : "FALSE");
+        g_string_append(sql, decimal.magnitude ? "TRUE" : "FALSE");
     else /* after a minus, a bare negative number would start a comment */
         g_string_append_printf(sql, decimal.negative ? "(%.*s)" : "%.*s", length, room);
     return OUTCOME_EXACT;
@@ -185,17 +185,17 @@ static Outcome append_integer(GString *sql, const GString *text, SQLSMALLINT c_t
 static Outcome append_decimal(GString *sql, GString *text)
 {
     const char *point = strchr(text->str, '.');
-    int scale = point ? (int)MIN(strspn(point + 1, "0123456789"), MAX_DIGITS) : 0;
-    Decimal decimal;
+    int scale = point ? (int)MIN(strspn(point + 1, "0123456789"), DECIMAL_MAX_DIGITS) : 0;
+    DecimalUnscaled decimal;
     Outcome outcome;
     while ((outcome = parse_decimal(text->str, text->len, scale, &decimal)) == OUTCOME_FRACTION_LOST &&
-           scale < MAX_DIGITS)
+           scale < DECIMAL_MAX_DIGITS)
         scale++;
     if (outcome != OUTCOME_EXACT)
         return outcome;
     char room[NUMBER_TEXT_SIZE];
-    int digits = (int)format_decimal(room, (Decimal){ false, decimal.digits }, 0);
-    g_string_append_len(g_string_truncate(text, 0), room, (gssize)format_decimal(room, decimal, scale));
+    int digits = (int)decimal_format(room, (DecimalUnscaled){ false, decimal.magnitude }, 0);
+    g_string_append_len(g_string_truncate(text, 0), room, (gssize)decimal_format(room, decimal, scale));
     g_autofree char *type = g_strdup_printf("DECIMAL(%d,%d)", MAX(digits, scale), scale);
     append_cast(sql, text, type);
     return OUTCOME_EXACT;
@@ -333,12 +333,12 @@ void literal_separate(GString *sql, char neighbour)
 
 static bool fits_decimal(const GString *text, const Hs2Column *column)
 {
-    Decimal decimal;
+    DecimalUnscaled decimal;
     Outcome outcome = parse_decimal(text->str, text->len, column->scale, &decimal);
     if (outcome >= OUTCOME_OUT_OF_RANGE)
         return false;
     /* Rounding may carry into a further digit. */
-    unsigned __int128 rest = decimal.digits + (outcome == OUTCOME_FRACTION_LOST);
+    unsigned __int128 rest = decimal.magnitude + (outcome == OUTCOME_FRACTION_LOST);
     for (int i = 0; i < column->size; i++)
         rest /= 10;
     return rest == 0;

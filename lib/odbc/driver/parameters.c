@@ -90,7 +90,7 @@ static bool may_stand_for_exact_number(const Parameter *parameter, const Argumen
     if (argument->c_type == SQL_C_DOUBLE)
         return parameter->described;
     return argument->c_type == SQL_C_CHAR &&
-           parse_decimal(argument->data, argument->length, 0, &(Decimal){ 0 }) <= OUTCOME_FRACTION_LOST;
+           parse_decimal(argument->data, argument->length, 0, &(DecimalUnscaled){ 0 }) <= OUTCOME_FRACTION_LOST;
 }
 
 /* The same programs bind a truth value as a word, and PHP binds false as an empty text. */

@@ -30,22 +30,6 @@ size_t format_hexadecimal(char *text, const char *bytes, size_t count)
     return 2 * count;
 }
 
-size_t format_decimal(char *text, Decimal value, int scale)
-{
-    char reversed[NUMBER_TEXT_SIZE];
-    size_t count = 0, length = 0;
-    for (int place = 0; value.digits > 0 || place <= scale; place++, value.digits /= 10) {
-        if (place == scale && scale > 0)
-            reversed[count++] = '.';
-        reversed[count++] = (char)('0' + (int)(value.digits % 10));
-    }
-    if (value.negative)
-        text[length++] = '-';
-    while (count > 0)
-        text[length++] = reversed[--count];
-    return length;
-}
-
 /* Digits and a scale that read back as `size`, and are the fewest that do apart from final zeros. It is from 1e-5 to
  * below 1e15. There the arithmetic is exact in 128 bits, at a fraction of the cost of printf and strtod. */
 static int64_t round_real(double size, int *scale)
@@ -146,18 +130,18 @@ static int accept_number(Scan *scan)
     return number;
 }
 
-static bool push_digit(Decimal *value, unsigned digit)
+static bool push_digit(DecimalUnscaled *value, unsigned digit)
 {
     const unsigned __int128 limit = (unsigned __int128)10000000000000000000U * 1000000000000000000U;
-    bool fits = value->digits < limit;
-    value->digits = value->digits * 10 + digit;
+    bool fits = value->magnitude < limit;
+    value->magnitude = value->magnitude * 10 + digit;
     return fits;
 }
 
-Outcome parse_decimal(const char *text, size_t length, int scale, Decimal *value)
+Outcome parse_decimal(const char *text, size_t length, int scale, DecimalUnscaled *value)
 {
     Scan scan = scan_trimmed(text, length);
-    *value = (Decimal){ .negative = accept_minus(&scan) };
+    *value = (DecimalUnscaled){ .negative = accept_minus(&scan) };
     Scan digits = scan;
     int64_t whole = skip_digits(&scan), fraction = accept_char(&scan, '.') ? skip_digits(&scan) : 0,
             kept = whole + scale;
@@ -180,11 +164,11 @@ Outcome parse_decimal(const char *text, size_t length, int scale, Decimal *value
         else if (!push_digit(value, (unsigned)(*digits.at - '0')))
             return OUTCOME_OUT_OF_RANGE;
     }
-    for (; kept > 0 && value->digits > 0; kept--) {
+    for (; kept > 0 && value->magnitude > 0; kept--) {
         if (!push_digit(value, 0))
             return OUTCOME_OUT_OF_RANGE;
     }
-    value->negative &= value->digits > 0 || outcome == OUTCOME_FRACTION_LOST;
+    value->negative &= value->magnitude > 0 || outcome == OUTCOME_FRACTION_LOST;
     return outcome;
 }
 

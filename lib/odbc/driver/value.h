@@ -1,6 +1,7 @@
 /* Single values: Hive's types as ODBC sees them, and conversions to and from applications' buffers. */
 #pragma once
 
+#include "base/decimal.h"
 #include "hive/hs2/hs2.h"
 
 #include <sql.h>
@@ -51,7 +52,8 @@ bool type_c_is_unsigned(SQLSMALLINT c_type);
 
 /* ---- scalar.c */
 
-enum { INTEGER_TEXT_SIZE = sizeof "-9223372036854775808", NUMBER_TEXT_SIZE = 48, MAX_DIGITS = 38 };
+enum { INTEGER_TEXT_SIZE = sizeof "-9223372036854775808", NUMBER_TEXT_SIZE = 48 };
+G_STATIC_ASSERT((int)NUMBER_TEXT_SIZE >= (int)DECIMAL_TEXT_SIZE);
 
 /* These write no NUL, and return the length. An integer may touch 20 bytes, the others NUMBER_TEXT_SIZE. A real
  * reads back exactly. */
@@ -89,13 +91,6 @@ G_ALWAYS_INLINE static inline size_t format_integer(char *text, int64_t value)
     return 8 - zeros;
 }
 
-typedef struct {
-    bool negative;
-    unsigned __int128 digits;
-} Decimal;
-
-size_t format_decimal(char *text, Decimal value, int scale);
-
 /* Worse ones come later, and those from OUTCOME_OUT_OF_RANGE on are errors. */
 typedef enum {
     OUTCOME_EXACT,
@@ -117,7 +112,7 @@ typedef enum {
 } Outcome;
 
 /* Reads a number such as -1.5e3, multiplied by ten to the power of `scale`. One that is cut to 0 keeps its sign. */
-Outcome parse_decimal(const char *text, size_t length, int scale, Decimal *value);
+Outcome parse_decimal(const char *text, size_t length, int scale, DecimalUnscaled *value);
 
 /* Reads a date, a time or both; what is missing is 0. Digits beyond nanoseconds are lost. */
 Outcome parse_moment(const char *text, size_t length, SQL_TIMESTAMP_STRUCT *moment);
