@@ -1,6 +1,6 @@
 """The gate on real runs of the sandbox's Hive: unchanged ones, and ones that are made half as slow again.
 
-The runs stay in build/verdicts. An overloaded machine can make a whole run twice as slow, and so fail this check.
+The runs stay in build/verdicts. An overloaded machine can make a whole run three times as slow, and so fail this check.
 """
 
 import itertools
@@ -89,6 +89,7 @@ def check(title, unchanged, slowed):
     alike, slower = tally(f"{title}, unchanged", unchanged), tally(f"{title}, slowed", slowed)
     assert alike[1] <= alike.total() / 20
     assert slower[0] == 0
+    return slower
 
 
 @pytest.mark.parametrize("passes", range(1, PASSES + 1))
@@ -104,4 +105,4 @@ def test_sweeps(runner):
         # To the sweep these are two values, and to the server one.
         unchanged.append([runner.run_unchanged(f"sweep-unchanged-{number}", "--sweep", "verdicts.pause=0,00")])
         slowed.append([runner.run(f"sweep-slowed-{number}", "--sweep", f"verdicts.pause=0,{runner.pause()}")])
-    check("Sweeps", unchanged, slowed)
+    assert check("Sweeps", unchanged, slowed)[1] >= SWEEPS / 2
