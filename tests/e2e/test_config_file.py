@@ -8,7 +8,7 @@ import yaml
 from support.harness.locales import in_locale
 from support.harness.product import mr3ctl
 from support.harness.stack import DATA, EXAMPLE, VARIANTS, write_config
-from support.mocks.cluster import FakeCluster
+from support.mocks.cluster import MockCluster
 
 TEXT = (DATA / "cluster.yaml").read_text()
 RESOURCES = "resources: {cpu: 2, memoryInMb: 4096}"
@@ -117,7 +117,7 @@ def test_a_planted_password_is_in_no_output_and_no_command_line(tmp_path):
     keys = "metastore.password ranger.adminPassword ranger.dbPassword ranger.dbRootPassword secret.ssl.password"
     planted = dict.fromkeys([*keys.split(), "hive.login.password"], "hunter2")
     variables = [{"name": f"AWS_{name}", "value": "hunter2"} for name in ("ACCESS_KEY_ID", "SECRET_ACCESS_KEY")]
-    cluster = FakeCluster(tmp_path, VARIANTS["ranger-kerberos-ssl"], planted, {"secret.secretEnvVars": variables})
+    cluster = MockCluster(tmp_path, VARIANTS["ranger-kerberos-ssl"], planted, {"secret.secretEnvVars": variables})
     commands = ["validate", "generate", "apply", "diff", "status", "client-config --for spark --direct", "delete"]
     results = [cluster.run(*command.split(), "--verbose", status=None) for command in commands]
     assert [result.returncode for result in results] == [0, 0, 0, 0, 1, 0, 0]

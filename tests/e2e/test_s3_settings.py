@@ -10,7 +10,7 @@ import pytest
 from support.harness.certificates import Authority
 from support.harness.generating import KEYS, ONE_FILE, gen_remote
 from support.harness.product import mr3ctl
-from support.mocks.storage import CredentialsMock, S3Mock, serving
+from support.mocks.storage import MockCredentials, MockS3, serving
 from support.servers.java import write_site
 
 BUCKET = ("--location", "s3a://bucket/data")
@@ -19,14 +19,14 @@ VARIABLES = [{"name": name, "value": value} for name, value in KEYS.items()]
 
 @pytest.fixture
 def s3():
-    with serving(S3Mock()) as server:
+    with serving(MockS3()) as server:
         yield server
 
 
 @pytest.fixture
 def fenced():
     """Variables with which a request for any other host than loopback ends at a mock, as its proxy."""
-    with serving(S3Mock()) as proxy:
+    with serving(MockS3()) as proxy:
         yield {"https_proxy": proxy.url, "http_proxy": proxy.url, "no_proxy": "127.0.0.1,localhost"}
 
 
@@ -49,7 +49,7 @@ def shard_flags(folder, *flags, **options):
 
 
 def test_the_variable_for_s3_beats_the_general_one(s3, fenced):
-    with serving(S3Mock()) as other:
+    with serving(MockS3()) as other:
         gen_remote(
             *ONE_FILE, *BUCKET, env=KEYS | fenced | {"AWS_ENDPOINT_URL_S3": s3.url, "AWS_ENDPOINT_URL": other.url}
         )
@@ -81,7 +81,7 @@ def test_core_site_gives_endpoint_and_keys(s3, fenced, tmp_path):
 def test_the_general_endpoint_serves_sts_too(s3, fenced, tmp_path):
     (tmp_path / "token").write_text("hush+identity")
     env = fenced | {"AWS_ROLE_ARN": "role", "AWS_WEB_IDENTITY_TOKEN_FILE": tmp_path / "token"}
-    with serving(CredentialsMock(s3)) as sts:
+    with serving(MockCredentials(s3)) as sts:
         flags = [*s3.flags(), "--s3-credentials", "WebIdentityToken"]
         gen_remote(*ONE_FILE, *flags, env=env | {"AWS_ENDPOINT_URL": sts.url})
     assert sts.issued == 1 and len(s3.data_files()) == 1
@@ -110,7 +110,7 @@ def test_the_ca_bundle_ranks_between_the_flag_and_the_file(tmp_path):
     (tmp_path / "config").write_text(f"[default]\nca_bundle = {right}\n")
     (tmp_path / "c.yaml").write_text(json.dumps({"storage": {"caFile": str(wrong)}}))
     in_file, in_profile = ["--config", tmp_path / "c.yaml"], {"AWS_CONFIG_FILE": tmp_path / "config"}
-    with serving(S3Mock(), tmp_path / "server.pem") as s3:
+    with serving(MockS3(), tmp_path / "server.pem") as s3:
         flags = [*ONE_FILE, *BUCKET, "--s3-endpoint", f"https://localhost:{s3.port}"]
         gen_remote(*flags, *in_file, env=KEYS | in_profile, status=3)
         gen_remote(*flags, "--storage-ca-file", wrong, env=KEYS | {"AWS_CA_BUNDLE": right}, status=3)

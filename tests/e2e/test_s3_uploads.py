@@ -6,8 +6,8 @@ import time
 
 import pytest
 from support.harness.generating import KEYS, ONE_FILE, PARTITIONED, TWO_PARTS, expected_files, gen_remote, verify_remote
-from support.mocks.aws import ENCRYPTION, KMS_KEY, ExpiringCredentialsMock, StrictS3Mock
-from support.mocks.storage import S3Mock, s3_error, serving
+from support.mocks.aws import ENCRYPTION, KMS_KEY, MockExpiringCredentials, MockStrictS3
+from support.mocks.storage import MockS3, s3_error, serving
 from support.servers.java import write_site
 
 ARN = "arn:aws:kms:eu-west-1:111122223333:key/1234-abcd"
@@ -16,7 +16,7 @@ KMS = {ENCRYPTION: "aws:kms", KMS_KEY: ARN}
 
 @pytest.fixture
 def s3():
-    with serving(StrictS3Mock()) as mock:
+    with serving(MockStrictS3()) as mock:
         yield mock
 
 
@@ -177,7 +177,7 @@ def test_a_refusal_that_no_checksum_cures_is_reported(s3):
 
 @pytest.fixture
 def plain_s3():
-    with serving(S3Mock()) as mock:
+    with serving(MockS3()) as mock:
         yield mock
 
 
@@ -186,7 +186,7 @@ def service(plain_s3, tmp_path):
     """`env` has the variables that each provider needs, under its name."""
     token = tmp_path / "token"
     token.write_text("hush+identity\n")
-    with serving(ExpiringCredentialsMock(plain_s3)) as mock:
+    with serving(MockExpiringCredentials(plain_s3)) as mock:
         mock.env = {
             "InstanceProfile": {"AWS_EC2_METADATA_SERVICE_ENDPOINT": mock.url},
             "WebIdentityToken": {

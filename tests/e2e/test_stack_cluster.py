@@ -1,18 +1,18 @@
-"""`stack apply`, `diff`, `status` and `delete`, with a stand-in. A real cluster is in tests/long/test_kubernetes.py."""
+"""`stack apply`, `diff`, `status` and `delete`, with a mock. A real cluster is in tests/long/test_kubernetes.py."""
 
 import json
 
 import pytest
 from support.harness.product import mr3ctl
 from support.harness.stack import generate, write_config
-from support.mocks.cluster import FakeCluster
+from support.mocks.cluster import MockCluster
 
 DATA = {"persistentvolume/workdir-pv-hivemr3", "persistentvolumeclaim/workdir-pvc"}
 
 
 @pytest.fixture
 def cluster(tmp_path):
-    return FakeCluster(tmp_path)
+    return MockCluster(tmp_path)
 
 
 def details(cluster):

@@ -7,7 +7,7 @@ from support.harness.faults import Background
 from support.harness.product import mr3ctl
 from support.harness.runs import column, mock_bench, row_of
 from support.harness.stack import VARIANTS, generate, write_config
-from support.mocks.cluster import FakeCluster
+from support.mocks.cluster import MockCluster
 
 NO_ADDRESS = {"basics.hiveserver2Ip": None, "basics.hiveserver2IpHostname": None}
 LDAP = {"hive.authentication": "LDAP", "hive.ldap": {"url": "ldaps://ldap.example", "baseDN": "dc=example"}}
@@ -54,12 +54,12 @@ def test_an_address_that_stays_closed_is_pointed_out(tmp_path):
 
 @pytest.fixture
 def closed(tmp_path):
-    """A mock HiveServer2 behind the stand-in for kubectl: the bench, and options for mr3ctl."""
-    cluster = FakeCluster(tmp_path, NO_ADDRESS)
+    """A mock HiveServer2 behind the mock of kubectl: the bench, and options for mr3ctl."""
+    cluster = MockCluster(tmp_path, NO_ADDRESS)
     with cluster.edit() as live:
         live["service/hiveserver2"] = {"kind": "Service"}
     with mock_bench(tmp_path) as bench:
-        yield bench, cluster.options(FAKE_SERVICE_PORT=bench.mock.port)
+        yield bench, cluster.options(MOCK_SERVICE_PORT=bench.mock.port)
 
 
 def test_queries_go_through_kubectl(closed, tmp_path):
@@ -93,9 +93,9 @@ def test_the_tunnel_ends_with_the_command(closed, stop):
 
 def test_a_tunnel_that_cannot_be_made_exits_3(closed, tmp_path):
     options = closed[1]
-    options["env"]["FAKE_FAULT"] = "port-forward echo pod is not running >&2; exit 1"
+    options["env"]["MOCK_FAULT"] = "port-forward echo pod is not running >&2; exit 1"
     assert "pod is not running" in mr3ctl("sql", "-e", "select 1", status=3, **options).stderr
-    options["env"]["FAKE_FAULT"] = "port-forward sleep 600"
+    options["env"]["MOCK_FAULT"] = "port-forward sleep 600"
     with Background("sql", "-e", "select 1", "--kubectl-timeout=2", **options) as run:
         run.finish(3)
     (tmp_path / "cluster.json").write_text("{}")

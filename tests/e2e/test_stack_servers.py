@@ -18,7 +18,7 @@ from support.harness.stack import VARIANTS, files_of, generate
 from support.servers.server import running_server
 
 
-class StandIn(BaseHTTPRequestHandler):
+class MockBackEnd(BaseHTTPRequestHandler):
     """Answers with the server that it stands for, the path and the login that reached it."""
 
     def do_GET(self):
@@ -32,11 +32,11 @@ class StandIn(BaseHTTPRequestHandler):
         pass
 
 
-def debian_form(conf, root, port, stand_ins):
+def debian_form(conf, root, port, back_ends):
     """The file as Debian's httpd needs it: two modules are built in there, and every address is on loopback."""
     conf = conf.replace("/usr/local/apache2", str(root)).replace("Listen 8080", f"Listen 127.0.0.1:{port}")
     conf = re.sub(r"LoadModule (unixd|log_config)_module .*\n", "", conf)
-    for address, server in stand_ins.items():
+    for address, server in back_ends.items():
         conf = conf.replace(address, f"127.0.0.1:{server.server_port}")
     assert all(target.startswith("127.0.0.1:") for target in re.findall(r"^Proxy.* http://(\S+)", conf, re.M))
     return conf
@@ -46,9 +46,9 @@ def debian_form(conf, root, port, stand_ins):
 def gateway(objects):
     """Yields a function that gets a path through httpd, and returns the status with the body or the redirect."""
     conf = files_of(objects["ConfigMap/apache-configmap"])["httpd.conf"]
-    stand_ins = {}
+    back_ends = {}
     for address in set(re.findall(r"[\w-]+\.hivemr3\.svc\.cluster\.local:\d+", conf)):
-        stand_ins[address] = server = ThreadingHTTPServer(("127.0.0.1", 0), StandIn)
+        back_ends[address] = server = ThreadingHTTPServer(("127.0.0.1", 0), MockBackEnd)
         server.name = address.replace(".hivemr3.svc.cluster.local", "")
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
     port = free_port()
@@ -69,10 +69,10 @@ def gateway(objects):
         (root / "key").mkdir()
         if "Secret/apache-secret" in objects:
             (root / "key" / "htpasswd").write_text(files_of(objects["Secret/apache-secret"])["htpasswd"])
-        (root / "httpd.conf").write_text(debian_form(conf, root, port, stand_ins))
+        (root / "httpd.conf").write_text(debian_form(conf, root, port, back_ends))
         with running_server(["/usr/sbin/apache2", "-DNO_DETACH", "-f", root / "httpd.conf"], port, root / "log"):
             yield get
-    for server in stand_ins.values():
+    for server in back_ends.values():
         server.shutdown()
         server.server_close()
 

@@ -20,20 +20,20 @@ from support.harness.generating import (
 )
 from support.harness.product import free_port
 from support.mocks.http_proxy import Fault, every_kind_of_fault, http_proxy
-from support.mocks.storage import CredentialsMock, S3Mock, WebHdfsMock, hdfs_error, s3_error, serving
+from support.mocks.storage import MockCredentials, MockS3, MockWebHdfs, hdfs_error, s3_error, serving
 from support.servers.java import write_site
 from support.servers.kerberos import Kdc
 
 
 @pytest.fixture
 def s3():
-    with serving(S3Mock()) as mock:
+    with serving(MockS3()) as mock:
         yield mock
 
 
 @pytest.fixture
 def hdfs():
-    with serving(WebHdfsMock()) as mock:
+    with serving(MockWebHdfs()) as mock:
         yield mock
 
 
@@ -80,7 +80,7 @@ def test_a_datanode_that_failed_is_excluded(hdfs, understood):
             return None
         return 307, {"Location": f"http://localhost:{broken.port}{request.target}"}, ""
 
-    with serving(WebHdfsMock()) as broken:
+    with serving(MockWebHdfs()) as broken:
         broken.override, hdfs.override = lambda request: hdfs_error(403, "IOException"), prefer_broken
         data_set = SEVERAL_PARTS if understood == "port" else ONE_FILE
         gen_remote(*data_set, *hdfs.flags(), "--storage-attempts", 2)
@@ -247,7 +247,7 @@ def test_the_configuration_file_gives_warehouse_endpoint_and_keys(s3, tmp_path):
 
 @pytest.fixture
 def credentials(s3, tmp_path):
-    with serving(CredentialsMock(s3)) as mock:
+    with serving(MockCredentials(s3)) as mock:
         (tmp_path / "identity").write_text("\ufeffhush+identity\r\n")
         mock.env = {
             "AWS_EC2_METADATA_SERVICE_ENDPOINT": mock.url,
@@ -284,7 +284,7 @@ def test_tls_checks_the_authority_and_the_name(tmp_path):
     pem = tmp_path / "server.pem"
     request = ["req", "-x509", "-nodes", "-newkey", "ed25519", "-subj", "/CN=mock", "-keyout", pem, "-out", pem]
     subprocess.run(["openssl", *request, "-addext", "subjectAltName=IP:127.0.0.1"], check=True, capture_output=True)
-    with serving(S3Mock(), pem) as s3:
+    with serving(MockS3(), pem) as s3:
         flags = [*ONE_FILE, "--location", "s3a://bucket/data", "--s3-endpoint"]
         assert "--storage-ca-file" in gen_remote(*flags, s3.url, status=3).stderr
         gen_remote(*flags, f"https://localhost:{s3.port}", "--storage-ca-file", pem, status=3)
@@ -322,7 +322,7 @@ def test_a_job_writes_to_the_active_namenode_with_its_token(hdfs, tmp_path):
     token = b"".join(bytes([len(f)]) + f for f in (b"id", b"hush", b"HDFS_DELEGATION_TOKEN", b"ha-hdfs:ns"))
     (tmp_path / "tokens").write_bytes(b"HDTS\0\1\5alias" + token + b"\0")
     with ExitStack() as stack:
-        standby = stack.enter_context(serving(WebHdfsMock()))
+        standby = stack.enter_context(serving(MockWebHdfs()))
         standby.override = lambda request: hdfs_error(403, "StandbyException")
         ports = {"down": free_port(), "standby": standby.port, "active": hdfs.port}
         site = {f"dfs.namenode.http-address.ns.{name}": f"127.0.0.1:{port}" for name, port in ports.items()}

@@ -34,7 +34,7 @@ from support.harness.generating import (
 )
 from support.harness.product import free_port, mr3ctl
 from support.mocks.http_proxy import Fault, http_proxy
-from support.mocks.storage import S3Mock, WebHdfsMock, serving
+from support.mocks.storage import MockS3, MockWebHdfs, serving
 
 STOPS = pytest.mark.parametrize("stop", [Background.kill, Background.interrupt], ids=["kill", "ctrl-c"])
 
@@ -87,7 +87,7 @@ class TestLocalFolder:
 
 
 class TestRemoteStore:
-    @pytest.fixture(params=[S3Mock, WebHdfsMock])
+    @pytest.fixture(params=[MockS3, MockWebHdfs])
     def store(self, request):
         with serving(request.param()) as mock:
             yield mock
@@ -109,7 +109,7 @@ class TestRemoteStore:
         assert store.data_files() == expected_files(SEVERAL_PARTS) and store.uploads == theirs
 
     def test_ctrl_c_does_not_wait_for_a_slow_server_to_take_the_queue(self):
-        with serving(S3Mock()) as s3, http_proxy(s3.port, delay=lambda line: 0.2 * ("/part-" in line)) as proxy:
+        with serving(MockS3()) as s3, http_proxy(s3.port, delay=lambda line: 0.2 * ("/part-" in line)) as proxy:
             flags = [*PARTITIONED, *s3.flags(proxy.ports[s3.port]), "--storage-connections", 2]
             with Background(*GEN, *flags, env=KEYS) as run:
                 run.wait_for(lambda: len(s3.files) > 3)
@@ -145,7 +145,7 @@ class TestRemoteStore:
     def test_ctrl_c_ends_a_check_of_a_hung_server(self):
         with (
             FaultyServer("hangs") as server,
-            Background("tpcds", "verify", *S3Mock().flags(server.port), env=KEYS) as run,
+            Background("tpcds", "verify", *MockS3().flags(server.port), env=KEYS) as run,
         ):
             run.wait_for(server.struck)
             assert run.interrupt().stdout == ""

@@ -1,4 +1,4 @@
-"""mr3ctl local, with real PostgreSQL and a stand-in for Java. tests/long/test_sandbox.py has the real one.
+"""mr3ctl local, with real PostgreSQL and a mock of Java. tests/long/test_sandbox.py has the real one.
 
 `status` and `logs` only read and print, so only a closed pipe and a full disk apply to them.
 """
@@ -20,7 +20,7 @@ from support.harness.faults import (
     wait_until,
 )
 from support.harness.product import mr3ctl
-from support.mocks.java import stand_in_java, write_program
+from support.mocks.java import mock_java, write_program
 from support.servers.sandbox import processes_of
 
 
@@ -48,7 +48,7 @@ class Local:
 
 @pytest.fixture(scope="module")
 def java(tmp_path_factory):
-    return stand_in_java(tmp_path_factory.mktemp("java"))
+    return mock_java(tmp_path_factory.mktemp("java"))
 
 
 @pytest.fixture(scope="module")

@@ -1,4 +1,4 @@
-"""`stack` and `config` under faults. kubectl is a stand-in; tests/long/test_kubernetes.py cuts off the real one.
+"""`stack` and `config` under faults. kubectl is a mock; tests/long/test_kubernetes.py cuts off the real one.
 
 `validate`, `json-schema` and `config import` write no file and reach no server, so only their input and output can
 fail them. `init`, `generate` and `client-config` reach no server. `diff`, `status` and `delete` write no file.
@@ -21,7 +21,7 @@ from support.harness.faults import (
 )
 from support.harness.product import mr3ctl
 from support.harness.stack import generate, write_config
-from support.mocks.cluster import FakeCluster
+from support.mocks.cluster import MockCluster
 
 WRITERS = {
     "init": ["stack", "init", "--config", "new.yaml"],
@@ -75,7 +75,7 @@ def test_a_full_disk_or_a_read_only_folder_changes_nothing(tmp_path, earlier, co
 
 
 def test_nothing_is_applied_with_passwords_that_could_not_be_kept(tmp_path):
-    cluster = FakeCluster(tmp_path, {"secret.generatedFile": "kept/secrets.json"})
+    cluster = MockCluster(tmp_path, {"secret.generatedFile": "kept/secrets.json"})
     kept = tmp_path / "kept"
     kept.mkdir()
     with read_only(kept) as options:
@@ -154,7 +154,7 @@ def test_copies_at_once_write_what_one_would(tmp_path, command):
 
 @pytest.mark.parametrize("command", PRINTERS)
 def test_output_that_cannot_be_written_is_a_failure(tmp_path, command):
-    cluster = FakeCluster(tmp_path)
+    cluster = MockCluster(tmp_path)
     (tmp_path / "env.sh").write_text("HIVE_DATABASE_NAME=d\n")
     into_full_disk(*command.split(), **cluster.options())
     assert into_closed_pipe(*command.split(), status=None, **cluster.options()).returncode != 0
@@ -174,7 +174,7 @@ def test_ctrl_c_ends_the_wait_for_input(tmp_path, command):
 @pytest.fixture
 def cluster(tmp_path):
     """A stack that runs, with a configuration that has changed since."""
-    running = FakeCluster(tmp_path)
+    running = MockCluster(tmp_path)
     running.run("apply")
     running.start_mr3(workers=4)
     write_config(tmp_path, CHANGE)
@@ -208,7 +208,7 @@ def test_a_change_that_is_cut_short_is_finished_by_the_next(cluster, tmp_path, c
 
 @pytest.mark.parametrize("command", ["apply", "diff", "status", "delete"])
 def test_a_kubectl_that_hangs_is_ended(tmp_path, command):
-    options = FakeCluster(tmp_path).options()
+    options = MockCluster(tmp_path).options()
     (tmp_path / "kubectl").write_text(f"#!/bin/sh\n{HANG}\n")
     for stop in (Background.kill, Background.interrupt):
         with Background("stack", command, **options) as run:
@@ -233,7 +233,7 @@ def test_a_kubectl_that_hangs_is_ended(tmp_path, command):
     ],
 )
 def test_a_failure_of_kubectl_gets_its_exit_status(tmp_path, command, fault, status, words):
-    result = FakeCluster(tmp_path).run(command, fault=fault, status=status)
+    result = MockCluster(tmp_path).run(command, fault=fault, status=status)
     assert words in result.stderr and result.stdout == ""
 
 
@@ -243,7 +243,7 @@ def test_a_diff_that_fails_is_not_taken_for_no_difference(cluster, tmp_path):
 
 
 def test_two_first_applies_at_once_agree_on_their_secrets(tmp_path):
-    cluster = FakeCluster(tmp_path)
+    cluster = MockCluster(tmp_path)
     assert [run.returncode for run in at_once(*[["stack", "apply"]] * 2, **cluster.options())] == [0, 0]
     cluster.run("diff")
     assert [run.returncode for run in at_once(*[["stack", "delete"]] * 2, **cluster.options())] == [0, 0]

@@ -15,7 +15,7 @@ PARTITIONED = ("--scale", "0.01", *TEXT, "--tables", "web_returns")
 SEVERAL_PARTS = ("--scale", "1", *TEXT, "--tables", "customer_demographics")  # on S3 and on HDFS
 TWO_PARTS = ("--scale", "1", *TEXT, "--tables", "date_dim")  # on S3
 GEN = ("tpcds", "gen", "--no-load")
-KEYS = {"AWS_ACCESS_KEY_ID": "access", "AWS_SECRET_ACCESS_KEY": "hush", "no_proxy": "*"}  # S3Mock's
+KEYS = {"AWS_ACCESS_KEY_ID": "access", "AWS_SECRET_ACCESS_KEY": "hush", "no_proxy": "*"}  # MockS3's
 
 
 def gen(folder, *flags, **options):

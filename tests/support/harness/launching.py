@@ -8,7 +8,7 @@ from contextlib import contextmanager
 import yaml
 
 from support.harness.product import ROOT, mr3ctl
-from support.mocks.storage import WebHdfsMock, serving
+from support.mocks.storage import MockWebHdfs, serving
 
 TINY = ["--scale", "0.01", "--flat", "--tables", "item,reason,web_sales"]
 
@@ -31,7 +31,7 @@ def put_script(folder, name, text):
 def mock_yarn(folder):
     """Yields the flags of a small job. support.mocks.mapred says how to make it fail."""
     put_script(folder, "mapred", f'exec {sys.executable} {ROOT}/tests/support/mocks/mapred.py "$@"')
-    with serving(WebHdfsMock()) as mock:
+    with serving(MockWebHdfs()) as mock:
         yield [*TINY, "--location", f"webhdfs://127.0.0.1:{mock.port}/it's $(here)", "--no-load", "--shards", 3]
 
 

@@ -29,7 +29,7 @@ def _make_key_files(folder, section):
 
 
 def write_config(folder, *changes, base=EXAMPLE):
-    """Writes mr3ctl.yaml, and a stand-in for each keytab and key store that it names."""
+    """Writes mr3ctl.yaml, and a dummy for each keytab and key store that it names."""
     config = copy.deepcopy(base)
     for path, value in (item for change in changes for item in change.items()):
         *sections, name = path.split(".")

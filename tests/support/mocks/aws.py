@@ -13,7 +13,7 @@ from botocore.auth import S3SigV4Auth
 from botocore.awsrequest import AWSRequest
 from botocore.credentials import Credentials
 
-from support.mocks.storage import CredentialsMock, S3Mock, s3_error
+from support.mocks.storage import MockCredentials, MockS3, s3_error
 
 ENCRYPTION = "x-amz-server-side-encryption"
 KMS_KEY = f"{ENCRYPTION}-aws-kms-key-id"
@@ -37,7 +37,7 @@ def is_signed(request, secret_key):
     return fields["Signature"] == signer.signature(signer.string_to_sign(copy, signer.canonical_request(copy)), copy)
 
 
-class StrictS3Mock(S3Mock):
+class MockStrictS3(MockS3):
     """`policy` has the encryption headers that a new object must bear, and `default` is the bucket's own method and
     key. `checksums` are the headers that the server knows; with `object_lock`, each PUT needs one of them."""
 
@@ -107,7 +107,7 @@ class StrictS3Mock(S3Mock):
         return None
 
 
-class ExpiringCredentialsMock(CredentialsMock):
+class MockExpiringCredentials(MockCredentials):
     """Also the agent of EKS Pod Identity, at /v1/credentials. Keys last for `seconds`."""
 
     seconds = 3600

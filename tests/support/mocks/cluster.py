@@ -1,4 +1,4 @@
-"""A folder with a configuration, and the stand-in for kubectl on PATH."""
+"""A folder with a configuration, and the mock of kubectl on PATH."""
 
 import json
 import os
@@ -13,7 +13,7 @@ from support.harness.stack import files_of, write_config
 from support.mocks import kubectl as mock_kubectl
 
 
-class FakeCluster:
+class MockCluster:
     def __init__(self, folder, *changes):
         self.folder = folder
         write_config(folder, *changes)
@@ -25,7 +25,7 @@ class FakeCluster:
 
     def options(self, fault="", **env):
         """For mr3ctl or Background."""
-        return {"cwd": self.folder, "env": {"PATH": f"{self.folder}:{os.defpath}", "FAKE_FAULT": fault, **env}}
+        return {"cwd": self.folder, "env": {"PATH": f"{self.folder}:{os.defpath}", "MOCK_FAULT": fault, **env}}
 
     def run(self, *arguments, fault="", status=0):
         return mr3ctl("stack", *arguments, status=status, **self.options(fault))

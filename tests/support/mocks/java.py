@@ -1,4 +1,4 @@
-"""A stand-in for the sandbox's JDK and jars, so that faults of `local` need no JVM. PostgreSQL stays real.
+"""A mock of the sandbox's JDK and jars, so that faults of `local` need no JVM. PostgreSQL stays real.
 
 Run as a program, this is its `java`: a Metastore that only listens, or the mock HiveServer2. While the working folder
 holds the file NAME.hangs or NAME.dies, the server of that name does so before it listens; with NAME.lingers, it does
@@ -22,7 +22,7 @@ def write_program(path, script):
     path.chmod(0o755)
 
 
-def stand_in_java(folder):
+def mock_java(folder):
     """Returns the variables that make `local up` use it."""
     serve = f"PYTHONPATH={shlex.quote(str(TESTS))} exec {shlex.quote(sys.executable)} -m {__name__}"
     tell_version = """[ "$1" != -fullversion ] || exec echo 'version "17"' >&2"""

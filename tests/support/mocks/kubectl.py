@@ -1,6 +1,6 @@
-"""A stand-in for kubectl and its cluster, for faults and quick tests. tests/long/test_kubernetes.py has real ones.
+"""A mock of kubectl and its cluster, for faults and quick tests. tests/long/test_kubernetes.py has real ones.
 
-The objects are in cluster.json in the working folder. $FAKE_FAULT is a verb, a blank and a shell command, which takes
+The objects are in cluster.json in the working folder. $MOCK_FAULT is a verb, a blank and a shell command, which takes
 this program's place once that verb has done half its work.
 """
 
@@ -52,7 +52,7 @@ def act(live, verb, words, objects):
 
 
 def forward(ports):
-    """Relays to the loopback port $FAKE_SERVICE_PORT. Like kubectl, it ends when it finds its Pod gone."""
+    """Relays to the loopback port $MOCK_SERVICE_PORT. Like kubectl, it ends when it finds its Pod gone."""
     import socket
     import threading
 
@@ -69,7 +69,7 @@ def forward(ports):
         if os.path.exists("pod-replaced"):
             os.remove("pod-replaced")
             os._exit(1)
-        server = socket.create_connection(("127.0.0.1", int(os.environ["FAKE_SERVICE_PORT"])))
+        server = socket.create_connection(("127.0.0.1", int(os.environ["MOCK_SERVICE_PORT"])))
         for ends in (client, server), (server, client):
             threading.Thread(target=relay, args=ends, daemon=True).start()
 
@@ -79,7 +79,7 @@ def main():
     if "--dry-run=server" in arguments:
         verb = "rehearse"
     objects = read_input() if "--filename=-" in arguments and verb != "rehearse" else {}
-    faulty_verb, _, fault = os.environ.get("FAKE_FAULT", "").partition(" ")
+    faulty_verb, _, fault = os.environ.get("MOCK_FAULT", "").partition(" ")
     if verb == faulty_verb:
         objects = dict(list(objects.items())[: len(objects) // 2])
     with open("calls", "a") as calls, open("cluster.json", "r+") as store:

@@ -1,4 +1,4 @@
-"""A stand-in for the kubelet: it runs the containers of a real cluster's Pods as local processes, with no image."""
+"""A mock of the kubelet: it runs the containers of a real cluster's Pods as local processes, with no image."""
 
 import re
 import subprocess

@@ -60,7 +60,7 @@ class Server(ThreadingHTTPServer):
         """Cut connections are expected."""
 
 
-class Mock:
+class MockService:
     """`answer` gives (status, headers, body). A test may set `override` to give one first."""
 
     def __init__(self):
@@ -95,7 +95,7 @@ def s3_error(status, code, extra=""):
     return status, {}, f"<Error><Code>{code}</Code><Message>mock says no</Message>{extra}</Error>"
 
 
-class S3Mock(Mock):
+class MockS3(MockService):
     """One bucket, named "bucket". It checks the key's name, the region and the payload's hash, but no signature."""
 
     PAGE = 50
@@ -174,7 +174,7 @@ class S3Mock(Mock):
         return 200, {}, "<CompleteMultipartUploadResult/>"
 
 
-class CredentialsMock(Mock):
+class MockCredentials(MockService):
     """EC2's metadata service and STS. Each set of keys that it issues is new, and `s3` accepts it."""
 
     def __init__(self, s3):
@@ -207,7 +207,7 @@ def hdfs_error(status, exception, message="mock says no"):
     return status, {}, json.dumps({"RemoteException": {"exception": exception, "message": message}})
 
 
-class WebHdfsMock(Mock):
+class MockWebHdfs(MockService):
     """A NameNode and DataNode in one. As in HDFS, what came of a cut upload stays."""
 
     FULL = hdfs_error(403, "DSQuotaExceededException")
