@@ -2,44 +2,44 @@
 
 #include "tpcds/generator/words.h"
 
-static void put_numerals(Fill *fill, const int32_t *numbers, int min_digits)
+static void add_numerals(GenFill *fill, const int32_t *numbers, int min_digits)
 {
-    Text *out = put_column(fill)->text;
+    Text *out = fill_add_column(fill)->text;
     for (size_t i = 0; i < fill->batch->rows; i++) {
         const char *start = fill->text_end;
-        text_add_number(fill, numbers[i], min_digits);
-        out[i] = text_since(fill, start);
+        fill_digits_unchecked(fill, numbers[i], min_digits);
+        out[i] = fill_text_since(fill, start);
     }
 }
 
-/* The second word is empty half the time; the space before it stays. */
-static void put_street_name(Fill *fill, Stream stream)
+/* The second word is empty half of the time, and dsdgen still writes the space before it. */
+static void add_street_name(GenFill *fill, GenStream stream)
 {
-    const Text *names = distribution_series("street_names", "name")->texts;
-    const int32_t *first = draw_row(fill->rows, stream, "street_names", "first");
-    const int32_t *second = draw_row(fill->rows, later(stream, 1), "street_names", "second");
-    Text *out = put_column(fill)->text;
+    const Text *names = distribution_column("street_names", "name")->texts;
+    const int32_t *first = lanes_draw_row(fill->rows, stream, "street_names", "first");
+    const int32_t *second = lanes_draw_row(fill->rows, stream_later(stream, 1), "street_names", "second");
+    Text *out = fill_add_column(fill)->text;
     for (size_t i = 0; i < fill->batch->rows; i++) {
         const char *start = fill->text_end;
-        text_add(fill, names[first[i]]);
-        text_add_char(fill, ' ');
-        text_add(fill, names[second[i]]);
-        out[i] = text_since(fill, start);
+        fill_text_unchecked(fill, names[first[i]]);
+        fill_char_unchecked(fill, ' ');
+        fill_text_unchecked(fill, names[second[i]]);
+        out[i] = fill_text_since(fill, start);
     }
 }
 
-static void put_suite(Fill *fill, Stream stream)
+static void add_suite(GenFill *fill, GenStream stream)
 {
-    const int32_t *drawn = draw_uniform(fill->rows, stream, 1, 100);
-    Text *out = put_column(fill)->text;
+    const int32_t *drawn = lanes_draw_uniform(fill->rows, stream, 1, 100);
+    Text *out = fill_add_column(fill)->text;
     for (size_t i = 0; i < fill->batch->rows; i++) {
         const char *start = fill->text_end;
-        text_add_string(fill, "Suite ");
+        fill_string_unchecked(fill, "Suite ");
         if (drawn[i] % 2)
-            text_add_number(fill, drawn[i] / 2 * 10, 1);
+            fill_digits_unchecked(fill, drawn[i] / 2 * 10, 1);
         else
-            text_add_char(fill, (char)('A' + drawn[i] / 2 % 25));
-        out[i] = text_since(fill, start);
+            fill_char_unchecked(fill, (char)('A' + drawn[i] / 2 % 25));
+        out[i] = fill_text_since(fill, start);
     }
 }
 
@@ -59,26 +59,26 @@ static int32_t zip_code(int32_t prefix, Text city)
     return prefix * 10000 + local + (prefix == 0 && local < 9400 ? 600 : 0);
 }
 
-static const int32_t *draw_place(Fill *fill, Stream stream, TableId table, const char *file, TableId active)
+static const int32_t *draw_place(GenFill *fill, GenStream stream, TableId table, const char *file, TableId active)
 {
     if (table == CUSTOMER_ADDRESS)
-        return draw_row(fill->rows, stream, file, "weight");
-    return draw_uniform(fill->rows, stream, 0, MIN(fill_size(fill, table), fill_size(fill, active)) - 1);
+        return lanes_draw_row(fill->rows, stream, file, "weight");
+    return lanes_draw_uniform(fill->rows, stream, 0, MIN(fill_size(fill, table), fill_size(fill, active)) - 1);
 }
 
-Column *put_address(Fill *fill, Stream stream, TableId table)
+Column *address_add_columns(GenFill *fill, GenStream stream, TableId table)
 {
-    Lanes *rows = fill->rows;
+    GenLanes *rows = fill->rows;
     Column *first = &fill->batch->columns[fill->next_column];
-    put_numerals(fill, draw_uniform(rows, stream, 1, 1000), 1);
-    put_street_name(fill, later(stream, 1));
-    put_drawn(fill, later(stream, 3), "street_types");
-    put_suite(fill, later(stream, 4));
-    const Text *cities =
-        put_cells(fill, "cities", "name", draw_place(fill, later(stream, 5), table, "cities", ACTIVE_CITIES));
-    const int32_t *counties = draw_place(fill, later(stream, 6), table, "counties", ACTIVE_COUNTIES);
-    put_cells(fill, "counties", "name", counties);
-    put_cells(fill, "counties", "state", counties);
+    add_numerals(fill, lanes_draw_uniform(rows, stream, 1, 1000), 1);
+    add_street_name(fill, stream_later(stream, 1));
+    words_add_drawn(fill, stream_later(stream, 3), "street_types");
+    add_suite(fill, stream_later(stream, 4));
+    const Text *cities = words_add_cells(fill, "cities", "name",
+                                         draw_place(fill, stream_later(stream, 5), table, "cities", ACTIVE_CITIES));
+    const int32_t *counties = draw_place(fill, stream_later(stream, 6), table, "counties", ACTIVE_COUNTIES);
+    words_add_cells(fill, "counties", "name", counties);
+    words_add_cells(fill, "counties", "state", counties);
 
     int32_t *zips = lanes_look_up(rows, "counties", "zip_prefix", counties);
     int32_t *offsets = lanes_look_up(rows, "counties", "gmt_offset", counties);
@@ -86,8 +86,8 @@ Column *put_address(Fill *fill, Stream stream, TableId table)
         zips[i] = zip_code(zips[i], cities[i]);
         offsets[i] *= 100;
     }
-    put_numerals(fill, zips, 5);
-    put_constant(fill, "United States");
-    put(fill, offsets);
+    add_numerals(fill, zips, 5);
+    words_add_constant(fill, "United States");
+    fill_add_numbers(fill, offsets);
     return first;
 }

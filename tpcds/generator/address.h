@@ -3,8 +3,9 @@
 
 #include "tpcds/generator/fill.h"
 
+/* Positions among the ten columns. */
 enum { ADDRESS_STREET_NUMBER = 0, ADDRESS_ZIP = 7, ADDRESS_GMT_OFFSET = 9 };
 
-/* Customers live anywhere; the other tables' rows lie in the first few cities and counties. Returns the first column.
- */
-Column *put_address(Fill *fill, Stream stream, TableId table);
+/* Adds the ten columns and returns the first. Customers live anywhere; the rows of the other tables lie in the first
+ * few cities and counties. */
+Column *address_add_columns(GenFill *fill, GenStream stream, TableId table);

@@ -1,4 +1,5 @@
-/* Loops without branches. Those that multiply are written on vectors; the compiler finds the vectors in the rest. */
+/* The generator's loops, which have no branches. Those that multiply use vector types, and the compiler vectorises the
+ * others by itself. */
 #include "format/sift.h"
 #include "tpcds/generator/tables.h"
 #include "tpcds/generator/vector.h"
@@ -15,13 +16,13 @@ static void scale(const uint32_t *factors, uint32_t by, uint32_t *out, size_t co
         AT(out, i) = draw(AT(factors, i), by);
 }
 
-static void uniform(const uint32_t *factors, uint32_t seed, Divisor range, int32_t min, int32_t *out, size_t count)
+static void uniform(const uint32_t *factors, uint32_t seed, GenDivisor range, int32_t min, int32_t *out, size_t count)
 {
     EACH_VECTOR (i, count)
         AT(out, i) = (uint32_t)min + modulo(draw(AT(factors, i), seed), range);
 }
 
-static void count_up(uint32_t first, Divisor step, Divisor range, int32_t min, int32_t *out, size_t count)
+static void count_up(uint32_t first, GenDivisor step, GenDivisor range, int32_t min, int32_t *out, size_t count)
 {
     static const uint32_t lanes[] = { 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15 };
     EACH_VECTOR (i, count)
@@ -54,9 +55,9 @@ static void revise(const int32_t *entities, const int32_t *dates, int32_t rows, 
     }
 }
 
-static void keep_lines(const uint32_t *factors, const LineTest *line_test, uint32_t *masks, size_t count)
+static void filter_lines(const uint32_t *factors, const GenLineTest *line_test, uint32_t *masks, size_t count)
 {
-    const LineTest test = *line_test;
+    const GenLineTest test = *line_test;
     EACH_VECTOR (i, count) {
         Vector factor = AT(factors, i), passed = spread(0);
         Vector shift = (test.addends ? AT(test.addends, i) : spread(0)) - (uint32_t)test.low;
@@ -72,8 +73,8 @@ static void repeat(const int32_t *values, const int32_t *starts, int32_t *restri
         memcpy(out, values, count * sizeof *out);
         return;
     }
-    /* Always a whole vector: the next value overwrites the excess. */
-    typedef int32_t Lines __attribute__((vector_size(MAX_LINES * sizeof(int32_t))));
+    /* Each store writes a whole vector, and the next one overwrites the excess. */
+    typedef int32_t Lines __attribute__((vector_size(GEN_MAX_LINES * sizeof(int32_t))));
     for (size_t i = 0; i < count; i++) {
         Lines lines = (Lines){ 0 } + values[i];
         memcpy(out + starts[i], &lines, sizeof lines);
@@ -83,7 +84,7 @@ static void repeat(const int32_t *values, const int32_t *starts, int32_t *restri
 static void spread_nulls(const uint32_t *factors, const uint32_t seeds[2], uint32_t per_10000, uint32_t nullable,
                          const uint8_t *bits, Batch *batch)
 {
-    /* The masks are cut into bytes once, so that each column costs one byte operation a row. */
+    /* The masks are split into bytes once, so that each column costs one byte operation a row. */
     uint8_t planes[4][BATCH_CAPACITY];
     _Alignas(64) uint32_t masks[BATCH_CAPACITY];
     size_t count = batch->rows;
@@ -112,14 +113,15 @@ static void spread_nulls(const uint32_t *factors, const uint32_t seeds[2], uint3
     }
 }
 
-static void date_keys(const uint32_t *factors, const DateDraws *date_draws, int32_t *out, size_t count)
+static void date_keys(const uint32_t *factors, const GenDateDraws *date_draws, int32_t *out, size_t count)
 {
-    DateDraws draws = *date_draws;
+    GenDateDraws draws = *date_draws;
     EACH_VECTOR (i, count) {
-        Vector year = draw(AT(factors, i), draws.year_seed) % SALE_YEARS, day = draw(AT(factors, i), draws.day_seed);
-        Vector leap = (Vector)(year == LEAP_YEAR_INDEX);
-        AT(out, i) =
-            year << DATE_KEY_SHIFT | (modulo(day, draws.leap_total) & leap) | (modulo(day, draws.common_total) & ~leap);
+        Vector year = draw(AT(factors, i), draws.year_seed) % GEN_SALE_YEARS,
+               day = draw(AT(factors, i), draws.day_seed);
+        Vector leap = (Vector)(year == GEN_LEAP_YEAR_INDEX);
+        AT(out, i) = year << GEN_DATE_KEY_SHIFT | (modulo(day, draws.leap_total) & leap) |
+                     (modulo(day, draws.common_total) & ~leap);
     }
 }
 
@@ -131,8 +133,8 @@ static size_t select_between(const int32_t *values, int32_t low, int32_t high, i
     return sift_positions(out, outside, count, 0);
 }
 
-static void price_sales(const uint32_t *factors, const uint32_t seeds[restrict PRICE_DRAWS], Divisor markups,
-                        Numbers *restrict prices, size_t count)
+static void price_sales(const uint32_t *factors, const uint32_t seeds[restrict PRICE_DRAWS], GenDivisor markups,
+                        GenNumbers *restrict prices, size_t count)
 {
     EACH_VECTOR (i, count) {
         Vector factor = AT(factors, i);
@@ -146,57 +148,57 @@ static void price_sales(const uint32_t *factors, const uint32_t seeds[restrict P
         Vector tax_percent = draw(factor, seeds[7]) % 10;
         Vector paid = price * quantity - coupon, tax = paid * tax_percent / 100;
 
-        AT(prices[QUANTITY], i) = quantity;
-        AT(prices[WHOLESALE_COST], i) = wholesale;
-        AT(prices[LIST_PRICE], i) = list;
-        AT(prices[SALES_PRICE], i) = price;
-        AT(prices[EXT_DISCOUNT], i) = list * quantity - price * quantity;
-        AT(prices[EXT_SALES_PRICE], i) = price * quantity;
-        AT(prices[EXT_WHOLESALE_COST], i) = wholesale * quantity;
-        AT(prices[EXT_LIST_PRICE], i) = list * quantity;
-        AT(prices[EXT_TAX], i) = tax;
-        AT(prices[COUPON], i) = coupon;
-        AT(prices[EXT_SHIP_COST], i) = shipping;
-        AT(prices[NET_PAID], i) = paid;
-        AT(prices[NET_PAID_WITH_TAX], i) = paid + tax;
-        AT(prices[NET_PAID_WITH_SHIP], i) = paid + shipping;
-        AT(prices[NET_PAID_WITH_SHIP_AND_TAX], i) = paid + shipping + tax;
-        AT(prices[NET_PROFIT], i) = paid - wholesale * quantity;
-        AT(prices[TAX_PERCENT], i) = tax_percent;
+        AT(prices[PRICE_QUANTITY], i) = quantity;
+        AT(prices[PRICE_WHOLESALE_COST], i) = wholesale;
+        AT(prices[PRICE_LIST], i) = list;
+        AT(prices[PRICE_SALES], i) = price;
+        AT(prices[PRICE_EXT_DISCOUNT], i) = list * quantity - price * quantity;
+        AT(prices[PRICE_EXT_SALES], i) = price * quantity;
+        AT(prices[PRICE_EXT_WHOLESALE_COST], i) = wholesale * quantity;
+        AT(prices[PRICE_EXT_LIST], i) = list * quantity;
+        AT(prices[PRICE_EXT_TAX], i) = tax;
+        AT(prices[PRICE_COUPON], i) = coupon;
+        AT(prices[PRICE_EXT_SHIP_COST], i) = shipping;
+        AT(prices[PRICE_NET_PAID], i) = paid;
+        AT(prices[PRICE_NET_PAID_WITH_TAX], i) = paid + tax;
+        AT(prices[PRICE_NET_PAID_WITH_SHIP], i) = paid + shipping;
+        AT(prices[PRICE_NET_PAID_WITH_SHIP_AND_TAX], i) = paid + shipping + tax;
+        AT(prices[PRICE_NET_PROFIT], i) = paid - wholesale * quantity;
+        AT(prices[PRICE_TAX_PERCENT], i) = tax_percent;
     }
 }
 
 static void price_returns(const uint32_t *factors, const uint32_t seeds[restrict REFUND_DRAWS],
-                          Numbers *restrict prices, Numbers *restrict refunds, size_t count)
+                          GenNumbers *restrict prices, GenNumbers *restrict refunds, size_t count)
 {
-    /* The divisor differs from lane to lane; doubles divide exactly enough, and in vectors. */
-    scale(factors, seeds[0], (uint32_t *)refunds[RETURN_QUANTITY], count);
+    /* The divisor differs from lane to lane, so this divides doubles, which is exact enough and has a vector form. */
+    scale(factors, seeds[0], (uint32_t *)refunds[REFUND_QUANTITY], count);
     for (size_t i = 0; i < count; i++) {
-        int32_t drawn = refunds[RETURN_QUANTITY][i], sold = prices[QUANTITY][i];
-        refunds[RETURN_QUANTITY][i] = 1 + drawn - (int32_t)((double)drawn / sold) * sold;
+        int32_t drawn = refunds[REFUND_QUANTITY][i], sold = prices[PRICE_QUANTITY][i];
+        refunds[REFUND_QUANTITY][i] = 1 + drawn - (int32_t)((double)drawn / sold) * sold;
     }
     EACH_VECTOR (i, count) {
-        Vector factor = AT(factors, i), quantity = AT(refunds[RETURN_QUANTITY], i);
-        Vector amount = AT(prices[SALES_PRICE], i) * quantity;
-        Vector tax = amount * AT(prices[TAX_PERCENT], i) / 100;
-        Vector shipping = AT(prices[LIST_PRICE], i) * (draw(factor, seeds[1]) % 51) / 100 * quantity;
+        Vector factor = AT(factors, i), quantity = AT(refunds[REFUND_QUANTITY], i);
+        Vector amount = AT(prices[PRICE_SALES], i) * quantity;
+        Vector tax = amount * AT(prices[PRICE_TAX_PERCENT], i) / 100;
+        Vector shipping = AT(prices[PRICE_LIST], i) * (draw(factor, seeds[1]) % 51) / 100 * quantity;
         Vector cash = amount * (draw(factor, seeds[2]) % 101) / 100;
         Vector reversed = (amount - cash) * (1 + draw(factor, seeds[3]) % 100) / 100;
         Vector fee = 50 + draw(factor, seeds[4]) % 9951;
 
-        AT(refunds[RETURN_AMOUNT], i) = amount;
-        AT(refunds[RETURN_TAX], i) = tax;
-        AT(refunds[RETURN_AMOUNT_WITH_TAX], i) = amount + tax;
-        AT(refunds[RETURN_FEE], i) = fee;
-        AT(refunds[RETURN_SHIP_COST], i) = shipping;
-        AT(refunds[REFUNDED_CASH], i) = cash;
-        AT(refunds[REVERSED_CHARGE], i) = reversed;
-        AT(refunds[ACCOUNT_CREDIT], i) = amount - cash - reversed;
-        AT(refunds[NET_LOSS], i) = shipping + tax + fee;
+        AT(refunds[REFUND_AMOUNT], i) = amount;
+        AT(refunds[REFUND_TAX], i) = tax;
+        AT(refunds[REFUND_AMOUNT_WITH_TAX], i) = amount + tax;
+        AT(refunds[REFUND_FEE], i) = fee;
+        AT(refunds[REFUND_SHIP_COST], i) = shipping;
+        AT(refunds[REFUND_CASH], i) = cash;
+        AT(refunds[REFUND_REVERSED_CHARGE], i) = reversed;
+        AT(refunds[REFUND_ACCOUNT_CREDIT], i) = amount - cash - reversed;
+        AT(refunds[REFUND_NET_LOSS], i) = shipping + tax + fee;
     }
 }
 
-const Arithmetic KERNEL(arithmetic) = {
+const GenArithmetic KERNEL(gen_arithmetic) = {
     .multiply = multiply,
     .scale = scale,
     .uniform = uniform,
@@ -204,7 +206,7 @@ const Arithmetic KERNEL(arithmetic) = {
     .add = add,
     .choose = choose,
     .revise = revise,
-    .keep_lines = keep_lines,
+    .filter_lines = filter_lines,
     .repeat = repeat,
     .spread_nulls = spread_nulls,
     .date_keys = date_keys,

@@ -2,7 +2,7 @@
 
 enum { DAYS_IN_CALENDAR = 366 };
 
-/* Counts from FIRST_DATE; the first leap day lies in the third year. */
+/* In days from FIRST_DATE, where year 0 begins. The first leap day lies in year 2. */
 static int32_t new_years_day(int32_t year)
 {
     return 365 * year + (year + 1) / 4;
@@ -10,12 +10,12 @@ static int32_t new_years_day(int32_t year)
 
 static bool is_leap(int32_t year)
 {
-    return year % 4 == LEAP_YEAR_INDEX;
+    return year % 4 == GEN_LEAP_YEAR_INDEX;
 }
 
-static void shuffle_items(Ledger *ledger, uint32_t state)
+static void shuffle_items(GenSchedule *schedule, uint32_t state)
 {
-    int32_t count = ledger->item_count, *items = ledger->items = g_new(int32_t, (size_t)count + MAX_LINES);
+    int32_t count = schedule->item_count, *items = schedule->items = g_new(int32_t, (size_t)count + GEN_MAX_LINES);
     for (int32_t i = 0; i < count; i++)
         items[i] = i + 1;
     for (int32_t i = 0; i < count; i++) {
@@ -24,100 +24,106 @@ static void shuffle_items(Ledger *ledger, uint32_t state)
         items[i] = items[other];
         items[other] = item;
     }
-    memcpy(items + count, items, MAX_LINES * sizeof *items);
+    memcpy(items + count, items, GEN_MAX_LINES * sizeof *items);
 }
 
-static int32_t weight_of_row(const Weights *weights, int32_t row)
+static int32_t weight_of_row(const DistributionWeights *weights, int32_t row)
 {
     return weights->ends[row] - (row > 0 ? weights->ends[row - 1] : 0);
 }
 
-/* The calendar always has a row for 29 February, and dsdgen adds the row's number from 1 to New Year's Day. */
+/* The calendar has a row for 29 February in every year. dsdgen counts its rows from 1 and adds that number to New
+ * Year's Day, so each date comes out a day late. */
 static int32_t day_of_row(int32_t year, int32_t row)
 {
     return new_years_day(year) + row + 1;
 }
 
-static void share_drawn_dates(Ledger *ledger)
+static void share_drawn_dates(GenSchedule *schedule)
 {
-    for (int32_t year = 0; year < SALE_YEARS; year++) {
-        const Weights *days = ledger->days[is_leap(year)];
+    for (int32_t year = 0; year < GEN_SALE_YEARS; year++) {
+        const DistributionWeights *days = schedule->days[is_leap(year)];
         g_assert(days->shift == 0);
-        ledger->years[year].first_date = FIRST_DATE + day_of_row(year, 0);
-        ledger->years[year].day_of_level = days->guide;
+        schedule->years[year].first_date = FIRST_DATE + day_of_row(year, 0);
+        schedule->years[year].day_of_level = days->guide;
         for (int32_t row = 0; row < DAYS_IN_CALENDAR; row++)
-            ledger->sold[day_of_row(year, row)] += (double)weight_of_row(days, row) / days->total / SALE_YEARS;
+            schedule->sold[day_of_row(year, row)] += (double)weight_of_row(days, row) / days->total / GEN_SALE_YEARS;
     }
 }
 
 /* Each day gets a rounded quota, the first day one more, and the days go on until the tickets run out. */
-static void share_rising_dates(Ledger *ledger, int64_t tickets)
+static void share_rising_dates(GenSchedule *schedule, int64_t tickets)
 {
     int64_t given = 1;
-    for (int32_t day = 0, year = 0; day < DATE_SPAN; day++) {
+    for (int32_t day = 0, year = 0; day < CHANNEL_DAYS; day++) {
         year += day == new_years_day(year + 1);
-        const Weights *days = ledger->days[is_leap(year)];
-        int64_t total = (int64_t)days->total * SALE_YEARS;
+        const DistributionWeights *days = schedule->days[is_leap(year)];
+        int64_t total = (int64_t)days->total * GEN_SALE_YEARS;
         given += (tickets * weight_of_row(days, day - new_years_day(year)) + total / 2) / total;
-        ledger->tickets_before[day + 1] = MIN(given, tickets);
-        ledger->sold[day] = (double)(ledger->tickets_before[day + 1] - ledger->tickets_before[day]) / (double)tickets;
+        schedule->tickets_before[day + 1] = MIN(given, tickets);
+        schedule->sold[day] =
+            (double)(schedule->tickets_before[day + 1] - schedule->tickets_before[day]) / (double)tickets;
     }
 }
 
+/* Spreads the share of each day evenly over the days that lie `min` to `max` later. */
 static void delay(const double *shares, int32_t min, int32_t max, double *delayed)
 {
-    for (int32_t day = 0; day + max < DATE_SPAN; day++) {
+    for (int32_t day = 0; day + max < CHANNEL_DAYS; day++) {
         double share = shares[day] / (max - min + 1);
         for (int32_t days = min; days <= max; days++)
             delayed[day + days] += share;
     }
 }
 
-Ledger *ledger_new(const Tpcds *tpcds, const Channel *channel)
+GenSchedule *schedule_new(const Tpcds *tpcds, const GenChannel *channel)
 {
-    Ledger *ledger = g_new0(Ledger, 1);
-    ledger->item_count = entities_in(tpcds->sizes[ITEM]);
-    shuffle_items(ledger, stream_origin(tpcds->seed, channel->permutation));
+    GenSchedule *schedule = g_new0(GenSchedule, 1);
+    schedule->item_count = entities_in(tpcds->sizes[ITEM]);
+    shuffle_items(schedule, stream_origin(tpcds->seed, channel->permutation));
 
-    ledger->days[false] = distribution_weights("calendar", "sales");
-    ledger->days[true] = distribution_weights("calendar", "leap_sales");
+    schedule->days[false] = distribution_weights("calendar", "sales");
+    schedule->days[true] = distribution_weights("calendar", "leap_sales");
     if (channel->date.id)
-        share_drawn_dates(ledger);
+        share_drawn_dates(schedule);
     else
-        share_rising_dates(ledger, tpcds->sizes[channel->sales]);
-    double shipped[DATE_SPAN] = { 0 };
-    delay(ledger->sold, channel->min_ship_delay, channel->max_ship_delay, shipped);
-    delay(shipped, channel->min_return_delay, channel->max_return_delay, ledger->returned);
-    return ledger;
+        share_rising_dates(schedule, tpcds->sizes[channel->sales]);
+    double shipped[CHANNEL_DAYS] = { 0 };
+    delay(schedule->sold, channel->min_ship_delay, channel->max_ship_delay, shipped);
+    delay(shipped, channel->min_return_delay, channel->max_return_delay, schedule->returned);
+    return schedule;
 }
 
-void ledger_free(Ledger *ledger)
+void schedule_free(GenSchedule *schedule)
 {
-    g_free(ledger->items);
-    g_free(ledger);
+    g_free(schedule->items);
+    g_free(schedule);
 }
 
-int32_t ledger_first_key(const Ledger *ledger, int32_t date)
+int32_t schedule_first_key(const GenSchedule *schedule, int32_t date)
 {
-    for (int32_t year = 0; year < SALE_YEARS; year++) {
+    for (int32_t year = 0; year < GEN_SALE_YEARS; year++) {
         int32_t row = date - FIRST_DATE - day_of_row(year, 0);
         if (row < DAYS_IN_CALENDAR)
-            return year << DATE_KEY_SHIFT | (row > 0 ? ledger->days[is_leap(year)]->ends[row - 1] : 0);
+            return year << GEN_DATE_KEY_SHIFT | (row > 0 ? schedule->days[is_leap(year)]->ends[row - 1] : 0);
     }
-    return SALE_YEARS << DATE_KEY_SHIFT;
+    return GEN_SALE_YEARS << GEN_DATE_KEY_SHIFT;
 }
 
-int32_t ledger_date_of_ticket(const Ledger *ledger, int64_t ticket)
+int32_t schedule_date_of_ticket(const GenSchedule *schedule, int64_t ticket)
 {
-    int32_t low = 0, high = DATE_SPAN;
+    int32_t low = 0, high = CHANNEL_DAYS;
     while (high - low > 1) {
         int32_t middle = (low + high) / 2;
-        *(ledger->tickets_before[middle] <= ticket ? &low : &high) = middle;
+        if (schedule->tickets_before[middle] <= ticket)
+            low = middle;
+        else
+            high = middle;
     }
     return FIRST_DATE + low;
 }
 
-int64_t ledger_first_ticket(const Ledger *ledger, int32_t date)
+int64_t schedule_first_ticket(const GenSchedule *schedule, int32_t date)
 {
-    return ledger->tickets_before[CLAMP(date - FIRST_DATE, 0, DATE_SPAN)];
+    return schedule->tickets_before[CLAMP(date - FIRST_DATE, 0, CHANNEL_DAYS)];
 }

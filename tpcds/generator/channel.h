@@ -4,54 +4,56 @@
 #include "tpcds/generator/fill.h"
 
 /* Days from FIRST_DATE that cover every sale and return. */
-enum { DATE_SPAN = 2300, RETURN_PERCENT = 10 };
+enum { CHANNEL_DAYS = 2300, CHANNEL_RETURN_PERCENT = 10 };
 
-/* A ticket has max_lines positions, of which it uses a random number. The streams of lines have a budget for each
- * position. So have those of returns, where a ticket's nth return takes its nth position, whichever line it is. */
-struct Channel {
-    int number;
+/* A ticket, or an order, has a random number of lines. In the random streams that belong to lines, it always takes up
+ * max_lines positions, of which line n uses the nth. In the streams that belong to returns, the ticket's nth return
+ * uses the nth position, whichever line it returns. */
+struct GenChannel {
+    int number; /* below CHANNEL_COUNT */
     TableId sales;
     int32_t min_lines, max_lines;
     int32_t max_markup;                     /* percent */
     int32_t min_ship_delay, max_ship_delay; /* days; 0 in stores */
     int32_t min_return_delay, max_return_delay;
     int permutation; /* the stream that shuffles the items */
-    /* Of tickets. Without a date stream, the date rises with the ticket's number. */
-    Stream line_count, date, first_item;
-    /* Of lines. */
-    Stream returned, pricing, ship_delay;
-    /* Of returns. The draw before the delay is a year that dsdgen discards. */
-    Stream return_delay, return_pricing;
+    /* The streams of tickets. In a channel without a date stream, the date rises with the ticket's number. */
+    GenStream line_count, date, first_item;
+    /* The streams of lines. */
+    GenStream returned, pricing, ship_delay;
+    /* The streams of returns. Before the delay, dsdgen draws a year and discards it. */
+    GenStream return_delay, return_pricing;
 };
 
-struct Ledger {
+/* What is computed once for a channel at a scale: the order of its items, and how its tickets spread over the days. */
+struct GenSchedule {
     int32_t item_count;
-    int32_t *items; /* shuffled entities; the first MAX_LINES come again at the end */
+    int32_t *items; /* shuffled entities; the first GEN_MAX_LINES come again at the end */
     /* For a channel with a date stream: the day of the year by weight, in common and leap years. */
-    const Weights *days[2];
+    const DistributionWeights *days[2];
     struct {
         int32_t first_date;
         const uint16_t *day_of_level;
-    } years[SALE_YEARS];
-    /* For a channel without: how many tickets lie before each day. */
-    int64_t tickets_before[DATE_SPAN + 1];
+    } years[GEN_SALE_YEARS];
+    /* For a channel without a date stream: how many tickets lie before each day. */
+    int64_t tickets_before[CHANNEL_DAYS + 1];
     /* The share of all tickets that is sold, and of all returns that is made, on each day. */
-    double sold[DATE_SPAN], returned[DATE_SPAN];
+    double sold[CHANNEL_DAYS], returned[CHANNEL_DAYS];
 };
 
-Ledger *ledger_new(const Tpcds *tpcds, const Channel *channel);
-void ledger_free(Ledger *ledger);
+GenSchedule *schedule_new(const Tpcds *tpcds, const GenChannel *channel);
+void schedule_free(GenSchedule *schedule);
 
-/* For a channel with a date stream; see DateDraws. */
-static inline int32_t ledger_date_of_key(const Ledger *ledger, int32_t key)
+/* For a channel with a date stream; see GenDateDraws. */
+static inline int32_t schedule_date_of_key(const GenSchedule *schedule, int32_t key)
 {
-    int32_t year = key >> DATE_KEY_SHIFT, level = key & ((1 << DATE_KEY_SHIFT) - 1);
-    return ledger->years[year].first_date + ledger->years[year].day_of_level[level];
+    int32_t year = key >> GEN_DATE_KEY_SHIFT, level = key & ((1 << GEN_DATE_KEY_SHIFT) - 1);
+    return schedule->years[year].first_date + schedule->years[year].day_of_level[level];
 }
 
 /* The lowest key whose date is not before `date`. */
-int32_t ledger_first_key(const Ledger *ledger, int32_t date);
+int32_t schedule_first_key(const GenSchedule *schedule, int32_t date);
 
-/* For a channel without. */
-int32_t ledger_date_of_ticket(const Ledger *ledger, int64_t ticket);
-int64_t ledger_first_ticket(const Ledger *ledger, int32_t date);
+/* For a channel without a date stream. */
+int32_t schedule_date_of_ticket(const GenSchedule *schedule, int64_t ticket);
+int64_t schedule_first_ticket(const GenSchedule *schedule, int32_t date);

@@ -1,24 +1,24 @@
 /* Turns a selection of source rows, or of a date's tickets, into batches. */
 #include "tpcds/generator/index.h"
 
-/* Whole cycles of a versioned table's six rows. */
+/* A multiple of six, so that the revisions of an entity are never split between batches. */
 enum { ROWS_AT_ONCE = BATCH_CAPACITY / 6 * 6 };
 
 struct TpcdsCursor {
-    const TableDefinition *table;
-    Fill fill;
+    const GenTableDefinition *table;
+    GenFill fill;
     int64_t next, end; /* the source rows that are left, unless `indexed` */
     bool indexed;
-    IndexReader reader;
-    LineFilter filter;
-    Choice candidates, chosen;
+    GenIndexReader reader;
+    GenLineFilter filter;
+    GenLineSet candidates, chosen;
     size_t next_candidate;
 };
 
 TpcdsCursor *tpcds_cursor_new(const Tpcds *tpcds, const TpcdsTable *table)
 {
     TpcdsCursor *cursor = g_new0(TpcdsCursor, 1);
-    cursor->table = table_definition(table_id(table));
+    cursor->table = gen_table_definition(table_id(table));
     fill_open(&cursor->fill, tpcds, table);
     return cursor;
 }
@@ -36,22 +36,22 @@ void tpcds_cursor_seek(TpcdsCursor *cursor, int64_t first, int64_t count)
     cursor->next = first;
     cursor->end = first + count;
     cursor->indexed = false;
-    cursor->filter = ALL_LINES;
+    cursor->filter = LINES_ALL;
     cursor->candidates.count = cursor->next_candidate = 0;
 }
 
 void tpcds_cursor_seek_undated(TpcdsCursor *cursor, int64_t first, int64_t count)
 {
     tpcds_cursor_seek(cursor, first, cursor->table->nulls.never & 1 ? 0 : count);
-    cursor->filter = UNDATED_LINES;
+    cursor->filter = LINES_UNDATED;
 }
 
 void tpcds_cursor_seek_date(TpcdsCursor *cursor, const TpcdsIndex *index, int32_t date, int part, int parts)
 {
-    bool indexed = index_seek(&cursor->reader, index, date, part, parts);
+    bool indexed = index_reader_seek(&cursor->reader, index, date, part, parts);
     tpcds_cursor_seek(cursor, cursor->reader.offset, cursor->reader.remaining);
     cursor->indexed = indexed;
-    cursor->filter = DATED_LINES;
+    cursor->filter = LINES_DATED;
 }
 
 static void drop_leading_rows(Batch *batch, size_t count)
@@ -66,16 +66,17 @@ static void drop_leading_rows(Batch *batch, size_t count)
     }
 }
 
+/* A revision copies from the one before it, so a batch starts at a multiple of six rows, and drops the extra ones. */
 static const Batch *next_rows(TpcdsCursor *cursor)
 {
     if (cursor->next >= cursor->end)
         return NULL;
-    Fill *fill = &cursor->fill;
+    GenFill *fill = &cursor->fill;
     int64_t earlier_revisions = cursor->table->versioned ? cursor->next % 6 : 0;
     fill->first = cursor->next - earlier_revisions;
     cursor->next = MIN(fill->first + ROWS_AT_ONCE, cursor->end);
 
-    Lanes rows;
+    GenLanes rows;
     workspace_reset(&fill->workspace);
     lanes_from(&rows, &fill->workspace, fill->first, (size_t)(cursor->next - fill->first));
     fill->rows = &rows;
@@ -87,17 +88,18 @@ static const Batch *next_rows(TpcdsCursor *cursor)
     return fill->batch;
 }
 
+/* Takes the next tickets of the selection and finds their lines. False when no ticket is left. */
 static bool find_candidates(TpcdsCursor *cursor)
 {
     if (cursor->indexed ? cursor->reader.remaining == 0 : cursor->next >= cursor->end)
         return false;
-    Choice *candidates = &cursor->candidates;
-    Workspace *workspace = &cursor->fill.workspace;
-    Lanes tickets;
+    GenLineSet *candidates = &cursor->candidates;
+    GenWorkspace *workspace = &cursor->fill.workspace;
+    GenLanes tickets;
     workspace_reset(workspace);
     cursor->next_candidate = 0;
     if (cursor->indexed) {
-        index_read(&cursor->reader, candidates);
+        index_reader_read(&cursor->reader, candidates);
         if (cursor->table->returns)
             return true;
         lanes_at(&tickets, workspace, candidates->tickets, candidates->count);
@@ -109,19 +111,20 @@ static bool find_candidates(TpcdsCursor *cursor)
         for (size_t i = 0; i < tickets.count; i++)
             candidates->tickets[i] = first + (int64_t)i;
     }
-    choice_find_lines(candidates, &tickets, cursor->table, cursor->filter);
+    line_set_find(candidates, &tickets, cursor->table, cursor->filter);
     return true;
 }
 
 static const Batch *next_lines(TpcdsCursor *cursor)
 {
     size_t rows = cursor->chosen.count = 0;
-    while (choice_move(&cursor->candidates, &cursor->next_candidate, &cursor->chosen, &rows) && find_candidates(cursor))
+    while (line_set_move(&cursor->candidates, &cursor->next_candidate, &cursor->chosen, &rows) &&
+           find_candidates(cursor))
         continue;
     if (rows == 0)
         return NULL;
 
-    Sales sales;
+    GenSales sales;
     workspace_reset(&cursor->fill.workspace);
     sales_open(&sales, &cursor->fill, cursor->table, &cursor->chosen);
     fill_begin(&cursor->fill, cursor->table->returns ? &sales.returns : &sales.lines, &cursor->table->nulls);

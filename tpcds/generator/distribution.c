@@ -9,8 +9,8 @@ enum { GUIDE_LIMIT = 1 << 15 };
 
 typedef struct {
     char *bytes; /* the cells, with the padding that a Text promises */
-    Series series;
-    Weights weights;
+    DistributionColumn series;
+    DistributionWeights weights;
 } Entry;
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
@@ -20,7 +20,7 @@ static Text cell_of(const char *line, int column)
 {
     for (; column > 0; column--)
         line = strchr(line, '\t') + 1;
-    return (Text){ line, strcspn(line, "\t\n") };
+    return (Text){ .bytes = line, .length = strcspn(line, "\t\n") };
 }
 
 static const char *next_line(const char *line)
@@ -66,7 +66,7 @@ static Entry *parse(const char *file, const char *name)
     return entry;
 }
 
-static Weights weigh(const Series *series)
+static DistributionWeights weigh(const DistributionColumn *series)
 {
     int32_t *ends = g_new(int32_t, (size_t)series->count), total = 0;
     for (int32_t row = 0; row < series->count; row++)
@@ -80,7 +80,7 @@ static Weights weigh(const Series *series)
             row++;
         guide[level >> shift] = row;
     }
-    return (Weights){ total, ends, guide, shift };
+    return (DistributionWeights){ .total = total, .ends = ends, .guide = guide, .shift = shift };
 }
 
 static const Entry *find(const char *file, const char *column, bool weighed)
@@ -100,12 +100,12 @@ static const Entry *find(const char *file, const char *column, bool weighed)
     return entry;
 }
 
-const Series *distribution_series(const char *file, const char *column)
+const DistributionColumn *distribution_column(const char *file, const char *column)
 {
     return &find(file, column, false)->series;
 }
 
-const Weights *distribution_weights(const char *file, const char *column)
+const DistributionWeights *distribution_weights(const char *file, const char *column)
 {
     return &find(file, column, true)->weights;
 }

@@ -1,14 +1,14 @@
 #include "tpcds/generator/fill.h"
 
-/* Room for each string column of each row beyond its declared width: prose is cut only after its last word. */
+/* Room for each string column of each row beyond its declared width, since prose overruns before it is truncated. */
 enum { TEXT_SLACK = 32 };
 
-void fill_open(Fill *fill, const Tpcds *tpcds, const TpcdsTable *table)
+void fill_open(GenFill *fill, const Tpcds *tpcds, const TpcdsTable *table)
 {
     size_t row_bytes = 0;
     for (size_t i = 0; i < table->field_count; i++)
         row_bytes += table->fields[i].kind == VALUES_TEXT ? (size_t)table->fields[i].width + TEXT_SLACK : 0;
-    *fill = (Fill){
+    *fill = (GenFill){
         .tpcds = tpcds,
         .batch = batch_new(table->fields, table->field_count),
         .text_start = g_malloc0(row_bytes * BATCH_CAPACITY + BATCH_PADDING),
@@ -16,14 +16,14 @@ void fill_open(Fill *fill, const Tpcds *tpcds, const TpcdsTable *table)
     workspace_open(&fill->workspace, tpcds->seed);
 }
 
-void fill_close(Fill *fill)
+void fill_close(GenFill *fill)
 {
     workspace_close(&fill->workspace);
     batch_free(fill->batch);
     g_free(fill->text_start);
 }
 
-void fill_begin(Fill *fill, Lanes *lanes, const NullRule *rule)
+void fill_begin(GenFill *fill, GenLanes *lanes, const GenNullRule *rule)
 {
     fill->batch->rows = lanes->count;
     fill->next_column = 0;
@@ -34,29 +34,31 @@ void fill_begin(Fill *fill, Lanes *lanes, const NullRule *rule)
     fill->workspace.arithmetic->spread_nulls(factors, seeds, rule->per_10000, ~rule->never, rule->bits, fill->batch);
 }
 
-int32_t fill_size(const Fill *fill, TableId table)
+int32_t fill_size(const GenFill *fill, TableId table)
 {
     return (int32_t)fill->tpcds->sizes[table];
 }
 
-int32_t *draw_key(Fill *fill, Lanes *lanes, Stream stream, TableId table)
+int32_t *fill_draw_key(GenFill *fill, GenLanes *lanes, GenStream stream, TableId table)
 {
-    return draw_uniform(lanes, stream, 1, fill_size(fill, table));
+    return lanes_draw_uniform(lanes, stream, 1, fill_size(fill, table));
 }
 
-int32_t *revise_keys(Fill *fill, Lanes *lanes, TableId table, const int32_t *entities, const int32_t *dates)
+int32_t *fill_revision_keys(GenFill *fill, GenLanes *lanes, TableId table, const int32_t *entities,
+                            const int32_t *dates)
 {
     int32_t *keys = lanes_array(lanes);
     fill->workspace.arithmetic->revise(entities, dates, fill_size(fill, table), keys, lanes->count);
     return keys;
 }
 
-int32_t *draw_key_on(Fill *fill, Lanes *lanes, Stream stream, TableId table, const int32_t *dates)
+int32_t *fill_draw_key_on(GenFill *fill, GenLanes *lanes, GenStream stream, TableId table, const int32_t *dates)
 {
-    return revise_keys(fill, lanes, table, draw_uniform(lanes, stream, 1, entities_in(fill_size(fill, table))), dates);
+    return fill_revision_keys(fill, lanes, table,
+                              lanes_draw_uniform(lanes, stream, 1, entities_in(fill_size(fill, table))), dates);
 }
 
-int32_t *count_rows(Fill *fill, int offset, int32_t step, int32_t range, int32_t min)
+int32_t *fill_count_rows(GenFill *fill, int offset, int32_t step, int32_t range, int32_t min)
 {
     int32_t *counts = lanes_array(fill->rows);
     fill->workspace.arithmetic->count((uint32_t)(fill->first + offset), divisor_new(step),
@@ -64,38 +66,38 @@ int32_t *count_rows(Fill *fill, int offset, int32_t step, int32_t range, int32_t
     return counts;
 }
 
-int32_t *row_keys(Fill *fill)
+int32_t *fill_row_keys(GenFill *fill)
 {
-    return count_rows(fill, 0, 1, 0, 1);
+    return fill_count_rows(fill, 0, 1, 0, 1);
 }
 
-Column *put_column(Fill *fill)
+Column *fill_add_column(GenFill *fill)
 {
     return &fill->batch->columns[fill->next_column++];
 }
 
-int32_t *put(Fill *fill, const int32_t *values)
+int32_t *fill_add_numbers(GenFill *fill, const int32_t *values)
 {
-    return memcpy(put_column(fill)->int32, values, fill->batch->rows * sizeof *values);
+    return memcpy(fill_add_column(fill)->int32, values, fill->batch->rows * sizeof *values);
 }
 
-int32_t *put_optional(Fill *fill, const int32_t *values)
+int32_t *fill_add_optional(GenFill *fill, const int32_t *values)
 {
     Column *column = &fill->batch->columns[fill->next_column];
     for (size_t i = 0; i < fill->batch->rows; i++)
         column->nulls[i] |= values[i] < 0;
     column->has_nulls = true;
-    return put(fill, values);
+    return fill_add_numbers(fill, values);
 }
 
-void put_nulls(Fill *fill)
+void fill_add_nulls(GenFill *fill)
 {
-    Column *column = put_column(fill);
+    Column *column = fill_add_column(fill);
     memset(column->nulls, 1, fill->batch->rows);
     column->has_nulls = true;
 }
 
-void text_add_number(Fill *fill, int32_t number, int min_digits)
+void fill_digits_unchecked(GenFill *fill, int32_t number, int min_digits)
 {
     int digits = 1;
     for (int32_t rest = number; rest >= 10; rest /= 10)

@@ -1,12 +1,13 @@
-/* How a table's definition writes a batch: each put_ function fills the next column, in the order of schema.c. */
+/* How a table's definition writes a batch. A definition is a list of calls, each of which computes a whole column and
+ * adds it to the batch, in the order of schema.c. The functions that add a column all have _add_ in their names. */
 #pragma once
 
 #include "tpcds/generator/lanes.h"
 #include "tpcds/generator/tables.h"
 
-typedef struct Channel Channel;
-typedef struct Ledger Ledger;
-typedef struct Sales Sales;
+typedef struct GenChannel GenChannel;
+typedef struct GenSchedule GenSchedule;
+typedef struct GenSales GenSales;
 
 enum { CHANNEL_COUNT = 3 };
 
@@ -14,94 +15,102 @@ struct Tpcds {
     double scale;
     uint32_t seed;
     int64_t sizes[SIZE_COUNT];
-    Ledger *ledgers[CHANNEL_COUNT];
+    GenSchedule *schedules[CHANNEL_COUNT];
 };
 
+/* The batch that one thread is writing. */
 typedef struct {
     const Tpcds *tpcds;
-    Workspace workspace;
+    GenWorkspace workspace;
     Batch *batch;
     size_t next_column;
     char *text_start, *text_end; /* holds the strings that are made for this batch */
 
     /* For the tables whose source rows are rows: */
     int64_t first;
-    Lanes *rows;
-    const int32_t *keeps; /* versioned tables: bit n says that attribute n keeps the value of the revision before */
-} Fill;
+    GenLanes *rows;
+    const int32_t *inherited; /* in a versioned table, bit n says that attribute n is copied from the revision before */
+} GenFill;
 
-/* A row draws twice: whether it has NULLs at all, then a mask of the columns that are NULL. */
+/* Each row draws two numbers: whether it has NULLs at all, and then a mask of the columns that are NULL. */
 typedef struct {
-    Stream stream;
-    uint32_t per_10000;
-    uint32_t never;      /* the bits that are cleared */
+    GenStream stream;
+    uint32_t per_10000;  /* the chance that a row has NULLs */
+    uint32_t never;      /* the bits of the columns that are never NULL */
     const uint8_t *bits; /* each column's bit; NULL when that is its position */
-} NullRule;
+} GenNullRule;
 
 typedef struct {
-    NullRule nulls;
-    void (*fill_rows)(Fill *fill); /* for a table of rows */
-    bool versioned;                /* a batch must then start at a multiple of six rows */
+    GenNullRule nulls;
+    void (*fill_rows)(GenFill *fill); /* for a table of rows */
+    bool versioned;                   /* a batch must then start at a multiple of six rows */
 
-    void (*fill_lines)(Sales *sales); /* for a table of ticket lines */
-    const Channel *channel;
+    void (*fill_lines)(GenSales *sales); /* for a table of ticket lines */
+    const GenChannel *channel;
     bool returns;
-} TableDefinition;
+} GenTableDefinition;
 
-const TableDefinition *table_definition(TableId table);
+const GenTableDefinition *gen_table_definition(TableId table);
 
-void fill_open(Fill *fill, const Tpcds *tpcds, const TpcdsTable *table);
-void fill_close(Fill *fill);
+void fill_open(GenFill *fill, const Tpcds *tpcds, const TpcdsTable *table);
+void fill_close(GenFill *fill);
 
 /* Starts a batch with a row for each lane, and draws its NULLs. */
-void fill_begin(Fill *fill, Lanes *lanes, const NullRule *rule);
+void fill_begin(GenFill *fill, GenLanes *lanes, const GenNullRule *rule);
 
-int32_t fill_size(const Fill *fill, TableId table);
+/* The source rows of a table at this scale. */
+int32_t fill_size(const GenFill *fill, TableId table);
 
-/* A key of a plain table; or of a versioned one, in the revision that holds on each date. */
-int32_t *draw_key(Fill *fill, Lanes *lanes, Stream stream, TableId table);
-int32_t *draw_key_on(Fill *fill, Lanes *lanes, Stream stream, TableId table, const int32_t *dates);
-int32_t *revise_keys(Fill *fill, Lanes *lanes, TableId table, const int32_t *entities, const int32_t *dates);
+/* A random key of a table that is not versioned. */
+int32_t *fill_draw_key(GenFill *fill, GenLanes *lanes, GenStream stream, TableId table);
+
+/* A random key of a versioned table, in the revision that holds on each date. */
+int32_t *fill_draw_key_on(GenFill *fill, GenLanes *lanes, GenStream stream, TableId table, const int32_t *dates);
+
+/* The same for entities that are already chosen. */
+int32_t *fill_revision_keys(GenFill *fill, GenLanes *lanes, TableId table, const int32_t *entities,
+                            const int32_t *dates);
 
 /* min + (source row + offset) / step % range. A range of 0 is no limit. */
-int32_t *count_rows(Fill *fill, int offset, int32_t step, int32_t range, int32_t min);
+int32_t *fill_count_rows(GenFill *fill, int offset, int32_t step, int32_t range, int32_t min);
 
 /* The source rows, counted from 1. */
-int32_t *row_keys(Fill *fill);
+int32_t *fill_row_keys(GenFill *fill);
 
 /* The next column, for a definition that writes it itself. */
-Column *put_column(Fill *fill);
+Column *fill_add_column(GenFill *fill);
 
 /* These return the values in the column, which may still be changed. */
-int32_t *put(Fill *fill, const int32_t *values);
-int32_t *put_optional(Fill *fill, const int32_t *values); /* negative values are NULL */
+int32_t *fill_add_numbers(GenFill *fill, const int32_t *values);
+int32_t *fill_add_optional(GenFill *fill, const int32_t *values); /* negative values are NULL */
 
-void put_nulls(Fill *fill);
+void fill_add_nulls(GenFill *fill);
 
-/* Appends to the batch's own strings. A definition adds pieces, then takes the Text that ends with them. */
-static inline void text_add(Fill *fill, Text piece)
+/* These append to the batch's own strings, and fill_text_since then makes a Text of what was appended. They do not
+ * check for room: fill_open reserves enough for the declared width of every string column. */
+static inline void fill_text_unchecked(GenFill *fill, Text text)
 {
-    /* Nearly every piece is short, and a fixed size needs no call. */
-    if (piece.length <= 32)
-        memmove(fill->text_end, piece.bytes, 32);
+    /* Nearly every text is short, and a copy of a fixed size needs no call. */
+    if (text.length <= 32)
+        memmove(fill->text_end, text.bytes, 32);
     else
-        memmove(fill->text_end, piece.bytes, piece.length);
-    fill->text_end += piece.length;
+        memmove(fill->text_end, text.bytes, text.length);
+    fill->text_end += text.length;
 }
 
-static inline void text_add_char(Fill *fill, char character)
+static inline void fill_char_unchecked(GenFill *fill, char character)
 {
     *fill->text_end++ = character;
 }
 
-static inline void text_add_string(Fill *fill, const char *string)
+static inline void fill_string_unchecked(GenFill *fill, const char *string)
 {
     fill->text_end = mempcpy(fill->text_end, string, strlen(string));
 }
 
-void text_add_number(Fill *fill, int32_t number, int min_digits);
+void fill_digits_unchecked(GenFill *fill, int32_t number, int min_digits);
 
-static inline Text text_since(const Fill *fill, const char *start)
+static inline Text fill_text_since(const GenFill *fill, const char *start)
 {
-    return (Text){ start, (size_t)(fill->text_end - start) };
+    return (Text){ .bytes = start, .length = (size_t)(fill->text_end - start) };
 }

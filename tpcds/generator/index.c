@@ -1,4 +1,12 @@
-/* Finds each date's tickets by drawing nothing but dates, and sorts them into buckets. */
+/* The index that lets a partitioned table be generated one date at a time, with no shuffle.
+ *
+ * A ticket's date depends on only two random numbers, so all tickets can be scanned cheaply by drawing nothing else.
+ * Those whose dates fall in the window are sorted into a bucket for each day, and a cursor later generates the full
+ * rows of one bucket.
+ *
+ * A return is dated some days after its sale, so for a returns table the scan narrows in three steps. It collects the
+ * tickets that were sold near enough to the window (`near`), then those of them that have a return whose delay could
+ * reach it (`chosen`), and computes the exact dates only for those. */
 #include "tpcds/generator/index.h"
 
 #include "base/pool.h"
@@ -15,8 +23,8 @@ typedef struct {
 
 struct TpcdsIndex {
     const Tpcds *tpcds;
-    const TableDefinition *table;
-    const Ledger *ledger;
+    const GenTableDefinition *table;
+    const GenSchedule *schedule;
     int32_t first_date, days;
     int64_t first_ticket, end_ticket; /* no ticket outside them has a row in the window */
     size_t segment_count;
@@ -26,14 +34,14 @@ struct TpcdsIndex {
 typedef struct {
     uint32_t entry;
     int32_t day;
-} Finding;
+} DatedEntry;
 
 typedef struct {
-    Fill fill;
-    Choice near, chosen;
+    GenFill fill;
+    GenLineSet near, chosen;
     size_t chosen_rows;
-    int64_t first_ticket; /* of the segment in hand */
-    GArray *findings;
+    int64_t first_ticket; /* of the segment that is being scanned */
+    GArray *found;
 } Scanner;
 
 typedef struct {
@@ -42,35 +50,35 @@ typedef struct {
     int32_t low_key, high_key; /* the sales whose rows may fall in the window */
 } Scan;
 
-static Finding *reserve_findings(Scanner *scanner, size_t count)
+static DatedEntry *reserve_entries(Scanner *scanner, size_t count)
 {
-    guint before = scanner->findings->len;
-    g_array_set_size(scanner->findings, before + (guint)count);
-    return &g_array_index(scanner->findings, Finding, before);
+    guint before = scanner->found->len;
+    g_array_set_size(scanner->found, before + (guint)count);
+    return &g_array_index(scanner->found, DatedEntry, before);
 }
 
 static void date_chosen_returns(const TpcdsIndex *index, Scanner *scanner)
 {
     if (scanner->chosen.count == 0)
         return;
-    Sales sales;
+    GenSales sales;
     workspace_reset(&scanner->fill.workspace);
     sales_open(&sales, &scanner->fill, index->table, &scanner->chosen);
     int32_t *dates = sales_return_dates(&sales), *undated = lanes_constant(&sales.returns, 1);
-    keep_undated(&sales.returns, &index->table->nulls, 1, 1, (uint32_t *)undated);
+    line_masks_filter_undated(&sales.returns, &index->table->nulls, 1, 1, (uint32_t *)undated);
     dates = lanes_choose(&sales.returns, undated, 1, dates, lanes_constant(&sales.returns, 0));
     int32_t *offsets = lanes_array(&sales.tickets), *inside = lanes_array(&sales.lines);
     for (size_t i = 0; i < scanner->chosen.count; i++)
         offsets[i] = (int32_t)(scanner->chosen.tickets[i] - scanner->first_ticket);
-    offsets = per_line(&sales, offsets);
+    offsets = sales_per_line(&sales, offsets);
 
     size_t count = scanner->fill.workspace.arithmetic->select_between(
         dates, index->first_date, index->first_date + index->days, inside, sales.lines.count);
-    Finding *findings = reserve_findings(scanner, count);
+    DatedEntry *found = reserve_entries(scanner, count);
     for (size_t i = 0; i < count; i++) {
         int32_t row = inside[i];
         int32_t entry = offsets[row] << OFFSET_SHIFT | sales.line_numbers[row] << LINE_BITS | sales.return_numbers[row];
-        findings[i] = (Finding){ (uint32_t)entry, dates[row] - index->first_date };
+        found[i] = (DatedEntry){ .entry = (uint32_t)entry, .day = dates[row] - index->first_date };
     }
     scanner->chosen.count = scanner->chosen_rows = 0;
 }
@@ -79,13 +87,13 @@ static void choose_near_returns(const TpcdsIndex *index, Scanner *scanner)
 {
     if (scanner->near.count == 0)
         return;
-    Lanes tickets;
+    GenLanes tickets;
     workspace_reset(&scanner->fill.workspace);
     lanes_at(&tickets, &scanner->fill.workspace, scanner->near.tickets, scanner->near.count);
-    choice_find_lines(&scanner->near, &tickets, index->table, ALL_LINES);
-    const int32_t *sold = date_tickets(&scanner->near, &tickets, index->table->channel, index->ledger);
-    choice_keep_timely(&scanner->near, &tickets, index->table, sold, index->first_date, index->days);
-    for (size_t next = 0; !choice_move(&scanner->near, &next, &scanner->chosen, &scanner->chosen_rows);)
+    line_set_find(&scanner->near, &tickets, index->table, LINES_ALL);
+    const int32_t *sold = sales_date_tickets(&scanner->near, &tickets, index->table->channel, index->schedule);
+    line_set_filter_returns(&scanner->near, &tickets, index->table, sold, index->first_date, index->days);
+    for (size_t next = 0; !line_set_move(&scanner->near, &next, &scanner->chosen, &scanner->chosen_rows);)
         date_chosen_returns(index, scanner);
     scanner->near.count = 0;
 }
@@ -93,14 +101,14 @@ static void choose_near_returns(const TpcdsIndex *index, Scanner *scanner)
 static void scan_tickets(const Scan *scan, Scanner *scanner, int64_t first, size_t count)
 {
     const TpcdsIndex *index = scan->index;
-    Workspace *workspace = &scanner->fill.workspace;
+    GenWorkspace *workspace = &scanner->fill.workspace;
     const int32_t *keys = NULL;
     int32_t inside[BATCH_CAPACITY + BATCH_PADDING];
     if (index->table->channel->date.id) {
-        Lanes tickets;
+        GenLanes tickets;
         workspace_reset(workspace);
         lanes_from(&tickets, workspace, first, count);
-        keys = draw_date_keys(&tickets, index->table->channel, index->ledger);
+        keys = sales_draw_date_keys(&tickets, index->table->channel, index->schedule);
         count = workspace->arithmetic->select_between(keys, scan->low_key, scan->high_key, inside, count);
     } else {
         for (size_t i = 0; i < count; i++)
@@ -108,10 +116,11 @@ static void scan_tickets(const Scan *scan, Scanner *scanner, int64_t first, size
     }
 
     if (!index->table->returns) {
-        Finding *findings = reserve_findings(scanner, count);
+        DatedEntry *found = reserve_entries(scanner, count);
         for (size_t i = 0; i < count; i++)
-            findings[i] = (Finding){ (uint32_t)(first - scanner->first_ticket + inside[i]) << OFFSET_SHIFT,
-                                     ledger_date_of_key(index->ledger, keys[inside[i]]) - index->first_date };
+            found[i] =
+                (DatedEntry){ .entry = (uint32_t)(first - scanner->first_ticket + inside[i]) << OFFSET_SHIFT,
+                              .day = schedule_date_of_key(index->schedule, keys[inside[i]]) - index->first_date };
         return;
     }
     if (scanner->near.count + count > BATCH_CAPACITY)
@@ -123,14 +132,14 @@ static void scan_tickets(const Scan *scan, Scanner *scanner, int64_t first, size
 
 static Segment sort_by_day(const GArray *array, int32_t days)
 {
-    const Finding *findings = (const void *)array->data;
-    Segment segment = { g_new0(uint32_t, (size_t)days + 1), g_new(uint32_t, array->len) };
+    const DatedEntry *found = (const void *)array->data;
+    Segment segment = { .starts = g_new0(uint32_t, (size_t)days + 1), .entries = g_new(uint32_t, array->len) };
     for (guint i = 0; i < array->len; i++)
-        segment.starts[findings[i].day]++;
+        segment.starts[found[i].day]++;
     for (int32_t day = 1; day <= days; day++)
         segment.starts[day] += segment.starts[day - 1];
     for (guint i = array->len; i-- > 0;)
-        segment.entries[--segment.starts[findings[i].day]] = findings[i].entry;
+        segment.entries[--segment.starts[found[i].day]] = found[i].entry;
     return segment;
 }
 
@@ -142,9 +151,9 @@ static bool scan_segment(void *context, size_t segment, int worker, GError **err
     if (!scanner) {
         scanner = scan->scanners[worker] = g_new0(Scanner, 1);
         fill_open(&scanner->fill, index->tpcds, &(TpcdsTable){ 0 });
-        scanner->findings = g_array_new(false, false, sizeof(Finding));
+        scanner->found = g_array_new(false, false, sizeof(DatedEntry));
     }
-    g_array_set_size(scanner->findings, 0);
+    g_array_set_size(scanner->found, 0);
     scanner->first_ticket = index->first_ticket + (int64_t)segment * SEGMENT_TICKETS;
     int64_t end = MIN(scanner->first_ticket + SEGMENT_TICKETS, index->end_ticket);
     for (int64_t first = scanner->first_ticket; first < end; first += BATCH_CAPACITY)
@@ -153,11 +162,11 @@ static bool scan_segment(void *context, size_t segment, int worker, GError **err
         choose_near_returns(index, scanner);
         date_chosen_returns(index, scanner);
     }
-    index->segments[segment] = sort_by_day(scanner->findings, index->days);
+    index->segments[segment] = sort_by_day(scanner->found, index->days);
     return true;
 }
 
-static bool is_ranges(const TableDefinition *table)
+static bool dates_are_ticket_ranges(const GenTableDefinition *table)
 {
     return !table->channel->date.id && !table->returns;
 }
@@ -165,28 +174,36 @@ static bool is_ranges(const TableDefinition *table)
 TpcdsIndex *tpcds_index_new(const Tpcds *tpcds, const TpcdsTable *table, int32_t first_date, int32_t last_date,
                             int threads, GError **error)
 {
-    const TableDefinition *definition = table_definition(table_id(table));
-    const Channel *channel = definition->channel;
-    const Ledger *ledger = tpcds->ledgers[channel->number];
+    const GenTableDefinition *definition = gen_table_definition(table_id(table));
+    const GenChannel *channel = definition->channel;
+    const GenSchedule *schedule = tpcds->schedules[channel->number];
     g_autoptr(TpcdsIndex) index = g_new(TpcdsIndex, 1);
-    *index = (TpcdsIndex){ tpcds, definition, ledger, first_date, last_date - first_date + 1 };
-    if (is_ranges(definition))
+    *index = (TpcdsIndex){ .tpcds = tpcds,
+                           .table = definition,
+                           .schedule = schedule,
+                           .first_date = first_date,
+                           .days = last_date - first_date + 1 };
+    if (dates_are_ticket_ranges(definition))
         return g_steal_pointer(&index);
 
     int32_t first_sale = first_date - (definition->returns ? channel->max_ship_delay + channel->max_return_delay : 0);
     int32_t last_sale = last_date - (definition->returns ? channel->min_ship_delay + channel->min_return_delay : 0);
-    index->first_ticket = channel->date.id ? 0 : ledger_first_ticket(ledger, first_sale);
-    index->end_ticket = channel->date.id ? tpcds->sizes[channel->sales] : ledger_first_ticket(ledger, last_sale + 1);
+    index->first_ticket = channel->date.id ? 0 : schedule_first_ticket(schedule, first_sale);
+    index->end_ticket =
+        channel->date.id ? tpcds->sizes[channel->sales] : schedule_first_ticket(schedule, last_sale + 1);
     index->segment_count = (size_t)(index->end_ticket - index->first_ticket + SEGMENT_TICKETS - 1) / SEGMENT_TICKETS;
     index->segments = g_new0(Segment, index->segment_count);
 
     g_autofree Scanner **scanners = g_new0(Scanner *, (size_t)threads);
-    Scan scan = { index, scanners, ledger_first_key(ledger, first_sale), ledger_first_key(ledger, last_sale + 1) };
+    Scan scan = { .index = index,
+                  .scanners = scanners,
+                  .low_key = schedule_first_key(schedule, first_sale),
+                  .high_key = schedule_first_key(schedule, last_sale + 1) };
     bool done = pool_run(threads, index->segment_count, scan_segment, &scan, error);
     for (int i = 0; i < threads; i++) {
         if (scanners[i]) {
             fill_close(&scanners[i]->fill);
-            g_array_unref(scanners[i]->findings);
+            g_array_unref(scanners[i]->found);
             g_free(scanners[i]);
         }
     }
@@ -207,37 +224,37 @@ void tpcds_index_free(TpcdsIndex *index)
 
 double tpcds_index_bytes_per_row(const TpcdsTable *table)
 {
-    const TableDefinition *definition = table_definition(table_id(table));
-    const Channel *channel = definition->channel;
-    if (is_ranges(definition))
+    const GenTableDefinition *definition = gen_table_definition(table_id(table));
+    const GenChannel *channel = definition->channel;
+    if (dates_are_ticket_ranges(definition))
         return 0;
     /* A tenth is added for the buckets' starts and for the rows whose date is NULL. */
     return 1.1 * sizeof(uint32_t) / (definition->returns ? 1 : (channel->min_lines + channel->max_lines) / 2.0);
 }
 
-static int64_t entries_of(const IndexReader *reader, size_t segment)
+static int64_t entries_of(const GenIndexReader *reader, size_t segment)
 {
     const uint32_t *starts = reader->index->segments[segment].starts;
     return starts[reader->day + 1] - starts[reader->day];
 }
 
-bool index_seek(IndexReader *reader, const TpcdsIndex *index, int32_t date, int part, int parts)
+bool index_reader_seek(GenIndexReader *reader, const TpcdsIndex *index, int32_t date, int part, int parts)
 {
-    *reader = (IndexReader){ .index = index, .day = date - index->first_date };
+    *reader = (GenIndexReader){ .index = index, .day = date - index->first_date };
     g_assert(reader->day >= 0 && reader->day < index->days);
     int64_t first = 0, count = 0;
-    if (is_ranges(index->table)) {
-        first = ledger_first_ticket(index->ledger, date);
-        count = ledger_first_ticket(index->ledger, date + 1) - first;
+    if (dates_are_ticket_ranges(index->table)) {
+        first = schedule_first_ticket(index->schedule, date);
+        count = schedule_first_ticket(index->schedule, date + 1) - first;
     }
     for (size_t segment = 0; segment < index->segment_count; segment++)
         count += entries_of(reader, segment);
     reader->offset = first + count * part / parts;
     reader->remaining = first + count * (part + 1) / parts - reader->offset;
-    return !is_ranges(index->table);
+    return !dates_are_ticket_ranges(index->table);
 }
 
-void index_read(IndexReader *reader, Choice *choice)
+void index_reader_read(GenIndexReader *reader, GenLineSet *set)
 {
     const TpcdsIndex *index = reader->index;
     size_t wanted = (size_t)MIN(reader->remaining, BATCH_CAPACITY), count = 0;
@@ -249,13 +266,13 @@ void index_read(IndexReader *reader, Choice *choice)
         int64_t first_ticket = index->first_ticket + (int64_t)reader->segment * SEGMENT_TICKETS;
         size_t taken = MIN((size_t)(entries_of(reader, reader->segment) - reader->offset), wanted - count);
         for (size_t i = 0; i < taken; i++) {
-            choice->tickets[count + i] = first_ticket + (entries[i] >> OFFSET_SHIFT);
-            choice->masks[count + i] = 1u << (entries[i] >> LINE_BITS & LINE_MASK);
-            choice->returned[count + i] = (1u << (entries[i] & LINE_MASK)) - 1;
+            set->tickets[count + i] = first_ticket + (entries[i] >> OFFSET_SHIFT);
+            set->masks[count + i] = 1u << (entries[i] >> LINE_BITS & LINE_MASK);
+            set->returned[count + i] = (1u << (entries[i] & LINE_MASK)) - 1;
         }
         count += taken;
         reader->offset += (int64_t)taken;
     }
-    choice->count = count;
+    set->count = count;
     reader->remaining -= (int64_t)count;
 }

@@ -4,13 +4,14 @@
 #include <wchar.h>
 
 enum {
-    SEED_SPACING = 2687714,
+    SEED_SPACING = 2687714, /* between the seeds of consecutive streams */
     WORKSPACE_ARRAYS = 128,
     /* An exponent is looked up as three digits of this many bits, which is enough for every ticket. */
     DIGIT_BITS = 12,
     DIGIT_VALUES = 1 << DIGIT_BITS,
 };
 
+/* powers[d][i] is the multiplier to the power of i << d * DIGIT_BITS. */
 static uint32_t powers[3][DIGIT_VALUES];
 
 static void tabulate_powers(void)
@@ -34,71 +35,71 @@ uint32_t stream_origin(uint32_t base_seed, int id)
     return base_seed + SEED_SPACING * (uint32_t)id;
 }
 
-void lanes_seeds(const Lanes *lanes, Stream stream, int spacing, uint32_t *seeds, int count)
+void lanes_seeds(const GenLanes *lanes, GenStream stream, int spacing, uint32_t *seeds, int count)
 {
     uint32_t seed = stream_origin(lanes->workspace->seed, stream.id);
     for (int i = 0; i < count; i++)
         seeds[i] = random_multiply(seed, powers[0][stream.draw + i * spacing + 1]);
 }
 
-static uint32_t seed_of(const Lanes *lanes, Stream stream)
+static uint32_t seed_of(const GenLanes *lanes, GenStream stream)
 {
     uint32_t seed;
     lanes_seeds(lanes, stream, 1, &seed, 1);
     return seed;
 }
 
-void workspace_open(Workspace *workspace, uint32_t seed)
+void workspace_open(GenWorkspace *workspace, uint32_t seed)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, tabulate_powers);
-    *workspace = (Workspace){
-        .arithmetic = KERNEL_PICK(arithmetic),
+    *workspace = (GenWorkspace){
+        .arithmetic = KERNEL_PICK(gen_arithmetic),
         .seed = seed,
-        .arrays = g_aligned_alloc(WORKSPACE_ARRAYS, sizeof(Numbers), 64),
+        .arrays = g_aligned_alloc(WORKSPACE_ARRAYS, sizeof(GenNumbers), 64),
     };
 }
 
-void workspace_close(Workspace *workspace)
+void workspace_close(GenWorkspace *workspace)
 {
     g_aligned_free(workspace->arrays);
 }
 
-void workspace_reset(Workspace *workspace)
+void workspace_reset(GenWorkspace *workspace)
 {
     workspace->used = 0;
 }
 
-Numbers *workspace_take(Workspace *workspace, size_t arrays)
+GenNumbers *workspace_take(GenWorkspace *workspace, size_t arrays)
 {
     workspace->used += arrays;
     g_assert(workspace->used <= WORKSPACE_ARRAYS);
     return workspace->arrays + workspace->used - arrays;
 }
 
-int32_t *lanes_array(Lanes *lanes)
+int32_t *lanes_array(GenLanes *lanes)
 {
     return *workspace_take(lanes->workspace, 1);
 }
 
-static uint32_t *product(Lanes *lanes, const uint32_t *a, const uint32_t *b)
+static uint32_t *product(GenLanes *lanes, const uint32_t *a, const uint32_t *b)
 {
     uint32_t *out = (uint32_t *)lanes_array(lanes);
     lanes->workspace->arithmetic->multiply(a, b, out, lanes->count);
     return out;
 }
 
-void lanes_from(Lanes *lanes, Workspace *workspace, int64_t first, size_t count)
+void lanes_from(GenLanes *lanes, GenWorkspace *workspace, int64_t first, size_t count)
 {
-    *lanes = (Lanes){ .workspace = workspace, .count = count };
+    *lanes = (GenLanes){ .workspace = workspace, .count = count };
     uint32_t start = random_multiply(power_of_digit(first, 0), power_of_digit(first, 1));
     lanes->factors[1] = (uint32_t *)lanes_array(lanes);
     workspace->arithmetic->scale(powers[0], random_multiply(start, power_of_digit(first, 2)), lanes->factors[1], count);
 }
 
-void lanes_at(Lanes *lanes, Workspace *workspace, const int64_t *positions, size_t count)
+void lanes_at(GenLanes *lanes, GenWorkspace *workspace, const int64_t *positions, size_t count)
 {
-    *lanes = (Lanes){ .workspace = workspace, .count = count };
+    *lanes = (GenLanes){ .workspace = workspace, .count = count };
     uint32_t *digits[3];
     for (int digit = 0; digit < 3; digit++)
         digits[digit] = (uint32_t *)lanes_array(lanes);
@@ -110,9 +111,9 @@ void lanes_at(Lanes *lanes, Workspace *workspace, const int64_t *positions, size
     lanes->factors[1] = product(lanes, product(lanes, digits[0], digits[1]), digits[2]);
 }
 
-void lanes_within(Lanes *lanes, Lanes *outer, int stride, const int32_t *starts, const uint8_t *steps)
+void lanes_within(GenLanes *lanes, GenLanes *outer, int stride, const int32_t *starts, const uint8_t *steps)
 {
-    *lanes = (Lanes){ .workspace = outer->workspace, .count = (size_t)starts[outer->count] };
+    *lanes = (GenLanes){ .workspace = outer->workspace, .count = (size_t)starts[outer->count] };
     int32_t *repeated = lanes_array(lanes);
     uint32_t *stepped = (uint32_t *)lanes_array(lanes);
     lanes->workspace->arithmetic->repeat((const int32_t *)lanes_factors(outer, stride), starts, repeated, outer->count);
@@ -121,7 +122,7 @@ void lanes_within(Lanes *lanes, Lanes *outer, int stride, const int32_t *starts,
     lanes->factors[1] = product(lanes, (uint32_t *)repeated, stepped);
 }
 
-const uint32_t *lanes_factors(Lanes *lanes, int budget)
+const uint32_t *lanes_factors(GenLanes *lanes, int budget)
 {
     if (!lanes->factors[budget]) {
         int part = budget % 2 ? 1 : budget / 2;
@@ -131,34 +132,35 @@ const uint32_t *lanes_factors(Lanes *lanes, int budget)
     return lanes->factors[budget];
 }
 
-void numbers_fill(int32_t *numbers, int32_t value, size_t count)
+void lanes_set_all(int32_t *numbers, int32_t value, size_t count)
 {
     G_STATIC_ASSERT(sizeof(wchar_t) == sizeof value);
     wmemset((wchar_t *)numbers, (wchar_t)value, count);
 }
 
-int32_t *lanes_constant(Lanes *lanes, int32_t value)
+int32_t *lanes_constant(GenLanes *lanes, int32_t value)
 {
     int32_t *out = lanes_array(lanes);
-    numbers_fill(out, value, lanes->count);
+    lanes_set_all(out, value, lanes->count);
     return out;
 }
 
-int32_t *lanes_add(Lanes *lanes, const int32_t *a, const int32_t *b)
+int32_t *lanes_add(GenLanes *lanes, const int32_t *a, const int32_t *b)
 {
     int32_t *out = lanes_array(lanes);
     lanes->workspace->arithmetic->add(a, b, out, lanes->count);
     return out;
 }
 
-int32_t *lanes_choose(Lanes *lanes, const int32_t *test, int32_t limit, const int32_t *below, const int32_t *otherwise)
+int32_t *lanes_choose(GenLanes *lanes, const int32_t *test, int32_t limit, const int32_t *below,
+                      const int32_t *otherwise)
 {
     int32_t *out = lanes_array(lanes);
     lanes->workspace->arithmetic->choose(test, limit, below, otherwise, out, lanes->count);
     return out;
 }
 
-int32_t *draw_raw(Lanes *lanes, Stream stream)
+int32_t *lanes_draw_raw(GenLanes *lanes, GenStream stream)
 {
     int32_t *out = lanes_array(lanes);
     lanes->workspace->arithmetic->scale(lanes_factors(lanes, stream.budget), seed_of(lanes, stream), (uint32_t *)out,
@@ -166,7 +168,7 @@ int32_t *draw_raw(Lanes *lanes, Stream stream)
     return out;
 }
 
-int32_t *draw_uniform(Lanes *lanes, Stream stream, int32_t min, int32_t max)
+int32_t *lanes_draw_uniform(GenLanes *lanes, GenStream stream, int32_t min, int32_t max)
 {
     int32_t *out = lanes_array(lanes);
     lanes->workspace->arithmetic->uniform(lanes_factors(lanes, stream.budget), seed_of(lanes, stream),
@@ -174,32 +176,32 @@ int32_t *draw_uniform(Lanes *lanes, Stream stream, int32_t min, int32_t max)
     return out;
 }
 
-int32_t *draw_between(Lanes *lanes, Stream stream, const int32_t *min, const int32_t *max)
+int32_t *lanes_draw_between(GenLanes *lanes, GenStream stream, const int32_t *min, const int32_t *max)
 {
-    int32_t *out = draw_raw(lanes, stream);
+    int32_t *out = lanes_draw_raw(lanes, stream);
     for (size_t i = 0; i < lanes->count; i++)
         out[i] = min[i] + out[i] % (max[i] - min[i] + 1);
     return out;
 }
 
-int32_t *draw_chance(Lanes *lanes, Stream stream, int32_t percent)
+int32_t *lanes_draw_chance(GenLanes *lanes, GenStream stream, int32_t percent)
 {
-    return lanes_choose(lanes, draw_uniform(lanes, stream, 0, 99), percent, lanes_constant(lanes, 1),
+    return lanes_choose(lanes, lanes_draw_uniform(lanes, stream, 0, 99), percent, lanes_constant(lanes, 1),
                         lanes_constant(lanes, 0));
 }
 
-int32_t *draw_row(Lanes *lanes, Stream stream, const char *file, const char *weights)
+int32_t *lanes_draw_row(GenLanes *lanes, GenStream stream, const char *file, const char *weights)
 {
-    Weights table = *distribution_weights(file, weights);
-    int32_t *out = draw_uniform(lanes, stream, 0, table.total - 1);
+    DistributionWeights table = *distribution_weights(file, weights);
+    int32_t *out = lanes_draw_uniform(lanes, stream, 0, table.total - 1);
     for (size_t i = 0; i < lanes->count; i++)
-        out[i] = table.shift ? weights_find(&table, out[i]) : table.guide[out[i]];
+        out[i] = table.shift ? distribution_find_row(&table, out[i]) : table.guide[out[i]];
     return out;
 }
 
-int32_t *lanes_look_up(Lanes *lanes, const char *file, const char *column, const int32_t *rows)
+int32_t *lanes_look_up(GenLanes *lanes, const char *file, const char *column, const int32_t *rows)
 {
-    const int32_t *numbers = distribution_series(file, column)->numbers;
+    const int32_t *numbers = distribution_column(file, column)->numbers;
     int32_t *out = lanes_array(lanes);
     for (size_t i = 0; i < lanes->count; i++)
         out[i] = numbers[rows[i]];

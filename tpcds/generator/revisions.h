@@ -1,16 +1,17 @@
 /* Versioned tables. Of every six rows, the first is an entity with one revision, the next two are an entity with two,
- * and the last three one with three. A later revision keeps some attributes of the one before. */
+ * and the last three one with three. A later revision inherits some attributes from the one before, and
+ * draws the others anew. Attributes are numbered as dsdgen numbers them. */
 #pragma once
 
 #include "tpcds/generator/fill.h"
 
-enum { ALWAYS = 31 }; /* an attribute that belongs to the entity */
+enum { REVISIONS_ALWAYS = 31 }; /* stands for any attribute that all of an entity's revisions share */
 
 /* Fills the first four columns: row key, business key, and the dates on which the revision starts and ends.
- * `stream` decides what is kept, and the dates lie `days_early` before the usual ones. Returns the end's date keys,
- * with -1 for none. */
-const int32_t *put_revisions(Fill *fill, Stream stream, int32_t days_early);
+ * `stream` decides what is inherited, and the dates lie `days_early` before the usual ones. Returns the date keys of
+ * the ends, with -1 for none. */
+const int32_t *revisions_add_columns(GenFill *fill, GenStream stream, int32_t days_early);
 
-/* Applies the row's decision for an attribute to its values, in place, and returns them. */
-int32_t *keep(const Fill *fill, int attribute, int32_t *values);
-Text *keep_text(const Fill *fill, int attribute, Text *values);
+/* In each row that inherits the attribute, overwrites the value with that of the row before. Returns `values`. */
+int32_t *revisions_inherit(const GenFill *fill, int attribute, int32_t *values);
+Text *revisions_inherit_text(const GenFill *fill, int attribute, Text *values);

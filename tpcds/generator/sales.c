@@ -2,7 +2,7 @@
 
 #include <pthread.h>
 
-/* For each byte, the places of its set bits, a byte each. */
+/* For each value of a byte, the positions of its set bits, packed one to a byte. */
 static uint64_t places_in_byte[256];
 
 static void tabulate_places(void)
@@ -15,163 +15,166 @@ static void tabulate_places(void)
 }
 
 /* Lists the lines without a branch on the masks, which no predictor could learn. */
-static void number_lines(Sales *sales)
+static void number_lines(GenSales *sales)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, tabulate_places);
-    const Choice *choice = sales->choice;
+    const GenLineSet *set = sales->set;
     uint8_t *numbers = sales->line_numbers;
     int32_t *starts = sales->starts;
     unsigned row = 0;
-    for (size_t i = 0; i < choice->count; i++) {
-        uint32_t mask = choice->masks[i];
+    for (size_t i = 0; i < set->count; i++) {
+        uint32_t mask = set->masks[i];
         uint64_t low = places_in_byte[mask & 0xFF], high = places_in_byte[mask >> 8] + UINT64_C(0x0808080808080808);
         memcpy(numbers + row, &low, sizeof low);
-        memcpy(numbers + row + count_lines(mask & 0xFF), &high, sizeof high);
+        memcpy(numbers + row + line_mask_count(mask & 0xFF), &high, sizeof high);
         starts[i] = (int32_t)row;
-        row += count_lines(mask);
+        row += line_mask_count(mask);
     }
-    starts[choice->count] = (int32_t)row;
+    starts[set->count] = (int32_t)row;
 }
 
-int32_t *draw_date_keys(Lanes *tickets, const Channel *channel, const Ledger *ledger)
+int32_t *sales_draw_date_keys(GenLanes *tickets, const GenChannel *channel, const GenSchedule *schedule)
 {
     uint32_t seeds[2];
     lanes_seeds(tickets, channel->date, 1, seeds, 2);
-    DateDraws draws = { seeds[0], seeds[1], divisor_new(ledger->days[false]->total),
-                        divisor_new(ledger->days[true]->total) };
+    GenDateDraws draws = { .year_seed = seeds[0],
+                           .day_seed = seeds[1],
+                           .common_total = divisor_new(schedule->days[false]->total),
+                           .leap_total = divisor_new(schedule->days[true]->total) };
     int32_t *keys = lanes_array(tickets);
     tickets->workspace->arithmetic->date_keys(lanes_factors(tickets, channel->date.budget), &draws, keys,
                                               tickets->count);
     return keys;
 }
 
-int32_t *date_tickets(const Choice *choice, Lanes *tickets, const Channel *channel, const Ledger *ledger)
+int32_t *sales_date_tickets(const GenLineSet *set, GenLanes *tickets, const GenChannel *channel,
+                            const GenSchedule *schedule)
 {
     if (channel->date.id) {
-        int32_t *dates = draw_date_keys(tickets, channel, ledger);
-        for (size_t i = 0; i < choice->count; i++)
-            dates[i] = ledger_date_of_key(ledger, dates[i]);
+        int32_t *dates = sales_draw_date_keys(tickets, channel, schedule);
+        for (size_t i = 0; i < set->count; i++)
+            dates[i] = schedule_date_of_key(schedule, dates[i]);
         return dates;
     }
-    /* A choice lists its tickets in rising order. */
-    int32_t *dates = lanes_array(tickets), date = ledger_date_of_ticket(ledger, choice->tickets[0]);
-    for (size_t i = 0; i < choice->count; i++) {
-        while (ledger->tickets_before[date - FIRST_DATE + 1] <= choice->tickets[i])
+    /* A set lists its tickets in rising order. */
+    int32_t *dates = lanes_array(tickets), date = schedule_date_of_ticket(schedule, set->tickets[0]);
+    for (size_t i = 0; i < set->count; i++) {
+        while (schedule->tickets_before[date - FIRST_DATE + 1] <= set->tickets[i])
             date++;
         dates[i] = date;
     }
     return dates;
 }
 
-void sales_open(Sales *sales, Fill *fill, const TableDefinition *table, const Choice *choice)
+void sales_open(GenSales *sales, GenFill *fill, const GenTableDefinition *table, const GenLineSet *set)
 {
-    const Channel *channel = sales->channel = table->channel;
+    const GenChannel *channel = sales->channel = table->channel;
     sales->fill = fill;
-    sales->ledger = fill->tpcds->ledgers[channel->number];
-    sales->choice = choice;
-    lanes_at(&sales->tickets, &fill->workspace, choice->tickets, choice->count);
+    sales->schedule = fill->tpcds->schedules[channel->number];
+    sales->set = set;
+    lanes_at(&sales->tickets, &fill->workspace, set->tickets, set->count);
     sales->starts = lanes_array(&sales->tickets);
     sales->line_numbers = (uint8_t *)lanes_array(&sales->tickets);
     number_lines(sales);
     lanes_within(&sales->lines, &sales->tickets, channel->max_lines, sales->starts, sales->line_numbers);
 
     if (table->returns) {
-        const int32_t *returned = per_line(sales, (const int32_t *)choice->returned);
+        const int32_t *returned = sales_per_line(sales, (const int32_t *)set->returned);
         sales->return_numbers = (uint8_t *)lanes_array(&sales->lines);
         for (size_t i = 0; i < sales->lines.count; i++)
             sales->return_numbers[i] =
-                (uint8_t)count_lines((uint32_t)returned[i] & ((1u << sales->line_numbers[i]) - 1));
+                (uint8_t)line_mask_count((uint32_t)returned[i] & ((1u << sales->line_numbers[i]) - 1));
         lanes_within(&sales->returns, &sales->tickets, channel->max_lines, sales->starts, sales->return_numbers);
     }
-    sales->ticket_dates = date_tickets(choice, &sales->tickets, channel, sales->ledger);
-    sales->dates = per_line(sales, sales->ticket_dates);
+    sales->ticket_dates = sales_date_tickets(set, &sales->tickets, channel, sales->schedule);
+    sales->dates = sales_per_line(sales, sales->ticket_dates);
 }
 
-int32_t *per_line(Sales *sales, const int32_t *ticket_values)
+int32_t *sales_per_line(GenSales *sales, const int32_t *ticket_values)
 {
     int32_t *values = lanes_array(&sales->lines);
     sales->fill->workspace.arithmetic->repeat(ticket_values, sales->starts, values, sales->tickets.count);
     return values;
 }
 
-int32_t *draw_time(Lanes *lanes, Stream stream, const char *weights)
+int32_t *sales_draw_time(GenLanes *lanes, GenStream stream, const char *weights)
 {
-    const int32_t *hours = draw_row(lanes, stream, "hours", weights);
-    int32_t *seconds = draw_uniform(lanes, later(stream, 1), 0, 3599);
+    const int32_t *hours = lanes_draw_row(lanes, stream, "hours", weights);
+    int32_t *seconds = lanes_draw_uniform(lanes, stream_later(stream, 1), 0, 3599);
     for (size_t i = 0; i < lanes->count; i++)
         seconds[i] += hours[i] * 3600;
     return seconds;
 }
 
 /* A ticket's lines take consecutive items of the shuffled list, from a random place on. */
-int32_t *sales_items(Sales *sales)
+int32_t *sales_items(GenSales *sales)
 {
-    const int32_t *shuffled = sales->ledger->items;
+    const int32_t *shuffled = sales->schedule->items;
     const uint8_t *lines = sales->line_numbers;
-    int32_t *items =
-        per_line(sales, draw_uniform(&sales->tickets, sales->channel->first_item, 1, sales->ledger->item_count));
+    int32_t *items = sales_per_line(
+        sales, lanes_draw_uniform(&sales->tickets, sales->channel->first_item, 1, sales->schedule->item_count));
     for (size_t i = 0; i < sales->lines.count; i++)
         items[i] = shuffled[items[i] + lines[i]];
-    return revise_keys(sales->fill, &sales->lines, ITEM, items, sales->dates);
+    return fill_revision_keys(sales->fill, &sales->lines, ITEM, items, sales->dates);
 }
 
-int32_t *sales_ship_dates(Sales *sales)
+int32_t *sales_ship_dates(GenSales *sales)
 {
-    const Channel *channel = sales->channel;
+    const GenChannel *channel = sales->channel;
     if (!channel->ship_delay.id)
         return sales->dates;
     return lanes_add(
         &sales->lines, sales->dates,
-        draw_uniform(&sales->lines, channel->ship_delay, channel->min_ship_delay, channel->max_ship_delay));
+        lanes_draw_uniform(&sales->lines, channel->ship_delay, channel->min_ship_delay, channel->max_ship_delay));
 }
 
-int32_t *sales_return_dates(Sales *sales)
+int32_t *sales_return_dates(GenSales *sales)
 {
-    const Channel *channel = sales->channel;
-    const int32_t *delays =
-        draw_uniform(&sales->returns, channel->return_delay, channel->min_return_delay, channel->max_return_delay);
+    const GenChannel *channel = sales->channel;
+    const int32_t *delays = lanes_draw_uniform(&sales->returns, channel->return_delay, channel->min_return_delay,
+                                               channel->max_return_delay);
     return lanes_add(&sales->returns, sales_ship_dates(sales), delays);
 }
 
-Numbers *sales_prices(Sales *sales)
+GenNumbers *sales_prices(GenSales *sales)
 {
-    Workspace *workspace = &sales->fill->workspace;
+    GenWorkspace *workspace = &sales->fill->workspace;
     uint32_t seeds[PRICE_DRAWS];
     lanes_seeds(&sales->lines, sales->channel->pricing, 1, seeds, PRICE_DRAWS);
-    Numbers *prices = workspace_take(workspace, PRICE_COUNT);
+    GenNumbers *prices = workspace_take(workspace, PRICE_COUNT);
     workspace->arithmetic->price_sales(lanes_factors(&sales->lines, PRICE_DRAWS), seeds,
                                        divisor_new(sales->channel->max_markup + 1), prices, sales->lines.count);
     return prices;
 }
 
-void put_prices(Sales *sales)
+void sales_add_prices(GenSales *sales)
 {
-    Numbers *prices = sales_prices(sales);
-    for (int price = QUANTITY; price <= NET_PROFIT; price++)
-        put(sales->fill, prices[price]);
+    GenNumbers *prices = sales_prices(sales);
+    for (int price = PRICE_QUANTITY; price <= PRICE_NET_PROFIT; price++)
+        fill_add_numbers(sales->fill, prices[price]);
 }
 
-void put_refunds(Sales *sales)
+void sales_add_refunds(GenSales *sales)
 {
-    Workspace *workspace = &sales->fill->workspace;
+    GenWorkspace *workspace = &sales->fill->workspace;
     uint32_t seeds[REFUND_DRAWS];
     lanes_seeds(&sales->returns, sales->channel->return_pricing, 1, seeds, REFUND_DRAWS);
-    Numbers *refunds = workspace_take(workspace, REFUND_COUNT);
+    GenNumbers *refunds = workspace_take(workspace, REFUND_COUNT);
     workspace->arithmetic->price_returns(lanes_factors(&sales->returns, REFUND_DRAWS), seeds, sales_prices(sales),
                                          refunds, sales->returns.count);
     for (int i = 0; i < REFUND_COUNT; i++)
-        put(sales->fill, refunds[i]);
+        fill_add_numbers(sales->fill, refunds[i]);
 }
 
-void put_ticket_numbers(Sales *sales)
+void sales_add_ticket_numbers(GenSales *sales)
 {
-    int64_t *numbers = put_column(sales->fill)->int64;
+    int64_t *numbers = fill_add_column(sales->fill)->int64;
     for (size_t i = 0; i < sales->tickets.count; i++) {
-        /* Always a whole ticket's worth: the next ticket overwrites the excess. */
-        int64_t *lines = numbers + sales->starts[i], number = sales->choice->tickets[i] + 1;
+        /* This writes as many lines as a ticket can have, and the next ticket overwrites the excess. */
+        int64_t *lines = numbers + sales->starts[i], number = sales->set->tickets[i] + 1;
 #pragma GCC unroll 16
-        for (int line = 0; line < MAX_LINES; line++)
+        for (int line = 0; line < GEN_MAX_LINES; line++)
             lines[line] = number;
     }
 }

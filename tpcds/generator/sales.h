@@ -10,70 +10,71 @@ typedef struct {
     uint32_t masks[BATCH_CAPACITY + BATCH_PADDING];
     /* For a returns table: below each line of the mask, a bit for each earlier return of the ticket. */
     uint32_t returned[BATCH_CAPACITY + BATCH_PADDING];
-} Choice;
+} GenLineSet;
 
-/* A table serves every CPU; the baseline of x86-64 has no instruction for this. */
-static inline unsigned count_lines(uint32_t mask)
+/* Counts the bits of a mask. It uses a table, since the baseline of x86-64 has no instruction for this. */
+static inline unsigned line_mask_count(uint32_t mask)
 {
-    extern const uint8_t bits_in_byte[256];
-    return bits_in_byte[mask & 0xFF] + bits_in_byte[mask >> 8];
+    extern const uint8_t line_mask_bit_counts[256];
+    return line_mask_bit_counts[mask & 0xFF] + line_mask_bit_counts[mask >> 8];
 }
 
-typedef enum { ALL_LINES, DATED_LINES, UNDATED_LINES } LineFilter;
+typedef enum { LINES_ALL, LINES_DATED, LINES_UNDATED } GenLineFilter;
 
-/* Sets the masks of `choice` to the lines that are rows of the table and pass the filter. `tickets` holds the same
+/* Sets the masks of `set` to the lines that are rows of the table and pass the filter. `tickets` holds the same
  * tickets as lanes. */
-void choice_find_lines(Choice *choice, Lanes *tickets, const TableDefinition *table, LineFilter filter);
+void line_set_find(GenLineSet *set, GenLanes *tickets, const GenTableDefinition *table, GenLineFilter filter);
 
 /* For a returns table: empties the masks of tickets that can have no return in the `days` from `first_date` on. */
-void choice_keep_timely(Choice *choice, Lanes *tickets, const TableDefinition *table, const int32_t *sale_dates,
-                        int32_t first_date, int32_t days);
+void line_set_filter_returns(GenLineSet *set, GenLanes *tickets, const GenTableDefinition *table,
+                             const int32_t *sale_dates, int32_t first_date, int32_t days);
 
-/* Keeps bit j of each mask only where the row at the lane's position j has no date. Lanes lie `stride` apart. */
-void keep_undated(Lanes *lanes, const NullRule *rule, int stride, int positions, uint32_t *masks);
+/* Clears bit j of each mask unless the row at the lane's position j has no date. Lanes lie `stride` apart. */
+void line_masks_filter_undated(GenLanes *lanes, const GenNullRule *rule, int stride, int positions, uint32_t *masks);
 
 /* Moves tickets that have lines from `from`, starting at *next, to `to`, while *rows stays within a batch.
  * Returns whether `from` was used up. */
-bool choice_move(const Choice *from, size_t *next, Choice *to, size_t *rows);
+bool line_set_move(const GenLineSet *from, size_t *next, GenLineSet *to, size_t *rows);
 
 /* The keys of the tickets' dates, for a channel with a date stream. */
-int32_t *draw_date_keys(Lanes *tickets, const Channel *channel, const Ledger *ledger);
+int32_t *sales_draw_date_keys(GenLanes *tickets, const GenChannel *channel, const GenSchedule *schedule);
 
 /* The dates on which the tickets were sold, for any channel. */
-int32_t *date_tickets(const Choice *choice, Lanes *tickets, const Channel *channel, const Ledger *ledger);
+int32_t *sales_date_tickets(const GenLineSet *set, GenLanes *tickets, const GenChannel *channel,
+                            const GenSchedule *schedule);
 
 /* A batch of chosen lines. */
-struct Sales {
-    Fill *fill;
-    const Channel *channel;
-    const Ledger *ledger;
-    const Choice *choice;
-    Lanes tickets;
-    Lanes lines, returns; /* a lane for each row; `returns` only for a returns table */
-    int32_t *starts;      /* each ticket's first row */
+struct GenSales {
+    GenFill *fill;
+    const GenChannel *channel;
+    const GenSchedule *schedule;
+    const GenLineSet *set;
+    GenLanes tickets;
+    GenLanes lines, returns; /* a lane for each row; `returns` only for a returns table */
+    int32_t *starts;         /* each ticket's first row */
     uint8_t *line_numbers, *return_numbers;
     int32_t *ticket_dates, *dates; /* of the sale, for each ticket and for each row */
 };
 
-/* The choice must have at most BATCH_CAPACITY lines. */
-void sales_open(Sales *sales, Fill *fill, const TableDefinition *table, const Choice *choice);
+/* The set must have at most BATCH_CAPACITY lines. */
+void sales_open(GenSales *sales, GenFill *fill, const GenTableDefinition *table, const GenLineSet *set);
 
 /* Gives each row the value of its ticket. */
-int32_t *per_line(Sales *sales, const int32_t *ticket_values);
+int32_t *sales_per_line(GenSales *sales, const int32_t *ticket_values);
 
 /* A second of the day: an hour by the weights in a column of "hours", and a second in it. */
-int32_t *draw_time(Lanes *lanes, Stream stream, const char *weights);
+int32_t *sales_draw_time(GenLanes *lanes, GenStream stream, const char *weights);
 
 /* These have a value for each row. */
-int32_t *sales_items(Sales *sales);
-int32_t *sales_ship_dates(Sales *sales);
-int32_t *sales_return_dates(Sales *sales);
-Numbers *sales_prices(Sales *sales); /* indexed by Price */
+int32_t *sales_items(GenSales *sales);
+int32_t *sales_ship_dates(GenSales *sales);
+int32_t *sales_return_dates(GenSales *sales);
+GenNumbers *sales_prices(GenSales *sales); /* indexed by GenPrice */
 
-void put_ticket_numbers(Sales *sales);
+void sales_add_ticket_numbers(GenSales *sales);
 
 /* The last sixteen columns of catalog_sales and web_sales. */
-void put_prices(Sales *sales);
+void sales_add_prices(GenSales *sales);
 
 /* The last ten columns of a returns table. */
-void put_refunds(Sales *sales);
+void sales_add_refunds(GenSales *sales);

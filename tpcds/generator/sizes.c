@@ -5,6 +5,7 @@
 
 enum { ANCHOR_COUNT = 9, INVENTORY_WEEKS = 261 };
 
+/* The scales for which the standard gives the sizes. */
 static const int anchors[ANCHOR_COUNT] = { 1, 10, 100, 300, 1000, 3000, 10000, 30000, 100000 };
 
 typedef enum { FIXED, LINEAR, STEPPED } Growth;
@@ -15,34 +16,39 @@ typedef struct {
     int counts[ANCHOR_COUNT]; /* of units, at each anchor; the first alone when the rest follow from it */
 } Size;
 
+/* clang-format off */
 static const Size table_sizes[SIZE_COUNT] = {
-    [CALL_CENTER] = { STEPPED, 2, { 3, 12, 15, 18, 21, 24, 27, 30, 30 } },
-    [CATALOG_PAGE] = { FIXED, 1, { 11718, 12000, 20400, 26000, 30000, 36000, 40000, 46000, 50000 } },
-    [CATALOG_RETURNS] = { LINEAR, 10000, { 16 } },
-    [CATALOG_SALES] = { LINEAR, 10000, { 16 } },
-    [CUSTOMER] = { STEPPED, 1000, { 100, 500, 2000, 5000, 12000, 30000, 65000, 80000, 100000 } },
-    [CUSTOMER_ADDRESS] = { STEPPED, 1000, { 50, 250, 1000, 2500, 6000, 15000, 32500, 40000, 50000 } },
-    [CUSTOMER_DEMOGRAPHICS] = { FIXED, 1, { 1920800 } },
-    [DATE_DIM] = { FIXED, 1, { 73049 } },
-    [HOUSEHOLD_DEMOGRAPHICS] = { FIXED, 1, { 7200 } },
-    [INCOME_BAND] = { FIXED, 1, { 20 } },
-    [ITEM] = { STEPPED, 2000, { 9, 51, 102, 132, 150, 180, 201, 231, 251 } },
-    [PROMOTION] = { STEPPED, 1, { 300, 500, 1000, 1300, 1500, 1800, 2000, 2300, 2500 } },
-    [REASON] = { FIXED, 1, { 75 } },
-    [SHIP_MODE] = { FIXED, 1, { 20 } },
-    [STORE] = { STEPPED, 2, { 6, 51, 201, 402, 501, 675, 750, 852, 951 } },
-    [STORE_RETURNS] = { LINEAR, 10000, { 24 } },
-    [STORE_SALES] = { LINEAR, 10000, { 24 } },
-    [TIME_DIM] = { FIXED, 1, { 86400 } },
-    [WAREHOUSE] = { STEPPED, 1, { 5, 10, 15, 17, 20, 22, 25, 27, 30 } },
-    [WEB_PAGE] = { STEPPED, 2, { 30, 100, 1020, 1302, 1500, 1800, 2001, 2301, 2502 } },
-    [WEB_RETURNS] = { LINEAR, 1000, { 60 } },
-    [WEB_SALES] = { LINEAR, 1000, { 60 } },
-    [WEB_SITE] = { STEPPED, 2, { 15, 21, 12, 21, 27, 33, 39, 42, 48 } },
-    [CONCURRENT_WEB_SITES] = { STEPPED, 1, { 2, 3, 4, 5, 5, 5, 5, 5, 5 } },
-    [ACTIVE_CITIES] = { STEPPED, 1, { 2, 6, 18, 30, 54, 90, 165, 270, 495 } },
-    [ACTIVE_COUNTIES] = { STEPPED, 1, { 1, 3, 9, 15, 27, 45, 81, 135, 245 } },
+    [CALL_CENTER] = { .growth = STEPPED, .unit = 2, .counts = { 3, 12, 15, 18, 21, 24, 27, 30, 30 } },
+    [CATALOG_PAGE] = { .growth = FIXED, .unit = 1,
+                       .counts = { 11718, 12000, 20400, 26000, 30000, 36000, 40000, 46000, 50000 } },
+    [CATALOG_RETURNS] = { .growth = LINEAR, .unit = 10000, .counts = { 16 } },
+    [CATALOG_SALES] = { .growth = LINEAR, .unit = 10000, .counts = { 16 } },
+    [CUSTOMER] = { .growth = STEPPED, .unit = 1000,
+                   .counts = { 100, 500, 2000, 5000, 12000, 30000, 65000, 80000, 100000 } },
+    [CUSTOMER_ADDRESS] = { .growth = STEPPED, .unit = 1000,
+                           .counts = { 50, 250, 1000, 2500, 6000, 15000, 32500, 40000, 50000 } },
+    [CUSTOMER_DEMOGRAPHICS] = { .growth = FIXED, .unit = 1, .counts = { 1920800 } },
+    [DATE_DIM] = { .growth = FIXED, .unit = 1, .counts = { 73049 } },
+    [HOUSEHOLD_DEMOGRAPHICS] = { .growth = FIXED, .unit = 1, .counts = { 7200 } },
+    [INCOME_BAND] = { .growth = FIXED, .unit = 1, .counts = { 20 } },
+    [ITEM] = { .growth = STEPPED, .unit = 2000, .counts = { 9, 51, 102, 132, 150, 180, 201, 231, 251 } },
+    [PROMOTION] = { .growth = STEPPED, .unit = 1, .counts = { 300, 500, 1000, 1300, 1500, 1800, 2000, 2300, 2500 } },
+    [REASON] = { .growth = FIXED, .unit = 1, .counts = { 75 } },
+    [SHIP_MODE] = { .growth = FIXED, .unit = 1, .counts = { 20 } },
+    [STORE] = { .growth = STEPPED, .unit = 2, .counts = { 6, 51, 201, 402, 501, 675, 750, 852, 951 } },
+    [STORE_RETURNS] = { .growth = LINEAR, .unit = 10000, .counts = { 24 } },
+    [STORE_SALES] = { .growth = LINEAR, .unit = 10000, .counts = { 24 } },
+    [TIME_DIM] = { .growth = FIXED, .unit = 1, .counts = { 86400 } },
+    [WAREHOUSE] = { .growth = STEPPED, .unit = 1, .counts = { 5, 10, 15, 17, 20, 22, 25, 27, 30 } },
+    [WEB_PAGE] = { .growth = STEPPED, .unit = 2, .counts = { 30, 100, 1020, 1302, 1500, 1800, 2001, 2301, 2502 } },
+    [WEB_RETURNS] = { .growth = LINEAR, .unit = 1000, .counts = { 60 } },
+    [WEB_SALES] = { .growth = LINEAR, .unit = 1000, .counts = { 60 } },
+    [WEB_SITE] = { .growth = STEPPED, .unit = 2, .counts = { 15, 21, 12, 21, 27, 33, 39, 42, 48 } },
+    [CONCURRENT_WEB_SITES] = { .growth = STEPPED, .unit = 1, .counts = { 2, 3, 4, 5, 5, 5, 5, 5, 5 } },
+    [ACTIVE_CITIES] = { .growth = STEPPED, .unit = 1, .counts = { 2, 6, 18, 30, 54, 90, 165, 270, 495 } },
+    [ACTIVE_COUNTIES] = { .growth = STEPPED, .unit = 1, .counts = { 1, 3, 9, 15, 27, 45, 81, 135, 245 } },
 };
+/* clang-format on */
 
 static int64_t units_at(const Size *size, double scale)
 {

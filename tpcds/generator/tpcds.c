@@ -4,33 +4,33 @@
 #include "tpcds/generator/channel.h"
 #include "tpcds/generator/tables/definitions.h"
 
-const TableDefinition *table_definition(TableId table)
+const GenTableDefinition *gen_table_definition(TableId table)
 {
-    static const TableDefinition *const definitions[TPCDS_TABLE_COUNT] = {
-        [CALL_CENTER] = &call_center_table,
-        [CATALOG_PAGE] = &catalog_page_table,
-        [CATALOG_RETURNS] = &catalog_returns_table,
-        [CATALOG_SALES] = &catalog_sales_table,
-        [CUSTOMER] = &customer_table,
-        [CUSTOMER_ADDRESS] = &customer_address_table,
-        [CUSTOMER_DEMOGRAPHICS] = &customer_demographics_table,
-        [DATE_DIM] = &date_dim_table,
-        [HOUSEHOLD_DEMOGRAPHICS] = &household_demographics_table,
-        [INCOME_BAND] = &income_band_table,
-        [INVENTORY] = &inventory_table,
-        [ITEM] = &item_table,
-        [PROMOTION] = &promotion_table,
-        [REASON] = &reason_table,
-        [SHIP_MODE] = &ship_mode_table,
-        [STORE] = &store_table,
-        [STORE_RETURNS] = &store_returns_table,
-        [STORE_SALES] = &store_sales_table,
-        [TIME_DIM] = &time_dim_table,
-        [WAREHOUSE] = &warehouse_table,
-        [WEB_PAGE] = &web_page_table,
-        [WEB_RETURNS] = &web_returns_table,
-        [WEB_SALES] = &web_sales_table,
-        [WEB_SITE] = &web_site_table,
+    static const GenTableDefinition *const definitions[TPCDS_TABLE_COUNT] = {
+        [CALL_CENTER] = &gen_call_center,
+        [CATALOG_PAGE] = &gen_catalog_page,
+        [CATALOG_RETURNS] = &gen_catalog_returns,
+        [CATALOG_SALES] = &gen_catalog_sales,
+        [CUSTOMER] = &gen_customer,
+        [CUSTOMER_ADDRESS] = &gen_customer_address,
+        [CUSTOMER_DEMOGRAPHICS] = &gen_customer_demographics,
+        [DATE_DIM] = &gen_date_dim,
+        [HOUSEHOLD_DEMOGRAPHICS] = &gen_household_demographics,
+        [INCOME_BAND] = &gen_income_band,
+        [INVENTORY] = &gen_inventory,
+        [ITEM] = &gen_item,
+        [PROMOTION] = &gen_promotion,
+        [REASON] = &gen_reason,
+        [SHIP_MODE] = &gen_ship_mode,
+        [STORE] = &gen_store,
+        [STORE_RETURNS] = &gen_store_returns,
+        [STORE_SALES] = &gen_store_sales,
+        [TIME_DIM] = &gen_time_dim,
+        [WAREHOUSE] = &gen_warehouse,
+        [WEB_PAGE] = &gen_web_page,
+        [WEB_RETURNS] = &gen_web_returns,
+        [WEB_SALES] = &gen_web_sales,
+        [WEB_SITE] = &gen_web_site,
     };
     return definitions[table];
 }
@@ -46,9 +46,9 @@ Tpcds *tpcds_new_seeded(double scale, uint32_t seed, GError **error)
     Tpcds *tpcds = g_new(Tpcds, 1);
     *tpcds = (Tpcds){ .scale = scale, .seed = seed };
     tables_size(scale, tpcds->sizes);
-    const Channel *channels[] = { store_sales_table.channel, catalog_sales_table.channel, web_sales_table.channel };
+    const GenChannel *channels[] = { gen_store_sales.channel, gen_catalog_sales.channel, gen_web_sales.channel };
     for (size_t i = 0; i < CHANNEL_COUNT; i++)
-        tpcds->ledgers[channels[i]->number] = ledger_new(tpcds, channels[i]);
+        tpcds->schedules[channels[i]->number] = schedule_new(tpcds, channels[i]);
     return tpcds;
 }
 
@@ -62,7 +62,7 @@ void tpcds_free(Tpcds *tpcds)
     if (!tpcds)
         return;
     for (size_t i = 0; i < CHANNEL_COUNT; i++)
-        ledger_free(tpcds->ledgers[i]);
+        schedule_free(tpcds->schedules[i]);
     g_free(tpcds);
 }
 
@@ -73,25 +73,25 @@ int64_t tpcds_source_rows(const Tpcds *tpcds, const TpcdsTable *table)
 
 double tpcds_expected_rows(const Tpcds *tpcds, const TpcdsTable *table)
 {
-    const TableDefinition *definition = table_definition(table_id(table));
-    const Channel *channel = definition->channel;
+    const GenTableDefinition *definition = gen_table_definition(table_id(table));
+    const GenChannel *channel = definition->channel;
     double lines = channel ? (channel->min_lines + channel->max_lines) / 2.0 : 1;
-    return (double)tpcds_source_rows(tpcds, table) * lines * (definition->returns ? RETURN_PERCENT / 100.0 : 1);
+    return (double)tpcds_source_rows(tpcds, table) * lines * (definition->returns ? CHANNEL_RETURN_PERCENT / 100.0 : 1);
 }
 
 double tpcds_expected_undated_rows(const Tpcds *tpcds, const TpcdsTable *table)
 {
-    const NullRule *rule = &table_definition(table_id(table))->nulls;
+    const GenNullRule *rule = &gen_table_definition(table_id(table))->nulls;
     return rule->never & 1 ? 0 : tpcds_expected_rows(tpcds, table) * rule->per_10000 / 10000 / 2;
 }
 
 double tpcds_expected_date_rows(const Tpcds *tpcds, const TpcdsTable *table, int32_t date)
 {
-    const TableDefinition *definition = table_definition(table_id(table));
-    const Ledger *ledger = tpcds->ledgers[definition->channel->number];
-    if (date < FIRST_DATE || date >= FIRST_DATE + DATE_SPAN)
+    const GenTableDefinition *definition = gen_table_definition(table_id(table));
+    const GenSchedule *schedule = tpcds->schedules[definition->channel->number];
+    if (date < FIRST_DATE || date >= FIRST_DATE + CHANNEL_DAYS)
         return 0;
-    double share = (definition->returns ? ledger->returned : ledger->sold)[date - FIRST_DATE];
+    double share = (definition->returns ? schedule->returned : schedule->sold)[date - FIRST_DATE];
     return share * (tpcds_expected_rows(tpcds, table) - tpcds_expected_undated_rows(tpcds, table));
 }
 
@@ -99,6 +99,6 @@ void tpcds_date_bounds(const Tpcds *tpcds, const TpcdsTable *table, int32_t *fir
 {
     for (*first = FIRST_DATE; tpcds_expected_date_rows(tpcds, table, *first) == 0;)
         ++*first;
-    for (*last = FIRST_DATE + DATE_SPAN; tpcds_expected_date_rows(tpcds, table, *last) == 0;)
+    for (*last = FIRST_DATE + CHANNEL_DAYS; tpcds_expected_date_rows(tpcds, table, *last) == 0;)
         --*last;
 }

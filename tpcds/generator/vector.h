@@ -44,7 +44,7 @@ static inline Vector below(Vector a, uint32_t b)
     return (Vector)(a < b);
 }
 
-/* Bits 31 to 62 of each product. Left to itself, gcc widens both sides and multiplies all 64 bits. */
+/* Bits 31 to 62 of each product. Without the intrinsics, gcc widens both sides and multiplies all 64 bits. */
 static inline Vector high_product(Vector a, Vector b)
 {
 #ifdef MULTIPLY_EVEN
@@ -74,12 +74,12 @@ static inline Vector draw(Vector factors, uint32_t seed)
     return random_product(factors, spread(seed));
 }
 
-static inline Vector quotient(Vector x, Divisor divisor)
+static inline Vector quotient(Vector x, GenDivisor divisor)
 {
     return high_product(x, spread(divisor.magic)) >> divisor.shift;
 }
 
-static inline Vector modulo(Vector x, Divisor divisor)
+static inline Vector modulo(Vector x, GenDivisor divisor)
 {
     return x - quotient(x, divisor) * divisor.value;
 }

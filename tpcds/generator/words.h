@@ -3,35 +3,35 @@
 
 #include "tpcds/generator/fill.h"
 
-enum { MAX_LETTERS = 20 };
+enum { WORDS_MAX_LETTERS = 20 };
 
-Text *put_constant(Fill *fill, const char *text);
+Text *words_add_constant(GenFill *fill, const char *text);
 
 /* Y for 1, N for 0. */
-Text *put_flag(Fill *fill, const int32_t *flags);
+Text *words_add_flag(GenFill *fill, const int32_t *flags);
 
 /* A column of a distribution, at the given rows. Empty cells are NULL. */
-Text *put_cells(Fill *fill, const char *file, const char *column, const int32_t *rows);
+Text *words_add_cells(GenFill *fill, const char *file, const char *column, const int32_t *rows);
 
 /* A distribution's "name", drawn by its "weight". */
-Text *put_drawn(Fill *fill, Stream stream, const char *file);
+Text *words_add_drawn(GenFill *fill, GenStream stream, const char *file);
 
 /* A business key: sixteen letters that spell the number. */
-Text *put_business_key(Fill *fill, const int32_t *numbers);
+Text *words_add_business_key(GenFill *fill, const int32_t *numbers);
 
 /* A made-up word of at most `limit` bytes, with a syllable for each decimal digit of the number. */
-Text *put_syllables(Fill *fill, const int32_t *numbers, size_t limit);
-void text_add_syllables(Fill *fill, const Series *syllables, int32_t number, size_t limit);
+Text *words_add_syllables(GenFill *fill, const int32_t *numbers, size_t limit);
+void words_syllables_unchecked(GenFill *fill, const DistributionColumn *syllables, int32_t number, size_t limit);
 
 /* A first and a last name. */
-Text *put_person(Fill *fill, Stream stream);
+Text *words_add_person(GenFill *fill, GenStream stream);
 
-/* Random sentences, cut to a random length. */
-Text *put_prose(Fill *fill, Stream stream, int32_t min_length, int32_t max_length);
+/* Random sentences, truncated to a random length. */
+Text *words_add_prose(GenFill *fill, GenStream stream, int32_t min_length, int32_t max_length);
 
-/* MAX_LETTERS random characters a row, one draw each, in the batch's own strings. */
-typedef char Letters[MAX_LETTERS];
-Letters *draw_letters(Fill *fill, Stream stream, const char *alphabet);
+/* WORDS_MAX_LETTERS random characters a row, one draw each, in the batch's own strings. */
+typedef char GenLetters[WORDS_MAX_LETTERS];
+GenLetters *words_draw_letters(GenFill *fill, GenStream stream, const char *alphabet);
 
 /* dsdgen's list, which lacks W and w. */
-#define ALPHANUMERIC "abcdefghijklmnopqrstuvxyzABCDEFGHIJKLMNOPQRSTUVXYZ0123456789"
+#define WORDS_ALPHANUMERIC "abcdefghijklmnopqrstuvxyzABCDEFGHIJKLMNOPQRSTUVXYZ0123456789"

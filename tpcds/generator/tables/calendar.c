@@ -40,7 +40,7 @@ static int32_t days_before_month(Date date)
     return days[date.month - 1] + (date.month > 2 && date.year % 4 == 0);
 }
 
-static void describe_day(int32_t key, const int32_t *quarters, const int32_t *holidays, Numbers *facts, size_t i)
+static void describe_day(int32_t key, const int32_t *quarters, const int32_t *holidays, GenNumbers *facts, size_t i)
 {
     Date date = date_from_days(key - UNIX_EPOCH_DATE);
     bool false_leap = date.year % 100 == 0 && date.year % 400 != 0;
@@ -67,61 +67,61 @@ static void describe_day(int32_t key, const int32_t *quarters, const int32_t *ho
     facts[IN_CURRENT_YEAR][i] = date.year == CURRENT_YEAR;
 }
 
-static void put_quarter_name(Fill *fill, Numbers *facts)
+static void add_quarter_name(GenFill *fill, GenNumbers *facts)
 {
-    Text *out = put_column(fill)->text;
+    Text *out = fill_add_column(fill)->text;
     for (size_t i = 0; i < fill->rows->count; i++) {
         const char *start = fill->text_end;
-        text_add_number(fill, facts[YEAR][i], 4);
-        text_add_char(fill, 'Q');
-        text_add_number(fill, facts[QUARTER][i], 1);
-        out[i] = text_since(fill, start);
+        fill_digits_unchecked(fill, facts[YEAR][i], 4);
+        fill_char_unchecked(fill, 'Q');
+        fill_digits_unchecked(fill, facts[QUARTER][i], 1);
+        out[i] = fill_text_since(fill, start);
     }
 }
 
-static void fill_date_dim(Fill *fill)
+static void fill_date_dim(GenFill *fill)
 {
-    const int32_t *keys = put(fill, count_rows(fill, 0, 1, 0, FIRST_CALENDAR_DATE));
-    const int32_t *quarters = distribution_series("calendar", "quarter")->numbers;
-    const int32_t *holidays = distribution_series("calendar", "holiday")->numbers;
-    Numbers *facts = workspace_take(&fill->workspace, FACT_COUNT);
+    const int32_t *keys = fill_add_numbers(fill, fill_count_rows(fill, 0, 1, 0, FIRST_CALENDAR_DATE));
+    const int32_t *quarters = distribution_column("calendar", "quarter")->numbers;
+    const int32_t *holidays = distribution_column("calendar", "holiday")->numbers;
+    GenNumbers *facts = workspace_take(&fill->workspace, FACT_COUNT);
     for (size_t i = 0; i < fill->rows->count; i++)
         describe_day(keys[i], quarters, holidays, facts, i);
 
-    put_business_key(fill, keys);
-    put(fill, count_rows(fill, 0, 1, 0, FIRST_CALENDAR_DATE - UNIX_EPOCH_DATE));
+    words_add_business_key(fill, keys);
+    fill_add_numbers(fill, fill_count_rows(fill, 0, 1, 0, FIRST_CALENDAR_DATE - UNIX_EPOCH_DATE));
     for (int fact = MONTH_SEQUENCE; fact <= QUARTER; fact++)
-        put(fill, facts[fact]);
+        fill_add_numbers(fill, facts[fact]);
     /* The fiscal year is the calendar year. */
-    put(fill, facts[YEAR]);
-    put(fill, facts[QUARTER_SEQUENCE]);
-    put(fill, facts[WEEK_SEQUENCE]);
-    put_cells(fill, "weekdays", "name", facts[WEEKDAY]);
-    put_quarter_name(fill, facts);
+    fill_add_numbers(fill, facts[YEAR]);
+    fill_add_numbers(fill, facts[QUARTER_SEQUENCE]);
+    fill_add_numbers(fill, facts[WEEK_SEQUENCE]);
+    words_add_cells(fill, "weekdays", "name", facts[WEEKDAY]);
+    add_quarter_name(fill, facts);
     for (int fact = IS_HOLIDAY; fact <= FOLLOWS_HOLIDAY; fact++)
-        put_flag(fill, facts[fact]);
+        words_add_flag(fill, facts[fact]);
     for (int fact = FIRST_OF_MONTH; fact <= SAME_DAY_LAST_QUARTER; fact++)
-        put(fill, facts[fact]);
+        fill_add_numbers(fill, facts[fact]);
     /* No day is ever the current day, or in the current week. */
-    put_constant(fill, "N");
-    put_constant(fill, "N");
+    words_add_constant(fill, "N");
+    words_add_constant(fill, "N");
     for (int fact = IN_CURRENT_MONTH; fact <= IN_CURRENT_YEAR; fact++)
-        put_flag(fill, facts[fact]);
+        words_add_flag(fill, facts[fact]);
 }
 
-static void fill_time_dim(Fill *fill)
+static void fill_time_dim(GenFill *fill)
 {
-    const int32_t *seconds = put(fill, count_rows(fill, 0, 1, 0, 0));
-    put_business_key(fill, row_keys(fill));
-    put(fill, seconds);
-    const int32_t *hours = put(fill, count_rows(fill, 0, 3600, 24, 0));
-    put(fill, count_rows(fill, 0, 60, 60, 0));
-    put(fill, count_rows(fill, 0, 1, 60, 0));
-    put_cells(fill, "hours", "am_pm", hours);
-    put_cells(fill, "hours", "shift", hours);
-    put_cells(fill, "hours", "sub_shift", hours);
-    put_cells(fill, "hours", "meal", hours);
+    const int32_t *seconds = fill_add_numbers(fill, fill_count_rows(fill, 0, 1, 0, 0));
+    words_add_business_key(fill, fill_row_keys(fill));
+    fill_add_numbers(fill, seconds);
+    const int32_t *hours = fill_add_numbers(fill, fill_count_rows(fill, 0, 3600, 24, 0));
+    fill_add_numbers(fill, fill_count_rows(fill, 0, 60, 60, 0));
+    fill_add_numbers(fill, fill_count_rows(fill, 0, 1, 60, 0));
+    words_add_cells(fill, "hours", "am_pm", hours);
+    words_add_cells(fill, "hours", "shift", hours);
+    words_add_cells(fill, "hours", "sub_shift", hours);
+    words_add_cells(fill, "hours", "meal", hours);
 }
 
-const TableDefinition date_dim_table = { .fill_rows = fill_date_dim };
-const TableDefinition time_dim_table = { .fill_rows = fill_time_dim };
+const GenTableDefinition gen_date_dim = { .fill_rows = fill_date_dim };
+const GenTableDefinition gen_time_dim = { .fill_rows = fill_time_dim };

@@ -2,26 +2,26 @@
 #include "tpcds/generator/tables/definitions.h"
 #include "tpcds/generator/tables/odometer.h"
 
-static void fill_reason(Fill *fill)
+static void fill_reason(GenFill *fill)
 {
-    put_business_key(fill, put(fill, row_keys(fill)));
-    put_cells(fill, "return_reasons", "name", count_rows(fill, 0, 1, 0, 0));
+    words_add_business_key(fill, fill_add_numbers(fill, fill_row_keys(fill)));
+    words_add_cells(fill, "return_reasons", "name", fill_count_rows(fill, 0, 1, 0, 0));
 }
 
-static void fill_ship_mode(Fill *fill)
+static void fill_ship_mode(GenFill *fill)
 {
-    Odometer odometer = odometer_new(fill, 1);
-    put_business_key(fill, put(fill, row_keys(fill)));
-    put_turned_name(&odometer, "ship_mode_type");
-    put_turned_name(&odometer, "ship_mode_code");
-    put_cells(fill, "ship_mode_carrier", "name", count_rows(fill, 0, 1, 0, 0));
+    GenOdometer odometer = odometer_new(fill, 1);
+    words_add_business_key(fill, fill_add_numbers(fill, fill_row_keys(fill)));
+    odometer_add_name(&odometer, "ship_mode_type");
+    odometer_add_name(&odometer, "ship_mode_code");
+    words_add_cells(fill, "ship_mode_carrier", "name", fill_count_rows(fill, 0, 1, 0, 0));
 
-    const int32_t *lengths = draw_uniform(fill->rows, STREAM(256, 21), 1, MAX_LETTERS);
-    Letters *letters = draw_letters(fill, later(STREAM(256, 21), 1), ALPHANUMERIC);
-    Text *contracts = put_column(fill)->text;
+    const int32_t *lengths = lanes_draw_uniform(fill->rows, STREAM(256, 21), 1, WORDS_MAX_LETTERS);
+    GenLetters *letters = words_draw_letters(fill, stream_later(STREAM(256, 21), 1), WORDS_ALPHANUMERIC);
+    Text *contracts = fill_add_column(fill)->text;
     for (size_t i = 0; i < fill->rows->count; i++)
-        contracts[i] = (Text){ letters[i], (size_t)lengths[i] };
+        contracts[i] = (Text){ .bytes = letters[i], .length = (size_t)lengths[i] };
 }
 
-const TableDefinition reason_table = { .fill_rows = fill_reason };
-const TableDefinition ship_mode_table = { .fill_rows = fill_ship_mode };
+const GenTableDefinition gen_reason = { .fill_rows = fill_reason };
+const GenTableDefinition gen_ship_mode = { .fill_rows = fill_ship_mode };

@@ -5,33 +5,33 @@
 #include "tpcds/generator/fill.h"
 
 /* store.c */
-extern const TableDefinition store_sales_table, store_returns_table;
+extern const GenTableDefinition gen_store_sales, gen_store_returns;
 
 /* catalog.c */
-extern const TableDefinition catalog_sales_table, catalog_returns_table;
+extern const GenTableDefinition gen_catalog_sales, gen_catalog_returns;
 
 /* web.c */
-extern const TableDefinition web_sales_table, web_returns_table;
+extern const GenTableDefinition gen_web_sales, gen_web_returns;
 
 /* products.c */
-extern const TableDefinition item_table, inventory_table, promotion_table, catalog_page_table;
+extern const GenTableDefinition gen_item, gen_inventory, gen_promotion, gen_catalog_page;
 
 /* customers.c */
-extern const TableDefinition customer_table, customer_address_table, customer_demographics_table,
-    household_demographics_table, income_band_table;
+extern const GenTableDefinition gen_customer, gen_customer_address, gen_customer_demographics,
+    gen_household_demographics, gen_income_band;
 
 /* outlets.c */
-extern const TableDefinition store_table, call_center_table, web_site_table, web_page_table, warehouse_table;
+extern const GenTableDefinition gen_store, gen_call_center, gen_web_site, gen_web_page, gen_warehouse;
 
 /* calendar.c */
-extern const TableDefinition date_dim_table, time_dim_table;
+extern const GenTableDefinition gen_date_dim, gen_time_dim;
 
 /* codes.c */
-extern const TableDefinition reason_table, ship_mode_table;
+extern const GenTableDefinition gen_reason, gen_ship_mode;
 
-enum { CATALOGS_PER_YEAR = 18, CATALOG_YEARS = 6 };
+enum { GEN_CATALOGS_PER_YEAR = 18, GEN_CATALOG_YEARS = 6 };
 
-static inline int32_t pages_per_catalog(const Fill *fill)
+static inline int32_t gen_pages_per_catalog(const GenFill *fill)
 {
-    return fill_size(fill, CATALOG_PAGE) / CATALOGS_PER_YEAR / CATALOG_YEARS;
+    return fill_size(fill, CATALOG_PAGE) / GEN_CATALOGS_PER_YEAR / GEN_CATALOG_YEARS;
 }

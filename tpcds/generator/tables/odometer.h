@@ -4,30 +4,30 @@
 #include "tpcds/generator/words.h"
 
 typedef struct {
-    Fill *fill;
+    GenFill *fill;
     int offset; /* the reading at the table's first row */
     int32_t step;
-} Odometer;
+} GenOdometer;
 
-static inline Odometer odometer_new(Fill *fill, int offset)
+static inline GenOdometer odometer_new(GenFill *fill, int offset)
 {
-    return (Odometer){ fill, offset, 1 };
+    return (GenOdometer){ .fill = fill, .offset = offset, .step = 1 };
 }
 
 /* The next wheel, which shows `count` numbers from `min` on. */
-static inline int32_t *odometer_turn(Odometer *odometer, int32_t count, int32_t min)
+static inline int32_t *odometer_turn(GenOdometer *odometer, int32_t count, int32_t min)
 {
     odometer->step *= count;
-    return count_rows(odometer->fill, odometer->offset, odometer->step / count, count, min);
+    return fill_count_rows(odometer->fill, odometer->offset, odometer->step / count, count, min);
 }
 
-static inline void put_turned_name(Odometer *odometer, const char *file)
+static inline void odometer_add_name(GenOdometer *odometer, const char *file)
 {
-    put_cells(odometer->fill, file, "name", odometer_turn(odometer, distribution_series(file, "name")->count, 0));
+    words_add_cells(odometer->fill, file, "name", odometer_turn(odometer, distribution_column(file, "name")->count, 0));
 }
 
-static inline void put_turned_value(Odometer *odometer, const char *file)
+static inline void odometer_add_value(GenOdometer *odometer, const char *file)
 {
-    const int32_t *rows = odometer_turn(odometer, distribution_series(file, "value")->count, 0);
-    put(odometer->fill, lanes_look_up(odometer->fill->rows, file, "value", rows));
+    const int32_t *rows = odometer_turn(odometer, distribution_column(file, "value")->count, 0);
+    fill_add_numbers(odometer->fill, lanes_look_up(odometer->fill->rows, file, "value", rows));
 }

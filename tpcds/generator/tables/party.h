@@ -1,4 +1,4 @@
-/* A party to a sale: a customer, two demographic profiles and an address, which stand together in the tables. */
+/* A party to a sale: a customer, two demographic profiles and an address, whose keys are adjacent columns. */
 #pragma once
 
 #include "tpcds/generator/sales.h"
@@ -7,15 +7,15 @@ enum { PARTY_CUSTOMER, PARTY_DEMOGRAPHICS, PARTY_HOUSEHOLD, PARTY_ADDRESS, PARTY
 
 typedef struct {
     int32_t *keys[PARTY_KEYS];
-} Party;
+} GenParty;
 
 /* From four streams with consecutive numbers, each with a budget of one. */
-Party party_draw(Fill *fill, Lanes *lanes, int first_stream);
-Party party_draw_from(Fill *fill, Lanes *lanes, const Stream streams[PARTY_KEYS]);
+GenParty party_draw(GenFill *fill, GenLanes *lanes, int first_stream);
+GenParty party_draw_from(GenFill *fill, GenLanes *lanes, const GenStream streams[PARTY_KEYS]);
 
 /* test < limit ? below : otherwise */
-Party party_choose(Lanes *lanes, const int32_t *test, int32_t limit, Party below, Party otherwise);
+GenParty party_choose(GenLanes *lanes, const int32_t *test, int32_t limit, GenParty below, GenParty otherwise);
 
-Party party_per_line(Sales *sales, Party of_tickets);
+GenParty party_per_line(GenSales *sales, GenParty of_tickets);
 
-void put_party(Fill *fill, Party party);
+void party_add_keys(GenFill *fill, GenParty party);
