@@ -17,8 +17,9 @@ static inline Date date_from_days(int32_t days)
     uint32_t century = quarter_days / DAYS_IN_400_YEARS, in_century = quarter_days % DAYS_IN_400_YEARS | 3;
     uint32_t year = 100 * century + in_century / DAYS_IN_4_YEARS, day = in_century % DAYS_IN_4_YEARS / 4;
     uint32_t month = (5 * day + 2) / 153, next_year = month >= 10;
-    return (Date){ (int32_t)(year + next_year), (int32_t)(month + 3 - 12 * next_year),
-                   (int32_t)(day - (153 * month + 2) / 5 + 1) };
+    return (Date){ .year = (int32_t)(year + next_year),
+                   .month = (int32_t)(month + 3 - 12 * next_year),
+                   .day = (int32_t)(day - (153 * month + 2) / 5 + 1) };
 }
 
 static inline int32_t date_to_days(Date date)

@@ -38,5 +38,7 @@ int error_exit_status(const GError *error)
         return 3;
     if (error_is(error, ERROR_UNDECIDED))
         return 4;
-    return error_is(error, ERROR_INTERRUPTED) ? 130 : 1;
+    if (error_is(error, ERROR_INTERRUPTED))
+        return 130;
+    return 1;
 }

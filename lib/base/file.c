@@ -6,7 +6,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { SECRET_LIMIT = 64 * 1024 };
+enum { SECRET_LIMIT = 64 * 1024, OPEN_FOLDERS = 32 };
 
 GString *file_read(const char *path, size_t limit, GError **error)
 {
@@ -105,6 +105,7 @@ static int remove_entry(const char *path, const struct stat *status G_GNUC_UNUSE
 
 bool folder_remove(const char *path, GError **error)
 {
-    return nftw(path, remove_entry, 32, FTW_DEPTH | FTW_PHYS | FTW_MOUNT) == 0 || errno == ENOENT ||
-           fail_errno(error, "cannot delete %s", path);
+    if (nftw(path, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS | FTW_MOUNT) != 0 && errno != ENOENT)
+        return fail_errno(error, "cannot delete %s", path);
+    return true;
 }

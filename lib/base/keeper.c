@@ -52,7 +52,9 @@ static _Noreturn void end_all(pid_t owner)
         while (waitpid(-1, NULL, WNOHANG) > 0)
             continue;
         bool patient = round < PATIENT_ROUNDS && getppid() == owner;
-        if (!signal_tree(getpid(), !patient ? SIGKILL : round == 0 ? SIGTERM : 0))
+        /* Between the first SIGTERM and SIGKILL, the signal 0 only asks whether any process is left. */
+        int signal = round == 0 ? SIGTERM : 0;
+        if (!signal_tree(getpid(), patient ? signal : SIGKILL))
             break;
         usleep(ROUND_US);
     }
@@ -60,7 +62,7 @@ static _Noreturn void end_all(pid_t owner)
     abort();
 }
 
-static _Noreturn void keep(pid_t owner, pid_t program, const sigset_t *awaited)
+static _Noreturn void supervise(pid_t owner, pid_t program, const sigset_t *awaited)
 {
     /* PARENT_ENDED also comes when only the thread that forked has ended. */
     while (getppid() == owner) {
@@ -77,7 +79,7 @@ static _Noreturn void keep(pid_t owner, pid_t program, const sigset_t *awaited)
     end_all(owner);
 }
 
-/* The keeper runs no other program, so it would hold the owner's locks, sockets and pipes. */
+/* The keeper never calls exec, so nothing else would close its copies of the owner's locks, sockets and pipes. */
 static void close_descriptors(void)
 {
     glob_t links = { 0 };
@@ -116,7 +118,7 @@ void keeper_insert(pid_t owner)
         /* Under our name, whatever kills us by name would kill it too. */
         prctl(PR_SET_NAME, "keeper");
         close_descriptors();
-        keep(owner, program, &awaited);
+        supervise(owner, program, &awaited);
     }
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     sigprocmask(SIG_SETMASK, &before, NULL);

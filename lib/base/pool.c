@@ -26,13 +26,18 @@ static void *work(void *argument)
     Pool *pool = argument;
     int worker = atomic_fetch_add(&pool->next_worker, 1);
     g_autoptr(GError) error = NULL;
-    bool done = true;
-    /* A number that has been taken is always run, because later tasks may wait for it. */
-    for (size_t task; done && !atomic_load(&pool->failed) && (done = interrupt_check(&error)) &&
-                      (task = atomic_fetch_add(&pool->next_task, 1)) < pool->count;)
-        done = pool->run(pool->context, task, worker, &error);
-    if (!done)
-        note_failure(pool, &error);
+    while (!atomic_load(&pool->failed)) {
+        if (!interrupt_check(&error)) {
+            note_failure(pool, &error);
+            break;
+        }
+        /* A number that has been taken is always run, because later tasks may wait for it. */
+        size_t task = atomic_fetch_add(&pool->next_task, 1);
+        if (task >= pool->count)
+            break;
+        if (!pool->run(pool->context, task, worker, &error))
+            note_failure(pool, &error);
+    }
     return NULL;
 }
 

@@ -5,8 +5,8 @@
 /* A random key is at least this long. */
 enum { MIN_RANDOM_LENGTH = 20 };
 
-/* A shorter piece of a secret says too little about it to be hidden. */
-enum { MIN_PIECE_LENGTH = 3 };
+/* A shorter fragment of a secret says too little about it to be hidden. */
+enum { MIN_FRAGMENT_LENGTH = 3 };
 
 typedef enum {
     SECRET_TERM,
@@ -125,8 +125,11 @@ static size_t measure_value(const char **value)
     const char *end = ++*value;
     if (g_ascii_isspace(*end)) /* The quote closes something else, as in: "password=" is not a key. */
         return 0;
-    while (*end && (*end != closing || end[1] == closing))
-        end += *end == closing || (*end == '\\' && closing != '}' && end[1]) ? 2 : 1;
+    while (*end && (*end != closing || end[1] == closing)) {
+        bool is_doubled_quote = *end == closing;
+        bool is_escape = *end == '\\' && closing != '}' && end[1];
+        end += is_doubled_quote || is_escape ? 2 : 1;
+    }
     return (size_t)(end - *value);
 }
 
@@ -182,10 +185,10 @@ static char *fold(const char *text, size_t length)
     return g_strstrip(g_string_free(folded, false));
 }
 
-static bool has_piece(const char *secret, const char *piece)
+static bool has_fragment(const char *secret, const char *fragment)
 {
-    size_t length = strlen(piece);
-    for (const char *at = secret; length >= MIN_PIECE_LENGTH && (at = strstr(at, piece)); at++) {
+    size_t length = strlen(fragment);
+    for (const char *at = secret; length >= MIN_FRAGMENT_LENGTH && (at = strstr(at, fragment)); at++) {
         if ((at == secret || !g_ascii_isalnum(at[-1])) && !g_ascii_isalnum(at[length]))
             return true;
     }
@@ -194,7 +197,7 @@ static bool has_piece(const char *secret, const char *piece)
 
 /* A server that reads the secret abc/def as SQL complains of its tokens: cannot recognize input near 'abc' '/' 'def'.
  */
-static void mark_quoted_pieces(const char *text, const char *secret, char *hidden)
+static void mark_quoted_fragments(const char *text, const char *secret, char *hidden)
 {
     g_autofree char *folded = fold(secret, strlen(secret));
     /* A stray apostrophe may come first, so every quote is tried as an opening one. */
@@ -202,8 +205,8 @@ static void mark_quoted_pieces(const char *text, const char *secret, char *hidde
         const char *start = quote + 1, *end = strchr(start, *quote);
         if (!end)
             continue;
-        g_autofree char *piece = fold(start, (size_t)(end - start));
-        if (has_piece(folded, piece))
+        g_autofree char *fragment = fold(start, (size_t)(end - start));
+        if (has_fragment(folded, fragment))
             memset(hidden + (start - text), SECRET_CERTAIN, (size_t)(end - start));
     }
 }
@@ -236,7 +239,7 @@ char *secret_mask(const char *text, const GPtrArray *known)
     g_autofree char *hidden = mark_secrets(text);
     for (guint i = 0; known && i < known->len; i++) {
         mark_known(text, known->pdata[i], hidden);
-        mark_quoted_pieces(text, known->pdata[i], hidden);
+        mark_quoted_fragments(text, known->pdata[i], hidden);
     }
     GString *masked = g_string_new(NULL);
     for (size_t at = 0; text[at]; at++) {

@@ -38,5 +38,5 @@ void secret_collect_certain(GPtrArray *secrets, const char *text);
 void secret_collect_setting(GPtrArray *secrets, const char *key, const char *value);
 
 /* A copy of free text, such as a server's message, with SECRET_HIDDEN in place of each secret that can be picked out of
- * it, and of each string in `known`, which may be NULL. A quoted piece of a known string is masked too. */
+ * it, and of each string in `known`, which may be NULL. A quoted fragment of a known string is masked too. */
 char *secret_mask(const char *text, const GPtrArray *known);
