@@ -12,7 +12,7 @@
 #include "cmd/cli/global.h"
 #include "cmd/compat/dsdgen_flags.h"
 #include "storage/storage.h"
-#include "tpcds/dataset/ordered_text.h"
+#include "tpcds/dataset/dsdgen/ordered_text.h"
 #include "tpcds/dataset/threads.h"
 
 /* dsdgen's exit statuses. Where it reports a failure and exits 0, we exit 1. */

@@ -61,7 +61,7 @@ DataRun data_begin(const Invocation *invocation)
         .start = g_get_monotonic_time(),
     };
     for (guint i = 0; i < flags->tables->len; i++)
-        run.tables |= table_bit(tpcds_table_find(flags->tables->pdata[i]));
+        run.tables |= table_set_of(tpcds_table_find(flags->tables->pdata[i]));
     interrupt_catch();
     return run;
 }
@@ -148,7 +148,7 @@ bool data_inspect(DataRun *run, const Dataset *dataset, TableSet tables, bool fo
         .tables = tables,
         .threads = run->threads,
         .force = force,
-        .replaceable = run->tables ? run->tables : ALL_TABLES,
+        .replaceable = run->tables ? run->tables : TABLE_SET_ALL,
     };
     return data_connect(run, error) && loader_inspect(run->loader, dataset, run->storage, &settings, error);
 }
@@ -160,20 +160,20 @@ double data_seconds(const DataRun *run)
     return seconds_since(run->start);
 }
 
-static json_t *totals_json(const Totals *totals)
+static json_t *totals_json(const DatasetTotals *totals)
 {
     return json_pack("{sI sI sI}", "files", (json_int_t)totals->files, "rows", (json_int_t)totals->rows, "bytes",
                      (json_int_t)totals->bytes);
 }
 
-json_t *data_json(const DataRun *run, const Totals tables[TPCDS_TABLE_COUNT])
+json_t *data_json(const DataRun *run, const DatasetTotals tables[TPCDS_TABLE_COUNT])
 {
     json_t *by_table = json_object();
     for (size_t i = 0; i < TPCDS_TABLE_COUNT; i++) {
         if (tables[i].files)
             json_object_set_new(by_table, tpcds_tables[i].name, totals_json(&tables[i]));
     }
-    Totals total = totals_sum(tables);
+    DatasetTotals total = dataset_totals_sum(tables);
     g_autofree char *location = run->storage ? g_utf8_make_valid(storage_uri(run->storage), -1) : NULL;
     json_t *result =
         json_pack("{ss ss? sf ss ss sb sf}", "database", run->database, "location", location, "scale", run->spec.scale,
@@ -193,28 +193,28 @@ static char *grouped(int64_t number)
     return g_string_free(text, false);
 }
 
-char *data_totals_text(const Totals *totals)
+char *data_totals_text(const DatasetTotals *totals)
 {
     g_autofree char *files = grouped(totals->files), *count = grouped(totals->rows);
     g_autofree char *size = size_text(totals->bytes);
     return g_strdup_printf("%s file%s, %s rows, %s", files, totals->files == 1 ? "" : "s", count, size);
 }
 
-static void print_row(const char *name, const Totals *totals)
+static void print_row(const char *name, const DatasetTotals *totals)
 {
     g_autofree char *files = grouped(totals->files), *count = grouped(totals->rows);
     g_autofree char *size = size_text(totals->bytes);
     printf("%-22s %9s %16s %10s\n", name, files, count, size);
 }
 
-void data_print_table(const Totals tables[TPCDS_TABLE_COUNT])
+void data_print_table(const DatasetTotals tables[TPCDS_TABLE_COUNT])
 {
     printf("%-22s %9s %16s %10s\n", "table", "files", "rows", "size");
     for (size_t i = 0; i < TPCDS_TABLE_COUNT; i++) {
         if (tables[i].files)
             print_row(tpcds_tables[i].name, &tables[i]);
     }
-    Totals total = totals_sum(tables);
+    DatasetTotals total = dataset_totals_sum(tables);
     print_row("total", &total);
 }
 

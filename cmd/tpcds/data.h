@@ -58,14 +58,14 @@ MUST_CHECK bool data_open_storage(DataRun *run, GError **error);
 MUST_CHECK bool data_inspect(DataRun *run, const Dataset *dataset, TableSet tables, bool force, GError **error);
 
 /* The parameters, the location and the totals by table, for --json. */
-json_t *data_json(const DataRun *run, const Totals tables[TPCDS_TABLE_COUNT]);
+json_t *data_json(const DataRun *run, const DatasetTotals tables[TPCDS_TABLE_COUNT]);
 
 /* Such as "24 files, 19,557,335 rows, 1.2 GB". Free it with g_free. */
-char *data_totals_text(const Totals *totals);
+char *data_totals_text(const DatasetTotals *totals);
 
 /* For --dry-run: prints them, or adds them to the JSON result if that is not NULL. */
 void data_print_removals(const GPtrArray *removals, json_t *result);
 
-void data_print_table(const Totals tables[TPCDS_TABLE_COUNT]);
+void data_print_table(const DatasetTotals tables[TPCDS_TABLE_COUNT]);
 void data_print_ready(const DataRun *run);
 double data_seconds(const DataRun *run);

@@ -2,9 +2,9 @@
 #include "base/log.h"
 #include "cmd/cli/commands.h"
 #include "cmd/tpcds/launch.h"
-#include "tpcds/dataset/foreign.h"
-#include "tpcds/dataset/generate.h"
 #include "tpcds/dataset/staging.h"
+#include "tpcds/dataset/write/generation.h"
+#include "tpcds/dataset/write/unknown_files.h"
 #include "tpcds/launch/yarn.h"
 
 #define AT(field) .offset = offsetof(GenOptions, field)
@@ -25,15 +25,15 @@ static const Option rows[] = {
 
 static const OptionGroup gen_group = OPTION_GROUP("Generating", GenOptions, rows);
 
-static bool parse_shard(const char *text, Share *share)
+static bool parse_shard(const char *text, DatasetShard *shard)
 {
     g_auto(GStrv) numbers = g_strsplit(text ? text : "0/1", "/", -1);
-    gint64 shard, shards;
-    if (g_strv_length(numbers) != 2 || !g_ascii_string_to_signed(numbers[1], 10, 1, PLAN_MAX_SHARDS, &shards, NULL) ||
-        !g_ascii_string_to_signed(numbers[0], 10, 0, shards - 1, &shard, NULL))
+    gint64 index, count;
+    if (g_strv_length(numbers) != 2 || !g_ascii_string_to_signed(numbers[1], 10, 1, DATASET_MAX_SHARDS, &count, NULL) ||
+        !g_ascii_string_to_signed(numbers[0], 10, 0, count - 1, &index, NULL))
         return false;
-    share->shard = (int)shard;
-    share->shards = (int)shards;
+    shard->index = (int)index;
+    shard->count = (int)count;
     return true;
 }
 
@@ -50,11 +50,11 @@ static void check(const Invocation *invocation)
     const DatasetOptions *named = options_get(options, &dataset_group);
     data_check(invocation);
     launch_check(invocation, flags);
-    Share share;
-    if (!parse_shard(flags->shard, &share))
+    DatasetShard shard;
+    if (!parse_shard(flags->shard, &shard))
         options_complain(options, &flags->shard, "write I/N, where I is from 0 to N - 1 and N is at most %d",
-                         PLAN_MAX_SHARDS);
-    else if (flags->shard && !launch_pick_shard(invocation, &share))
+                         DATASET_MAX_SHARDS);
+    else if (flags->shard && !launch_pick_shard(invocation, &shard))
         options_complain(options, &flags->shard, "--among must list more than I of the N shards, in ascending order");
     if (flags->compression > COMPRESSION_NONE && options_given_by_flag(options, &flags->compression) &&
         !is_compressible(named->format))
@@ -68,10 +68,10 @@ typedef struct {
     DataRun *run;
     const GenOptions *flags;
     const LaunchOptions *launch;
-    Share share;
+    DatasetShard shard;
     bool load;
-    DatasetSpec present;              /* in the location's manifest; its scale is 0 for none */
-    Totals tables[TPCDS_TABLE_COUNT]; /* what was written, or would be */
+    DatasetSpec present;                     /* in the location's manifest; its scale is 0 for none */
+    DatasetTotals tables[TPCDS_TABLE_COUNT]; /* what was written, or would be */
 } Gen;
 
 /* Unless told otherwise, a data set that was begun is finished in the same way. */
@@ -96,12 +96,12 @@ static bool choose_compression(Gen *gen, GError **error)
 static Generation *prepare(const Gen *gen, const Dataset *dataset, Storage *storage, GError **error)
 {
     /* Statistics would double the cost of text. A later load can gather them, but not for many machines' worth. */
-    bool will_be_used = gen->load || (gen->share.shards > 1 && !storage_discards(storage));
-    GenerateSettings settings = {
-        .share = gen->share,
+    bool will_be_used = gen->load || (gen->shard.count > 1 && !storage_discards(storage));
+    GenerationSettings settings = {
+        .shard = gen->shard,
         .threads = gen->run->threads,
         .force = gen->flags->force,
-        .replaceable = storage == gen->run->storage ? gen->share.tables : ALL_TABLES, /* staged text is scratch */
+        .replaceable = storage == gen->run->storage ? gen->shard.tables : TABLE_SET_ALL, /* staged text is scratch */
         .summarize = dataset->format->compressible || (will_be_used && gen->run->spec.format != DATASET_RCFILE),
         .present = storage == gen->run->storage ? &gen->present : NULL,
     };
@@ -138,7 +138,7 @@ static bool preflight_take(const Gen *gen, const Dataset *dataset, bool with_ser
                            GError **error)
 {
     DataRun *run = gen->run;
-    if (with_server && !data_inspect(run, dataset, gen->share.tables, gen->flags->force, error))
+    if (with_server && !data_inspect(run, dataset, gen->shard.tables, gen->flags->force, error))
         return false;
     if (!dataset->format)
         return !with_server || preflight_rcfile(gen, preflight, error);
@@ -173,15 +173,15 @@ static bool list_removals(Gen *gen, const Preflight *preflight, GPtrArray *remov
     if (gen->load && run->loader) {
         /* Tables can be compared with their files only when those are all there. */
         bool comparable = preflight->generation && !generation_has_work(preflight->generation);
-        g_autoptr(Stored) stored = comparable ? stored_open(run->storage, gen->share.tables, NULL) : NULL;
-        if (stored && !loader_compare(run->loader, stored, error))
+        g_autoptr(DatasetFiles) files = comparable ? dataset_files_open(run->storage, gen->shard.tables, NULL) : NULL;
+        if (files && !loader_compare(run->loader, files, error))
             return false;
         loader_list_removals(run->loader, removals);
     }
     if (preflight->generation)
         generation_list_removals(preflight->generation, removals);
     if (preflight->foreign)
-        foreign_list_removals(preflight->foreign, removals);
+        unknown_files_list_removals(preflight->foreign, removals);
     return true;
 }
 
@@ -200,8 +200,8 @@ static bool print_plan(Gen *gen, const Dataset *dataset, GError **error)
         if (!generation_check_space(preflight.generation, &no_room))
             log_warning("%s", no_room->message);
     } else {
-        g_autoptr(GArray) pieces = plan_share(dataset, &gen->share);
-        plan_estimate(dataset, pieces, gen->tables);
+        g_autoptr(GArray) ranges = dataset_plan_shard(dataset, &gen->shard);
+        dataset_plan_estimate(dataset, ranges, gen->tables);
     }
     if (run->invocation->json) {
         json_t *result = data_json(run, gen->tables);
@@ -255,7 +255,7 @@ static bool write_files(Gen *gen, Generation *generation, const Dataset *dataset
     }
     if (gen->run->invocation->json)
         return true;
-    Totals total = totals_sum(gen->tables);
+    DatasetTotals total = dataset_totals_sum(gen->tables);
     g_autofree char *text = data_totals_text(&total);
     log_progress_clear();
     if (total.files)
@@ -275,10 +275,10 @@ static bool write_and_load(Gen *gen, Generation *generation, const Dataset *data
         return false;
     if (!gen->load)
         return true;
-    g_autoptr(Stored) stored = stored_open(storage, gen->share.tables, error);
-    if (!stored || !data_inspect(run, dataset, gen->share.tables, false, error))
+    g_autoptr(DatasetFiles) files = dataset_files_open(storage, gen->shard.tables, error);
+    if (!files || !data_inspect(run, dataset, gen->shard.tables, false, error))
         return false;
-    return loader_compare(run->loader, stored, error) && loader_run(run->loader, stored, error);
+    return loader_compare(run->loader, files, error) && loader_run(run->loader, files, error);
 }
 
 /* Stale tables are dropped before their files go, so that none ever shows the new rows. */
@@ -290,8 +290,8 @@ static bool check_space_and_drop_tables(const Gen *gen, const Generation *genera
 static bool copy_through_text(Gen *gen, const Dataset *dataset, const GPtrArray *foreign, GError **error)
 {
     DataRun *run = gen->run;
-    gen->share.tables = loader_pending(run->loader);
-    if (!gen->share.tables)
+    gen->shard.tables = loader_pending(run->loader);
+    if (!gen->shard.tables)
         return staging_remove(run->storage, error);
     g_autofree char *location = staging_location(run->storage);
     g_autoptr(Storage) staging = storage_options_open(run->invocation, location, run->threads, error);
@@ -300,9 +300,9 @@ static bool copy_through_text(Gen *gen, const Dataset *dataset, const GPtrArray 
     if (!generation || !check_space_and_drop_tables(gen, generation, error))
         return false;
     g_autoptr(GPtrArray) removals = removals_new();
-    foreign_list_removals(foreign, removals);
+    unknown_files_list_removals(foreign, removals);
     removals_announce(removals, storage_uri(run->storage));
-    if (!foreign_set_aside(run->storage, foreign, error))
+    if (!unknown_files_set_aside(run->storage, foreign, error))
         return false;
     return write_and_load(gen, generation, dataset, text, staging, error) && staging_remove(run->storage, error);
 }
@@ -353,9 +353,11 @@ static bool run_gen(const Invocation *invocation, GError **error)
     const LaunchOptions *launch = options_get(invocation->options, &launch_group);
     if (launch->on == ON_KUBERNETES)
         return launch_on_kubernetes(&run, flags, error);
-    Gen gen = { .run = &run, .flags = flags, .launch = launch, .share.tables = run.tables ? run.tables : ALL_TABLES };
-    parse_shard(flags->shard, &gen.share);
-    launch_pick_shard(invocation, &gen.share);
+    Gen gen = {
+        .run = &run, .flags = flags, .launch = launch, .shard.tables = run.tables ? run.tables : TABLE_SET_ALL
+    };
+    parse_shard(flags->shard, &gen.shard);
+    launch_pick_shard(invocation, &gen.shard);
     if ((!flags->dry_run || data_knows_location(&run)) && !data_open_storage(&run, error))
         return false;
     if (launch->on == ON_YARN && run.storage && !yarn_check(storage_uri(run.storage), !flags->dry_run, error))

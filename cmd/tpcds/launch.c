@@ -86,13 +86,13 @@ void launch_check(const Invocation *invocation, const GenOptions *flags)
         options_complain(options, &launch->image, "write an image's name, such as registry.example.com/mr3ctl:1");
 }
 
-bool launch_pick_shard(const Invocation *invocation, Share *share)
+bool launch_pick_shard(const Invocation *invocation, DatasetShard *shard)
 {
     const char *among = launch_options(invocation)->among;
-    g_autoptr(GArray) shards = among ? shards_parse(among, share->shards) : NULL;
-    if (!shards || share->shard >= (int)shards->len)
+    g_autoptr(GArray) shards = among ? shards_parse(among, shard->count) : NULL;
+    if (!shards || shard->index >= (int)shards->len)
         return !among;
-    share->shard = g_array_index(shards, int, share->shard);
+    shard->index = g_array_index(shards, int, shard->index);
     return true;
 }
 
@@ -104,7 +104,8 @@ static int shard_count(const DataRun *run)
 bool launch_report_unfinished(const DataRun *run, const Dataset *dataset, GError **error)
 {
     int count = shard_count(run);
-    g_autoptr(GArray) shards = shards_unfinished(dataset, run->storage, run->tables ?: ALL_TABLES, count, NULL, error);
+    g_autoptr(GArray) shards =
+        shards_unfinished(dataset, run->storage, run->tables ?: TABLE_SET_ALL, count, NULL, error);
     if (!shards)
         return false;
     g_autofree char *list = shards_text(shards);
@@ -184,7 +185,7 @@ static void add_dataset_flags(GStrvBuilder *flags, const DataRun *run)
     if (run->spec.flat)
         g_strv_builder_add(flags, "--flat");
     g_autoptr(GString) tables = g_string_new(NULL);
-    FOR_EACH_TABLE (table, run->tables)
+    TABLE_SET_FOREACH (table, run->tables)
         g_string_append_printf(tables, "%s%s", tables->len ? "," : "", table->name);
     add_flag(flags, "tables", tables->str);
 }
@@ -251,11 +252,11 @@ static YarnLaunch on_yarn(const DataRun *run, const Launch *launch)
 {
     const LaunchOptions *flags = launch_options(run->invocation);
     const StorageOptions *storage = options_get(run->invocation->options, &storage_group);
-    return (YarnLaunch){ launch, run->tables ?: ALL_TABLES, storage->hadoop_conf, flags->queue, flags->job_conf };
+    return (YarnLaunch){ launch, run->tables ?: TABLE_SET_ALL, storage->hadoop_conf, flags->queue, flags->job_conf };
 }
 
-bool launch_on_yarn(DataRun *run, const GenOptions *flags, const Dataset *dataset, Totals written[TPCDS_TABLE_COUNT],
-                    GError **error)
+bool launch_on_yarn(DataRun *run, const GenOptions *flags, const Dataset *dataset,
+                    DatasetTotals written[TPCDS_TABLE_COUNT], GError **error)
 {
     g_auto(Launch) launch = { 0 };
     YarnLaunch yarn = on_yarn(run, &launch);

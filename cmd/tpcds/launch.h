@@ -28,7 +28,7 @@ typedef struct {
 void launch_check(const Invocation *invocation, const GenOptions *flags);
 
 /* Applies --among. False when it is no list of shards, or too short. */
-bool launch_pick_shard(const Invocation *invocation, Share *share);
+bool launch_pick_shard(const Invocation *invocation, DatasetShard *shard);
 
 /* These two are the whole command, and print its result. */
 MUST_CHECK bool launch_on_kubernetes(DataRun *run, const GenOptions *flags, GError **error);
@@ -36,5 +36,5 @@ MUST_CHECK bool launch_describe_yarn(DataRun *run, const GenOptions *flags, GErr
 
 /* These two take the place of generation_run. */
 MUST_CHECK bool launch_on_yarn(DataRun *run, const GenOptions *flags, const Dataset *dataset,
-                               Totals written[TPCDS_TABLE_COUNT], GError **error);
+                               DatasetTotals written[TPCDS_TABLE_COUNT], GError **error);
 MUST_CHECK bool launch_report_unfinished(const DataRun *run, const Dataset *dataset, GError **error);

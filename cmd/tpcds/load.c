@@ -35,7 +35,7 @@ static bool adopt_spec(DataRun *run, const Dataset *dataset, GError **error)
     return true;
 }
 
-static Stored *open_stored(DataRun *run, GError **error)
+static DatasetFiles *open_stored(DataRun *run, GError **error)
 {
     if (run->spec.format == DATASET_RCFILE) {
         error_set(error, ERROR_USAGE, "the server writes rcfile, so it has no manifest; tpcds gen finishes its tables");
@@ -44,35 +44,35 @@ static Stored *open_stored(DataRun *run, GError **error)
     if (!data_open_storage(run, error))
         return NULL;
     g_clear_pointer(&run->loader, loader_free);
-    g_autoptr(Stored) stored = stored_open(run->storage, run->tables, error);
-    return stored && adopt_spec(run, stored->dataset, error) ? g_steal_pointer(&stored) : NULL;
+    g_autoptr(DatasetFiles) files = dataset_files_open(run->storage, run->tables, error);
+    return files && adopt_spec(run, files->dataset, error) ? g_steal_pointer(&files) : NULL;
 }
 
-static json_t *stored_json(const DataRun *run, const Stored *stored)
+static json_t *stored_json(const DataRun *run, const DatasetFiles *files)
 {
-    Totals tables[TPCDS_TABLE_COUNT];
-    records_totals(stored->census->records, tables);
+    DatasetTotals tables[TPCDS_TABLE_COUNT];
+    manifest_records_sum(files->listing->records, tables);
     return data_json(run, tables);
 }
 
-static void print_json(const DataRun *run, const Stored *stored)
+static void print_json(const DataRun *run, const DatasetFiles *files)
 {
-    command_print_json(stored_json(run, stored));
+    command_print_json(stored_json(run, files));
 }
 
-static void print_plan(const DataRun *run, const Stored *stored)
+static void print_plan(const DataRun *run, const DatasetFiles *files)
 {
     g_autoptr(GPtrArray) removals = removals_new();
     loader_list_removals(run->loader, removals);
     if (run->invocation->json) {
-        json_t *result = stored_json(run, stored);
+        json_t *result = stored_json(run, files);
         data_print_removals(removals, result);
         command_print_json(result);
         return;
     }
     g_autofree char *pending = table_set_text(loader_pending(run->loader));
     log_progress_clear();
-    printf("Data set: %s\nLocation: %s\nDatabase: %s\n", stored->dataset->identity, storage_uri(run->storage),
+    printf("Data set: %s\nLocation: %s\nDatabase: %s\n", files->dataset->identity, storage_uri(run->storage),
            run->database);
     data_print_removals(removals, NULL);
     printf("\nLeft to load: %s\n", *pending ? pending : "nothing");
@@ -82,22 +82,22 @@ static bool run_load(const Invocation *invocation, GError **error)
 {
     g_auto(DataRun) run = data_begin(invocation);
     const LoadOptions *flags = options_get(invocation->options, &load_group);
-    g_autoptr(Stored) stored = open_stored(&run, error);
-    if (!stored || !data_inspect(&run, stored->dataset, stored->tables, flags->force, error))
+    g_autoptr(DatasetFiles) files = open_stored(&run, error);
+    if (!files || !data_inspect(&run, files->dataset, files->tables, flags->force, error))
         return false;
-    if (!loader_compare(run.loader, stored, error))
+    if (!loader_compare(run.loader, files, error))
         return false;
     if (loader_pending(run.loader) && !loader_search(run.loader, 0, error))
         return false;
     if (flags->dry_run) {
-        print_plan(&run, stored);
+        print_plan(&run, files);
         return true;
     }
-    stored_save_verified(stored);
-    if (!loader_prepare(run.loader, error) || !loader_run(run.loader, stored, error))
+    dataset_files_save_verified(files);
+    if (!loader_prepare(run.loader, error) || !loader_run(run.loader, files, error))
         return false;
     if (invocation->json)
-        print_json(&run, stored);
+        print_json(&run, files);
     else
         data_print_ready(&run);
     return true;
@@ -106,18 +106,18 @@ static bool run_load(const Invocation *invocation, GError **error)
 static bool run_verify(const Invocation *invocation, GError **error)
 {
     g_auto(DataRun) run = data_begin(invocation);
-    g_autoptr(Stored) stored = open_stored(&run, error);
-    if (!stored || !stored_verify(stored, run.threads, error))
+    g_autoptr(DatasetFiles) files = open_stored(&run, error);
+    if (!files || !dataset_files_verify(files, run.threads, error))
         return false;
     if (invocation->json) {
-        print_json(&run, stored);
+        print_json(&run, files);
         return true;
     }
-    Totals tables[TPCDS_TABLE_COUNT];
-    records_totals(stored->census->records, tables);
+    DatasetTotals tables[TPCDS_TABLE_COUNT];
+    manifest_records_sum(files->listing->records, tables);
     log_progress_clear();
     data_print_table(tables);
-    printf("\nEvery file in %s matches the manifest (%s).\n", storage_uri(run.storage), stored->dataset->identity);
+    printf("\nEvery file in %s matches the manifest (%s).\n", storage_uri(run.storage), files->dataset->identity);
     return true;
 }
 

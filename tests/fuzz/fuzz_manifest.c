@@ -45,11 +45,12 @@ static void use_segment(Storage *storage, Dataset *dataset)
 {
     const TpcdsTable *table = tpcds_table_find("income_band");
     g_autoptr(Manifest) manifest = manifest_read(storage, dataset, NULL, NULL);
-    g_autoptr(Census) census = manifest ? census_take(storage, dataset, manifest, table_bit(table), NULL) : NULL;
-    if (!census)
+    g_autoptr(DatasetListing) listing =
+        manifest ? dataset_listing_read(storage, dataset, manifest, table_set_of(table), NULL) : NULL;
+    if (!listing)
         return;
-    Stored stored = { storage, dataset, table_bit(table), manifest, census };
-    g_autoptr(Contents) contents = contents_read(&stored, "d", table, NULL);
+    DatasetFiles files = { storage, dataset, table_set_of(table), manifest, listing };
+    g_autoptr(Contents) contents = contents_read(&files, "d", table, NULL);
     if (!contents)
         return;
     g_autoptr(GHashTable) parameters = parameters_new();

@@ -105,7 +105,7 @@ static char *compare_partitions(GHashTable *found, const Contents *contents, con
     bool described = shows_locations(found);
     for (guint i = 0; i < contents->partitions->len; i++) {
         const Partition *partition = &g_array_index(contents->partitions, Partition, i);
-        g_autofree char *value = partition_value(partition->value);
+        g_autofree char *value = dataset_partition_text(partition->value);
         const HmsDefinition *definition = g_hash_table_lookup(found, value);
         if (!definition)
             return g_strdup_printf("which lacks the partition %s=%s", key, value);

@@ -163,7 +163,7 @@ static bool add_partitions(Hms *hms, const HmsTable *table, const Contents *cont
     g_autofree HmsPartition *partitions = g_new(HmsPartition, count);
     for (guint i = 0; i < count; i++) {
         const Partition *partition = &g_array_index(contents->partitions, Partition, i);
-        partitions[i] = (HmsPartition){ partition_value(partition->value), parameters_new() };
+        partitions[i] = (HmsPartition){ dataset_partition_text(partition->value), parameters_new() };
         contents_add_hive_statistics(contents, partition, false, partitions[i].parameters);
     }
     bool added = hms_add_partitions(hms, table, partitions, count, error) &&

@@ -282,11 +282,11 @@ static bool define_table(Catalog *catalog, const Contents *contents, const char 
  * ignores letter case, so the name in lower case gets past both. Servers with authorization allow this setting. */
 static bool add_null_partition(Catalog *catalog, const Contents *contents, GError **error)
 {
-    g_autofree char *lower = g_ascii_strdown(NULL_PARTITION_VALUE, -1);
+    g_autofree char *lower = g_ascii_strdown(DATASET_NULL_PARTITION_TEXT, -1);
     return execute(catalog, error, "SET hive.exec.default.partition.name=%s", lower) &&
-           execute(catalog, error, "ALTER TABLE " TABLE " ADD PARTITION (%s='" NULL_PARTITION_VALUE "')",
+           execute(catalog, error, "ALTER TABLE " TABLE " ADD PARTITION (%s='" DATASET_NULL_PARTITION_TEXT "')",
                    NAME_OF(contents), contents->table->fields[0].name) &&
-           execute(catalog, error, "SET hive.exec.default.partition.name=" NULL_PARTITION_VALUE);
+           execute(catalog, error, "SET hive.exec.default.partition.name=" DATASET_NULL_PARTITION_TEXT);
 }
 
 static bool add_partitions(Catalog *catalog, const Contents *contents, GError **error)
@@ -296,7 +296,7 @@ static bool add_partitions(Catalog *catalog, const Contents *contents, GError **
     g_autoptr(GString) dates = g_string_new(NULL);
     for (guint i = 0; i < contents->partitions->len; i++) {
         int32_t value = g_array_index(contents->partitions, Partition, i).value;
-        if (value != PARTITION_NULL)
+        if (value != DATASET_PARTITION_NULL)
             g_string_append_printf(dates, " PARTITION (%s=%d)", contents->table->fields[0].name, value);
         else if (!add_null_partition(catalog, contents, error))
             return false;

@@ -29,7 +29,8 @@ Contents *contents_new(const Dataset *dataset, const Storage *storage, const cha
         .fields = dataset_file_fields(dataset, table),
         .partitions = g_array_new(false, false, sizeof(Partition)),
     };
-    contents->whole = (Partition){ .value = PARTITION_NONE, .summaries = g_new0(ColumnSummary, contents->fields->len) };
+    contents->whole =
+        (Partition){ .value = DATASET_PARTITION_NONE, .summaries = g_new0(ColumnSummary, contents->fields->len) };
     g_array_set_clear_func(contents->partitions, partition_clear);
     return contents;
 }
@@ -48,25 +49,25 @@ void contents_free(Contents *contents)
 /* ---- Reading */
 
 typedef struct {
-    const Record *record;
+    const ManifestRecord *record;
     guint partition;
 } Source;
 
 /* Returns the index of the record's partition. */
-static guint count_record(Contents *contents, const Record *record)
+static guint count_record(Contents *contents, const ManifestRecord *record)
 {
-    Totals file = { .files = 1, .rows = record->rows, .bytes = record->bytes };
-    totals_add(&contents->whole.totals, &file);
+    DatasetTotals file = { .files = 1, .rows = record->rows, .bytes = record->bytes };
+    dataset_totals_add(&contents->whole.totals, &file);
     GArray *partitions = contents->partitions;
     if (!contents->partitioned)
         return 0;
     if (!partitions->len ||
-        g_array_index(partitions, Partition, partitions->len - 1).value != record->piece.partition) {
-        Partition next = { .value = record->piece.partition,
+        g_array_index(partitions, Partition, partitions->len - 1).value != record->range.partition) {
+        Partition next = { .value = record->range.partition,
                            .summaries = g_new0(ColumnSummary, contents->fields->len) };
         g_array_append_val(partitions, next);
     }
-    totals_add(&g_array_index(partitions, Partition, partitions->len - 1).totals, &file);
+    dataset_totals_add(&g_array_index(partitions, Partition, partitions->len - 1).totals, &file);
     return partitions->len - 1;
 }
 
@@ -78,7 +79,7 @@ static bool fits_rows(const ColumnSummary *summary, int64_t rows)
 
 static bool merge_summaries(Contents *contents, const Source *source, const GString *bytes)
 {
-    const Record *record = source->record;
+    const ManifestRecord *record = source->record;
     if (record->summary_offset + record->summary_length > bytes->len)
         return false;
     const uint8_t *cursor = (const uint8_t *)bytes->str + record->summary_offset;
@@ -111,11 +112,11 @@ static bool merge_file(void *context, const char *file, const GString *bytes)
 }
 
 /* Adds to `sources`, unless it is NULL, the records that have summaries. */
-static void count_records(Contents *contents, const Stored *stored, GArray *sources)
+static void count_records(Contents *contents, const DatasetFiles *files, GArray *sources)
 {
-    for (guint i = 0; i < stored->census->records->len; i++) {
-        const Record *record = &g_array_index(stored->census->records, Record, i);
-        if (record->piece.table != contents->table || !record->rows)
+    for (guint i = 0; i < files->listing->records->len; i++) {
+        const ManifestRecord *record = &g_array_index(files->listing->records, ManifestRecord, i);
+        if (record->range.table != contents->table || !record->rows)
             continue;
         Source source = { record, count_record(contents, record) };
         if (sources && record->summary_file)
@@ -123,19 +124,20 @@ static void count_records(Contents *contents, const Stored *stored, GArray *sour
     }
 }
 
-Contents *contents_count(const Stored *stored, const char *database, const TpcdsTable *table)
+Contents *contents_count(const DatasetFiles *files, const char *database, const TpcdsTable *table)
 {
-    Contents *contents = contents_new(stored->dataset, stored->storage, database, table);
-    count_records(contents, stored, NULL);
+    Contents *contents = contents_new(files->dataset, files->storage, database, table);
+    count_records(contents, files, NULL);
     return contents;
 }
 
-Contents *contents_read(const Stored *stored, const char *database, const TpcdsTable *table, GError **error)
+Contents *contents_read(const DatasetFiles *files, const char *database, const TpcdsTable *table, GError **error)
 {
-    g_autoptr(Contents) contents = contents_new(stored->dataset, stored->storage, database, table);
+    g_autoptr(Contents) contents = contents_new(files->dataset, files->storage, database, table);
     g_autoptr(GArray) sources = g_array_new(false, false, sizeof(Source));
-    count_records(contents, stored, sources);
-    bool read = stored_read_summaries(stored, table_bit(table), merge_file, &(Merging){ contents, sources }, error);
+    count_records(contents, files, sources);
+    bool read =
+        dataset_files_read_summaries(files, table_set_of(table), merge_file, &(Merging){ contents, sources }, error);
     return read ? g_steal_pointer(&contents) : NULL;
 }
 
@@ -238,7 +240,7 @@ static void add_spark_partition_key(const Contents *contents, GHashTable *parame
     int64_t dates = 0;
     for (guint i = 0; i < contents->partitions->len; i++) {
         const Partition *partition = &g_array_index(contents->partitions, Partition, i);
-        if (partition->value == PARTITION_NULL) {
+        if (partition->value == DATASET_PARTITION_NULL) {
             summary.nulls = partition->totals.rows;
             continue;
         }

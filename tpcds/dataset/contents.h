@@ -1,11 +1,11 @@
 /* A table as it is to be registered: its columns, its partitions, and the statistics of its files. */
 #pragma once
 
-#include "tpcds/dataset/stored.h"
+#include "tpcds/dataset/manifest/files.h"
 
 typedef struct {
-    int32_t value; /* as in Piece */
-    Totals totals;
+    int32_t value; /* as in FileRange */
+    DatasetTotals totals;
     ColumnSummary *summaries; /* one for each field */
 } Partition;
 
@@ -26,10 +26,11 @@ void contents_free(Contents *contents);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Contents, contents_free)
 
 /* Adds up the table's records, and reads no summaries. */
-Contents *contents_count(const Stored *stored, const char *database, const TpcdsTable *table);
+Contents *contents_count(const DatasetFiles *files, const char *database, const TpcdsTable *table);
 
 /* Adds up the table's records, and whatever summaries they have. */
-MUST_CHECK Contents *contents_read(const Stored *stored, const char *database, const TpcdsTable *table, GError **error);
+MUST_CHECK Contents *contents_read(const DatasetFiles *files, const char *database, const TpcdsTable *table,
+                                   GError **error);
 
 /* Parameters are hash tables that own their keys and values, which are strings. */
 GHashTable *parameters_new(void);

@@ -7,13 +7,55 @@
 
 enum { SOURCE_ROWS_PER_TASK = 1 << 18 };
 
+/* The stored words of an identity, beside the names of formats and compressions. */
+#define IDENTITY_SCALE "scale "
+#define IDENTITY_UNCOMPRESSED "uncompressed"
+#define IDENTITY_FLAT "flat"
+#define IDENTITY_PARTITIONED "partitioned"
+
 char *dataset_spec_text(const DatasetSpec *spec)
 {
     g_autofree char *scale = dataset_scale_text(spec->scale);
-    return g_strdup_printf("scale %s, %s, %s, %s", scale, dataset_format_names[spec->format],
-                           spec->compression == COMPRESSION_NONE ? "uncompressed"
-                                                                 : compression_names[spec->compression],
-                           spec->flat ? "flat" : "partitioned");
+    const char *compression =
+        spec->compression == COMPRESSION_NONE ? IDENTITY_UNCOMPRESSED : compression_names[spec->compression];
+    return g_strdup_printf(IDENTITY_SCALE "%s, %s, %s, %s", scale, dataset_format_names[spec->format], compression,
+                           spec->flat ? IDENTITY_FLAT : IDENTITY_PARTITIONED);
+}
+
+static int find_name(const char *const *names, const char *name)
+{
+    for (int i = 0; names[i]; i++) {
+        if (g_str_equal(names[i], name))
+            return i;
+    }
+    return -1;
+}
+
+bool dataset_spec_set_names(DatasetSpec *spec, const char *format, const char *compression)
+{
+    int format_index = find_name(dataset_format_names, format);
+    int compression_index = find_name(compression_names, compression);
+    if (format_index < 0 || compression_index < 0)
+        return false;
+    spec->format = (DatasetFormat)format_index;
+    spec->compression = (Compression)compression_index;
+    return true;
+}
+
+bool dataset_spec_parse(const char *text, DatasetSpec *spec)
+{
+    enum { SCALE, FORMAT, COMPRESSION, LAYOUT, FIELD_COUNT };
+    g_auto(GStrv) fields = g_strsplit(text, ", ", -1);
+    if (g_strv_length(fields) < FIELD_COUNT || !g_str_has_prefix(fields[SCALE], IDENTITY_SCALE))
+        return false;
+    spec->scale = g_ascii_strtod(fields[SCALE] + strlen(IDENTITY_SCALE), NULL);
+    spec->flat = g_str_equal(fields[LAYOUT], IDENTITY_FLAT);
+    if (!spec->flat && !g_str_equal(fields[LAYOUT], IDENTITY_PARTITIONED))
+        return false;
+    const char *compression = fields[COMPRESSION];
+    if (g_str_equal(compression, IDENTITY_UNCOMPRESSED))
+        compression = compression_names[COMPRESSION_NONE];
+    return spec->scale > 0 && dataset_spec_set_names(spec, fields[FORMAT], compression);
 }
 
 Dataset *dataset_new(const DatasetSpec *spec, GError **error)
@@ -96,18 +138,4 @@ bool dataset_count_rows(const Dataset *dataset, const TpcdsTable *table, int thr
     bool counted = pool_run(threads, tasks, count_some_rows, &counting, error);
     *rows = counting.rows;
     return counted;
-}
-
-const TpcdsTable *table_set_next(TableSet set, const TpcdsTable *table)
-{
-    TableSet rest = set >> table_index(table);
-    return rest ? table + __builtin_ctz(rest) : NULL;
-}
-
-char *table_set_text(TableSet set)
-{
-    GString *text = g_string_new(NULL);
-    FOR_EACH_TABLE (table, set)
-        g_string_append_printf(text, "%s%s", text->len ? ", " : "", table->name);
-    return g_string_free(text, false);
 }

@@ -3,7 +3,7 @@
 
 #include "format/format.h"
 #include "tpcds/dataset/naming.h"
-#include "tpcds/generator/tpcds.h"
+#include "tpcds/dataset/table_set.h"
 
 typedef struct {
     double scale;
@@ -12,8 +12,16 @@ typedef struct {
     bool flat;
 } DatasetSpec;
 
-/* Such as "scale 1, orc, zstd, partitioned". Equal texts mean equal parameters; manifests and tables store it. */
+/* A data set's identity, such as "scale 1, orc, zstd, partitioned". Equal texts mean equal parameters. It reads like a
+ * phrase, but it is a stored key: manifests, table properties and the records of runs hold it, so it must never be
+ * reworded. Free it with g_free. */
 char *dataset_spec_text(const DatasetSpec *spec);
+
+/* The reverse, and the only code that may take such a text apart. Fields after the fourth are ignored. */
+MUST_CHECK bool dataset_spec_parse(const char *text, DatasetSpec *spec);
+
+/* Sets the format and the compression from their names, as flags spell them. False when either is unknown. */
+MUST_CHECK bool dataset_spec_set_names(DatasetSpec *spec, const char *format, const char *compression);
 
 /* Any number of threads may share it. */
 typedef struct {
@@ -39,27 +47,3 @@ char *dataset_column_type(const Field *field);
 /* The exact number of a table's rows, which takes about as long as generating them. */
 MUST_CHECK bool dataset_count_rows(const Dataset *dataset, const TpcdsTable *table, int threads, int64_t *rows,
                                    GError **error);
-
-/* Bit i stands for tpcds_tables[i]. */
-typedef uint32_t TableSet;
-
-enum { ALL_TABLES = (1 << TPCDS_TABLE_COUNT) - 1 };
-
-static inline size_t table_index(const TpcdsTable *table)
-{
-    return (size_t)(table - tpcds_tables);
-}
-
-static inline TableSet table_bit(const TpcdsTable *table)
-{
-    return 1U << table_index(table);
-}
-
-/* The first table of the set from `table` on; NULL when there is none. */
-const TpcdsTable *table_set_next(TableSet set, const TpcdsTable *table);
-
-/* Such as "item, reason". Free it with g_free. */
-char *table_set_text(TableSet set);
-
-#define FOR_EACH_TABLE(table, set)                                                                                     \
-    for (const TpcdsTable *(table) = tpcds_tables; ((table) = table_set_next(set, table)); (table)++)

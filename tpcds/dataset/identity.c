@@ -2,7 +2,7 @@
 
 #include "base/log.h"
 #include "hive/sql/sqltext.h"
-#include "tpcds/dataset/manifest.h"
+#include "tpcds/dataset/manifest/manifest.h"
 
 /* Hive's tables cannot read a folder whose name starts with _, so its DFS command is used. That has no way to quote
  * every character, but takes ? for any. */

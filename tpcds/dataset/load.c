@@ -147,8 +147,8 @@ char *loader_warehouse(Loader *loader, GError **error)
 
 static void make_again(Loader *loader, const TpcdsTable *table, const char *fault)
 {
-    loader->finished &= ~table_bit(table);
-    loader->begun |= table_bit(table);
+    loader->finished &= ~table_set_of(table);
+    loader->begun |= table_set_of(table);
     g_autofree char *reason = g_strdup_printf("a table %s; it will be registered again", fault);
     add_drop(loader->made_again, loader->settings.database, table->name, reason);
 }
@@ -170,7 +170,7 @@ static bool find_obstacle(Loader *loader, const TpcdsTable *table, GHashTable *p
     const char *location = g_hash_table_lookup(parameters, DATASET_PROPERTY_LOCATION);
     if (identity && !g_str_equal(identity, loader->dataset->identity))
         *obstacle = g_strdup_printf("of another data set (%s)", identity);
-    else if (!(loader->settings.tables & table_bit(table)))
+    else if (!(loader->settings.tables & table_set_of(table)))
         return true;
     else if (!identity)
         *obstacle = g_strdup("that mr3ctl did not make");
@@ -198,7 +198,7 @@ static bool add_obstacle(Loader *loader, const TpcdsTable *table, GHashTable *pa
     if (!definition)
         return false;
     const char *kind = type_name(definition->type), *advice = NULL;
-    if (!(loader->settings.replaceable & table_bit(table)))
+    if (!(loader->settings.replaceable & table_set_of(table)))
         advice =
             "--tables does not name it, so it stays. Add it to --tables, with --force, or choose another --database.";
     else if (!catalog->driver->can_drop(catalog, definition->type, parameters))
@@ -228,9 +228,9 @@ static bool inspect_table(Loader *loader, const TpcdsTable *table, GError **erro
         return true;
     const char *mark = g_hash_table_lookup(parameters, DATASET_PROPERTY_FINISHED);
     if (mark) {
-        loader->linked[table_index(table)] = (TableSet)g_ascii_strtoull(mark, NULL, 16);
-        loader->finished |= table_bit(table);
-    } else if (loader->settings.tables & table_bit(table)) {
+        loader->linked[tpcds_table_index(table)] = table_set_decode(mark);
+        loader->finished |= table_set_of(table);
+    } else if (loader->settings.tables & table_set_of(table)) {
         make_again(loader, table, "whose loading did not finish");
     }
     return true;
@@ -245,12 +245,13 @@ static void reopen_unlinked(Loader *loader)
         if (!key->parent)
             continue;
         const TpcdsTable *child = key->table, *parent = key->parent->table;
-        if ((table_bit(child) | table_bit(parent)) & ~loader->finished ||
-            loader->linked[table_index(child)] & table_bit(parent) ||
-            loader->linked[table_index(parent)] & table_bit(child))
+        if ((table_set_of(child) | table_set_of(parent)) & ~loader->finished ||
+            loader->linked[tpcds_table_index(child)] & table_set_of(parent) ||
+            loader->linked[tpcds_table_index(parent)] & table_set_of(child))
             continue;
-        TableSet again = loader->settings.tables & table_bit(child) ?: loader->settings.tables & table_bit(parent);
-        FOR_EACH_TABLE (table, again)
+        TableSet again =
+            loader->settings.tables & table_set_of(child) ?: loader->settings.tables & table_set_of(parent);
+        TABLE_SET_FOREACH (table, again)
             make_again(loader, table, "which lacks a foreign key");
     }
 }
@@ -321,13 +322,13 @@ bool loader_search(Loader *loader, TableSet unwritten, GError **error)
     return true;
 }
 
-bool loader_compare(Loader *loader, const Stored *stored, GError **error)
+bool loader_compare(Loader *loader, const DatasetFiles *files, GError **error)
 {
     if (!loader->dataset->format)
         return true;
-    FOR_EACH_TABLE (table, loader->settings.tables & loader->finished) {
+    TABLE_SET_FOREACH (table, loader->settings.tables & loader->finished) {
         log_progress("Checking %s", table->name);
-        g_autoptr(Contents) contents = contents_count(stored, loader->settings.database, table);
+        g_autoptr(Contents) contents = contents_count(files, loader->settings.database, table);
         g_autofree char *alteration = NULL;
         if (!alteration_find(writer(loader), contents, &alteration, error)) {
             g_prefix_error(error, "checking %s.%s: ", loader->settings.database, table->name);
@@ -415,7 +416,7 @@ bool loader_prepare(Loader *loader, GError **error)
 
 typedef struct {
     Loader *loader;
-    const Stored *stored;
+    const DatasetFiles *files;
     GPtrArray *tables;
     size_t done, total; /* of all the tables asked for */
 } Loading;
@@ -437,8 +438,9 @@ static bool add_constraints(const Loader *loader, Catalog *catalog, const TpcdsT
     const GPtrArray *constraints = constraints_all();
     for (guint i = 0; i < constraints->len; i++) {
         const Constraint *constraint = constraints->pdata[i];
-        TableSet ends = table_bit(constraint->table) | (constraint->parent ? table_bit(constraint->parent->table) : 0);
-        if ((ends & ~loader->finished) == table_bit(table) &&
+        TableSet ends =
+            table_set_of(constraint->table) | (constraint->parent ? table_set_of(constraint->parent->table) : 0);
+        if ((ends & ~loader->finished) == table_set_of(table) &&
             !catalog->driver->add_constraint(catalog, loader->settings.database, constraint, error))
             return false;
     }
@@ -449,11 +451,11 @@ static bool finish_table(Loader *loader, Catalog *catalog, const Contents *conte
                          GError **error)
 {
     pthread_mutex_lock(&loader->lock);
-    g_hash_table_insert(parameters, g_strdup(DATASET_PROPERTY_FINISHED), g_strdup_printf("%06x", loader->finished));
+    g_hash_table_insert(parameters, g_strdup(DATASET_PROPERTY_FINISHED), table_set_encode(loader->finished));
     bool linked = (!contents->partitions->len || check_partitions(loader, catalog, contents, error)) &&
                   add_constraints(loader, catalog, contents->table, error);
     if (linked)
-        loader->finished |= table_bit(contents->table);
+        loader->finished |= table_set_of(contents->table);
     pthread_mutex_unlock(&loader->lock);
     /* If this fails, the next load makes the table again, and with it its keys to the tables that counted on it. */
     return linked && catalog->driver->finish_table(catalog, contents, parameters, error);
@@ -483,7 +485,7 @@ static bool load_table(void *context, size_t task, int worker, GError **error)
         return false;
     log_progress("Loading %s, table %zu of %zu", table->name, loading->done + task + 1, loading->total);
     int64_t start = g_get_monotonic_time();
-    g_autoptr(Contents) contents = contents_read(loading->stored, loader->settings.database, table, error);
+    g_autoptr(Contents) contents = contents_read(loading->files, loader->settings.database, table, error);
     if (!contents || !register_table(loader, metastore ? loader->metastore[worker] : loader->sql, contents, error)) {
         g_prefix_error(error, "loading %s.%s: ", loader->settings.database, table->name);
         return false;
@@ -497,16 +499,16 @@ static int widest_first(const void *a, const void *b)
     return (int)(*(const TpcdsTable *const *)b)->field_count - (int)(*(const TpcdsTable *const *)a)->field_count;
 }
 
-static bool load_tables(Loader *loader, const Stored *stored, bool dated, GError **error)
+static bool load_tables(Loader *loader, const DatasetFiles *files, bool dated, GError **error)
 {
     g_autoptr(GPtrArray) tables = g_ptr_array_new();
-    FOR_EACH_TABLE (table, loader_pending(loader)) {
+    TABLE_SET_FOREACH (table, loader_pending(loader)) {
         if (table->dated == dated)
             g_ptr_array_add(tables, (void *)table);
     }
     g_ptr_array_sort(tables, widest_first);
-    Loading loading = { loader, stored, tables, (size_t)__builtin_popcount(loader->settings.tables & loader->finished),
-                        (size_t)__builtin_popcount(loader->settings.tables) };
+    Loading loading = { loader, files, tables, table_set_count(loader->settings.tables & loader->finished),
+                        table_set_count(loader->settings.tables) };
     return pool_run(loader->servers->metastore_count ? METASTORE_CONNECTIONS : 1, tables->len, load_table, &loading,
                     error);
 }
@@ -523,18 +525,19 @@ static bool check_same_catalog(const Loader *loader, GError **error)
     return location != NULL;
 }
 
-bool loader_run(Loader *loader, Stored *stored, GError **error)
+bool loader_run(Loader *loader, DatasetFiles *files, GError **error)
 {
     if (!loader_pending(loader))
         return check_same_catalog(loader, error);
     log_info("Loading database %s through %s", loader->settings.database,
              loader->servers->metastore_count ? "the Metastore" : "SQL, with ANALYZE");
-    if (loader->dataset->format && !stored_summarize(stored, loader_pending(loader), loader->settings.threads, error))
+    if (loader->dataset->format &&
+        !dataset_files_summarize(files, loader_pending(loader), loader->settings.threads, error))
         return false;
     if (!writer(loader)->driver->create_database(writer(loader), loader->settings.database, error) ||
         !check_same_catalog(loader, error) || !drop_tables(loader, loader->made_again, error))
         return false;
     /* Sales and returns go first. Every query also needs a dimension, so none can run on a table that still lacks its
      * partitions. */
-    return load_tables(loader, stored, true, error) && load_tables(loader, stored, false, error);
+    return load_tables(loader, files, true, error) && load_tables(loader, files, false, error);
 }

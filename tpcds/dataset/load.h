@@ -6,8 +6,8 @@
 
 #include "net/net.h"
 #include "odbc/client/target.h"
+#include "tpcds/dataset/manifest/files.h"
 #include "tpcds/dataset/removal.h"
-#include "tpcds/dataset/stored.h"
 
 /* Either kind may be absent, but not both. */
 typedef struct {
@@ -54,7 +54,7 @@ TableSet loader_begun(const Loader *loader);
 MUST_CHECK bool loader_search(Loader *loader, TableSet unwritten, GError **error);
 
 /* Compares the finished tables with their files, and changes nothing. One that has been altered becomes pending. */
-MUST_CHECK bool loader_compare(Loader *loader, const Stored *stored, GError **error);
+MUST_CHECK bool loader_compare(Loader *loader, const DatasetFiles *files, GError **error);
 
 /* Adds every table that will be dropped. */
 void loader_list_removals(const Loader *loader, GPtrArray *removals);
@@ -64,4 +64,4 @@ MUST_CHECK bool loader_prepare(Loader *loader, GError **error);
 
 /* Registers the pending tables. Call loader_compare first. If `stored` is of another data set than was inspected, the
  * server copies its rows. */
-MUST_CHECK bool loader_run(Loader *loader, Stored *stored, GError **error);
+MUST_CHECK bool loader_run(Loader *loader, DatasetFiles *files, GError **error);

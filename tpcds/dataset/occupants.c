@@ -57,7 +57,7 @@ static bool is_in_path(const Search *search, const char *name, const char *suffi
 static bool is_asked_for(const Search *search, const char *name)
 {
     const TpcdsTable *table = tpcds_table_find(name);
-    return table && search->tables & table_bit(table);
+    return table && search->tables & table_set_of(table);
 }
 
 /* A table's folder is usually named after it and its database. */
@@ -133,10 +133,10 @@ static bool examine(const Search *search, const Candidate *candidate, GPtrArray 
     g_autofree char *folder = folder_normalize(definition->location);
     TableSet overlapped = 0;
     bool is_table_folder = false;
-    FOR_EACH_TABLE (table, search->tables) {
-        if (folder_overlaps(folder, search->folders[table_index(table)]))
-            overlapped |= table_bit(table);
-        is_table_folder |= g_str_equal(folder, search->folders[table_index(table)]);
+    TABLE_SET_FOREACH (table, search->tables) {
+        if (folder_overlaps(folder, search->folders[tpcds_table_index(table)]))
+            overlapped |= table_set_of(table);
+        is_table_folder |= g_str_equal(folder, search->folders[tpcds_table_index(table)]);
     }
     if (!overlapped)
         return true;
@@ -165,9 +165,9 @@ GPtrArray *occupants_find(Catalog *catalog, const char *location, TableSet table
     g_auto(Search) search = {
         .catalog = catalog, .tables = tables, .database = database, .path = g_ascii_strdown(path, -1)
     };
-    FOR_EACH_TABLE (table, tables) {
+    TABLE_SET_FOREACH (table, tables) {
         g_autofree char *folder = g_strconcat(path, table->name, NULL);
-        search.folders[table_index(table)] = folder_normalize(folder);
+        search.folders[tpcds_table_index(table)] = folder_normalize(folder);
     }
 
     g_autoptr(GStringChunk) names = g_string_chunk_new(4096);

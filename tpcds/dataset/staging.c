@@ -1,7 +1,7 @@
 #include "tpcds/dataset/staging.h"
 
-#include "tpcds/dataset/census.h"
-#include "tpcds/dataset/foreign.h"
+#include "tpcds/dataset/manifest/listing.h"
+#include "tpcds/dataset/write/unknown_files.h"
 
 #define FOLDER MANIFEST_FOLDER "/text"
 
@@ -17,16 +17,16 @@ char *staging_location(const Storage *target)
 
 GPtrArray *staging_find_foreign(Storage *target, TableSet tables, bool force, GError **error)
 {
-    g_autoptr(Census) census = census_take(target, NULL, NULL, tables, error);
-    if (!census || (!force && !foreign_refuse(target, census->foreign, error)))
+    g_autoptr(DatasetListing) listing = dataset_listing_read(target, NULL, NULL, tables, error);
+    if (!listing || (!force && !unknown_files_refuse(target, listing->unknown, error)))
         return NULL;
-    return g_ptr_array_ref(census->foreign);
+    return g_ptr_array_ref(listing->unknown);
 }
 
 bool staging_remove(Storage *target, GError **error)
 {
     /* The manifest is the last to go, or else what is left would look foreign. */
-    FOR_EACH_TABLE (table, ALL_TABLES) {
+    TABLE_SET_FOREACH (table, TABLE_SET_ALL) {
         g_autofree char *folder = g_strconcat(FOLDER "/", table->name, NULL);
         if (!storage_remove_folder(target, folder, error))
             return false;

@@ -1,7 +1,7 @@
 /* The flat text from which the server makes rcfile tables. It lies in a hidden folder of their location. */
 #pragma once
 
-#include "tpcds/dataset/manifest.h"
+#include "tpcds/dataset/manifest/manifest.h"
 
 MUST_CHECK Dataset *staging_dataset(const Dataset *target, GError **error);
 

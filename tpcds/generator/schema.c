@@ -190,34 +190,35 @@ static const Field web_site[] = {
     VARCHAR(web_country, 20), GMT_OFFSET(web_gmt_offset), DECIMAL(web_tax_percentage, 5),
 };
 
-#define TABLE(name, dated) { #name, name, G_N_ELEMENTS(name), dated }
+#define TABLE(frozen_id, table, is_dated) \
+    { .name = #table, .id = (frozen_id), .fields = (table), .field_count = G_N_ELEMENTS(table), .dated = (is_dated) }
 /* clang-format on */
 
 const TpcdsTable tpcds_tables[TPCDS_TABLE_COUNT] = {
-    [CALL_CENTER] = TABLE(call_center, false),
-    [CATALOG_PAGE] = TABLE(catalog_page, false),
-    [CATALOG_RETURNS] = TABLE(catalog_returns, true),
-    [CATALOG_SALES] = TABLE(catalog_sales, true),
-    [CUSTOMER] = TABLE(customer, false),
-    [CUSTOMER_ADDRESS] = TABLE(customer_address, false),
-    [CUSTOMER_DEMOGRAPHICS] = TABLE(customer_demographics, false),
-    [DATE_DIM] = TABLE(date_dim, false),
-    [HOUSEHOLD_DEMOGRAPHICS] = TABLE(household_demographics, false),
-    [INCOME_BAND] = TABLE(income_band, false),
-    [INVENTORY] = TABLE(inventory, false),
-    [ITEM] = TABLE(item, false),
-    [PROMOTION] = TABLE(promotion, false),
-    [REASON] = TABLE(reason, false),
-    [SHIP_MODE] = TABLE(ship_mode, false),
-    [STORE] = TABLE(store, false),
-    [STORE_RETURNS] = TABLE(store_returns, true),
-    [STORE_SALES] = TABLE(store_sales, true),
-    [TIME_DIM] = TABLE(time_dim, false),
-    [WAREHOUSE] = TABLE(warehouse, false),
-    [WEB_PAGE] = TABLE(web_page, false),
-    [WEB_RETURNS] = TABLE(web_returns, true),
-    [WEB_SALES] = TABLE(web_sales, true),
-    [WEB_SITE] = TABLE(web_site, false),
+    [CALL_CENTER] = TABLE(0, call_center, false),
+    [CATALOG_PAGE] = TABLE(1, catalog_page, false),
+    [CATALOG_RETURNS] = TABLE(2, catalog_returns, true),
+    [CATALOG_SALES] = TABLE(3, catalog_sales, true),
+    [CUSTOMER] = TABLE(4, customer, false),
+    [CUSTOMER_ADDRESS] = TABLE(5, customer_address, false),
+    [CUSTOMER_DEMOGRAPHICS] = TABLE(6, customer_demographics, false),
+    [DATE_DIM] = TABLE(7, date_dim, false),
+    [HOUSEHOLD_DEMOGRAPHICS] = TABLE(8, household_demographics, false),
+    [INCOME_BAND] = TABLE(9, income_band, false),
+    [INVENTORY] = TABLE(10, inventory, false),
+    [ITEM] = TABLE(11, item, false),
+    [PROMOTION] = TABLE(12, promotion, false),
+    [REASON] = TABLE(13, reason, false),
+    [SHIP_MODE] = TABLE(14, ship_mode, false),
+    [STORE] = TABLE(15, store, false),
+    [STORE_RETURNS] = TABLE(16, store_returns, true),
+    [STORE_SALES] = TABLE(17, store_sales, true),
+    [TIME_DIM] = TABLE(18, time_dim, false),
+    [WAREHOUSE] = TABLE(19, warehouse, false),
+    [WEB_PAGE] = TABLE(20, web_page, false),
+    [WEB_RETURNS] = TABLE(21, web_returns, true),
+    [WEB_SALES] = TABLE(22, web_sales, true),
+    [WEB_SITE] = TABLE(23, web_site, false),
 };
 
 const TpcdsTable *tpcds_table_find(const char *name)

@@ -11,6 +11,7 @@ enum { TPCDS_TABLE_COUNT = 24, TPCDS_MAX_SCALE = 100000, TPCDS_SEED = 19620718, 
 
 typedef struct {
     const char *name;
+    int id;              /* data sets store it, so it never changes; a new table takes the next unused number */
     const Field *fields; /* in the order of text files, with hive-testbench's names and types */
     size_t field_count;
     bool dated; /* partitioned by its first field, a date key: the three sales and three returns tables */
@@ -18,6 +19,12 @@ typedef struct {
 
 /* In order of name. */
 extern const TpcdsTable tpcds_tables[TPCDS_TABLE_COUNT];
+
+/* The table's position in that list, for arrays in memory. It may change, so it must never be stored. */
+static inline size_t tpcds_table_index(const TpcdsTable *table)
+{
+    return (size_t)(table - tpcds_tables);
+}
 
 /* In any letter case. NULL when there is no such table. */
 const TpcdsTable *tpcds_table_find(const char *name);

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "tpcds/dataset/census.h"
+#include "tpcds/dataset/manifest/listing.h"
 
 #define NO_SHARDS "none"
 
@@ -32,23 +32,25 @@ GArray *shards_all(int count)
 }
 
 GArray *shards_unfinished(const Dataset *dataset, Storage *storage, TableSet tables, int count,
-                          Totals present[TPCDS_TABLE_COUNT], GError **error)
+                          DatasetTotals present[TPCDS_TABLE_COUNT], GError **error)
 {
     g_autoptr(Manifest) manifest = manifest_read(storage, dataset, NULL, error);
-    g_autoptr(Census) census = manifest ? census_take(storage, dataset, manifest, tables, error) : NULL;
-    if (!census)
+    g_autoptr(DatasetListing) listing =
+        manifest ? dataset_listing_read(storage, dataset, manifest, tables, error) : NULL;
+    if (!listing)
         return NULL;
     if (present)
-        records_totals(census->records, present);
+        manifest_records_sum(listing->records, present);
 
     g_autofree bool *unfinished = g_new0(bool, (size_t)count);
-    g_autoptr(GArray) pieces = plan_all(dataset, tables, count);
-    g_autoptr(GArray) gaps = census_gaps(census, pieces);
+    g_autoptr(GArray) ranges = dataset_plan_all(dataset, tables, count);
+    g_autoptr(GArray) gaps = dataset_listing_find_gaps(listing, ranges);
     for (guint i = 0; i < gaps->len; i++)
-        unfinished[g_array_index(gaps, Piece, i).shard] = true;
-    for (guint i = 0, at; i < census->strays->len; i++) {
-        if (g_array_binary_search(pieces, &g_array_index(census->strays, Piece, i), piece_compare_overlap, &at))
-            unfinished[g_array_index(pieces, Piece, at).shard] = true;
+        unfinished[g_array_index(gaps, FileRange, i).shard] = true;
+    for (guint i = 0, at; i < listing->invalid->len; i++) {
+        if (g_array_binary_search(ranges, &g_array_index(listing->invalid, FileRange, i), file_range_compare_overlap,
+                                  &at))
+            unfinished[g_array_index(ranges, FileRange, at).shard] = true;
     }
 
     GArray *shards = g_array_new(false, false, sizeof(int));

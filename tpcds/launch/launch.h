@@ -1,7 +1,7 @@
 /* Handing the shards of a data set to an engine that the user already has. Each runs as `mr3ctl tpcds gen --shard`. */
 #pragma once
 
-#include "tpcds/dataset/generate.h"
+#include "tpcds/dataset/write/generation.h"
 
 enum { LAUNCH_MAX_SHARDS = 10000 };
 
@@ -29,7 +29,7 @@ GArray *shards_all(int count);
 /* Those with files to write or to remove. `present`, unless NULL, gets the totals of the finished files. The storage
  * must hold no other data set. */
 MUST_CHECK GArray *shards_unfinished(const Dataset *dataset, Storage *storage, TableSet tables, int count,
-                                     Totals present[TPCDS_TABLE_COUNT], GError **error);
+                                     DatasetTotals present[TPCDS_TABLE_COUNT], GError **error);
 
 /* Such as "0-3,7", or "none". Free it with g_free. */
 char *shards_text(const GArray *shards);

@@ -40,7 +40,8 @@ bool yarn_check(const char *location, bool will_submit, GError **error)
 /* Holds the jobs' inputs and outputs, relative to the location. */
 static char *jobs_folder(const YarnLaunch *yarn)
 {
-    return g_strdup_printf("_mr3ctl_jobs/%06x", yarn->tables);
+    g_autofree char *tables = table_set_encode(yarn->tables);
+    return g_strconcat("_mr3ctl_jobs/", tables, NULL);
 }
 
 static char *mapper_script(const Launch *launch)
@@ -241,11 +242,11 @@ static bool run_job(const YarnLaunch *launch, Storage *storage, const GArray *sh
     return submit_and_wait(&job, error);
 }
 
-bool yarn_run(const YarnLaunch *launch, const Dataset *dataset, Storage *storage, Totals written[TPCDS_TABLE_COUNT],
-              GError **error)
+bool yarn_run(const YarnLaunch *launch, const Dataset *dataset, Storage *storage,
+              DatasetTotals written[TPCDS_TABLE_COUNT], GError **error)
 {
     int count = launch->launch->shards;
-    Totals before[TPCDS_TABLE_COUNT];
+    DatasetTotals before[TPCDS_TABLE_COUNT];
     g_autoptr(GArray) shards = shards_unfinished(dataset, storage, launch->tables, count, before, error);
     if (!shards || (shards->len && !run_job(launch, storage, shards, error)))
         return false;
@@ -258,7 +259,7 @@ bool yarn_run(const YarnLaunch *launch, const Dataset *dataset, Storage *storage
                     list);
     }
     for (size_t i = 0; i < TPCDS_TABLE_COUNT; i++)
-        totals_add(&written[i], &(Totals){ -before[i].files, -before[i].rows, -before[i].bytes });
+        dataset_totals_add(&written[i], &(DatasetTotals){ -before[i].files, -before[i].rows, -before[i].bytes });
     /* Once the tables are whole, no job has any use for its input, not even one that is still running. */
     g_autofree char *folder = jobs_folder(launch);
     return storage_remove_folder(storage, folder, error);

@@ -21,4 +21,4 @@ json_t *yarn_describe(const YarnLaunch *launch);
 
 /* Runs the shards that are unfinished, and counts what they wrote. An interrupt leaves the job running. */
 MUST_CHECK bool yarn_run(const YarnLaunch *launch, const Dataset *dataset, Storage *storage,
-                         Totals written[TPCDS_TABLE_COUNT], GError **error);
+                         DatasetTotals written[TPCDS_TABLE_COUNT], GError **error);

@@ -1,6 +1,6 @@
 #include "tests/unit/unit.h"
 
-#include "tpcds/dataset/census.h"
+#include "tpcds/dataset/manifest/listing.h"
 
 static Dataset *open_dataset(double scale, DatasetFormat format, bool flat)
 {
@@ -9,17 +9,17 @@ static Dataset *open_dataset(double scale, DatasetFormat format, bool flat)
 }
 
 /* Returns the number of partitions. */
-static int assert_pieces_tile(const GArray *pieces)
+static int assert_pieces_tile(const GArray *ranges)
 {
     int partitions = 0;
-    for (guint i = 0; i < pieces->len; i++) {
-        const Piece *piece = &g_array_index(pieces, Piece, i);
-        const Piece *previous = i ? piece - 1 : NULL;
-        assert_true(piece->first < piece->end);
-        assert_true(!previous || (piece_precedes(previous, piece) && previous->shard <= piece->shard));
-        assert_int_equal(piece->first, previous && previous->end < previous->extent ? previous->end : 0);
-        assert_true(i + 1 < pieces->len || piece->end == piece->extent);
-        partitions += piece->first == 0;
+    for (guint i = 0; i < ranges->len; i++) {
+        const FileRange *range = &g_array_index(ranges, FileRange, i);
+        const FileRange *previous = i ? range - 1 : NULL;
+        assert_true(range->first < range->end);
+        assert_true(!previous || (file_range_precedes(previous, range) && previous->shard <= range->shard));
+        assert_int_equal(range->first, previous && previous->end < previous->extent ? previous->end : 0);
+        assert_true(i + 1 < ranges->len || range->end == range->extent);
+        partitions += range->first == 0;
     }
     return partitions;
 }
@@ -32,24 +32,24 @@ static void shards_are_disjoint_balanced_and_add_few_files(void **state G_GNUC_U
         g_autoptr(Dataset) dataset =
             open_dataset(scales[round / 4], (DatasetFormat)g_rand_int_range(random, 0, 3), round % 2);
         int shards = g_rand_int_range(random, 1, round % 4 < 2 ? 10 : 5000);
-        g_autoptr(GArray) whole = plan_all(dataset, ALL_TABLES, 1);
-        g_autoptr(GArray) pieces = plan_all(dataset, ALL_TABLES, shards);
-        int partitions = assert_pieces_tile(pieces);
+        g_autoptr(GArray) whole = dataset_plan_all(dataset, TABLE_SET_ALL, 1);
+        g_autoptr(GArray) ranges = dataset_plan_all(dataset, TABLE_SET_ALL, shards);
+        int partitions = assert_pieces_tile(ranges);
         assert_int_equal(partitions, assert_pieces_tile(whole));
 
         g_autofree double *costs = g_new0(double, (size_t)shards);
         double total = 0, bytes = 0, grain = 0;
-        for (guint i = 0; i < pieces->len; i++) {
-            const Piece *piece = &g_array_index(pieces, Piece, i);
-            double cost = piece_cost(dataset, piece);
-            assert_in_range(piece->shard, 0, shards - 1);
-            assert_true(piece_expected_bytes(dataset, piece) < 1.01 * (256 << 20));
-            costs[piece->shard] += cost;
+        for (guint i = 0; i < ranges->len; i++) {
+            const FileRange *range = &g_array_index(ranges, FileRange, i);
+            double cost = file_range_cost(dataset, range);
+            assert_in_range(range->shard, 0, shards - 1);
+            assert_true(file_range_expected_bytes(dataset, range) < 1.01 * (256 << 20));
+            costs[range->shard] += cost;
             total += cost;
-            bytes += piece_expected_bytes(dataset, piece);
-            grain = MAX(grain, piece->partition == PARTITION_NONE ? 10000 : cost);
+            bytes += file_range_expected_bytes(dataset, range);
+            grain = MAX(grain, range->partition == DATASET_PARTITION_NONE ? 10000 : cost);
         }
-        assert_true(pieces->len <= partitions + shards + bytes / (256 << 20));
+        assert_true(ranges->len <= partitions + shards + bytes / (256 << 20));
         for (int shard = 0; shard < shards; shard++)
             assert_true(ABS(costs[shard] - total / shards) <= grain + 0.02 * total / shards);
     }
@@ -58,14 +58,14 @@ static void shards_are_disjoint_balanced_and_add_few_files(void **state G_GNUC_U
 static void paths_name_their_pieces_and_sort_like_them(void **state G_GNUC_UNUSED)
 {
     g_autoptr(Dataset) dataset = open_dataset(3000, DATASET_TEXTFILE, false);
-    g_autoptr(GArray) pieces = plan_all(dataset, ALL_TABLES, 7);
+    g_autoptr(GArray) ranges = dataset_plan_all(dataset, TABLE_SET_ALL, 7);
     g_autofree char *previous = NULL;
-    for (guint i = 0; i < pieces->len; i++) {
-        const Piece *piece = &g_array_index(pieces, Piece, i);
-        char *path = piece_path(dataset, piece);
-        Piece parsed;
-        assert_true(piece_parse(dataset, path, &parsed) && piece_compare(piece, &parsed) == 0);
-        assert_true(piece->first == 0 || g_strcmp0(previous, path) < 0);
+    for (guint i = 0; i < ranges->len; i++) {
+        const FileRange *range = &g_array_index(ranges, FileRange, i);
+        char *path = file_range_path(dataset, range);
+        FileRange parsed;
+        assert_true(file_range_parse(dataset, path, &parsed) && file_range_compare(range, &parsed) == 0);
+        assert_true(range->first == 0 || g_strcmp0(previous, path) < 0);
         g_free(previous);
         previous = path;
     }
@@ -74,8 +74,8 @@ static void paths_name_their_pieces_and_sort_like_them(void **state G_GNUC_UNUSE
 static void other_paths_are_not_ours(void **state G_GNUC_UNUSED)
 {
     g_autoptr(Dataset) dataset = open_dataset(1, DATASET_TEXTFILE, false);
-    Piece piece;
-    assert_true(piece_parse(dataset, "reason/part-00-75-of-75.txt", &piece));
+    FileRange range;
+    assert_true(file_range_parse(dataset, "reason/part-00-75-of-75.txt", &range));
     const char *paths[] = { "reason/part-00-75-of-75.orc",
                             "reason/part-00-76-of-75.txt",
                             "reason/part-0-75-of-75.txt",
@@ -87,7 +87,7 @@ static void other_paths_are_not_ours(void **state G_GNUC_UNUSED)
                             "store_sales/ss_sold_date_sk=7/part-0-1-of-1.txt",
                             "" };
     for (size_t i = 0; i < G_N_ELEMENTS(paths); i++)
-        assert_false(piece_parse(dataset, paths[i], &piece));
+        assert_false(file_range_parse(dataset, paths[i], &range));
 }
 
 enum { POSITIONS = 60 };
@@ -99,8 +99,9 @@ static GArray *random_pieces(GRand *random, guint element_size, uint64_t *covere
     for (int first = 0, end; first < POSITIONS; first = end) {
         end = g_rand_int_range(random, first + 1, MIN(first + 12, POSITIONS) + 1);
         if (g_rand_boolean(random)) {
-            g_array_append_vals(array, &(Record){ .piece = { tpcds_tables, PARTITION_NONE, 0, first, end, POSITIONS } },
-                                1);
+            g_array_append_vals(
+                array, &(ManifestRecord){ .range = { tpcds_tables, DATASET_PARTITION_NONE, 0, first, end, POSITIONS } },
+                1);
             *covered |= (1ULL << end) - (1ULL << first);
         }
     }
@@ -112,11 +113,12 @@ static void gaps_are_what_is_wanted_and_not_recorded(void **state G_GNUC_UNUSED)
     g_autoptr(GRand) random = g_rand_new_with_seed(5);
     for (int round = 0; round < 1000; round++) {
         uint64_t wanted = 0, recorded = 0, missing = 0;
-        g_autoptr(GArray) pieces = random_pieces(random, sizeof(Piece), &wanted);
-        g_autoptr(GArray) records = random_pieces(random, sizeof(Record), &recorded);
-        g_autoptr(GArray) gaps = census_gaps(&(Census){ .records = records }, pieces);
+        g_autoptr(GArray) ranges = random_pieces(random, sizeof(FileRange), &wanted);
+        g_autoptr(GArray) records = random_pieces(random, sizeof(ManifestRecord), &recorded);
+        g_autoptr(GArray) gaps = dataset_listing_find_gaps(&(DatasetListing){ .records = records }, ranges);
         for (guint i = 0; i < gaps->len; i++)
-            missing += (1ULL << g_array_index(gaps, Piece, i).end) - (1ULL << g_array_index(gaps, Piece, i).first);
+            missing +=
+                (1ULL << g_array_index(gaps, FileRange, i).end) - (1ULL << g_array_index(gaps, FileRange, i).first);
         assert_int_equal(missing, wanted & ~recorded);
     }
 }

@@ -2,9 +2,9 @@
 
 #include <glib/gstdio.h>
 
-#include "tpcds/dataset/foreign.h"
-#include "tpcds/dataset/generate.h"
 #include "tpcds/dataset/staging.h"
+#include "tpcds/dataset/write/generation.h"
+#include "tpcds/dataset/write/unknown_files.h"
 
 static void stage(Storage *target, TableSet tables)
 {
@@ -12,24 +12,24 @@ static void stage(Storage *target, TableSet tables)
     g_autoptr(Dataset) text = staging_dataset(rcfile, NULL);
     g_autofree char *location = staging_location(target);
     g_autoptr(Storage) storage = storage_open(location, &(StorageSettings){ 0 }, NULL);
-    GenerateSettings settings = { .share = { tables, 0, 1 }, .threads = 1 };
+    GenerationSettings settings = { .shard = { tables, 0, 1 }, .threads = 1 };
     g_autoptr(Generation) generation = generation_prepare(text, storage, &settings, NULL);
-    Totals written[TPCDS_TABLE_COUNT];
+    DatasetTotals written[TPCDS_TABLE_COUNT];
     assert_true(generation_run(generation, written, NULL));
-    assert_int_equal(totals_sum(written).files, 1);
+    assert_int_equal(dataset_totals_sum(written).files, 1);
 }
 
 static void the_text_goes_and_the_users_file_stays(void **state G_GNUC_UNUSED)
 {
     g_autofree char *folder = g_dir_make_tmp("staging-XXXXXX", NULL);
     g_autoptr(Storage) target = storage_open(folder, &(StorageSettings){ 0 }, NULL);
-    TableSet tables = table_bit(tpcds_table_find("reason"));
+    TableSet tables = table_set_of(tpcds_table_find("reason"));
     assert_true(storage_put(target, "reason/mine", "precious", 8, NULL));
     g_autoptr(GError) error = NULL;
     assert_null(staging_find_foreign(target, tables, false, &error));
     assert_contains(error->message, "reason/mine");
     g_autoptr(GPtrArray) foreign = staging_find_foreign(target, tables, true, NULL);
-    assert_true(foreign_set_aside(target, foreign, NULL));
+    assert_true(unknown_files_set_aside(target, foreign, NULL));
 
     stage(target, tables);
     assert_true(staging_remove(target, NULL));

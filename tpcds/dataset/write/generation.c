@@ -1,23 +1,23 @@
-#include "tpcds/dataset/generate.h"
+#include "tpcds/dataset/write/generation.h"
 
 #include <inttypes.h>
 
 #include "base/atomic_file.h"
-#include "tpcds/dataset/census.h"
-#include "tpcds/dataset/foreign.h"
-#include "tpcds/dataset/produce.h"
+#include "tpcds/dataset/manifest/listing.h"
+#include "tpcds/dataset/manifest/verification.h"
 #include "tpcds/dataset/progress.h"
-#include "tpcds/dataset/verification.h"
+#include "tpcds/dataset/write/file_writer.h"
+#include "tpcds/dataset/write/unknown_files.h"
 
 enum { BYTES_LOST_PER_FILE = 6 * 1024 }; /* half a block, and a partition's folder */
 
 struct Generation {
     const Dataset *dataset;
     Storage *storage;
-    GenerateSettings settings;
-    Dataset *replaced;  /* another data set of ours, which is in the way; or NULL */
-    Manifest *manifest; /* NULL unless this data set is there */
-    Census *census;     /* of whichever data set is there; never NULL */
+    GenerationSettings settings;
+    Dataset *replaced;       /* another data set of ours, which is in the way; or NULL */
+    Manifest *manifest;      /* NULL unless this data set is there */
+    DatasetListing *listing; /* of whichever data set is there; never NULL */
     GArray *wanted, *missing;
 };
 
@@ -27,7 +27,7 @@ void generation_free(Generation *generation)
         return;
     g_clear_pointer(&generation->missing, g_array_unref);
     g_clear_pointer(&generation->wanted, g_array_unref);
-    census_free(generation->census);
+    dataset_listing_free(generation->listing);
     manifest_free(generation->manifest);
     dataset_free(generation->replaced);
     g_free(generation);
@@ -42,7 +42,7 @@ static bool read_manifest(Generation *generation, const DatasetSpec *spec, GErro
     g_autofree char *identity = dataset_spec_text(spec);
     const Dataset *dataset = generation->dataset;
     if (g_str_equal(identity, dataset->identity)) {
-        generation->manifest = manifest_read(generation->storage, dataset, &generation->settings.share, error);
+        generation->manifest = manifest_read(generation->storage, dataset, &generation->settings.shard, error);
         return generation->manifest != NULL;
     }
     if (!generation->settings.force)
@@ -55,45 +55,46 @@ static bool read_manifest(Generation *generation, const DatasetSpec *spec, GErro
 }
 
 /* A foreign file is in the way only in a table that was asked for. */
-static void keep_foreign_of(Census *census, TableSet tables)
+static void keep_foreign_of(DatasetListing *listing, TableSet tables)
 {
-    g_autoptr(GPtrArray) all = census->foreign;
-    census->foreign = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GPtrArray) all = listing->unknown;
+    listing->unknown = g_ptr_array_new_with_free_func(g_free);
     for (guint i = 0; i < all->len; i++) {
         const char *path = all->pdata[i];
         g_autofree char *folder = g_strndup(path, strcspn(path, "/"));
         const TpcdsTable *table = tpcds_table_find(folder);
-        if (table && tables & table_bit(table))
-            g_ptr_array_add(census->foreign, g_strdup(path));
+        if (table && tables & table_set_of(table))
+            g_ptr_array_add(listing->unknown, g_strdup(path));
     }
 }
 
 /* A shard leaves other shards' folders to them, unless it is the one that clears the way. */
-static Census *take_census(const Generation *generation, GError **error)
+static DatasetListing *take_census(const Generation *generation, GError **error)
 {
-    const GenerateSettings *settings = &generation->settings;
+    const GenerationSettings *settings = &generation->settings;
     if (generation->replaced) {
-        Census *census = census_take(generation->storage, generation->replaced, NULL, ALL_TABLES, error);
-        if (census)
-            keep_foreign_of(census, settings->share.tables);
-        return census;
+        DatasetListing *listing =
+            dataset_listing_read(generation->storage, generation->replaced, NULL, TABLE_SET_ALL, error);
+        if (listing)
+            keep_foreign_of(listing, settings->shard.tables);
+        return listing;
     }
-    if (settings->share.shards > 1 && !settings->force)
-        return census_take_around(generation->storage, generation->dataset, generation->manifest, generation->wanted,
-                                  error);
+    if (settings->shard.count > 1 && !settings->force)
+        return dataset_listing_read_around(generation->storage, generation->dataset, generation->manifest,
+                                           generation->wanted, error);
     TableSet tables = 0;
     for (guint i = 0; i < generation->wanted->len; i++)
-        tables |= table_bit(g_array_index(generation->wanted, Piece, i).table);
+        tables |= table_set_of(g_array_index(generation->wanted, FileRange, i).table);
     const Dataset *present = generation->manifest ? generation->dataset : NULL;
-    return census_take(generation->storage, present, generation->manifest, tables, error);
+    return dataset_listing_read(generation->storage, present, generation->manifest, tables, error);
 }
 
-static TableSet tables_with_files(const Census *census)
+static TableSet tables_with_files(const DatasetListing *listing)
 {
     TableSet tables = 0;
-    FOR_EACH_TABLE (table, ALL_TABLES) {
-        if (census->ours[table_index(table)].files)
-            tables |= table_bit(table);
+    TABLE_SET_FOREACH (table, TABLE_SET_ALL) {
+        if (listing->ours[tpcds_table_index(table)].files)
+            tables |= table_set_of(table);
     }
     return tables;
 }
@@ -101,7 +102,7 @@ static TableSet tables_with_files(const Census *census)
 /* A folder holds one data set, so the other one goes whole or not at all. */
 static bool check_replaceable(const Generation *generation, GError **error)
 {
-    TableSet unasked = tables_with_files(generation->census) & ~generation->settings.replaceable;
+    TableSet unasked = tables_with_files(generation->listing) & ~generation->settings.replaceable;
     if (!unasked)
         return true;
     g_autofree char *names = table_set_text(unasked);
@@ -114,40 +115,40 @@ static bool check_replaceable(const Generation *generation, GError **error)
 /* `known` are the parameters in the manifest, or NULL to read them. */
 static bool read_folder(Generation *generation, const DatasetSpec *known, GError **error)
 {
-    g_clear_pointer(&generation->census, census_free);
+    g_clear_pointer(&generation->listing, dataset_listing_free);
     g_clear_pointer(&generation->manifest, manifest_free);
     g_clear_pointer(&generation->replaced, dataset_free);
     DatasetSpec read;
     return (known || manifest_read_spec(generation->storage, &read, error)) &&
            read_manifest(generation, known ? known : &read, error) &&
-           (generation->census = take_census(generation, error));
+           (generation->listing = take_census(generation, error));
 }
 
-Generation *generation_prepare(const Dataset *dataset, Storage *storage, const GenerateSettings *settings,
+Generation *generation_prepare(const Dataset *dataset, Storage *storage, const GenerationSettings *settings,
                                GError **error)
 {
     g_autoptr(Generation) generation = g_new(Generation, 1);
-    *generation = (Generation){ dataset, storage, *settings, .wanted = plan_share(dataset, &settings->share) };
+    *generation = (Generation){ dataset, storage, *settings, .wanted = dataset_plan_shard(dataset, &settings->shard) };
     /* Files that look foreign may be another shard's, which began after we had looked for a manifest. */
     if (!read_folder(generation, settings->present, error) ||
-        (generation->census->foreign->len && !read_folder(generation, NULL, error)))
+        (generation->listing->unknown->len && !read_folder(generation, NULL, error)))
         return NULL;
     if (generation->replaced && !check_replaceable(generation, error))
         return NULL;
-    if (!settings->force && !foreign_refuse(storage, generation->census->foreign, error))
+    if (!settings->force && !unknown_files_refuse(storage, generation->listing->unknown, error))
         return NULL;
-    generation->missing = census_gaps(generation->census, generation->wanted);
+    generation->missing = dataset_listing_find_gaps(generation->listing, generation->wanted);
     return g_steal_pointer(&generation);
 }
 
-void generation_estimate(const Generation *generation, Totals tables[TPCDS_TABLE_COUNT])
+void generation_estimate(const Generation *generation, DatasetTotals tables[TPCDS_TABLE_COUNT])
 {
-    plan_estimate(generation->dataset, generation->missing, tables);
+    dataset_plan_estimate(generation->dataset, generation->missing, tables);
 }
 
 TableSet generation_new_tables(const Generation *generation)
 {
-    return generation->settings.share.tables & ~tables_with_files(generation->census);
+    return generation->settings.shard.tables & ~tables_with_files(generation->listing);
 }
 
 bool generation_has_work(const Generation *generation)
@@ -155,29 +156,29 @@ bool generation_has_work(const Generation *generation)
     return generation->missing->len > 0;
 }
 
-static bool contains(GArray *pieces, const Piece *piece)
+static bool contains(GArray *ranges, const FileRange *range)
 {
-    return g_array_binary_search(pieces, piece, piece_compare, NULL);
+    return g_array_binary_search(ranges, range, file_range_compare, NULL);
 }
 
 /* The bytes of our own files that this run removes or overwrites. */
 static int64_t reclaimed_bytes(const Generation *generation)
 {
     if (generation->replaced)
-        return totals_sum(generation->census->ours).bytes;
+        return dataset_totals_sum(generation->listing->ours).bytes;
     double bytes = 0;
-    for (guint i = 0; i < generation->census->strays->len; i++) {
-        const Piece *stray = &g_array_index(generation->census->strays, Piece, i);
-        bytes += contains(generation->missing, stray) ? piece_expected_bytes(generation->dataset, stray) : 0;
+    for (guint i = 0; i < generation->listing->invalid->len; i++) {
+        const FileRange *stray = &g_array_index(generation->listing->invalid, FileRange, i);
+        bytes += contains(generation->missing, stray) ? file_range_expected_bytes(generation->dataset, stray) : 0;
     }
     return (int64_t)bytes;
 }
 
 bool generation_check_space(const Generation *generation, GError **error)
 {
-    Totals tables[TPCDS_TABLE_COUNT];
+    DatasetTotals tables[TPCDS_TABLE_COUNT];
     generation_estimate(generation, tables);
-    Totals total = totals_sum(tables);
+    DatasetTotals total = dataset_totals_sum(tables);
     int64_t needed = total.bytes + total.files * BYTES_LOST_PER_FILE - reclaimed_bytes(generation);
     int64_t space = storage_free_space(generation->storage);
     if (space < 0 || needed <= space)
@@ -195,28 +196,28 @@ bool generation_check_space(const Generation *generation, GError **error)
 /* The old parameters stay until the last old file has gone, so that a run that is cut short still knows them. */
 static bool remove_replaced(const Generation *generation, GError **error)
 {
-    const Census *census = generation->census;
+    const DatasetListing *listing = generation->listing;
     g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
-    for (guint i = 0; i < census->unfinished->len; i++)
-        g_ptr_array_add(paths, g_strdup(census->unfinished->pdata[i]));
-    for (guint i = 0; i < census->strays->len; i++)
-        g_ptr_array_add(paths, piece_path(generation->replaced, &g_array_index(census->strays, Piece, i)));
+    for (guint i = 0; i < listing->unfinished->len; i++)
+        g_ptr_array_add(paths, g_strdup(listing->unfinished->pdata[i]));
+    for (guint i = 0; i < listing->invalid->len; i++)
+        g_ptr_array_add(paths, file_range_path(generation->replaced, &g_array_index(listing->invalid, FileRange, i)));
     return storage_remove_all(generation->storage, paths, error) && manifest_clear(generation->storage, error);
 }
 
-static bool overlaps_share(const Generation *generation, const Piece *piece)
+static bool overlaps_share(const Generation *generation, const FileRange *range)
 {
-    return g_array_binary_search(generation->wanted, piece, piece_compare_overlap, NULL);
+    return g_array_binary_search(generation->wanted, range, file_range_compare_overlap, NULL);
 }
 
 /* A run with another number of shards may have left files that overlap ours. */
 static bool remove_strays(const Generation *generation, GError **error)
 {
     g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
-    for (guint i = 0; i < generation->census->strays->len; i++) {
-        const Piece *stray = &g_array_index(generation->census->strays, Piece, i);
+    for (guint i = 0; i < generation->listing->invalid->len; i++) {
+        const FileRange *stray = &g_array_index(generation->listing->invalid, FileRange, i);
         if (overlaps_share(generation, stray) && !contains(generation->missing, stray))
-            g_ptr_array_add(paths, piece_path(generation->dataset, stray));
+            g_ptr_array_add(paths, file_range_path(generation->dataset, stray));
     }
     return storage_remove_all(generation->storage, paths, error);
 }
@@ -225,11 +226,11 @@ static bool remove_strays(const Generation *generation, GError **error)
 static bool remove_unfinished(const Generation *generation, GError **error)
 {
     g_autoptr(GPtrArray) paths = g_ptr_array_new();
-    for (guint i = 0; i < generation->census->unfinished->len; i++) {
-        char *path = generation->census->unfinished->pdata[i];
+    for (guint i = 0; i < generation->listing->unfinished->len; i++) {
+        char *path = generation->listing->unfinished->pdata[i];
         g_autofree char *target = atomic_file_final_path(path);
-        Piece piece;
-        if (piece_parse(generation->dataset, target, &piece) && overlaps_share(generation, &piece))
+        FileRange range;
+        if (file_range_parse(generation->dataset, target, &range) && overlaps_share(generation, &range))
             g_ptr_array_add(paths, path);
     }
     return storage_remove_all(generation->storage, paths, error);
@@ -237,8 +238,8 @@ static bool remove_unfinished(const Generation *generation, GError **error)
 
 static void list_replaced(const Generation *generation, GPtrArray *removals)
 {
-    FOR_EACH_TABLE (table, tables_with_files(generation->census)) {
-        const Totals *totals = &generation->census->ours[table_index(table)];
+    TABLE_SET_FOREACH (table, tables_with_files(generation->listing)) {
+        const DatasetTotals *totals = &generation->listing->ours[tpcds_table_index(table)];
         g_autofree char *size = size_text(totals->bytes);
         removals_add(removals, REMOVAL_DELETE, table->name, "%" PRId64 " file%s, %s, of another data set (%s)",
                      totals->files, totals->files == 1 ? "" : "s", size, generation->replaced->identity);
@@ -249,11 +250,11 @@ static void list_replaced(const Generation *generation, GPtrArray *removals)
 
 static void list_strays(const Generation *generation, GPtrArray *removals)
 {
-    for (guint i = 0; i < generation->census->strays->len; i++) {
-        const Piece *stray = &g_array_index(generation->census->strays, Piece, i);
+    for (guint i = 0; i < generation->listing->invalid->len; i++) {
+        const FileRange *stray = &g_array_index(generation->listing->invalid, FileRange, i);
         if (!overlaps_share(generation, stray))
             continue;
-        g_autofree char *path = piece_path(generation->dataset, stray);
+        g_autofree char *path = file_range_path(generation->dataset, stray);
         removals_add(removals, REMOVAL_DELETE, path, "a file of this data set that is unrecorded, damaged or repeated");
     }
 }
@@ -261,7 +262,7 @@ static void list_strays(const Generation *generation, GPtrArray *removals)
 /* What only --force removes. */
 static void list_obstacles(const Generation *generation, GPtrArray *removals)
 {
-    foreign_list_removals(generation->census->foreign, removals);
+    unknown_files_list_removals(generation->listing->unknown, removals);
     if (generation->replaced)
         list_replaced(generation, removals);
 }
@@ -283,7 +284,7 @@ static bool clear_way(const Generation *generation, GError **error)
     g_autoptr(GPtrArray) removals = removals_new();
     list_obstacles(generation, removals);
     removals_announce(removals, storage_uri(generation->storage));
-    if (!foreign_set_aside(generation->storage, generation->census->foreign, error))
+    if (!unknown_files_set_aside(generation->storage, generation->listing->unknown, error))
         return false;
     if (generation->replaced && !remove_replaced(generation, error))
         return false;
@@ -296,27 +297,28 @@ bool generation_claim(const Generation *generation, GError **error)
 }
 
 /* Files may be sent at once, but none may appear before the manifest says that it is ours. */
-static bool begin(const Generation *generation, Journal *journal, GError **error)
+static bool begin(const Generation *generation, ManifestJournal *journal, GError **error)
 {
     bool resumed = is_resumed(generation);
     bool begun = clear_way(generation, error) && (!resumed || remove_strays(generation, error)) &&
-                 ((resumed && generation->manifest->begun) || journal_begin(journal, error));
+                 ((resumed && generation->manifest->begun) || manifest_journal_begin(journal, error));
     storage_fence(generation->storage);
     return begun;
 }
 
-bool generation_run(Generation *generation, Totals written[TPCDS_TABLE_COUNT], GError **error)
+bool generation_run(Generation *generation, DatasetTotals written[TPCDS_TABLE_COUNT], GError **error)
 {
-    const GenerateSettings *settings = &generation->settings;
-    g_autoptr(GArray) records = g_array_sized_new(false, false, sizeof(Record), generation->missing->len);
+    const GenerationSettings *settings = &generation->settings;
+    g_autoptr(GArray) records = g_array_sized_new(false, false, sizeof(ManifestRecord), generation->missing->len);
     for (guint i = 0; i < generation->missing->len; i++)
-        g_array_append_vals(records, &(Record){ .piece = g_array_index(generation->missing, Piece, i) }, 1);
-    g_autoptr(Journal) journal = journal_new(generation->storage, generation->dataset, &settings->share);
+        g_array_append_vals(records, &(ManifestRecord){ .range = g_array_index(generation->missing, FileRange, i) }, 1);
+    g_autoptr(ManifestJournal) journal =
+        manifest_journal_new(generation->storage, generation->dataset, &settings->shard);
     if (!begin(generation, journal, error) ||
         !produce(generation->dataset, generation->storage, journal, records,
                  settings->summarize ? PRODUCE_FILES_AND_SUMMARIES : PRODUCE_FILES, settings->threads, error))
         return false;
-    records_totals(records, written);
-    verification_save(generation->storage, generation->dataset, &settings->share, generation->census->records);
+    manifest_records_sum(records, written);
+    verification_save(generation->storage, generation->dataset, &settings->shard, generation->listing->records);
     return remove_unfinished(generation, error);
 }

@@ -5,9 +5,9 @@
 #include "tpcds/dataset/removal.h"
 
 /* Fails with ERROR_USAGE, unless there are none. */
-MUST_CHECK bool foreign_refuse(Storage *storage, const GPtrArray *paths, GError **error);
+MUST_CHECK bool unknown_files_refuse(Storage *storage, const GPtrArray *paths, GError **error);
 
-void foreign_list_removals(const GPtrArray *paths, GPtrArray *removals);
+void unknown_files_list_removals(const GPtrArray *paths, GPtrArray *removals);
 
 /* Moves them to a new folder under _set_aside/. */
-MUST_CHECK bool foreign_set_aside(Storage *storage, const GPtrArray *paths, GError **error);
+MUST_CHECK bool unknown_files_set_aside(Storage *storage, const GPtrArray *paths, GError **error);

@@ -1,4 +1,4 @@
-#include "tpcds/dataset/ordered_text.h"
+#include "tpcds/dataset/dsdgen/ordered_text.h"
 
 #include <math.h>
 #include <pthread.h>

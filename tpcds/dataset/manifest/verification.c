@@ -1,9 +1,9 @@
-#include "tpcds/dataset/verification.h"
+#include "tpcds/dataset/manifest/verification.h"
 
 #include "base/interrupt.h"
 #include "base/log.h"
 #include "base/pool.h"
-#include "tpcds/dataset/checksum.h"
+#include "tpcds/dataset/manifest/checksum.h"
 #include "tpcds/dataset/progress.h"
 
 enum { REPORT_BYTES = 16 << 20 };
@@ -11,7 +11,7 @@ enum { REPORT_BYTES = 16 << 20 };
 typedef struct {
     Storage *storage;
     const Dataset *dataset;
-    GPtrArray *doubted; /* of Record * */
+    GPtrArray *doubted; /* of ManifestRecord * */
     Progress progress;
 } Verification;
 
@@ -36,11 +36,12 @@ static bool consume(void *context, const void *data, size_t length, GError **err
 static bool verify_file(void *context, size_t task, int worker G_GNUC_UNUSED, GError **error)
 {
     Verification *verification = context;
-    Record *record = verification->doubted->pdata[task];
-    g_autofree char *path = piece_path(verification->dataset, &record->piece);
+    ManifestRecord *record = verification->doubted->pdata[task];
+    g_autofree char *path = file_range_path(verification->dataset, &record->range);
     FileReading reading = { .checksum = checksum_begin(), .progress = &verification->progress };
     bool read = storage_read(verification->storage, path, consume, &reading, error);
-    record->state = checksum_end(reading.checksum) == record->checksum ? RECORD_MATCHED : RECORD_DAMAGED;
+    record->state =
+        checksum_end(reading.checksum) == record->checksum ? MANIFEST_RECORD_VERIFIED : MANIFEST_RECORD_DAMAGED;
     progress_add(reading.progress, reading.unreported, reading.unreported);
     return read;
 }
@@ -50,8 +51,8 @@ bool verification_run(Storage *storage, const Dataset *dataset, GArray *records,
     g_autoptr(GPtrArray) doubted = g_ptr_array_new();
     double bytes = 0;
     for (guint i = 0; i < records->len; i++) {
-        Record *record = &g_array_index(records, Record, i);
-        if (record->state == RECORD_DOUBTED) {
+        ManifestRecord *record = &g_array_index(records, ManifestRecord, i);
+        if (record->state == MANIFEST_RECORD_SUSPECT) {
             g_ptr_array_add(doubted, record);
             bytes += (double)record->bytes;
         }
@@ -63,17 +64,17 @@ bool verification_run(Storage *storage, const Dataset *dataset, GArray *records,
     return pool_run(MAX(threads, storage_parallelism(storage)), doubted->len, verify_file, &verification, error);
 }
 
-void verification_save(Storage *storage, const Dataset *dataset, const Share *share, const GArray *records)
+void verification_save(Storage *storage, const Dataset *dataset, const DatasetShard *shard, const GArray *records)
 {
-    g_autoptr(Journal) journal = journal_new(storage, dataset, share);
+    g_autoptr(ManifestJournal) journal = manifest_journal_new(storage, dataset, shard);
     g_autoptr(GString) no_summaries = g_string_new(NULL);
     g_autoptr(GError) failure = NULL;
     bool going = true;
     for (guint i = 0; going && i < records->len; i++) {
-        const Record *record = &g_array_index(records, Record, i);
-        if (record->state == RECORD_MATCHED)
-            going = journal_add(journal, record, no_summaries, &failure);
+        const ManifestRecord *record = &g_array_index(records, ManifestRecord, i);
+        if (record->state == MANIFEST_RECORD_VERIFIED)
+            going = manifest_journal_add(journal, record, no_summaries, &failure);
     }
-    if (!going || !journal_flush(journal, &failure))
+    if (!going || !manifest_journal_flush(journal, &failure))
         log_debug("The files will be read again next time: %s", failure->message);
 }

@@ -1,4 +1,4 @@
-#include "tpcds/dataset/manifest.h"
+#include "tpcds/dataset/manifest/manifest.h"
 
 #include <inttypes.h>
 #include <pthread.h>
@@ -22,26 +22,17 @@ enum {
     LAST_INTERVAL_US = 15 * G_USEC_PER_SEC,
 };
 
-void records_totals(const GArray *records, Totals tables[TPCDS_TABLE_COUNT])
+void manifest_records_sum(const GArray *records, DatasetTotals tables[TPCDS_TABLE_COUNT])
 {
     memset(tables, 0, TPCDS_TABLE_COUNT * sizeof *tables);
     for (guint i = 0; i < records->len; i++) {
-        const Record *record = &g_array_index(records, Record, i);
-        totals_add(&tables[table_index(record->piece.table)],
-                   &(Totals){ record->rows > 0, record->rows, record->bytes });
+        const ManifestRecord *record = &g_array_index(records, ManifestRecord, i);
+        dataset_totals_add(&tables[tpcds_table_index(record->range.table)],
+                           &(DatasetTotals){ record->rows > 0, record->rows, record->bytes });
     }
 }
 
 /* ---- The parameters */
-
-static int find_name(const char *const *names, const char *name)
-{
-    for (int i = 0; names[i]; i++) {
-        if (g_str_equal(names[i], name))
-            return i;
-    }
-    return -1;
-}
 
 static bool parse_spec(json_t *root, DatasetSpec *spec)
 {
@@ -50,12 +41,9 @@ static bool parse_spec(json_t *root, DatasetSpec *spec)
     if (json_unpack(root, "{sF ss ss sb}", "scale", &spec->scale, "format", &format_name, "compression",
                     &compression_name, "flat", &flat) != 0)
         return false;
-    int format = find_name(dataset_format_names, format_name);
-    int compression = find_name(compression_names, compression_name);
-    spec->format = (DatasetFormat)format;
-    spec->compression = (Compression)compression;
     spec->flat = flat;
-    return spec->scale > 0 && format >= 0 && format != DATASET_RCFILE && compression >= 0;
+    return spec->scale > 0 && dataset_spec_set_names(spec, format_name, compression_name) &&
+           spec->format != DATASET_RCFILE;
 }
 
 bool manifest_read_spec(Storage *storage, DatasetSpec *spec, GError **error)
@@ -121,22 +109,23 @@ static bool unseal(GString *bytes)
 }
 
 /* The time comes first, so that names sort by age. */
-static char *new_segment_stem(const Share *share)
+static char *new_segment_stem(const DatasetShard *shard)
 {
-    return g_strdup_printf(SEGMENT_PREFIX "%014" PRIx64 "%08x" SYNCED_MARK "%06x-%d-of-%d", (uint64_t)g_get_real_time(),
-                           g_random_int(), share->tables, share->shard, share->shards);
+    g_autofree char *tables = table_set_encode(shard->tables);
+    return g_strdup_printf(SEGMENT_PREFIX "%014" PRIx64 "%08x" SYNCED_MARK "%s-%d-of-%d", (uint64_t)g_get_real_time(),
+                           g_random_int(), tables, shard->index, shard->count);
 }
 
-static bool parse_segment_name(const char *path, Share *share)
+static bool parse_segment_name(const char *path, DatasetShard *shard)
 {
     g_auto(GStrv) words = g_strsplit_set(path, "-.", -1);
-    guint64 tables, shard, shards;
+    guint64 tables, index, count;
     if (!g_str_has_prefix(path, SEGMENT_PREFIX) || g_strv_length(words) != 7 ||
-        !g_ascii_string_to_unsigned(words[2], 16, 1, ALL_TABLES, &tables, NULL) ||
-        !g_ascii_string_to_unsigned(words[5], 10, 1, PLAN_MAX_SHARDS, &shards, NULL) ||
-        !g_ascii_string_to_unsigned(words[3], 10, 0, shards - 1, &shard, NULL))
+        !g_ascii_string_to_unsigned(words[2], 16, 1, TABLE_SET_ALL, &tables, NULL) ||
+        !g_ascii_string_to_unsigned(words[5], 10, 1, DATASET_MAX_SHARDS, &count, NULL) ||
+        !g_ascii_string_to_unsigned(words[3], 10, 0, count - 1, &index, NULL))
         return false;
-    *share = (Share){ .tables = (TableSet)tables, .shard = (int)shard, .shards = (int)shards };
+    *shard = (DatasetShard){ .tables = (TableSet)tables, .index = (int)index, .count = (int)count };
     return true;
 }
 
@@ -152,11 +141,11 @@ typedef struct {
     GArray *segments; /* of Segment, newest first */
 } Reading;
 
-static bool parse_record(const Dataset *dataset, const char *line, Record *record)
+static bool parse_record(const Dataset *dataset, const char *line, ManifestRecord *record)
 {
     g_auto(GStrv) cells = g_strsplit(line, "\t", -1);
     guint64 summary_length;
-    if (g_strv_length(cells) != 5 || !piece_parse(dataset, cells[0], &record->piece) ||
+    if (g_strv_length(cells) != 5 || !file_range_parse(dataset, cells[0], &record->range) ||
         !g_ascii_string_to_signed(cells[1], 10, 0, INT64_MAX >> 24, &record->rows, NULL) ||
         !g_ascii_string_to_signed(cells[2], 10, 0, INT64_MAX >> 24, &record->bytes, NULL) ||
         !g_ascii_string_to_unsigned(cells[3], 16, 0, UINT64_MAX, &record->checksum, NULL) ||
@@ -172,7 +161,7 @@ static bool parse_segment(const Dataset *dataset, char *text, Segment *segment)
         return false;
     size_t offset = 0;
     while (text && *text) {
-        Record record = { .summary_offset = offset, .synced_at = segment->synced_at };
+        ManifestRecord record = { .summary_offset = offset, .synced_at = segment->synced_at };
         if (!parse_record(dataset, strsep(&text, "\n"), &record))
             return false;
         record.summary_file = record.summary_length ? segment->summary_file : NULL;
@@ -211,42 +200,42 @@ static const char *find_summary_file(Manifest *manifest, const GPtrArray *entrie
     return found ? g_string_chunk_insert(manifest->names, wanted) : NULL;
 }
 
-static GArray *choose_segments(Manifest *manifest, const GPtrArray *entries, const Share *mine)
+static GArray *choose_segments(Manifest *manifest, const GPtrArray *entries, const DatasetShard *mine)
 {
     GArray *segments = g_array_new(false, false, sizeof(Segment));
     g_array_set_clear_func(segments, segment_clear);
     for (guint i = entries->len; i-- > 0;) {
         const StorageEntry *entry = entries->pdata[i];
-        Share share;
-        if (!g_str_has_suffix(entry->path, RECORDS_SUFFIX) || !parse_segment_name(entry->path, &share))
+        DatasetShard shard;
+        if (!g_str_has_suffix(entry->path, RECORDS_SUFFIX) || !parse_segment_name(entry->path, &shard))
             continue;
-        manifest->tables |= share.tables;
-        if (!manifest->latest.shards)
-            manifest->latest = share;
-        bool same_plan = mine && share.tables == mine->tables && share.shards == mine->shards;
-        if (same_plan && share.shard != mine->shard)
+        manifest->tables |= shard.tables;
+        if (!manifest->latest.count)
+            manifest->latest = shard;
+        bool same_plan = mine && shard.tables == mine->tables && shard.count == mine->count;
+        if (same_plan && shard.index != mine->index)
             continue;
         manifest->begun |= same_plan;
         Segment segment = {
             .path = entry->path,
             .summary_file = find_summary_file(manifest, entries, i),
             .synced_at = strstr(entry->path + strlen(SEGMENT_PREFIX), SYNCED_MARK) ? entry->written : 0,
-            .records = g_array_new(false, false, sizeof(Record)),
+            .records = g_array_new(false, false, sizeof(ManifestRecord)),
         };
         g_array_append_val(segments, segment);
     }
     return segments;
 }
 
-Manifest *manifest_read(Storage *storage, const Dataset *dataset, const Share *share, GError **error)
+Manifest *manifest_read(Storage *storage, const Dataset *dataset, const DatasetShard *shard, GError **error)
 {
     g_autoptr(GPtrArray) entries = storage_list(storage, MANIFEST_FOLDER, error);
     if (!entries)
         return NULL;
     g_autoptr(Manifest) manifest = g_new0(Manifest, 1);
-    manifest->records = g_array_new(false, false, sizeof(Record));
+    manifest->records = g_array_new(false, false, sizeof(ManifestRecord));
     manifest->names = g_string_chunk_new(4096);
-    g_autoptr(GArray) segments = choose_segments(manifest, entries, share);
+    g_autoptr(GArray) segments = choose_segments(manifest, entries, shard);
     if (!pool_run(storage_parallelism(storage), segments->len, read_segment, &(Reading){ storage, dataset, segments },
                   error))
         return NULL;
@@ -254,7 +243,7 @@ Manifest *manifest_read(Storage *storage, const Dataset *dataset, const Share *s
         const GArray *records = g_array_index(segments, Segment, i).records;
         g_array_append_vals(manifest->records, records->data, records->len);
     }
-    g_array_sort(manifest->records, piece_compare); /* stable */
+    g_array_sort(manifest->records, file_range_compare); /* stable */
     return g_steal_pointer(&manifest);
 }
 
@@ -284,7 +273,7 @@ bool manifest_clear(Storage *storage, GError **error)
     g_autoptr(GPtrArray) paths = g_ptr_array_new();
     for (guint i = 0; entries && i < entries->len; i++) {
         const StorageEntry *entry = entries->pdata[i];
-        if (parse_segment_name(entry->path, &(Share){ 0 }))
+        if (parse_segment_name(entry->path, &(DatasetShard){ 0 }))
             g_ptr_array_add(paths, entry->path);
     }
     return entries && storage_remove_all(storage, paths, error);
@@ -292,22 +281,22 @@ bool manifest_clear(Storage *storage, GError **error)
 
 /* ---- The journal */
 
-struct Journal {
+struct ManifestJournal {
     Storage *storage;
     const Dataset *dataset;
-    Share share;
+    DatasetShard shard;
     pthread_mutex_t lock;
     GString *lines, *summaries;
     int64_t due, interval; /* the interval grows, so that a short run saves early and a long one seldom */
 };
 
-Journal *journal_new(Storage *storage, const Dataset *dataset, const Share *share)
+ManifestJournal *manifest_journal_new(Storage *storage, const Dataset *dataset, const DatasetShard *shard)
 {
-    Journal *journal = g_new(Journal, 1);
-    *journal = (Journal){
+    ManifestJournal *journal = g_new(ManifestJournal, 1);
+    *journal = (ManifestJournal){
         .storage = storage,
         .dataset = dataset,
-        .share = *share,
+        .shard = *shard,
         .lock = PTHREAD_MUTEX_INITIALIZER,
         .lines = g_string_new(NULL),
         .summaries = g_string_new(NULL),
@@ -317,7 +306,7 @@ Journal *journal_new(Storage *storage, const Dataset *dataset, const Share *shar
     return journal;
 }
 
-void journal_free(Journal *journal)
+void manifest_journal_free(ManifestJournal *journal)
 {
     if (!journal)
         return;
@@ -335,9 +324,9 @@ static bool commit_summaries(Storage *storage, const char *stem, GString *summar
 }
 
 /* The records appear after what they name, the data and the summaries, and no thread waits for that. */
-static bool save_segment(const Journal *journal, const GString *lines, GString *summaries, GError **error)
+static bool save_segment(const ManifestJournal *journal, const GString *lines, GString *summaries, GError **error)
 {
-    g_autofree char *stem = new_segment_stem(&journal->share), *path = g_strconcat(stem, RECORDS_SUFFIX, NULL);
+    g_autofree char *stem = new_segment_stem(&journal->shard), *path = g_strconcat(stem, RECORDS_SUFFIX, NULL);
     g_autoptr(GString) text = g_string_new(NULL);
     g_string_printf(text, "%s\n%s", journal->dataset->identity, lines->str);
     seal(text);
@@ -345,13 +334,13 @@ static bool save_segment(const Journal *journal, const GString *lines, GString *
            storage_commit_after(journal->storage, path, text->str, text->len, error);
 }
 
-bool journal_begin(Journal *journal, GError **error)
+bool manifest_journal_begin(ManifestJournal *journal, GError **error)
 {
     g_autoptr(GString) nothing = g_string_new(NULL);
     return save_segment(journal, nothing, nothing, error);
 }
 
-static bool save_waiting(Journal *journal, GError **error)
+static bool save_waiting(ManifestJournal *journal, GError **error)
 {
     pthread_mutex_lock(&journal->lock);
     g_autoptr(GString) lines = journal->lines;
@@ -364,14 +353,15 @@ static bool save_waiting(Journal *journal, GError **error)
     return !lines->len || save_segment(journal, lines, summaries, error);
 }
 
-bool journal_flush(Journal *journal, GError **error)
+bool manifest_journal_flush(ManifestJournal *journal, GError **error)
 {
     return save_waiting(journal, error) && storage_flush(journal->storage, error);
 }
 
-bool journal_add(Journal *journal, const Record *record, const GString *summaries, GError **error)
+bool manifest_journal_add(ManifestJournal *journal, const ManifestRecord *record, const GString *summaries,
+                          GError **error)
 {
-    g_autofree char *path = piece_path(journal->dataset, &record->piece);
+    g_autofree char *path = file_range_path(journal->dataset, &record->range);
     g_autofree char *line = g_strdup_printf("%s\t%" PRId64 "\t%" PRId64 "\t%016" PRIx64 "\t%zu\n", path, record->rows,
                                             record->bytes, record->checksum, summaries->len);
     pthread_mutex_lock(&journal->lock);

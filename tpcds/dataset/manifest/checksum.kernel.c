@@ -2,7 +2,7 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
-#include "tpcds/dataset/checksum.h"
+#include "tpcds/dataset/manifest/checksum.h"
 
 struct Checksum {
     XXH3_state_t state;

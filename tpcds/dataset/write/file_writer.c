@@ -1,15 +1,15 @@
-#include "tpcds/dataset/produce.h"
+#include "tpcds/dataset/write/file_writer.h"
 
 #include "base/interrupt.h"
 #include "base/pool.h"
-#include "tpcds/dataset/checksum.h"
+#include "tpcds/dataset/manifest/checksum.h"
 #include "tpcds/dataset/progress.h"
-#include "tpcds/dataset/windows.h"
+#include "tpcds/dataset/write/index_cache.h"
 
 enum { BATCHES_PER_REPORT = 64 };
 
 typedef struct {
-    Record *record;
+    ManifestRecord *record;
     Window *window; /* NULL unless the piece is of a date */
     double cost;
 } Job;
@@ -25,7 +25,7 @@ typedef struct {
 typedef struct {
     const Dataset *dataset;
     Storage *storage;
-    Journal *journal;
+    ManifestJournal *journal;
     Product product;
     GArray *jobs;
     Worker *workers;
@@ -48,10 +48,10 @@ static double schedule(Production *production, GArray *records, Windows *windows
 {
     double total = 0;
     for (guint i = 0; i < records->len; i++) {
-        Record *record = &g_array_index(records, Record, i);
-        Job job = { .record = record, .cost = piece_cost(production->dataset, &record->piece) };
-        if (record->piece.partition > PARTITION_NULL)
-            job.window = windows_book(windows, &record->piece);
+        ManifestRecord *record = &g_array_index(records, ManifestRecord, i);
+        Job job = { .record = record, .cost = file_range_cost(production->dataset, &record->range) };
+        if (record->range.partition > DATASET_PARTITION_NULL)
+            job.window = windows_book(windows, &record->range);
         g_array_append_val(production->jobs, job);
         total += job.cost;
     }
@@ -84,15 +84,15 @@ static void worker_turn_to(Worker *worker, const Production *production, const T
 
 static bool seek(const Job *job, TpcdsCursor *cursor, GError **error)
 {
-    const Piece *piece = &job->record->piece;
+    const FileRange *range = &job->record->range;
     if (!job->window) {
-        (piece->partition == PARTITION_NULL ? tpcds_cursor_seek_undated : tpcds_cursor_seek)(cursor, piece->first,
-                                                                                             piece->end - piece->first);
+        (range->partition == DATASET_PARTITION_NULL ? tpcds_cursor_seek_undated : tpcds_cursor_seek)(
+            cursor, range->first, range->end - range->first);
         return true;
     }
     const TpcdsIndex *index = window_enter(job->window, error);
     if (index)
-        tpcds_cursor_seek_date(cursor, index, piece->partition, (int)piece->first, (int)piece->extent);
+        tpcds_cursor_seek_date(cursor, index, range->partition, (int)range->first, (int)range->extent);
     return index != NULL;
 }
 
@@ -122,7 +122,7 @@ static void report(Production *production, const Job *job, Output *output, doubl
 static bool write_rows(Production *production, const Job *job, Worker *worker, const Batch *batch, Output *output,
                        GError **error)
 {
-    double expected_rows = piece_expected_rows(production->dataset, &job->record->piece);
+    double expected_rows = file_range_expected_rows(production->dataset, &job->record->range);
     format_writer_begin(worker->writer, emit, output);
     for (int count = 1; batch; batch = tpcds_cursor_next(worker->cursor), count++) {
         size_t keys = batch->column_count - worker->fields->len;
@@ -138,7 +138,7 @@ static bool write_rows(Production *production, const Job *job, Worker *worker, c
 
 static bool write_file(Production *production, const Job *job, Worker *worker, const Batch *first, GError **error)
 {
-    g_autofree char *path = piece_path(production->dataset, &job->record->piece);
+    g_autofree char *path = file_range_path(production->dataset, &job->record->range);
     g_autoptr(Sink) sink = NULL;
     if (production->product != PRODUCE_SUMMARIES && !(sink = storage_create(production->storage, path, error)))
         return false;
@@ -159,7 +159,7 @@ static bool run_job(void *context, size_t task, int thread, GError **error)
     Production *production = context;
     const Job *job = &g_array_index(production->jobs, Job, task);
     Worker *worker = &production->workers[thread];
-    worker_turn_to(worker, production, job->record->piece.table);
+    worker_turn_to(worker, production, job->record->range.table);
     bool done = seek(job, worker->cursor, error);
     const Batch *first = done ? tpcds_cursor_next(worker->cursor) : NULL;
     if (first)
@@ -172,11 +172,11 @@ static bool run_job(void *context, size_t task, int thread, GError **error)
     g_autoptr(GString) summaries = g_string_new(NULL);
     for (guint i = 0; first && production->product != PRODUCE_FILES && i < worker->fields->len; i++)
         summary_pack(&format_writer_summaries(worker->writer)[i], summaries);
-    return journal_add(production->journal, job->record, summaries, error);
+    return manifest_journal_add(production->journal, job->record, summaries, error);
 }
 
-bool produce(const Dataset *dataset, Storage *storage, Journal *journal, GArray *records, Product product, int threads,
-             GError **error)
+bool produce(const Dataset *dataset, Storage *storage, ManifestJournal *journal, GArray *records, Product product,
+             int threads, GError **error)
 {
     g_autoptr(GArray) jobs = g_array_new(false, false, sizeof(Job));
     g_autoptr(Windows) windows = windows_new(dataset->tpcds, threads);
@@ -187,5 +187,5 @@ bool produce(const Dataset *dataset, Storage *storage, Journal *journal, GArray 
     bool produced = pool_run(threads, jobs->len, run_job, &production, error);
     for (int i = 0; i < threads; i++)
         worker_clear(&workers[i]);
-    return journal_flush(journal, produced ? error : NULL) && produced;
+    return manifest_journal_flush(journal, produced ? error : NULL) && produced;
 }

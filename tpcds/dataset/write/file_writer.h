@@ -1,7 +1,7 @@
 /* Turning pieces into files and records, on all threads. */
 #pragma once
 
-#include "tpcds/dataset/manifest.h"
+#include "tpcds/dataset/manifest/manifest.h"
 
 typedef enum {
     PRODUCE_FILES,
@@ -11,5 +11,5 @@ typedef enum {
 
 /* Fills in the records, which come sorted and with their pieces set, and adds each to the journal. Whatever was
  * finished is in the journal afterwards, even on failure. */
-MUST_CHECK bool produce(const Dataset *dataset, Storage *storage, Journal *journal, GArray *records, Product product,
-                        int threads, GError **error);
+MUST_CHECK bool produce(const Dataset *dataset, Storage *storage, ManifestJournal *journal, GArray *records,
+                        Product product, int threads, GError **error);

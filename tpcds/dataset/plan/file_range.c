@@ -1,4 +1,4 @@
-#include "tpcds/dataset/piece.h"
+#include "tpcds/dataset/plan/file_range.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -10,7 +10,7 @@
  * lines. */
 enum { STRINGS_COST = 4, TICKET_COST = 20 };
 
-/* Mean bytes of a row at scale 1, in the order of tpcds_tables. They decide how large dates are cut, so a change to
+/* Mean bytes of a row at scale 1, indexed by the table's id. They decide how large dates are cut, so a change to
  * them needs a new MANIFEST_VERSION. */
 static const struct {
     double text, zstd[2], uncompressed[2]; /* the pairs are indexed by DatasetFormat: ORC, then Parquet */
@@ -49,7 +49,7 @@ static const double column_bytes[] = {
 static double bytes_per_row(const Dataset *dataset, const TpcdsTable *table)
 {
     const DatasetSpec *spec = &dataset->spec;
-    size_t i = table_index(table);
+    int i = table->id;
     /* Keys lengthen with the scale. */
     int digits = 0;
     for (int scale = 10; scale <= spec->scale; scale *= 10)
@@ -61,21 +61,21 @@ static double bytes_per_row(const Dataset *dataset, const TpcdsTable *table)
     return (1 + 0.015 * digits) * (spec->compression == COMPRESSION_NONE ? loose : light ? (tight + loose) / 2 : tight);
 }
 
-double piece_expected_rows(const Dataset *dataset, const Piece *piece)
+double file_range_expected_rows(const Dataset *dataset, const FileRange *range)
 {
     const Tpcds *tpcds = dataset->tpcds;
-    double whole = piece->partition == PARTITION_NONE ? tpcds_expected_rows(tpcds, piece->table)
-                   : piece->partition == PARTITION_NULL
-                       ? tpcds_expected_undated_rows(tpcds, piece->table)
-                       : tpcds_expected_date_rows(tpcds, piece->table, piece->partition);
-    return whole * (double)(piece->end - piece->first) / (double)MAX(piece->extent, 1);
+    double whole = range->partition == DATASET_PARTITION_NONE ? tpcds_expected_rows(tpcds, range->table)
+                   : range->partition == DATASET_PARTITION_NULL
+                       ? tpcds_expected_undated_rows(tpcds, range->table)
+                       : tpcds_expected_date_rows(tpcds, range->table, range->partition);
+    return whole * (double)(range->end - range->first) / (double)MAX(range->extent, 1);
 }
 
-double piece_expected_bytes(const Dataset *dataset, const Piece *piece)
+double file_range_expected_bytes(const Dataset *dataset, const FileRange *range)
 {
-    double rows = piece_expected_rows(dataset, piece);
-    double footer = column_bytes[dataset->spec.format] * (double)piece->table->field_count;
-    return rows * bytes_per_row(dataset, piece->table) + footer * MIN(rows, 1);
+    double rows = file_range_expected_rows(dataset, range);
+    double footer = column_bytes[dataset->spec.format] * (double)range->table->field_count;
+    return rows * bytes_per_row(dataset, range->table) + footer * MIN(rows, 1);
 }
 
 static bool has_strings(const TpcdsTable *table)
@@ -86,87 +86,88 @@ static bool has_strings(const TpcdsTable *table)
     return found;
 }
 
-double piece_cost(const Dataset *dataset, const Piece *piece)
+double file_range_cost(const Dataset *dataset, const FileRange *range)
 {
-    double text = piece_expected_rows(dataset, piece) * row_bytes[table_index(piece->table)].text;
-    double searched = piece->partition == PARTITION_NULL ? (double)(piece->end - piece->first) : 0;
-    return text * (has_strings(piece->table) ? STRINGS_COST : 1) + searched * TICKET_COST;
+    double text = file_range_expected_rows(dataset, range) * row_bytes[range->table->id].text;
+    double searched = range->partition == DATASET_PARTITION_NULL ? (double)(range->end - range->first) : 0;
+    return text * (has_strings(range->table) ? STRINGS_COST : 1) + searched * TICKET_COST;
 }
 
-int64_t piece_file_count(const Dataset *dataset, const Piece *piece)
+int64_t file_range_file_count(const Dataset *dataset, const FileRange *range)
 {
-    return (int64_t)fmax(1, ceil(piece_expected_bytes(dataset, piece) / FILE_TARGET_BYTES));
+    return (int64_t)fmax(1, ceil(file_range_expected_bytes(dataset, range) / FILE_TARGET_BYTES));
 }
 
-Piece piece_whole(const Dataset *dataset, const TpcdsTable *table, int32_t partition)
+FileRange file_range_of_partition(const Dataset *dataset, const TpcdsTable *table, int32_t partition)
 {
-    Piece piece = { .table = table, .partition = partition, .end = 1, .extent = 1 };
-    int64_t extent =
-        partition > PARTITION_NULL ? piece_file_count(dataset, &piece) : tpcds_source_rows(dataset->tpcds, table);
-    piece.end = piece.extent = extent;
-    return piece;
+    FileRange range = { .table = table, .partition = partition, .end = 1, .extent = 1 };
+    int64_t extent = partition > DATASET_PARTITION_NULL ? file_range_file_count(dataset, &range)
+                                                        : tpcds_source_rows(dataset->tpcds, table);
+    range.end = range.extent = extent;
+    return range;
 }
 
-static int compare_partitions(const Piece *a, const Piece *b)
+static int compare_partitions(const FileRange *a, const FileRange *b)
 {
     return a->table != b->table ? (int)(a->table - b->table) : a->partition - b->partition;
 }
 
-int piece_compare(const void *a, const void *b)
+int file_range_compare(const void *a, const void *b)
 {
-    const Piece *one = a, *other = b;
+    const FileRange *one = a, *other = b;
     int order = compare_partitions(one, other);
     int64_t gap = one->first != other->first ? one->first - other->first : other->end - one->end;
     return order ? order : (gap > 0) - (gap < 0);
 }
 
-bool piece_precedes(const Piece *a, const Piece *b)
+bool file_range_precedes(const FileRange *a, const FileRange *b)
 {
     int order = compare_partitions(a, b);
     return order < 0 || (order == 0 && a->end <= b->first);
 }
 
-int piece_compare_overlap(const void *a, const void *b)
+int file_range_compare_overlap(const void *a, const void *b)
 {
-    return piece_precedes(b, a) - piece_precedes(a, b);
+    return file_range_precedes(b, a) - file_range_precedes(a, b);
 }
 
-char *partition_value(int32_t partition)
+char *dataset_partition_text(int32_t partition)
 {
-    return partition == PARTITION_NULL ? g_strdup(NULL_PARTITION_VALUE) : g_strdup_printf("%d", partition);
+    return partition == DATASET_PARTITION_NULL ? g_strdup(DATASET_NULL_PARTITION_TEXT)
+                                               : g_strdup_printf("%d", partition);
 }
 
 static char *partition_name(const TpcdsTable *table, int32_t partition)
 {
-    g_autofree char *value = partition_value(partition);
+    g_autofree char *value = dataset_partition_text(partition);
     return g_strconcat(table->fields[0].name, "=", value, NULL);
 }
 
-char *piece_path(const Dataset *dataset, const Piece *piece)
+char *file_range_path(const Dataset *dataset, const FileRange *range)
 {
     g_autofree char *folder =
-        piece->partition == PARTITION_NONE ? NULL : partition_name(piece->table, piece->partition);
-    int digits = snprintf(NULL, 0, "%" PRId64, piece->extent);
-    return g_strdup_printf("%s/%s%spart-%0*" PRId64 "-%0*" PRId64 "-of-%" PRId64 "%s", piece->table->name,
-                           folder ? folder : "", folder ? "/" : "", digits, piece->first, digits, piece->end,
-                           piece->extent, dataset->format->extension);
+        range->partition == DATASET_PARTITION_NONE ? NULL : partition_name(range->table, range->partition);
+    int digits = snprintf(NULL, 0, "%" PRId64, range->extent);
+    return g_strdup_printf("%s/%s%spart-%0*" PRId64 "-%0*" PRId64 "-of-%" PRId64 "%s", range->table->name,
+                           folder ? folder : "", folder ? "/" : "", digits, range->first, digits, range->end,
+                           range->extent, dataset->format->extension);
 }
 
 static bool parse_partition(const Dataset *dataset, const TpcdsTable *table, const char *path, int32_t *partition)
 {
-    *partition = PARTITION_NONE;
+    *partition = DATASET_PARTITION_NONE;
     if (!dataset_partitions(dataset, table))
         return true;
     const char *equals = strchr(path, '=');
-    int64_t date = equals ? g_ascii_strtoll(equals + 1, NULL, 10) : PARTITION_NONE;
+    int64_t date = equals ? g_ascii_strtoll(equals + 1, NULL, 10) : DATASET_PARTITION_NONE;
     int32_t first, last;
     tpcds_date_bounds(dataset->tpcds, table, &first, &last);
     *partition = (int32_t)date;
-    return date == PARTITION_NULL || (date >= first && date <= last);
+    return date == DATASET_PARTITION_NULL || (date >= first && date <= last);
 }
 
 /* Reads the numbers loosely, and then accepts the path only if we would have spelt it so. */
-bool piece_parse(const Dataset *dataset, const char *path, Piece *piece)
+bool file_range_parse(const Dataset *dataset, const char *path, FileRange *range)
 {
     g_autofree char *folder = g_strndup(path, strcspn(path, "/"));
     const TpcdsTable *table = tpcds_table_find(folder);
@@ -174,10 +175,10 @@ bool piece_parse(const Dataset *dataset, const char *path, Piece *piece)
     int32_t partition;
     if (!table || !name || !parse_partition(dataset, table, path, &partition))
         return false;
-    *piece = piece_whole(dataset, table, partition);
+    *range = file_range_of_partition(dataset, table, partition);
     char *rest;
-    piece->first = g_ascii_strtoll(name + strlen("/part-"), &rest, 10);
-    piece->end = *rest ? g_ascii_strtoll(rest + 1, NULL, 10) : 0;
-    g_autofree char *ours = piece_path(dataset, piece);
-    return g_str_equal(ours, path) && piece->first >= 0 && piece->first < piece->end && piece->end <= piece->extent;
+    range->first = g_ascii_strtoll(name + strlen("/part-"), &rest, 10);
+    range->end = *rest ? g_ascii_strtoll(rest + 1, NULL, 10) : 0;
+    g_autofree char *ours = file_range_path(dataset, range);
+    return g_str_equal(ours, path) && range->first >= 0 && range->first < range->end && range->end <= range->extent;
 }

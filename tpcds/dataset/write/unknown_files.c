@@ -1,24 +1,24 @@
-#include "tpcds/dataset/foreign.h"
+#include "tpcds/dataset/write/unknown_files.h"
 
 #include "base/log.h"
-#include "tpcds/dataset/census.h"
+#include "tpcds/dataset/manifest/listing.h"
 
-bool foreign_refuse(Storage *storage, const GPtrArray *paths, GError **error)
+bool unknown_files_refuse(Storage *storage, const GPtrArray *paths, GError **error)
 {
-    g_autofree char *names = census_list_names(paths);
+    g_autofree char *names = dataset_listing_join_names(paths);
     return !paths->len || fail(error, ERROR_USAGE,
                                "%s holds files that mr3ctl did not write, which would be read as rows: %s\nChoose "
                                "another --location, or add --force to move them aside.",
                                storage_uri(storage), names);
 }
 
-void foreign_list_removals(const GPtrArray *paths, GPtrArray *removals)
+void unknown_files_list_removals(const GPtrArray *paths, GPtrArray *removals)
 {
     for (guint i = 0; i < paths->len; i++)
         removals_add(removals, REMOVAL_MOVE_ASIDE, paths->pdata[i], "a file that mr3ctl did not write");
 }
 
-bool foreign_set_aside(Storage *storage, const GPtrArray *paths, GError **error)
+bool unknown_files_set_aside(Storage *storage, const GPtrArray *paths, GError **error)
 {
     g_autoptr(GDateTime) now = g_date_time_new_now_utc();
     g_autofree char *folder = g_date_time_format(now, "_set_aside/%Y%m%d-%H%M%S.%f");

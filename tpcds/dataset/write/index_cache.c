@@ -1,4 +1,4 @@
-#include "tpcds/dataset/windows.h"
+#include "tpcds/dataset/write/index_cache.h"
 
 #include <malloc.h>
 #include <math.h>
@@ -64,24 +64,24 @@ static double index_bytes(const Tpcds *tpcds, const TpcdsTable *table, int32_t f
     return rows * tpcds_index_bytes_per_row(table);
 }
 
-static bool widen(Window *window, const Piece *piece)
+static bool widen(Window *window, const FileRange *range)
 {
-    if (window->table != piece->table)
+    if (window->table != range->table)
         return false;
-    double more = index_bytes(window->all->tpcds, piece->table, window->last + 1, piece->partition);
+    double more = index_bytes(window->all->tpcds, range->table, window->last + 1, range->partition);
     if (more > 0 && window->bytes > 0 && window->bytes + more > window->all->budget)
         return false;
     window->bytes += more;
-    window->last = piece->partition;
+    window->last = range->partition;
     window->bookings++;
     return true;
 }
 
-Window *windows_book(Windows *windows, const Piece *piece)
+Window *windows_book(Windows *windows, const FileRange *range)
 {
     GPtrArray *list = windows->list;
-    while (list->len == 0 || !widen(list->pdata[list->len - 1], piece)) {
-        Window empty = { windows, piece->table, .first = piece->partition, .last = piece->partition - 1 };
+    while (list->len == 0 || !widen(list->pdata[list->len - 1], range)) {
+        Window empty = { windows, range->table, .first = range->partition, .last = range->partition - 1 };
         g_ptr_array_add(list, g_memdup2(&empty, sizeof empty));
     }
     return list->pdata[list->len - 1];

@@ -1,29 +1,29 @@
 /* Writing a share of a data set: finding what is missing, refusing what is in the way, and finishing the job. */
 #pragma once
 
-#include "tpcds/dataset/manifest.h"
+#include "tpcds/dataset/manifest/manifest.h"
 #include "tpcds/dataset/removal.h"
 
 typedef struct {
-    Share share;
+    DatasetShard shard;
     int threads;
     bool force;                 /* replace another data set of ours, and set aside files that are not ours */
     TableSet replaceable;       /* the tables of that other data set that may go; any further one is an error */
     bool summarize;             /* gather column statistics */
     const DatasetSpec *present; /* what manifest_read_spec has just given; NULL to read it */
-} GenerateSettings;
+} GenerationSettings;
 
 typedef struct Generation Generation;
 
 /* Reads the folder and changes nothing. Another data set or foreign files are ERROR_USAGE, unless forced. The data
  * set and the storage are borrowed. */
-MUST_CHECK Generation *generation_prepare(const Dataset *dataset, Storage *storage, const GenerateSettings *settings,
+MUST_CHECK Generation *generation_prepare(const Dataset *dataset, Storage *storage, const GenerationSettings *settings,
                                           GError **error);
 void generation_free(Generation *generation);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Generation, generation_free)
 
 /* Estimates what is left to write. */
-void generation_estimate(const Generation *generation, Totals tables[TPCDS_TABLE_COUNT]);
+void generation_estimate(const Generation *generation, DatasetTotals tables[TPCDS_TABLE_COUNT]);
 
 /* Adds every file that the run will delete, overwrite or move. */
 void generation_list_removals(const Generation *generation, GPtrArray *removals);
@@ -41,4 +41,4 @@ MUST_CHECK bool generation_check_space(const Generation *generation, GError **er
 MUST_CHECK bool generation_claim(const Generation *generation, GError **error);
 
 /* Writes what is missing, and counts it by table. Call it once. */
-MUST_CHECK bool generation_run(Generation *generation, Totals written[TPCDS_TABLE_COUNT], GError **error);
+MUST_CHECK bool generation_run(Generation *generation, DatasetTotals written[TPCDS_TABLE_COUNT], GError **error);

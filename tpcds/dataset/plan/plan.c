@@ -1,0 +1,110 @@
+#include "tpcds/dataset/plan/plan.h"
+
+#include <math.h>
+
+static void add_partition(const Dataset *dataset, const TpcdsTable *table, int32_t partition, GArray *ranges)
+{
+    FileRange whole = file_range_of_partition(dataset, table, partition);
+    int64_t files = MIN(file_range_file_count(dataset, &whole), whole.extent);
+    for (int64_t i = 0; i < files; i++) {
+        FileRange range = whole;
+        range.first = whole.extent * i / files;
+        range.end = whole.extent * (i + 1) / files;
+        g_array_append_val(ranges, range);
+    }
+}
+
+static void add_table(const Dataset *dataset, const TpcdsTable *table, GArray *ranges)
+{
+    if (!dataset_partitions(dataset, table)) {
+        add_partition(dataset, table, DATASET_PARTITION_NONE, ranges);
+        return;
+    }
+    add_partition(dataset, table, DATASET_PARTITION_NULL, ranges);
+    int32_t first, last;
+    tpcds_date_bounds(dataset->tpcds, table, &first, &last);
+    for (int32_t date = first; date <= last; date++)
+        add_partition(dataset, table, date, ranges);
+}
+
+/* `start` and `width` place the piece on a line on which shard i owns i..i + 1. */
+static void deal(const FileRange *whole, double start, double width, int shards, GArray *dealt)
+{
+    FileRange range = *whole;
+    if (whole->partition != DATASET_PARTITION_NONE) {
+        range.shard = MIN((int)(start + width / 2), shards - 1);
+        g_array_append_val(dealt, range);
+        return;
+    }
+    for (range.shard = MIN((int)start, shards - 1); range.first < whole->end; range.shard++) {
+        double fraction = range.shard == shards - 1 ? 1 : fmin(1, (range.shard + 1 - start) / width);
+        range.end = whole->first + llround(fraction * (double)(whole->end - whole->first));
+        if (range.end > range.first)
+            g_array_append_val(dealt, range);
+        range.first = range.end;
+    }
+}
+
+GArray *dataset_plan_all(const Dataset *dataset, TableSet tables, int shards)
+{
+    g_autoptr(GArray) ranges = g_array_new(false, false, sizeof(FileRange));
+    TABLE_SET_FOREACH (table, tables)
+        add_table(dataset, table, ranges);
+    if (shards == 1)
+        return g_steal_pointer(&ranges);
+
+    double total = 1, start = 0;
+    for (guint i = 0; i < ranges->len; i++)
+        total += file_range_cost(dataset, &g_array_index(ranges, FileRange, i));
+    GArray *dealt = g_array_new(false, false, sizeof(FileRange));
+    for (guint i = 0; i < ranges->len; i++) {
+        const FileRange *range = &g_array_index(ranges, FileRange, i);
+        double width = file_range_cost(dataset, range) / total * shards;
+        deal(range, start, width, shards, dealt);
+        start += width;
+    }
+    return dealt;
+}
+
+GArray *dataset_plan_shard(const Dataset *dataset, const DatasetShard *shard)
+{
+    GArray *ranges = dataset_plan_all(dataset, shard->tables, shard->count);
+    guint kept = 0;
+    for (guint i = 0; i < ranges->len; i++) {
+        if (g_array_index(ranges, FileRange, i).shard == shard->index)
+            g_array_index(ranges, FileRange, kept++) = g_array_index(ranges, FileRange, i);
+    }
+    return g_array_set_size(ranges, kept);
+}
+
+void dataset_totals_add(DatasetTotals *into, const DatasetTotals *other)
+{
+    into->files += other->files;
+    into->rows += other->rows;
+    into->bytes += other->bytes;
+}
+
+DatasetTotals dataset_totals_sum(const DatasetTotals tables[TPCDS_TABLE_COUNT])
+{
+    DatasetTotals total = { 0 };
+    for (size_t i = 0; i < TPCDS_TABLE_COUNT; i++)
+        dataset_totals_add(&total, &tables[i]);
+    return total;
+}
+
+void dataset_plan_estimate(const Dataset *dataset, const GArray *ranges, DatasetTotals tables[TPCDS_TABLE_COUNT])
+{
+    struct {
+        double files, rows, bytes;
+    } sums[TPCDS_TABLE_COUNT] = { 0 };
+    for (guint i = 0; i < ranges->len; i++) {
+        const FileRange *range = &g_array_index(ranges, FileRange, i);
+        size_t table = tpcds_table_index(range->table);
+        double rows = file_range_expected_rows(dataset, range);
+        sums[table].files += fmin(rows, 1);
+        sums[table].rows += rows;
+        sums[table].bytes += file_range_expected_bytes(dataset, range);
+    }
+    for (size_t i = 0; i < TPCDS_TABLE_COUNT; i++)
+        tables[i] = (DatasetTotals){ llround(ceil(sums[i].files)), llround(sums[i].rows), llround(sums[i].bytes) };
+}
