@@ -4,6 +4,7 @@
 
 #include "base/embedded.h"
 #include "base/process.h"
+#include "base/template.h"
 #include "hive/hs2/hs2.h"
 #include "sandbox/internal.h"
 
@@ -29,32 +30,32 @@ const char *sandbox_data(const char *name)
     return embedded_find(path)->text;
 }
 
-static GString *fill_settings(const Sandbox *sandbox)
+static char *fill_settings(const Sandbox *sandbox)
 {
     g_autofree char *database_url = sandbox_url(sandbox, SANDBOX_POSTGRES, false);
     g_autofree char *port = g_strdup_printf("%d", sandbox->ports[SANDBOX_HIVESERVER2]);
-    const char *const values[][2] = {
-        { "${host}", SANDBOX_HOST },
-        { "${user}", SANDBOX_USER },
-        { "${database_url}", database_url },
-        { "${postgres_password}", sandbox->passwords[SANDBOX_POSTGRES] },
-        { "${metastore_password}", sandbox->passwords[SANDBOX_METASTORE] },
-        { "${metastore_authentication}", sandbox->open_metastore ? "NOSASL" : "CONFIG" },
-        { "${metastore_client_mode}", sandbox->open_metastore ? "NOSASL" : "PLAIN" },
-        { "${hiveserver2_port}", port },
-        { "${warehouse}", sandbox->warehouse },
-        { "${temporary}", TEMPORARY },
+    const char *const pairs[][2] = {
+        { "host", SANDBOX_HOST },
+        { "user", SANDBOX_USER },
+        { "database_url", database_url },
+        { "postgres_password", sandbox->passwords[SANDBOX_POSTGRES] },
+        { "metastore_password", sandbox->passwords[SANDBOX_METASTORE] },
+        { "metastore_authentication", sandbox->open_metastore ? "NOSASL" : "CONFIG" },
+        { "metastore_client_mode", sandbox->open_metastore ? "NOSASL" : "PLAIN" },
+        { "hiveserver2_port", port },
+        { "warehouse", sandbox->warehouse },
+        { "temporary", TEMPORARY },
     };
-    GString *settings = g_string_new(sandbox_data("site.properties"));
-    for (size_t i = 0; i < G_N_ELEMENTS(values); i++)
-        g_string_replace(settings, values[i][0], values[i][1], 0);
-    return settings;
+    g_autoptr(json_t) values = json_object();
+    for (size_t i = 0; i < G_N_ELEMENTS(pairs); i++)
+        json_object_set_new(values, pairs[i][0], json_string_nocheck(pairs[i][1]));
+    return template_text("lib/sandbox/data/site.conf", values);
 }
 
 static char *render_site(const Sandbox *sandbox)
 {
-    g_autoptr(GString) settings = fill_settings(sandbox);
-    g_auto(GStrv) lines = g_strsplit(settings->str, "\n", -1);
+    g_autofree char *settings = fill_settings(sandbox);
+    g_auto(GStrv) lines = g_strsplit(settings, "\n", -1);
     GString *site = g_string_new("<!-- Written anew by each `mr3ctl local up`. -->\n<configuration>\n");
     for (char **line = lines; *line; line++) {
         if (!**line || **line == '#')

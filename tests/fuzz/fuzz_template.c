@@ -1,8 +1,8 @@
 /* Templates with any nesting of directives, filled with any text, which must come back as it went in. The input's
  * first line spells the template. Only sound ones are made: templates are built in, and a faulty one aborts. */
 #include "base/embedded.h"
-#include "kube/internal.h"
 #include "kube/object.h"
+#include "kube/template.h"
 #include "tests/fuzz/fuzz.h"
 
 enum { DEPTH_LIMIT = 4 };
@@ -65,8 +65,7 @@ static void check_yaml(const char *letters, json_t *values, const json_t *value)
         return;
     g_autoptr(json_t) documents = json_pack("[O]", list);
     g_autofree char *yaml = kube_to_yaml(documents);
-    g_autoptr(GString) text = g_string_new(yaml);
-    g_autoptr(json_t) again = kube_parse_yaml("written", text, NULL);
+    g_autoptr(json_t) again = kube_template_parse("written", yaml, NULL);
     check_all_equal(again, count, value);
 }
 
