@@ -22,7 +22,8 @@ static void print_cases(const Command *command, const char *path)
             if (!name)
                 continue;
             g_string_append_printf(offers, " --%s", name);
-            g_autofree char *choices = row->choices ? g_strjoinv(" ", (char **)row->choices) : g_strdup("");
+            g_auto(GStrv) names = option_choices(row);
+            g_autofree char *choices = names ? g_strjoinv(" ", names) : g_strdup("");
             if (option_placeholder(row))
                 printf("    '%s'*'|--%s|'*) offers='%s' ;;\n", path, name, choices);
         }

@@ -33,8 +33,11 @@ static json_t *field_value(const Option *row, const void *field)
     case OPTION_NUMBER:
     case OPTION_DURATION:
         return json_real(*(const double *)field);
-    case OPTION_CHOICE:
-        return *(const int *)field < 0 ? NULL : json_string(row->choices[*(const int *)field]);
+    case OPTION_CHOICE: {
+        g_auto(GStrv) names = option_choices(row);
+        int index = *(const int *)field;
+        return index < 0 ? NULL : json_string(names[index]);
+    }
     default:
         g_assert(row->type != OPTION_INTEGERS);
         return list_value(row, *(GPtrArray *const *)field);
@@ -56,11 +59,12 @@ static json_t *section_schema(void)
     return json_pack("{s:[ss], s:b, s:{}}", "type", "object", "null", "additionalProperties", false, "properties");
 }
 
-static json_t *choice_schema(const char *const *choices)
+static json_t *choice_schema(const Option *row)
 {
+    g_auto(GStrv) choices = option_choices(row);
     json_t *names = json_array();
     g_autoptr(GString) pattern = g_string_new("^(");
-    for (const char *const *choice = choices; *choice; choice++) {
+    for (char **choice = choices; *choice; choice++) {
         json_array_append_new(names, json_string(*choice));
         json_t *number = json_loads(*choice, JSON_DECODE_ANY, NULL);
         if (number)
@@ -107,7 +111,7 @@ static json_t *value_schema(const Option *row)
     case OPTION_FLAG:
         return json_pack("{s:[sss]}", "type", "boolean", "string", "null");
     case OPTION_CHOICE:
-        return choice_schema(row->choices);
+        return choice_schema(row);
     case OPTION_INTEGER:
     case OPTION_NUMBER:
     case OPTION_DURATION:

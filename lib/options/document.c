@@ -1,4 +1,5 @@
-/* Loading a YAML file, once it is known to be safe to load and to mean what its writer meant. */
+/* The file is parsed twice. A first pass over its events refuses what would make libyaml's loader slow, and what YAML
+ * would read otherwise than its writer meant, such as an unquoted password that starts with ! or &. */
 #include "options/document.h"
 
 #include "base/file.h"
@@ -68,15 +69,17 @@ static const char *collection_fault(Shape *shape, const yaml_char_t *anchor, con
 {
     if (shape->documents > 1)
         return "a second YAML document; remove the --- above it";
-    if (++shape->depth > DOCUMENT_DEPTH_LIMIT)
+    if (++shape->depth > OPTIONS_DEPTH_LIMIT)
         return "nested more than 32 deep";
     return properties_fault(shape, anchor, tag);
 }
 
 static const char *event_fault(Shape *shape, const yaml_event_t *event)
 {
-    shape->documents += event->type == YAML_DOCUMENT_START_EVENT;
-    shape->depth -= event->type == YAML_MAPPING_END_EVENT || event->type == YAML_SEQUENCE_END_EVENT;
+    if (event->type == YAML_DOCUMENT_START_EVENT)
+        shape->documents++;
+    if (event->type == YAML_MAPPING_END_EVENT || event->type == YAML_SEQUENCE_END_EVENT)
+        shape->depth--;
     if (event->type == YAML_MAPPING_START_EVENT)
         return collection_fault(shape, event->data.mapping_start.anchor, event->data.mapping_start.tag);
     if (event->type == YAML_SEQUENCE_START_EVENT)
@@ -101,7 +104,7 @@ static bool check_shape(const GString *bytes, const char *path, GError **error)
     }
 }
 
-bool document_load(const char *path, yaml_document_t *document, GError **error)
+bool options_document_load(const char *path, yaml_document_t *document, GError **error)
 {
     g_autoptr(GString) bytes = file_read(path, SIZE_LIMIT, error);
     if (!bytes || !check_shape(bytes, path, error))

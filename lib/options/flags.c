@@ -1,28 +1,14 @@
-/* The command line, and its description in --help. */
+/* Reads the command line. */
 #include "base/log.h"
 #include "base/spelling.h"
-#include "options/internal.h"
-
-enum { HELP_COLUMN = 30, HELP_WIDTH = 100 };
-
-static bool is_negated(const Option *row)
-{
-    return row->type == OPTION_FLAG && g_strcmp0(row->fallback, "true") == 0;
-}
-
-char *option_flag_name(const Option *row)
-{
-    if (!row->name)
-        return NULL;
-    return g_strconcat(is_negated(row) ? "no-" : "", row->name, row->secret ? "-file" : "", NULL);
-}
+#include "options/store.h"
 
 /* Maps each spelling, dashes included, to its slot. */
 static GHashTable *index_flags(const Options *options)
 {
     GHashTable *flags = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (guint i = 0; i < options->ordered->len; i++) {
-        Slot *slot = options->ordered->pdata[i];
+        OptionSlot *slot = options->ordered->pdata[i];
         g_autofree char *name = option_flag_name(slot->row);
         if (name)
             g_hash_table_insert(flags, g_strconcat("--", name, NULL), slot);
@@ -37,7 +23,7 @@ static void refuse_unknown(Options *options, GHashTable *flags, const char *flag
     g_autofree const char **known = (const char **)g_hash_table_get_keys_as_array(flags, NULL);
     g_autofree char *as_file = g_strconcat(flag, "-file", NULL);
     g_autofree char *hint = spelling_suggest(g_hash_table_contains(flags, as_file) ? as_file : flag, known);
-    options_fault(options, flag, "no such flag.%s", *hint && strlen(flag) > 2 ? hint : " See --help.");
+    options_add_fault(options, flag, "no such flag.%s", *hint && strlen(flag) > 2 ? hint : " See --help.");
 }
 
 /* `seen` has the last text of each flag that takes one value, and of each key of a flag that takes pairs. */
@@ -47,27 +33,38 @@ static void check_repeat(Options *options, GHashTable *seen, const Option *row, 
     g_autofree char *what = NULL;
     if (row->type == OPTION_PAIRS && strchr(text, '='))
         what = g_strdup_printf("--%s %.*s", name, (int)strcspn(text, "="), text);
-    else if (row->type < OPTION_STRINGS)
+    else if (!option_is_list(row))
         what = g_strconcat("--", name, NULL);
     else
         return;
     const char *earlier = g_hash_table_lookup(seen, what);
     if (earlier && !g_str_equal(earlier, text)) {
         if (row->once)
-            options_fault(options, what, "is given twice, and takes only one value");
+            options_add_fault(options, what, "is given twice, and takes only one value");
         else
             log_warning("%s is given twice, and only its last value is used", what);
     }
     g_hash_table_insert(seen, g_steal_pointer(&what), (char *)text);
 }
 
-static void assign_value(Options *options, GHashTable *seen, Slot *slot, const char *flag, const char *text)
+static void assign_value(Options *options, GHashTable *seen, OptionSlot *slot, const char *flag, const char *text)
 {
     check_repeat(options, seen, slot->row, text);
     if (slot->row->secret)
-        options_assign_secret_file(options, slot, SOURCE_FLAG, flag, text);
+        options_assign_secret_file(options, slot, OPTION_FROM_FLAG, flag, text);
     else
-        options_assign(options, slot, SOURCE_FLAG, flag, text);
+        options_assign(options, slot, OPTION_FROM_FLAG, flag, text);
+}
+
+/* For a flag that needs no value. `text` is what follows its = sign, or NULL. */
+static void assign_switch(Options *options, OptionSlot *slot, const char *flag, const char *text)
+{
+    if (!option_is_negated(slot->row))
+        options_assign(options, slot, OPTION_FROM_FLAG, flag, text ?: "true");
+    else if (text)
+        options_add_fault(options, flag, "takes no value");
+    else
+        options_assign(options, slot, OPTION_FROM_FLAG, flag, "false");
 }
 
 GStrv options_read_flags(Options *options, int argc, char **argv)
@@ -86,83 +83,19 @@ GStrv options_read_flags(Options *options, int argc, char **argv)
             flags_ended = true;
             continue;
         }
+        /* The value may be attached, as in --name=VALUE and -nVALUE. */
         size_t length = word[1] == '-' ? strcspn(word, "=") : 2;
         g_autofree char *flag = g_strndup(word, length);
         const char *text = word[length] ? word + length + (word[length] == '=') : NULL;
-        Slot *slot = g_hash_table_lookup(flags, flag);
+        OptionSlot *slot = g_hash_table_lookup(flags, flag);
         if (!slot)
             refuse_unknown(options, flags, flag);
-        else if (slot->row->type == OPTION_FLAG && text && is_negated(slot->row))
-            options_fault(options, flag, "takes no value");
         else if (slot->row->type == OPTION_FLAG)
-            options_assign(options, slot, SOURCE_FLAG, flag, text ? text : is_negated(slot->row) ? "false" : "true");
+            assign_switch(options, slot, flag, text);
         else if (!text && i + 1 == argc)
-            options_fault(options, flag, "needs a value");
+            options_add_fault(options, flag, "needs a value");
         else
             assign_value(options, seen, slot, flag, text ? text : argv[++i]);
     }
     return g_strv_builder_end(arguments);
-}
-
-const char *option_placeholder(const Option *row)
-{
-    static const char *const by_type[] = {
-        [OPTION_STRING] = "TEXT",   [OPTION_PATH] = "PATH",       [OPTION_INTEGER] = "N",    [OPTION_NUMBER] = "N",
-        [OPTION_DURATION] = "TIME", [OPTION_CHOICE] = "CHOICE",   [OPTION_STRINGS] = "TEXT", [OPTION_WORDS] = "A,B",
-        [OPTION_INTEGERS] = "N",    [OPTION_PAIRS] = "KEY=VALUE", [OPTION_RECORDS] = NULL,
-    };
-    return row->secret ? "FILE" : row->placeholder ? row->placeholder : by_type[row->type];
-}
-
-char *option_explain(const Option *row)
-{
-    GString *text = g_string_new(row->help);
-    if (row->choices) {
-        g_autofree char *choices = g_strjoinv(", ", (char **)row->choices);
-        g_string_append_printf(text, ": %s", choices);
-    }
-    if (row->fallback && row->type != OPTION_FLAG)
-        g_string_append_printf(text, " (default: %s)", row->fallback);
-    if (row->env)
-        g_string_append_printf(text, " [$%s]", row->env);
-    if (row->key)
-        g_string_append_printf(text, " [%s]", row->key);
-    return g_string_free(text, false);
-}
-
-static void describe_row(const Option *row, GString *help)
-{
-    size_t line_start = help->len;
-    g_autofree char *name = option_flag_name(row);
-    if (row->letter)
-        g_string_append_printf(help, "  -%c, --%s", row->letter, name);
-    else
-        g_string_append_printf(help, "  --%s", name);
-    if (option_placeholder(row))
-        g_string_append_printf(help, " %s", option_placeholder(row));
-
-    g_autofree char *text = option_explain(row);
-    g_auto(GStrv) words = g_strsplit(text, " ", -1);
-    for (char **word = words; *word; word++) {
-        size_t column = help->len - line_start;
-        if (word == words ? column >= HELP_COLUMN : column + 1 + strlen(*word) > HELP_WIDTH) {
-            line_start = g_string_append_c(help, '\n')->len;
-            column = 0;
-        }
-        g_string_append_printf(help, "%*s %s", column < HELP_COLUMN ? HELP_COLUMN - (int)column : 0, "", *word);
-    }
-    g_string_append_c(help, '\n');
-}
-
-void options_describe(const OptionGroup *group, GString *help)
-{
-    bool titled = false;
-    for (const Option *row = group->rows; row < group->rows + group->count; row++) {
-        if (!row->name)
-            continue;
-        if (!titled)
-            g_string_append_printf(help, "\n%s:\n", group->title);
-        titled = true;
-        describe_row(row, help);
-    }
 }

@@ -14,7 +14,7 @@ typedef enum {
     OPTION_INTEGER,  /* int64_t */
     OPTION_NUMBER,   /* double */
     OPTION_DURATION, /* double, in seconds; written as 90, 500ms, 90s, 10m or 2h */
-    OPTION_CHOICE,   /* int: the index in `choices`, matched in any letter case; -1 when unset */
+    OPTION_CHOICE,   /* int: the index among the choices, matched in any letter case; -1 when unset */
     /* The rest are lists: never NULL, given by repeating the flag. A stronger source replaces the whole list. */
     OPTION_STRINGS,  /* GPtrArray * of char * */
     OPTION_WORDS,    /* the same, and commas separate items too */
@@ -44,10 +44,12 @@ typedef struct {
     bool takes_dash;            /* a path may be -, which stands for a standard stream; other paths refuse it */
     bool takes_percent;         /* a number may end in %, which changes nothing */
     const char *const *choices; /* ends in NULL */
-    const OptionGroup *fields;  /* for OPTION_RECORDS; its keys are relative to the record */
+    /* Instead of `choices`, for names that stand in a table of back ends. Returns NULL past the last one. */
+    const char *(*choice_name)(int index);
+    const OptionGroup *fields; /* for OPTION_RECORDS; its keys are relative to the record */
     bool required;
-    /* Two values of a flag that takes one draw a warning, and the last counts. With this they are a fault, for flags
-     * where both may well be meant. */
+    /* Makes it a fault to repeat the flag with another value, for flags where the user may have meant both. Otherwise
+     * the last value counts, with a warning. */
     bool once;
     /* Never echoed. Its flag is --NAME-file; in a file it is text, {file: PATH} or {env: VARIABLE}. */
     bool secret;
@@ -86,7 +88,7 @@ MUST_CHECK bool options_read_file(Options *options, const char *path, const Opti
 /* The struct of one of the groups. It lives as long as `options`. */
 void *options_get(const Options *options, const OptionGroup *group);
 
-/* `field` is the address of a member of such a struct, or of a record in it. */
+/* `field` is the address of a field of such a struct, or of a record in it. */
 bool options_given(const Options *options, const void *field);
 bool options_given_by_flag(const Options *options, const void *field);
 
@@ -95,6 +97,14 @@ void options_complain(Options *options, const void *field, const char *format, .
 
 /* Fails with ERROR_USAGE and the first 100 faults so far, one a line, missing required values included. */
 MUST_CHECK bool options_check(Options *options, GError **error);
+
+bool option_is_list(const Option *row);
+
+/* Whether the flag is spelt --no-NAME, because its default is true. */
+bool option_is_negated(const Option *row);
+
+/* The names of the row's choices; NULL when it has none. */
+GStrv option_choices(const Option *row);
 
 /* The long flag without its dashes, as users type it; NULL when the row has none. */
 char *option_flag_name(const Option *row);

@@ -1,11 +1,77 @@
-/* The one parser of values, whatever their source. */
+#include "options/slot.h"
+
 #include <math.h>
 
-#include "base/file.h"
-#include "options/internal.h"
-
-/* In days, this still counts its microseconds in 64 bits. */
+/* Even when the unit is days, this many still fit 64 bits as microseconds. */
 #define LONGEST_DURATION 1e8
+
+static void pair_free(void *data)
+{
+    OptionPair *pair = data;
+    g_free(pair->key);
+    g_free(pair->value);
+    g_free(pair);
+}
+
+void option_slot_free(OptionSlot *slot)
+{
+    OptionType type = slot->row->type;
+    if (type == OPTION_STRING || type == OPTION_PATH)
+        g_free(*(char **)slot->field);
+    else if (type == OPTION_INTEGERS)
+        g_array_unref(*(GArray **)slot->field);
+    else if (option_is_list(slot->row))
+        g_ptr_array_unref(*(GPtrArray **)slot->field);
+    if (slot->pairs_by_key)
+        g_hash_table_unref(slot->pairs_by_key);
+    g_free(slot->origin);
+    g_free(slot);
+}
+
+OptionSlot *option_slot_new(const Option *row, void *field, const char *origin)
+{
+    OptionSlot *slot = g_new(OptionSlot, 1);
+    *slot = (OptionSlot){ .row = row, .field = field, .origin = g_strdup(origin) };
+    switch (row->type) {
+    case OPTION_CHOICE:
+        *(int *)slot->field = -1;
+        break;
+    case OPTION_STRINGS:
+    case OPTION_WORDS:
+        *(GPtrArray **)slot->field = g_ptr_array_new_with_free_func(g_free);
+        break;
+    case OPTION_INTEGERS:
+        *(GArray **)slot->field = g_array_new(false, false, sizeof(int64_t));
+        break;
+    case OPTION_PAIRS:
+        *(GPtrArray **)slot->field = g_ptr_array_new_with_free_func(pair_free);
+        slot->pairs_by_key = g_hash_table_new(g_str_hash, g_str_equal);
+        break;
+    case OPTION_RECORDS:
+        *(GPtrArray **)slot->field = g_ptr_array_new();
+        break;
+    default:
+        break;
+    }
+    return slot;
+}
+
+bool option_slot_override(OptionSlot *slot, OptionSource source, const char *origin)
+{
+    if (source < slot->source)
+        return false;
+    OptionType type = slot->row->type;
+    if (source > slot->source && type == OPTION_INTEGERS)
+        g_array_set_size(*(GArray **)slot->field, 0);
+    else if (source > slot->source && (type == OPTION_STRINGS || type == OPTION_WORDS))
+        g_ptr_array_set_size(*(GPtrArray **)slot->field, 0);
+    slot->source = source;
+    g_free(slot->origin);
+    slot->origin = g_strdup(origin);
+    return true;
+}
+
+/* ---- Parsing */
 
 static bool check_range(const Option *row, const char *text, double value, GError **error)
 {
@@ -37,10 +103,10 @@ static bool parse_number(const Option *row, const char *text, double *value, GEr
     bool duration = row->type == OPTION_DURATION;
     char *rest;
     double number = g_ascii_strtod(text, &rest);
-    bool sound = rest != text && isfinite(number) && !(duration && (number < 0 || number > LONGEST_DURATION));
+    bool valid = rest != text && isfinite(number) && !(duration && (number < 0 || number > LONGEST_DURATION));
     if (row->takes_percent && g_str_equal(rest, "%"))
         rest++;
-    for (size_t i = 0; sound && i < (duration ? G_N_ELEMENTS(units) : 1); i++) {
+    for (size_t i = 0; valid && i < (duration ? G_N_ELEMENTS(units) : 1); i++) {
         if (g_ascii_strcasecmp(rest, units[i].suffix) != 0)
             continue;
         if (!check_range(row, text, number * units[i].seconds, error))
@@ -63,9 +129,10 @@ static int find_choice(const char *const *choices, const char *text)
 
 static bool parse_choice(const Option *row, const char *text, int *value, GError **error)
 {
-    int index = find_choice(row->choices, text);
+    g_auto(GStrv) names = option_choices(row);
+    int index = find_choice((const char *const *)names, text);
     if (index < 0) {
-        g_autofree char *choices = g_strjoinv(", ", (char **)row->choices);
+        g_autofree char *choices = g_strjoinv(", ", names);
         return fail(error, ERROR_USAGE, "\"%s\" is not one of %s", text, choices);
     }
     *value = index;
@@ -82,7 +149,7 @@ static bool parse_flag(const char *text, bool *value, GError **error)
     return true;
 }
 
-static bool append_items(Slot *slot, const char *text, GError **error)
+static bool append_items(OptionSlot *slot, const char *text, GError **error)
 {
     g_auto(GStrv) items = g_strsplit_set(text, ",", -1);
     for (char **item = items; *item; item++) {
@@ -99,11 +166,11 @@ static bool append_items(Slot *slot, const char *text, GError **error)
     return true;
 }
 
-void options_assign_pair(Slot *slot, Source source, const char *key, const char *value)
+void option_slot_set_pair(OptionSlot *slot, OptionSource source, const char *key, const char *value)
 {
     struct {
         OptionPair pair; /* first, since the list's readers see nothing else */
-        Source source;
+        OptionSource source;
     } *entry = g_hash_table_lookup(slot->pairs_by_key, key);
     if (!entry) {
         entry = g_malloc0(sizeof *entry);
@@ -118,16 +185,16 @@ void options_assign_pair(Slot *slot, Source source, const char *key, const char 
     entry->pair.value = g_strdup(value);
 }
 
-static bool parse_pair(Slot *slot, Source source, const char *text, GError **error)
+static bool parse_pair(OptionSlot *slot, OptionSource source, const char *text, GError **error)
 {
     g_auto(GStrv) parts = g_strsplit(text, "=", 2);
     if (g_strv_length(parts) != 2 || !*g_strstrip(parts[0]))
         return fail(error, ERROR_USAGE, "write KEY=VALUE");
-    options_assign_pair(slot, source, parts[0], parts[1]);
+    option_slot_set_pair(slot, source, parts[0], parts[1]);
     return true;
 }
 
-static bool parse(Slot *slot, Source source, const char *text, GError **error)
+bool option_slot_parse(OptionSlot *slot, OptionSource source, const char *text, GError **error)
 {
     const Option *row = slot->row;
     g_autofree char *trimmed = g_strstrip(g_strdup(text));
@@ -160,28 +227,4 @@ static bool parse(Slot *slot, Source source, const char *text, GError **error)
         break;
     }
     return fail(error, ERROR_USAGE, "expected a list of mappings");
-}
-
-void options_assign(Options *options, Slot *slot, Source source, const char *origin, const char *text)
-{
-    g_autoptr(GError) error = NULL;
-    bool wanted = options_claim(slot, source, origin) || slot->row->type == OPTION_PAIRS;
-    if (wanted && !parse(slot, source, text, &error)) {
-        options_fault(options, origin, "%s", error->message);
-        slot->faulted = true;
-    }
-}
-
-void options_assign_secret_file(Options *options, Slot *slot, Source source, const char *origin, const char *path)
-{
-    if (!options_claim(slot, source, origin))
-        return;
-    g_autoptr(GError) error = NULL;
-    g_autofree char *secret = file_read_secret(path, &error);
-    if (secret) {
-        options_assign(options, slot, source, origin, secret);
-    } else {
-        options_fault(options, origin, "%s", error->message);
-        slot->faulted = true;
-    }
 }

@@ -1,7 +1,12 @@
-/* The configuration file: from its nodes to the slots. */
+/* Reads the configuration file into the slots.
+ *
+ * The file's tree of mappings is walked from the top, and the names on the way down are joined into a dotted key. A key
+ * that some row has is a leaf, and its value goes to that row's slot. A proper prefix of such a key is a section, and
+ * is walked further. Anything else is a fault. Each record in a list of records is walked in the same way, with a
+ * scope of its own. YAML's aliases and "<<" merges are followed, within limits. */
 #include "base/spelling.h"
 #include "options/document.h"
-#include "options/internal.h"
+#include "options/store.h"
 
 /* Aliases can make a small file stand for a huge one. */
 enum { VISIT_LIMIT = 200 * 1000, EXPANSION_LIMIT = 4 * 1024 * 1024 };
@@ -63,7 +68,7 @@ static void scope_add(Scope *scope, const Options *options, const OptionGroup *g
             g_hash_table_insert(scope->leaves, (char *)row->key, g_ptr_array_new());
         GPtrArray *slots = g_hash_table_lookup(scope->leaves, row->key);
         if (values)
-            g_ptr_array_add(slots, options_slot(options, values, row));
+            g_ptr_array_add(slots, options_find_slot(options, values, row));
         scope_add_sections(scope, row->key);
         if (row->alias) {
             g_hash_table_insert(scope->leaves, (char *)row->alias, g_ptr_array_ref(slots));
@@ -72,14 +77,14 @@ static void scope_add(Scope *scope, const Options *options, const OptionGroup *g
     }
 }
 
-/* NULL once the reading has stopped. */
+/* Returns a node, and counts it against the limits. NULL once the reading has stopped. */
 static const yaml_node_t *visit(Reader *reader, int index)
 {
     const yaml_node_t *node = yaml_document_get_node(&reader->document, index);
     reader->bytes += node->type == YAML_SCALAR_NODE ? node->data.scalar.length : 0;
     if (!reader->stopped && (++reader->visits > VISIT_LIMIT || reader->bytes > EXPANSION_LIMIT)) {
-        options_fault(reader->options, reader->path, "more than %d values or 4 MiB once aliases are expanded",
-                      VISIT_LIMIT);
+        options_add_fault(reader->options, reader->path, "more than %d values or 4 MiB once aliases are expanded",
+                          VISIT_LIMIT);
         reader->stopped = true;
     }
     return reader->stopped ? NULL : node;
@@ -97,8 +102,8 @@ static bool is_null(const yaml_node_t *node)
            g_strv_contains(spellings, text_of(node));
 }
 
-/* {a: b,c} gives a second key with no value, where its writer meant one text. */
-static bool lost_its_quotes(const yaml_node_t *mapping, const yaml_node_t *value)
+/* YAML reads {a: b,c} as having a second key c with no value, although its writer meant the text "b,c". */
+static bool is_split_at_comma(const yaml_node_t *mapping, const yaml_node_t *value)
 {
     return mapping->data.mapping.style == YAML_FLOW_MAPPING_STYLE && is_null(value) && !*text_of(value);
 }
@@ -111,33 +116,37 @@ static char *origin_of(const Reader *reader, const yaml_node_t *node, const char
 static void refuse_node(const Reader *reader, const yaml_node_t *node, const char *key, const char *message)
 {
     g_autofree char *origin = origin_of(reader, node, key);
-    options_fault(reader->options, origin, "%s", message);
+    options_add_fault(reader->options, origin, "%s", message);
 }
 
 /* Gathers a mapping's own entries, then those that "<<" merges in and that it does not override. */
 static void gather(Reader *reader, const yaml_node_t *node, GArray *entries, GHashTable *taken, int depth)
 {
-    if (depth > DOCUMENT_DEPTH_LIMIT || node->type == YAML_SCALAR_NODE) {
+    if (depth > OPTIONS_DEPTH_LIMIT || node->type == YAML_SCALAR_NODE) {
         refuse_node(reader, node, "", "<< needs a mapping that does not merge itself");
         reader->stopped = true;
         return;
     }
-    const yaml_node_t *key, *value, *merged = NULL;
     if (node->type == YAML_SEQUENCE_NODE) {
-        for (int *item = node->data.sequence.items.start;
-             item < node->data.sequence.items.top && (value = visit(reader, *item)); item++)
-            gather(reader, value, entries, taken, depth + 1);
+        for (int *item = node->data.sequence.items.start; item < node->data.sequence.items.top; item++) {
+            const yaml_node_t *mapping = visit(reader, *item);
+            if (!mapping)
+                break;
+            gather(reader, mapping, entries, taken, depth + 1);
+        }
         return;
     }
+    const yaml_node_t *merged = NULL;
     g_autoptr(GHashTable) own = g_hash_table_new(g_str_hash, g_str_equal);
-    for (yaml_node_pair_t *pair = node->data.mapping.pairs.start;
-         pair < node->data.mapping.pairs.top && (key = visit(reader, pair->key)) &&
-         (value = visit(reader, pair->value));
-         pair++) {
-        Entry entry = { text_of(key), key, value };
+    for (yaml_node_pair_t *pair = node->data.mapping.pairs.start; pair < node->data.mapping.pairs.top; pair++) {
+        const yaml_node_t *key = visit(reader, pair->key);
+        const yaml_node_t *value = visit(reader, pair->value);
+        if (!key || !value)
+            break;
+        Entry entry = { .name = text_of(key), .key = key, .value = value };
         if (!entry.name)
             refuse_node(reader, key, "", "a key must be plain text");
-        else if (lost_its_quotes(node, value)) /* the key is not echoed: it may be half a password */
+        else if (is_split_at_comma(node, value)) /* the key is not echoed: it may be half a password */
             refuse_node(reader, key, "", "between { and }, write KEY: VALUE, and put text with commas in quotes");
         else if (!g_hash_table_add(own, (char *)entry.name))
             refuse_node(reader, key, entry.name, GIVEN_TWICE);
@@ -166,45 +175,45 @@ static char *resolve_path(const Reader *reader, const char *path)
     return g_path_is_absolute(path) || g_str_equal(path, "-") ? g_strdup(path) : g_build_filename(folder, path, NULL);
 }
 
-static void refuse(Reader *reader, Slot *slot, const char *origin, const char *expected)
+static void refuse_shape(Reader *reader, OptionSlot *slot, const char *origin, const char *expected)
 {
-    options_fault(reader->options, origin, "expected %s", expected);
+    options_add_fault(reader->options, origin, "expected %s", expected);
     slot->faulted = true;
 }
 
-static void read_secret_source(Reader *reader, Slot *slot, const char *origin, const yaml_node_t *mapping)
+static void read_secret_source(Reader *reader, OptionSlot *slot, const char *origin, const yaml_node_t *mapping)
 {
     g_autoptr(GArray) entries = entries_of(reader, mapping);
     const Entry *entry = (Entry *)entries->data;
     const char *text = entries->len == 1 ? text_of(entry->value) : NULL;
     if (text && g_str_equal(entry->name, "file")) {
         g_autofree char *path = resolve_path(reader, text);
-        options_assign_secret_file(reader->options, slot, SOURCE_FILE, origin, path);
+        options_assign_secret_file(reader->options, slot, OPTION_FROM_FILE, origin, path);
     } else if (!text || !g_str_equal(entry->name, "env")) {
-        refuse(reader, slot, origin, "text, {file: PATH} or {env: VARIABLE}");
+        refuse_shape(reader, slot, origin, "text, {file: PATH} or {env: VARIABLE}");
     } else if (g_getenv(text)) {
-        options_assign(reader->options, slot, SOURCE_FILE, origin, g_getenv(text));
-    } else if (options_claim(slot, SOURCE_FILE, origin)) {
+        options_assign(reader->options, slot, OPTION_FROM_FILE, origin, g_getenv(text));
+    } else if (option_slot_override(slot, OPTION_FROM_FILE, origin)) {
         options_complain(reader->options, slot->field, "the environment variable %s is not set", text);
         slot->faulted = true;
     }
 }
 
-static void read_pairs(Reader *reader, Slot *slot, const char *origin, const yaml_node_t *mapping)
+static void read_pairs(Reader *reader, OptionSlot *slot, const char *origin, const yaml_node_t *mapping)
 {
     g_autoptr(GArray) entries = entries_of(reader, mapping);
-    options_claim(slot, SOURCE_FILE, origin);
+    option_slot_override(slot, OPTION_FROM_FILE, origin);
     for (const Entry *entry = (Entry *)entries->data; entry->name; entry++) {
         if (text_of(entry->value))
-            options_assign_pair(slot, SOURCE_FILE, entry->name, text_of(entry->value));
+            option_slot_set_pair(slot, OPTION_FROM_FILE, entry->name, text_of(entry->value));
         else
-            options_fault(reader->options, origin, "%s needs a single value", entry->name);
+            options_add_fault(reader->options, origin, "%s needs a single value", entry->name);
     }
 }
 
 static void read_section(Reader *reader, const Scope *scope, const char *prefix, const yaml_node_t *mapping);
 
-static void read_record(Reader *reader, Slot *slot, const char *key, const yaml_node_t *mapping)
+static void read_record(Reader *reader, OptionSlot *slot, const char *key, const yaml_node_t *mapping)
 {
     GPtrArray *records = *(GPtrArray **)slot->field;
     g_autofree char *context = g_strdup_printf("%s[%u].", key, records->len);
@@ -216,20 +225,20 @@ static void read_record(Reader *reader, Slot *slot, const char *key, const yaml_
     read_section(reader, &scope, "", mapping);
 }
 
-/* Empty quotes are no value, unless they could be one: a password, or text that replaces a default. */
-static void read_text(Reader *reader, Slot *slot, const char *origin, const char *text)
+/* An empty string leaves a setting unset, except where it can be meant: as a password, or in place of a default. */
+static void read_text(Reader *reader, OptionSlot *slot, const char *origin, const char *text)
 {
     const Option *row = slot->row;
     bool is_string = row->type == OPTION_STRING;
     g_autofree char *path = row->type == OPTION_PATH ? resolve_path(reader, text) : NULL;
     if (*text || row->secret || (is_string && row->fallback))
-        options_assign(reader->options, slot, SOURCE_FILE, origin, path ?: text);
+        options_assign(reader->options, slot, OPTION_FROM_FILE, origin, path ?: text);
     else if (is_string && !row->required)
-        options_claim(slot, SOURCE_FILE, origin);
+        option_slot_override(slot, OPTION_FROM_FILE, origin);
 }
 
 /* Reads a single value, or one item of a list. */
-static void read_item(Reader *reader, Slot *slot, const char *key, const yaml_node_t *node)
+static void read_item(Reader *reader, OptionSlot *slot, const char *key, const yaml_node_t *node)
 {
     const Option *row = slot->row;
     g_autofree char *origin = origin_of(reader, node, key);
@@ -238,31 +247,32 @@ static void read_item(Reader *reader, Slot *slot, const char *key, const yaml_no
     if (text) {
         read_text(reader, slot, origin, text);
     } else if (mapping && row->type == OPTION_RECORDS) {
-        options_claim(slot, SOURCE_FILE, origin);
+        option_slot_override(slot, OPTION_FROM_FILE, origin);
         read_record(reader, slot, key, node);
     } else if (mapping && row->type == OPTION_PAIRS) {
         read_pairs(reader, slot, origin, node);
     } else if (mapping && row->secret) {
         read_secret_source(reader, slot, origin, node);
     } else {
-        refuse(reader, slot, origin, mapping ? "a single value, not a mapping" : "a single value, not a list");
+        refuse_shape(reader, slot, origin, mapping ? "a single value, not a mapping" : "a single value, not a list");
     }
 }
 
-static void read_leaf(Reader *reader, Slot *slot, const char *key, const yaml_node_t *node)
+static void read_leaf(Reader *reader, OptionSlot *slot, const char *key, const yaml_node_t *node)
 {
-    if (!is_null(node) && (node->type != YAML_SEQUENCE_NODE || slot->row->type < OPTION_STRINGS)) {
+    if (!is_null(node) && (node->type != YAML_SEQUENCE_NODE || !option_is_list(slot->row))) {
         read_item(reader, slot, key, node);
         return;
     }
-    /* A blank keeps its default, but a message about it can give the line. */
+    /* A key with no value keeps its default, but its line is noted for later messages. */
     g_autofree char *origin = origin_of(reader, node, key);
-    options_claim(slot, is_null(node) ? SOURCE_DEFAULT : SOURCE_FILE, origin);
+    option_slot_override(slot, is_null(node) ? OPTION_FROM_DEFAULT : OPTION_FROM_FILE, origin);
     if (is_null(node))
         return;
-    const yaml_node_t *value;
-    for (int *item = node->data.sequence.items.start;
-         item < node->data.sequence.items.top && (value = visit(reader, *item)); item++) {
+    for (int *item = node->data.sequence.items.start; item < node->data.sequence.items.top; item++) {
+        const yaml_node_t *value = visit(reader, *item);
+        if (!value)
+            break;
         if (!is_null(value))
             read_item(reader, slot, key, value);
     }
@@ -273,7 +283,7 @@ static void refuse_unknown(Reader *reader, const Scope *scope, const char *origi
     /* Looking for a near miss costs a pass over every key, so only the faults that are shown get one. */
     g_autoptr(GPtrArray) known = g_ptr_array_new();
     GHashTable *tables[] = { scope->leaves, scope->sections };
-    for (size_t i = 0; i < G_N_ELEMENTS(tables) && reader->options->fault_count < FAULTS_SHOWN; i++) {
+    for (size_t i = 0; i < G_N_ELEMENTS(tables) && reader->options->fault_count < OPTIONS_FAULTS_SHOWN; i++) {
         GHashTableIter iterator;
         g_hash_table_iter_init(&iterator, tables[i]);
         for (void *name; g_hash_table_iter_next(&iterator, &name, NULL);)
@@ -281,7 +291,7 @@ static void refuse_unknown(Reader *reader, const Scope *scope, const char *origi
     }
     g_ptr_array_add(known, NULL);
     g_autofree char *hint = spelling_suggest(key, (const char *const *)known->pdata);
-    options_fault(reader->options, origin, "no such key.%s", hint);
+    options_add_fault(reader->options, origin, "no such key.%s", hint);
 }
 
 static void read_section(Reader *reader, const Scope *scope, const char *prefix, const yaml_node_t *mapping)
@@ -293,7 +303,7 @@ static void read_section(Reader *reader, const Scope *scope, const char *prefix,
         g_autofree char *origin = origin_of(reader, entry->key, shown);
         GPtrArray *slots = g_hash_table_lookup(scope->leaves, key);
         if (slots && !g_hash_table_add(scope->given, slots)) {
-            options_fault(reader->options, origin, GIVEN_TWICE);
+            options_add_fault(reader->options, origin, GIVEN_TWICE);
         } else if (slots) {
             for (guint i = 0; i < slots->len; i++)
                 read_leaf(reader, slots->pdata[i], shown, entry->value);
@@ -303,29 +313,29 @@ static void read_section(Reader *reader, const Scope *scope, const char *prefix,
         } else if (entry->value->type == YAML_MAPPING_NODE) {
             read_section(reader, scope, key, entry->value);
         } else if (!is_null(entry->value)) {
-            options_fault(reader->options, origin, "expected a section of keys");
+            options_add_fault(reader->options, origin, "expected a section of keys");
         }
     }
 }
 
 /* A message about a key that is missing names the file that lacks it. */
-static void name_the_file(Options *options, const char *path)
+static void set_default_origins(Options *options, const char *path)
 {
     for (guint i = 0; i < options->ordered->len; i++) {
-        Slot *slot = options->ordered->pdata[i];
+        OptionSlot *slot = options->ordered->pdata[i];
         if (!slot->row->key || slot->row->name)
             continue;
         g_autofree char *origin = g_strconcat(path, ": ", slot->row->key, NULL);
-        options_claim(slot, SOURCE_DEFAULT, origin);
+        option_slot_override(slot, OPTION_FROM_DEFAULT, origin);
     }
 }
 
 bool options_read_file(Options *options, const char *path, const OptionGroup *const *known, GError **error)
 {
     Reader reader = { .options = options, .path = path };
-    if (!document_load(path, &reader.document, error))
+    if (!options_document_load(path, &reader.document, error))
         return false;
-    name_the_file(options, path);
+    set_default_origins(options, path);
 
     g_auto(Scope) scope = scope_new("");
     for (; known && *known; known++)
@@ -339,7 +349,7 @@ bool options_read_file(Options *options, const char *path, const OptionGroup *co
     if (root && root->type == YAML_MAPPING_NODE)
         read_section(&reader, &scope, "", root);
     else if (root && !is_null(root))
-        options_fault(options, path, "expected sections such as \"basics:\" at the top level");
+        options_add_fault(options, path, "expected sections such as \"basics:\" at the top level");
     yaml_document_delete(&reader.document);
     return true;
 }
