@@ -4,11 +4,11 @@
 #include "base/log.h"
 #include "cmd/cli/commands.h"
 #include "cmd/cli/global.h"
-#include "import/import.h"
 #include "kube/object.h"
+#include "mr3env/convert.h"
 
 typedef struct {
-    ImportSettings settings;
+    Mr3envSettings settings;
     bool hive3, hive4;
 } ImportOptions;
 
@@ -27,6 +27,18 @@ static const Option rows[] = {
 
 static const OptionGroup import_group = OPTION_GROUP("Import", ImportOptions, rows);
 
+static const Mr3envVariable tpcds_variables[] = {
+    { .name = "HIVE_DS_SCALE_FACTOR", .key = "tpcds.scale", .max = 100000, .identifies_script = true },
+    { .name = "HIVE_DS_FORMAT", .key = "tpcds.format", .pattern = "orc|parquet|textfile|rcfile" },
+    { .name = NULL },
+};
+
+static const Mr3envBenchmark tpcds = {
+    .conf_folder = "tpcds",
+    .variables = tpcds_variables,
+    .metastore_tls_note = "The Metastore speaks TLS: give --metastore-tls to tpcds gen and tpcds load.",
+};
+
 static void check_import(const Invocation *invocation)
 {
     const ImportOptions *flags = options_get(invocation->options, &import_group);
@@ -41,11 +53,14 @@ static bool run_import(const Invocation *invocation, GError **error)
 {
     const ImportOptions *flags = options_get(invocation->options, &import_group);
     const GlobalOptions *global = options_get(invocation->options, &global_group);
-    ImportSettings settings = flags->settings;
-    settings.hive_version = flags->hive3 ? 3 : flags->hive4 ? 4 : 0;
-    settings.mode = global->cluster ? "cluster" : global->tpcds ? "tpcds" : NULL;
+    Mr3envSettings settings = flags->settings;
+    settings.benchmark = &tpcds;
+    if (flags->hive3 || flags->hive4)
+        settings.hive_version = flags->hive3 ? 3 : 4;
+    if (global->cluster || global->tpcds)
+        settings.conf_folder = global->cluster ? "cluster" : "tpcds";
     g_autoptr(GPtrArray) notes = g_ptr_array_new();
-    g_autoptr(json_t) tree = import_mr3(invocation->arguments[0], &settings, notes, error);
+    g_autoptr(json_t) tree = mr3env_convert(invocation->arguments[0], &settings, notes, error);
     if (!tree)
         return false;
 

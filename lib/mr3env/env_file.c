@@ -1,4 +1,7 @@
-#include "import/env_file.h"
+/* A recursive-descent reader for as much of the shell's grammar as it takes to find assignments. A value that only
+ * running the script could tell, such as a command's output or one assigned inside an `if`, is stored with the reason
+ * why it is unknown. That becomes an error only if the variable is asked for. */
+#include "mr3env/env_file.h"
 
 #include "base/file.h"
 
@@ -8,27 +11,27 @@ enum { FILE_LIMIT = 1 << 20, EXPANSION_LIMIT = 16 << 20, DEPTH_LIMIT = 32 };
 
 typedef struct {
     GString *text;
-    const char *doubt; /* why the text is not known; NULL when it is */
+    const char *unknown_reason; /* why the text is not known; NULL when it is */
     int line;
 } Value;
 
 struct EnvFile {
     char *path;
-    GHashTable *variables, *defined; /* of Value * */
+    GHashTable *variables, *defined; /* of Value *: set by the script, and by env_file_define */
     bool sources_others;
 };
 
 typedef struct {
     EnvFile *script;
     const char *at;
-    const char *counted; /* `line` is that of this place */
+    const char *lines_counted_to; /* `line` is the number of this position's line */
     int line;
     int depth;  /* of quotes and expansions */
     int blocks; /* open conditions, loops and functions */
     int subshells;
-    bool chained; /* the command follows &&, || or | */
-    size_t expanded;
-    char *document_end; /* the word that ends a here-document which starts on the next line */
+    bool chained;      /* the command follows &&, || or | */
+    size_t expanded;   /* bytes, counted against EXPANSION_LIMIT */
+    char *heredoc_end; /* the word that ends a here-document which starts on the next line */
     const char *fault;
 } Reader;
 
@@ -77,6 +80,7 @@ static const Value *find(const EnvFile *script, const char *name)
 
 /* ---- Words */
 
+/* Moves past `text`, if it comes next. */
 static bool accept(Reader *reader, const char *text)
 {
     bool found = strncmp(reader->at, text, strlen(text)) == 0;
@@ -102,37 +106,40 @@ static char *read_name(Reader *reader)
     return name;
 }
 
-static void append(Reader *reader, Value *value, const char *text, const char *doubt)
+static void append(Reader *reader, Value *value, const char *text, const char *unknown_reason)
 {
     reader->expanded += strlen(text);
     if (reader->expanded > EXPANSION_LIMIT)
         reader->fault = "the values grow past the limit of 16 MB";
     else
         g_string_append(value->text, text);
-    value->doubt = value->doubt ?: doubt;
+    value->unknown_reason = value->unknown_reason ?: unknown_reason;
 }
 
 static void assign(Reader *reader, const char *name, Value *value)
 {
     value->line = reader->line;
     if (reader->chained || reader->subshells > 0 || reader->blocks > 0)
-        value->doubt = "is set under a condition, or in a loop or function";
+        value->unknown_reason = "is set under a condition, or in a loop or function";
     g_hash_table_insert(reader->script->variables, g_strdup(name), value);
 }
 
-/* Bash sets these two itself, and does not export the first. */
+/* The value that the script would start with. Bash sets HOSTNAME without exporting it, and USER may be missing. */
 static const char *inherited(const char *name)
 {
     if (g_str_equal(name, "HOSTNAME"))
         return g_get_host_name();
-    return g_getenv(name) ?: g_str_equal(name, "USER") ? g_get_user_name() : NULL;
+    if (g_str_equal(name, "USER"))
+        return g_getenv(name) ?: g_get_user_name();
+    return g_getenv(name);
 }
 
 static void read_text(Reader *reader, Value *value, const char *ends, bool quoted);
 
+/* Moves past the ) that matches the ( just read. */
 static void skip_brackets(Reader *reader, Value *value)
 {
-    value->doubt = "comes from a command, which is not run";
+    value->unknown_reason = "comes from a command, which is not run";
     for (int open = 1; open > 0 && !reader->fault;) {
         read_text(reader, value, "()", false);
         if (accept(reader, "(")) {
@@ -158,19 +165,21 @@ static void read_reference(Reader *reader, Value *value, bool quoted)
         close_with(reader, "}");
     }
     const Value *set = find(reader->script, name);
-    const char *text = set ? set->text->str : inherited(name), *doubt = set ? set->doubt : NULL;
+    const char *text = set ? set->text->str : inherited(name);
+    const char *unknown_reason = set ? set->unknown_reason : NULL;
     if (!*name || (!has_default && rest->text->len)) {
         append(reader, value, "", "uses a kind of $ that is not followed");
-    } else if (has_default && !doubt && (!text || (replaces_empty && !*text))) {
-        append(reader, value, rest->text->str, rest->doubt);
+    } else if (has_default && !unknown_reason && (!text || (replaces_empty && !*text))) {
+        append(reader, value, rest->text->str, rest->unknown_reason);
         if (assigns)
             assign(reader, name, g_steal_pointer(&rest));
     } else {
-        append(reader, value, text ?: "", text ? doubt : "uses a variable that is not set");
+        append(reader, value, text ?: "", text ? unknown_reason : "uses a variable that is not set");
     }
 }
 
-static void read_piece(Reader *reader, Value *value, bool quoted)
+/* Reads one character, escape, quoted string or expansion. */
+static void read_word_part(Reader *reader, Value *value, bool quoted)
 {
     char next = *reader->at++;
     if (next == '\\' && *reader->at && (!quoted || strchr("$`\"\\\n", *reader->at))) {
@@ -183,7 +192,7 @@ static void read_piece(Reader *reader, Value *value, bool quoted)
         reader->at += length;
         close_with(reader, mark);
         if (next == '`')
-            value->doubt = "comes from a command, which is not run";
+            value->unknown_reason = "comes from a command, which is not run";
     } else if (next == '"') {
         read_text(reader, value, "\"", true);
         close_with(reader, "\"");
@@ -201,7 +210,7 @@ static void read_text(Reader *reader, Value *value, const char *ends, bool quote
     if (++reader->depth > DEPTH_LIMIT)
         reader->fault = "quotes and expansions nest past the limit of 32";
     while (!reader->fault && *reader->at && !strchr(ends, *reader->at))
-        read_piece(reader, value, quoted);
+        read_word_part(reader, value, quoted);
     reader->depth--;
 }
 
@@ -218,11 +227,10 @@ static Value *read_word(Reader *reader)
 
 /* ---- Commands */
 
-static int count_lines(Reader *reader)
+static void count_lines(Reader *reader)
 {
-    for (; reader->counted < reader->at; reader->counted++)
-        reader->line += *reader->counted == '\n';
-    return reader->line;
+    for (; reader->lines_counted_to < reader->at; reader->lines_counted_to++)
+        reader->line += *reader->lines_counted_to == '\n';
 }
 
 /* Moves to the command's next word, if it has one. */
@@ -248,13 +256,13 @@ static void read_assignment(Reader *reader)
     reader->at++;
     Value *value = value_new(NULL);
     if (before)
-        append(reader, value, before->text->str, before->doubt);
+        append(reader, value, before->text->str, before->unknown_reason);
     if (accept(reader, "(")) {
         skip_brackets(reader, value);
-        value->doubt = "is an array";
+        value->unknown_reason = "is an array";
     }
     g_autoptr(Value) word = read_word(reader);
-    append(reader, value, word->text->str, word->doubt);
+    append(reader, value, word->text->str, word->unknown_reason);
     assign(reader, name, value);
 }
 
@@ -274,7 +282,7 @@ static void read_arguments(Reader *reader, const char *command)
     }
 }
 
-/* Assignments before a command's name are for that command alone. */
+/* Whether a command's name follows the assignments here, which then hold for that command alone. */
 static bool assigns_for_command(Reader *reader)
 {
     Reader ahead = *reader;
@@ -286,9 +294,9 @@ static bool assigns_for_command(Reader *reader)
 
 static void read_command(Reader *reader)
 {
-    bool passing = assigns_for_command(reader);
+    bool for_command = assigns_for_command(reader);
     while (find_word(reader) && at_assignment(reader)) {
-        if (passing)
+        if (for_command)
             value_free(read_word(reader));
         else
             read_assignment(reader);
@@ -305,9 +313,9 @@ static void read_command(Reader *reader)
         read_arguments(reader, command);
 }
 
-static void skip_document(Reader *reader)
+static void skip_heredoc(Reader *reader)
 {
-    g_autofree char *end = g_steal_pointer(&reader->document_end);
+    g_autofree char *end = g_steal_pointer(&reader->heredoc_end);
     for (bool found = !end; !found && *reader->at; accept(reader, "\n")) {
         g_autofree char *line = g_strndup(reader->at, strcspn(reader->at, "\n"));
         reader->at += strlen(line);
@@ -326,10 +334,10 @@ static void read_commands(Reader *reader)
             continue;
         } else if (accept(reader, "<<-") || accept(reader, "<<")) {
             g_autoptr(Value) word = find_word(reader) ? read_word(reader) : NULL;
-            g_free(reader->document_end);
-            reader->document_end = word ? g_strdup(word->text->str) : NULL;
+            g_free(reader->heredoc_end);
+            reader->heredoc_end = word ? g_strdup(word->text->str) : NULL;
         } else if (accept(reader, "\n")) {
-            skip_document(reader);
+            skip_heredoc(reader);
         } else if (*reader->at) {
             char mark = *reader->at++;
             reader->chained |= mark == '&' || mark == '|';
@@ -347,25 +355,29 @@ bool env_file_read(EnvFile *script, const char *path, GError **error)
     g_strdelimit(text, "\r", '\n');
     g_free(script->path);
     script->path = g_strdup(path);
-    Reader reader = { .script = script, .at = text, .counted = text, .line = 1 };
+    Reader reader = { .script = script, .at = text, .lines_counted_to = text, .line = 1 };
     read_commands(&reader);
-    g_free(reader.document_end);
+    g_free(reader.heredoc_end);
     return !reader.fault || fail(error, ERROR_USAGE, "%s:%d: %s", path, reader.line, reader.fault);
 }
 
 bool env_file_sets(const EnvFile *script, const char *name)
 {
     const Value *value = find(script, name);
-    return value && (value->doubt || value->text->len);
+    return value && (value->unknown_reason || value->text->len);
 }
 
 const char *env_file_get(const EnvFile *script, const char *name, GError **error)
 {
     const Value *value = find(script, name);
-    if (value && value->doubt)
+    if (!value)
+        return NULL;
+    if (value->unknown_reason) {
         error_set(error, ERROR_USAGE, "%s:%d: %s %s; give its value with --define %s=VALUE", script->path, value->line,
-                  name, value->doubt, name);
-    return value && !value->doubt && value->text->len ? value->text->str : NULL;
+                  name, value->unknown_reason, name);
+        return NULL;
+    }
+    return value->text->len ? value->text->str : NULL;
 }
 
 bool env_file_sources_others(const EnvFile *script)
