@@ -4,15 +4,6 @@
 #include "config/deployment.h"
 #include "kube/template.h"
 
-/* The member at a dotted path such as "metadata.name", or NULL. `object` may be NULL. */
-json_t *kube_get(const json_t *object, const char *path);
-
-/* The same for text, and "" when there is none. */
-const char *kube_text(const json_t *object, const char *path);
-
-/* The same for a whole number, and 0 when there is none. */
-int kube_number(const json_t *object, const char *path);
-
 /* The condition of that type and status in the object's status, or NULL. */
 const json_t *kube_condition(const json_t *object, const char *type, const char *status);
 
