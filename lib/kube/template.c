@@ -1,5 +1,7 @@
 #include "kube/template.h"
 
+#include <stdbool.h>
+#include <stdint.h>
 #include <yaml.h>
 
 /* The text as a JSON string, with each <<N>> replaced. */
