@@ -234,7 +234,7 @@ static bool note_login_settings(OdbcTarget *target, const char *connection_strin
     if (!url)
         return true;
     note_pairs(target, "", url->settings);
-    note_pairs(target, ODBC_VARIABLE_PREFIX, url->variables);
+    note_pairs(target, SQL_PREFIX_VARIABLE, url->variables);
     for (guint i = 0; i < target->login_settings->len; i++) {
         const HivePair *pair = &g_array_index(target->login_settings, HivePair, i);
         if (!g_utf8_validate(pair->key, -1, NULL) || !g_utf8_validate(pair->value, -1, NULL))
@@ -276,15 +276,15 @@ bool connection_has_any_driver(const Invocation *invocation)
     return flags->dsn || flags->odbc;
 }
 
-bool connection_find_dialect(const Invocation *invocation, SqlDialect *dialect, GError **error)
+bool connection_find_dialect(const Invocation *invocation, const SqlSyntax **syntax, GError **error)
 {
-    *dialect = DIALECT_HIVE;
+    *syntax = &sql_syntax_hive;
     if (!connection_has_any_driver(invocation))
         return true;
     g_autoptr(OdbcTarget) target = connection_resolve(invocation, error);
     g_autoptr(OdbcConnection) connection = target ? odbc_target_open(target, error) : NULL;
     if (connection)
-        *dialect = sqltext_dialect_of(odbc_server(connection)->name);
+        *syntax = odbc_engine(connection)->syntax;
     return connection != NULL;
 }
 

@@ -23,11 +23,11 @@ int connection_hive_version(const Invocation *invocation);
  * that keeps HiveServer2 inside its cluster, the target holds a tunnel. It borrows from the invocation. */
 MUST_CHECK OdbcTarget *connection_resolve(const Invocation *invocation, GError **error);
 
-/* Whether --dsn or --odbc names the server, which may then have any dialect of SQL. */
+/* Whether --dsn or --odbc names the server, which may then have any syntax of SQL. */
 bool connection_has_any_driver(const Invocation *invocation);
 
-/* The dialect in which scripts for the server must be read. It connects to ask, unless that can only be Hive's. */
-MUST_CHECK bool connection_find_dialect(const Invocation *invocation, SqlDialect *dialect, GError **error);
+/* The syntax in which scripts for the server must be read. It connects to ask, unless that can only be Hive's. */
+MUST_CHECK bool connection_find_dialect(const Invocation *invocation, const SqlSyntax **syntax, GError **error);
 
 /* Prints the one line that names the server and the configuration file. */
 void connection_announce(const Invocation *invocation, const OdbcTarget *target);

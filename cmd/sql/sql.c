@@ -98,12 +98,12 @@ static GHashTable *list_variables(const SqlOptions *options)
 }
 
 /* All are parsed before any runs, so that a missing file or an open quote changes nothing. */
-static bool parse_scripts(GArray *scripts, SqlDialect dialect, GHashTable *variables, GError **error)
+static bool parse_scripts(GArray *scripts, const SqlSyntax *syntax, GHashTable *variables, GError **error)
 {
     for (unsigned i = 0; i < scripts->len; i++) {
         Script *script = &g_array_index(scripts, Script, i);
         g_autofree char *text = g_steal_pointer(&script->text);
-        script->steps = script_parse(text, script->origin, dialect, SHELL_MAX_SCRIPT_BYTES, variables, error);
+        script->steps = script_parse(text, script->origin, syntax, SHELL_MAX_SCRIPT_BYTES, variables, error);
         if (!script->steps)
             return false;
     }
@@ -131,7 +131,7 @@ static bool run_session(const Invocation *invocation, GArray *scripts, GHashTabl
     if (!connection)
         return false;
     if (connection_has_any_driver(invocation) &&
-        !parse_scripts(scripts, sqltext_dialect_of(odbc_server(connection)->name), variables, error))
+        !parse_scripts(scripts, odbc_engine(connection)->syntax, variables, error))
         return false;
     if (!prepare_session(connection, options, error))
         return false;
@@ -162,8 +162,8 @@ static bool run_sql(const Invocation *invocation, GError **error)
     if (!scripts)
         return false;
     g_autoptr(GHashTable) variables = list_variables(options);
-    /* Any other dialect than Hive's is known only once the server has named itself. */
-    if (!connection_has_any_driver(invocation) && !parse_scripts(scripts, DIALECT_HIVE, variables, error))
+    /* Any other syntax than Hive's is known only once the server has named itself. */
+    if (!connection_has_any_driver(invocation) && !parse_scripts(scripts, &sql_syntax_hive, variables, error))
         return false;
     interrupt_catch();
     /* A closed pipe ends the process as usual, but only once the session is closed: over HTTP it would outlive us. */

@@ -18,7 +18,7 @@ typedef struct {
     EditLine *editor;
     History *history;
     char *history_path;
-    SqlDialect dialect;
+    const SqlSyntax *syntax;
     char database[64];
     char text[80];    /* what is shown */
     GString *pending; /* the lines of a statement that has no semicolon yet */
@@ -149,7 +149,7 @@ static bool run_pending(Prompt *prompt, Shell *shell, GError **error)
         remember(prompt, entry);
     g_autoptr(GError) failure = NULL;
     g_autoptr(GPtrArray) steps =
-        script_parse(entry, NULL, prompt->dialect, SHELL_MAX_SCRIPT_BYTES, shell->variables, &failure);
+        script_parse(entry, NULL, prompt->syntax, SHELL_MAX_SCRIPT_BYTES, shell->variables, &failure);
     if (!steps || !shell_run(shell, steps, &failure))
         log_error("%s", failure->message);
     interrupt_reset();
@@ -164,7 +164,7 @@ bool shell_prompt(Shell *shell, GError **error)
 {
     /* Here Ctrl-C abandons one statement, which is not what SIGTERM asks for. */
     signal(SIGTERM, SIG_DFL);
-    g_auto(Prompt) prompt = { .dialect = sqltext_dialect_of(odbc_server(shell->connection)->name) };
+    g_auto(Prompt) prompt = { .syntax = odbc_engine(shell->connection)->syntax };
     prompt_open(&prompt);
     ask_database(&prompt, shell->connection);
     log_info("End each statement with a semicolon. Ctrl-C cancels it; Ctrl-D or `exit` leaves.");
@@ -178,7 +178,7 @@ bool shell_prompt(Shell *shell, GError **error)
             fputc('\n', stderr);
             g_string_truncate(prompt.pending, 0);
             shell->ended = !interrupt_requested();
-        } else if (script_is_complete(g_string_append(prompt.pending, line)->str, prompt.dialect) &&
+        } else if (script_is_complete(g_string_append(prompt.pending, line)->str, prompt.syntax) &&
                    !run_pending(&prompt, shell, error)) {
             return false;
         }

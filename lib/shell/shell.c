@@ -49,8 +49,8 @@ static bool check_variables(OdbcConnection *connection, const char *sql, GError 
     if (!odbc_find_dropped_reference(connection, sql, &name, error))
         return false;
     if (name)
-        return fail(error, ERROR_FAILED, "${%s} is not defined, and Spark would drop it; give --hivevar, or SET it",
-                    name);
+        return fail(error, ERROR_FAILED, "${%s} is not defined, and %s would drop it; give --hivevar, or SET it", name,
+                    odbc_engine(connection)->name);
     return true;
 }
 

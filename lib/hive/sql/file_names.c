@@ -2,10 +2,9 @@
 
 #include <limits.h>
 
+#include "hive/sql/reference.h"
+#include "hive/sql/set.h"
 #include "hive/sql/sqltext.h"
-
-#define HIVEVAR "hivevar:"
-#define ENV "env:"
 
 GHashTable *file_names_new_variables(void)
 {
@@ -14,17 +13,20 @@ GHashTable *file_names_new_variables(void)
 
 static const char *look_up(GHashTable *variables, const char *key, bool with_environment)
 {
-    if (g_str_has_prefix(key, ENV))
-        return with_environment ? g_getenv(key + strlen(ENV)) : NULL;
-    return g_hash_table_lookup(variables, g_str_has_prefix(key, HIVEVAR) ? key + strlen(HIVEVAR) : key);
+    if (g_str_has_prefix(key, SQL_PREFIX_ENVIRONMENT))
+        return with_environment ? g_getenv(key + strlen(SQL_PREFIX_ENVIRONMENT)) : NULL;
+    return g_hash_table_lookup(variables, sql_key_without_prefix(key, SQL_PREFIX_VARIABLE));
 }
 
 static char *substitute(GHashTable *variables, const char *text, bool with_environment, GError **error)
 {
     g_autoptr(GString) result = g_string_new(NULL);
-    const char *start, *end;
-    while (result->len < PATH_MAX && (start = strstr(text, "${")) && (end = strchr(start, '}'))) {
-        g_autofree char *key = g_strndup(start + 2, (size_t)(end - start - 2));
+    const char *end = text + strlen(text);
+    while (result->len < PATH_MAX) {
+        const char *before = text, *start;
+        g_autofree char *key = sql_reference_next_any(&text, end, &start);
+        if (!key)
+            break;
         const char *value = look_up(variables, key, with_environment);
         if (!value || strstr(value, "${")) {
             error_set(error, ERROR_USAGE,
@@ -33,9 +35,8 @@ static char *substitute(GHashTable *variables, const char *text, bool with_envir
                       key);
             return NULL;
         }
-        g_string_append_len(result, text, start - text);
+        g_string_append_len(result, before, start - before);
         g_string_append(result, value);
-        text = end + 1;
     }
     if (result->len + strlen(text) >= PATH_MAX) {
         error_set(error, ERROR_USAGE, "this file name has more than %d bytes", PATH_MAX - 1);
@@ -47,19 +48,17 @@ static char *substitute(GHashTable *variables, const char *text, bool with_envir
 
 void file_names_follow(GHashTable *variables, const char *statement)
 {
-    if (!sqltext_starts_with(statement, (const char *const[]){ "set", NULL }))
+    g_autofree char *before_equals = NULL, *written = NULL;
+    if (!sql_set_split(statement, &before_equals, &written))
         return;
-    const char *key = sqltext_skip_blanks(sqltext_token_end(statement));
-    const char *equals = strchr(key, '=');
-    if (!equals || !g_str_has_prefix(key, HIVEVAR))
+    const char *key = sqltext_skip_blanks(before_equals);
+    if (!g_str_has_prefix(key, SQL_PREFIX_VARIABLE))
         return;
-    key += strlen(HIVEVAR);
-    g_autofree char *name = g_strchomp(g_strndup(key, (size_t)(equals - key)));
-    g_autofree char *written = g_strstrip(g_strdup(equals + 1));
+    const char *name = key + strlen(SQL_PREFIX_VARIABLE);
     /* In a SET, ${env:KEY} means the server's environment. */
     char *value = substitute(variables, written, false, NULL);
     if (value)
-        g_hash_table_insert(variables, g_steal_pointer(&name), value);
+        g_hash_table_insert(variables, g_strdup(name), value);
     else
         g_hash_table_remove(variables, name);
 }

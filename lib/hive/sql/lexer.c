@@ -5,9 +5,9 @@
 
 #define LINE_ENDS "\r\n"
 
-void lexer_init(Lexer *lexer, const char *text, SqlDialect dialect)
+void lexer_init(Lexer *lexer, const char *text, const SqlSyntax *syntax)
 {
-    *lexer = (Lexer){ .at = text, .line = 1, .dialect = dialect, .piece = g_string_new(NULL) };
+    *lexer = (Lexer){ .at = text, .line = 1, .syntax = syntax, .piece = g_string_new(NULL) };
 }
 
 void lexer_clear(Lexer *lexer)
@@ -54,7 +54,7 @@ static bool starts_line(const char *at)
 static bool read_beeline_syntax(Lexer *lexer)
 {
     const char *at = lexer->at;
-    if (*at == '#' && lexer->dialect == DIALECT_HIVE && starts_line(at)) {
+    if (*at == '#' && lexer->syntax->follows_beeline && starts_line(at)) {
         skip_to(lexer, line_end(at));
         return true;
     }
@@ -80,7 +80,7 @@ static bool fail_unclosed(Lexer *lexer, SqlTokenKind kind, GError **error)
 /* Other servers than Hive take orders from such comments, even before a statement's first word. */
 static bool is_directive(const Lexer *lexer)
 {
-    return lexer->dialect != DIALECT_HIVE && (g_str_has_prefix(lexer->at, "/*+") || g_str_has_prefix(lexer->at, "/*!"));
+    return lexer->syntax->has_directives && (g_str_has_prefix(lexer->at, "/*+") || g_str_has_prefix(lexer->at, "/*!"));
 }
 
 /* Whether a server might find another end to this comment. Variables are substituted before comments are looked for,
@@ -107,7 +107,7 @@ static bool check_sql_token(Lexer *lexer, SqlToken token, GError **error)
     if (at[0] == '*' && at[1] == '/' && at[2] != '*')
         return fail(error, ERROR_USAGE,
                     "this */ closes no comment; note that /* opens none after --, or in a command such as SET");
-    if (token.kind == TOKEN_QUOTED && lexer->dialect == DIALECT_STANDARD && depends_on_backslash(at, token))
+    if (token.kind == TOKEN_QUOTED && lexer->syntax->backslash_may_escape && depends_on_backslash(at, token))
         return fail(
             error, ERROR_USAGE,
             "this server may or may not take a backslash to escape a quote; write the string without one there");
@@ -123,7 +123,7 @@ static bool read_sql(Lexer *lexer, GError **error)
                 length = lexer->piece->len;
             continue;
         }
-        SqlToken token = sqltext_token(lexer->at, lexer->dialect);
+        SqlToken token = sqltext_token(lexer->at, lexer->syntax);
         if (!check_sql_token(lexer, token, error))
             return false;
         bool is_comment =
@@ -312,7 +312,7 @@ static bool skip_to_piece(Lexer *lexer, GError **error)
     while (*lexer->at && !is_directive(lexer)) {
         if (skip_file_mark(lexer))
             continue;
-        SqlToken token = sqltext_token(lexer->at, lexer->dialect);
+        SqlToken token = sqltext_token(lexer->at, lexer->syntax);
         if (*lexer->at == '#')
             token.end = line_end(lexer->at);
         else if (*lexer->at != ';' &&
@@ -349,7 +349,7 @@ bool lexer_next(Lexer *lexer, GError **error)
         read_beeline_line(lexer);
         return true;
     }
-    bool is_command = lexer->kind == PIECE_SOURCE || (lexer->dialect == DIALECT_HIVE && sqltext_is_command(lexer->at));
+    bool is_command = lexer->kind == PIECE_SOURCE || (lexer->syntax->follows_beeline && sqltext_is_command(lexer->at));
     if (!(is_command ? read_command(lexer, error) : read_sql(lexer, error)))
         return false;
     lexer->unfinished = *lexer->at == '\0';

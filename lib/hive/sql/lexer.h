@@ -13,7 +13,7 @@ typedef enum {
 typedef struct {
     const char *at; /* what is still to be read */
     int line;       /* that `at` is on, from 1 */
-    SqlDialect dialect;
+    const SqlSyntax *syntax;
     bool unfinished; /* the text ended inside a statement, quote or comment */
 
     /* The piece that was read last. */
@@ -22,7 +22,7 @@ typedef struct {
     int piece_line;
 } Lexer;
 
-void lexer_init(Lexer *lexer, const char *text, SqlDialect dialect);
+void lexer_init(Lexer *lexer, const char *text, const SqlSyntax *syntax);
 void lexer_clear(Lexer *lexer);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Lexer, lexer_clear)
 

@@ -9,7 +9,7 @@
 
 typedef struct {
     GPtrArray *steps;
-    SqlDialect dialect;
+    const SqlSyntax *syntax;
     GHashTable *variables;
     size_t limit, included_bytes;
     int includes;
@@ -237,7 +237,7 @@ static bool parse_text(Parser *parser, const char *text, const char *origin, GEr
 {
     g_autoptr(GRefString) shared_origin = origin ? g_ref_string_new(origin) : NULL;
     g_auto(Lexer) lexer;
-    lexer_init(&lexer, text, parser->dialect);
+    lexer_init(&lexer, text, parser->syntax);
     do {
         if (!lexer_next(&lexer, error))
             return fail_at(origin, lexer.line, error);
@@ -247,18 +247,18 @@ static bool parse_text(Parser *parser, const char *text, const char *origin, GEr
     return true;
 }
 
-GPtrArray *script_parse(const char *text, const char *origin, SqlDialect dialect, size_t limit, GHashTable *variables,
-                        GError **error)
+GPtrArray *script_parse(const char *text, const char *origin, const SqlSyntax *syntax, size_t limit,
+                        GHashTable *variables, GError **error)
 {
     g_autoptr(GPtrArray) steps = g_ptr_array_new_with_free_func(free_step);
-    Parser parser = { .steps = steps, .dialect = dialect, .variables = variables, .limit = limit };
+    Parser parser = { .steps = steps, .syntax = syntax, .variables = variables, .limit = limit };
     return parse_text(&parser, text, origin, error) ? g_steal_pointer(&steps) : NULL;
 }
 
-bool script_is_complete(const char *text, SqlDialect dialect)
+bool script_is_complete(const char *text, const SqlSyntax *syntax)
 {
     g_auto(Lexer) lexer;
-    lexer_init(&lexer, text, dialect);
+    lexer_init(&lexer, text, syntax);
     while (lexer_next(&lexer, NULL) && lexer.kind != PIECE_END) {
         if (is_quit(lexer.piece->str))
             return true;

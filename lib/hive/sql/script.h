@@ -24,8 +24,8 @@ typedef struct {
 /* The steps of a script, as ScriptStep *, with those of each included file in its place. The included files may have
  * `limit` bytes together. `variables` is NULL, or a table of hive/sql/file_names.h for their names, which the script's
  * SET commands change. Every fault is ERROR_USAGE, with a message that starts "ORIGIN: line N: ". */
-MUST_CHECK GPtrArray *script_parse(const char *text, const char *origin, SqlDialect dialect, size_t limit,
+MUST_CHECK GPtrArray *script_parse(const char *text, const char *origin, const SqlSyntax *syntax, size_t limit,
                                    GHashTable *variables, GError **error);
 
 /* Whether more lines could not change how the text is read, so that a prompt need not ask for another. */
-bool script_is_complete(const char *text, SqlDialect dialect);
+bool script_is_complete(const char *text, const SqlSyntax *syntax);

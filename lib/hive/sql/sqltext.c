@@ -1,22 +1,10 @@
 #include "hive/sql/sqltext.h"
 
-SqlDialect sqltext_dialect_of(const char *server_name)
-{
-    static const struct {
-        const char *name;
-        SqlDialect dialect;
-    } servers[] = {
-        { "hive", DIALECT_HIVE },         { "spark", DIALECT_HIVE },      { "impala", DIALECT_HIVE },
-        { "postgres", DIALECT_POSTGRES }, { "duckdb", DIALECT_POSTGRES }, { "mysql", DIALECT_MYSQL },
-        { "mariadb", DIALECT_MYSQL },
-    };
-    g_autofree char *name = g_ascii_strdown(server_name, -1);
-    for (size_t i = 0; i < G_N_ELEMENTS(servers); i++) {
-        if (strstr(name, servers[i].name))
-            return servers[i].dialect;
-    }
-    return DIALECT_STANDARD;
-}
+const SqlSyntax sql_syntax_hive = {
+    .backslash_escapes = true,
+    .has_raw_strings = true, /* only Spark has them */
+    .follows_beeline = true,
+};
 
 static size_t word_length(const char *at)
 {
@@ -72,58 +60,57 @@ static const char *dollar_quoted_end(const char *at)
     return closing ? closing + strlen(tag) : NULL;
 }
 
-static bool starts_line_comment(const char *at, SqlDialect dialect)
+static bool starts_line_comment(const char *at, const SqlSyntax *syntax)
 {
-    bool dashes = at[0] == '-' && at[1] == '-';
-    if (dialect != DIALECT_MYSQL)
-        return dashes;
-    return *at == '#' || (dashes && (guchar)at[2] <= ' ');
+    if (*at == '#')
+        return syntax->has_hash_comments;
+    return at[0] == '-' && at[1] == '-' && (!syntax->dashes_need_blank || (guchar)at[2] <= ' ');
 }
 
 /* A word, or a string that a letter introduces. */
-static SqlToken word_token(const char *at, SqlDialect dialect)
+static SqlToken word_token(const char *at, const SqlSyntax *syntax)
 {
     char letter = g_ascii_tolower(*at);
-    if (dialect == DIALECT_HIVE && letter == 'r' && (at[1] == '\'' || at[1] == '"')) {
+    if (syntax->has_raw_strings && letter == 'r' && (at[1] == '\'' || at[1] == '"')) {
         const char *closing = strchr(at + 2, at[1]);
         return (SqlToken){ TOKEN_QUOTED, closing ? closing + 1 : NULL };
     }
-    if (dialect == DIALECT_POSTGRES && letter == 'e' && at[1] == '\'')
+    if (syntax->has_escape_strings && letter == 'e' && at[1] == '\'')
         return (SqlToken){ TOKEN_QUOTED, quoted_end(at + 1, true) };
     const char *end = at + word_length(at);
-    while (dialect == DIALECT_POSTGRES && *end == '$')
+    while (syntax->has_dollar_quotes && *end == '$')
         end += 1 + word_length(end + 1);
     return (SqlToken){ TOKEN_WORD, end };
 }
 
-SqlToken sqltext_token(const char *at, SqlDialect dialect)
+SqlToken sqltext_token(const char *at, const SqlSyntax *syntax)
 {
     if (g_ascii_isspace(*at))
         return (SqlToken){ TOKEN_BLANK, at + 1 };
-    if (starts_line_comment(at, dialect))
+    if (starts_line_comment(at, syntax))
         return (SqlToken){ TOKEN_LINE_COMMENT, at + strcspn(at, "\r\n") };
     if (at[0] == '/' && at[1] == '*')
         return (SqlToken){ TOKEN_BLOCK_COMMENT, block_comment_end(at) };
     if (*at == '\'' || *at == '"')
-        return (SqlToken){ TOKEN_QUOTED, quoted_end(at, dialect == DIALECT_HIVE || dialect == DIALECT_MYSQL) };
+        return (SqlToken){ TOKEN_QUOTED, quoted_end(at, syntax->backslash_escapes) };
     if (*at == '`')
         return (SqlToken){ TOKEN_QUOTED, quoted_end(at, false) };
-    if (dialect == DIALECT_POSTGRES && dollar_tag_length(at))
+    if (syntax->has_dollar_quotes && dollar_tag_length(at))
         return (SqlToken){ TOKEN_QUOTED, dollar_quoted_end(at) };
     if (g_ascii_isalnum(*at) || *at == '_' || (guchar)*at >= 0x80)
-        return word_token(at, dialect);
+        return word_token(at, syntax);
     return (SqlToken){ TOKEN_SIGN, at + 1 };
 }
 
 const char *sqltext_token_end(const char *at)
 {
-    return sqltext_token(at, DIALECT_HIVE).end;
+    return sqltext_token(at, &sql_syntax_hive).end;
 }
 
 const char *sqltext_skip_blanks(const char *at)
 {
     while (*at) {
-        SqlToken token = sqltext_token(at, DIALECT_HIVE);
+        SqlToken token = sqltext_token(at, &sql_syntax_hive);
         bool blank = token.kind == TOKEN_BLANK || token.kind == TOKEN_LINE_COMMENT || token.kind == TOKEN_BLOCK_COMMENT;
         if (!blank || !token.end)
             break;

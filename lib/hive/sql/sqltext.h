@@ -3,16 +3,24 @@
 
 #include "base/error.h"
 
-/* Servers disagree on where a string or a comment ends. */
-typedef enum {
-    DIALECT_HIVE,     /* also Spark's and Impala's: a backslash escapes a quote, except in Spark's r'...' */
-    DIALECT_POSTGRES, /* a backslash escapes only in E'...', and $tag$ quotes */
-    DIALECT_MYSQL,    /* a backslash escapes, # starts a comment, and -- does only before a blank */
-    DIALECT_STANDARD, /* any other server's: a backslash is an ordinary character */
-} SqlDialect;
+/* Servers disagree on where a string or a comment ends. Each engine in hive/engine has one of these. */
+typedef struct {
+    bool backslash_escapes;    /* in a string, a quote after a backslash does not end it */
+    bool backslash_may_escape; /* that is not known, so a script whose meaning depends on it is refused */
+    bool has_raw_strings;      /* r'...', in which a backslash is an ordinary character */
+    bool has_escape_strings;   /* E'...', in which a backslash escapes */
+    bool has_dollar_quotes;    /* $$...$$ and $tag$...$tag$ */
+    bool has_hash_comments;    /* # starts a comment */
+    bool dashes_need_blank;    /* -- starts a comment only before a blank */
+    bool has_directives;       /* a block comment that starts with + or ! may be an order, even before the first word */
+    bool follows_beeline;      /* a line that starts with # is dropped, and SET and other commands are plain text */
+} SqlSyntax;
 
-/* The dialect of the server that ODBC calls by this name, such as "Apache Hive" or "PostgreSQL". */
-SqlDialect sqltext_dialect_of(const char *server_name);
+/* That of Hive, Spark and Impala. */
+extern const SqlSyntax sql_syntax_hive;
+
+typedef const SqlSyntax *SqlDialect;
+#define DIALECT_HIVE (&sql_syntax_hive)
 
 typedef enum {
     TOKEN_BLANK,
@@ -29,12 +37,12 @@ typedef struct {
 } SqlToken;
 
 /* The token that starts at `at`, which is not the end of the text. Block comments nest, and a hint is one of them. */
-SqlToken sqltext_token(const char *at, SqlDialect dialect);
+SqlToken sqltext_token(const char *at, const SqlSyntax *syntax);
 
-/* The end of that token in Hive's dialect. */
+/* The end of that token in Hive's syntax. */
 const char *sqltext_token_end(const char *at);
 
-/* Past any blanks and comments, in Hive's dialect. It stops at a comment that is never closed. */
+/* Past any blanks and comments, in Hive's syntax. It stops at a comment that is never closed. */
 const char *sqltext_skip_blanks(const char *at);
 
 /* Whether a statement's first word, in any letter case, is one of `words`, which end in NULL. */

@@ -233,6 +233,13 @@ const OdbcServer *odbc_server(OdbcConnection *connection)
     return server;
 }
 
+const SqlEngine *odbc_engine(OdbcConnection *connection)
+{
+    if (!connection->engine)
+        connection->engine = sql_engine_find(odbc_server(connection)->name);
+    return connection->engine;
+}
+
 bool odbc_is_lost(const OdbcConnection *connection)
 {
     SQLUINTEGER dead = SQL_CD_FALSE;

@@ -33,6 +33,7 @@ struct OdbcConnection {
     const char *statement; /* the one that is being sent; NULL at other times */
     Watchdog *watchdog;
     OdbcServer server;
+    const SqlEngine *engine; /* NULL until odbc_engine is called */
     bool wants_facts, has_facts;
     DriverFacts facts;
     DriverWatcher watcher;

@@ -8,6 +8,7 @@
 
 #include "base/driver_attributes.h"
 #include "base/error.h"
+#include "hive/engine/engine.h"
 
 typedef struct OdbcConnection OdbcConnection;
 typedef struct OdbcResult OdbcResult;
@@ -40,6 +41,9 @@ typedef struct {
 
 /* Asks the server once. The strings are empty when the driver cannot say. */
 const OdbcServer *odbc_server(OdbcConnection *connection);
+
+/* The engine that goes by the server's name. Never NULL. */
+const SqlEngine *odbc_engine(OdbcConnection *connection);
 
 /* Whether the driver knows that the connection is broken, as it may be after a cancel. */
 bool odbc_is_lost(const OdbcConnection *connection);

@@ -101,12 +101,9 @@ static bool finish(OdbcResult *result, GError **error)
 /* A secret in SET KEY=VALUE can come back in the error of any later statement. */
 static void remember_secrets(OdbcConnection *connection, const char *sql)
 {
-    const char *equals = g_ascii_strncasecmp(sql, "set", 3) == 0 ? strchr(sql, '=') : NULL;
-    if (!equals)
-        return;
-    g_autofree char *key = g_strndup(sql + 3, (size_t)(equals - sql - 3));
-    g_autofree char *value = g_strdup(equals + 1);
-    secret_collect_setting(connection->secrets, g_strstrip(key), g_strstrip(value));
+    g_autofree char *key = NULL, *value = NULL;
+    if (sql_set_split(sql, &key, &value))
+        secret_collect_setting(connection->secrets, key, value);
 }
 
 static bool start(OdbcResult *result, const char *sql, GError **error)

@@ -3,15 +3,14 @@
 
 #include "odbc/client/odbcclient.h"
 
-/* The key of a variable is its name with this in front. */
-#define ODBC_VARIABLE_PREFIX "hivevar:"
+#define ODBC_VARIABLE_PREFIX SQL_PREFIX_VARIABLE
 
 /* Gives a key its value, byte for byte, except that the server expands each ${name} that it knows. A value that cannot
  * arrive whole, and one that the server refuses, are ERROR_USAGE. The message names the key. */
 MUST_CHECK bool odbc_apply_setting(OdbcConnection *connection, const char *key, const char *value, GError **error);
 
-/* Sets *value to what Hive or Spark has for a key, or to NULL when it has nothing or will not say. Hive tells neither
- * which line ends a value has, nor its empty lines. */
+/* Sets *value to what the server has for a key, or to NULL when it has nothing or will not say. The value's line ends
+ * may have changed, and its empty lines may be missing. */
 MUST_CHECK bool odbc_read_setting(OdbcConnection *connection, const char *key, char **value, GError **error);
 
 /* The name in the first ${name} from *text up to `end`, and moves *text past it. NULL when there is none. */
@@ -20,12 +19,12 @@ char *odbc_next_reference(const char **text, const char *end);
 /* The key whose value the server puts in place of ${name}. */
 char *odbc_reference_key(OdbcEngine engine, const char *name);
 
-/* Spark drops a ${name} that it does not know, where Hive leaves it. Sets *name to the first such name in the text, or
- * to NULL. */
+/* Some engines silently drop a ${name} that is not defined. Sets *name to the first name in the text that the server
+ * would drop, or to NULL. */
 MUST_CHECK bool odbc_find_dropped_reference(OdbcConnection *connection, const char *text, char **name, GError **error);
 
-/* Servers accept most misspelt keys, and ignore them. This warns of a key of Tez or Spark SQL that the server does not
- * know, and must be called before the key is set. */
+/* Servers accept most misspelt keys, and ignore them. This warns of a key that the server does not know,
+ * and must be called before the key is set. */
 MUST_CHECK bool odbc_warn_of_unknown_key(OdbcConnection *connection, const char *key, GError **error);
 
 /* The same for a key that has been set already, about which the server can no longer be asked. */

@@ -31,7 +31,7 @@ static bool check_version(const OdbcTarget *target, OdbcConnection *connection, 
     if (!target->hive_version)
         return true;
     const OdbcServer *server = odbc_server(connection);
-    if (server->engine == ENGINE_HIVE && g_ascii_strtoll(server->version, NULL, 10) == target->hive_version)
+    if (sql_engine_hive_version(odbc_engine(connection), server->version) == target->hive_version)
         return true;
     return fail(error, ERROR_USAGE, "--hivesrc%d asks for Hive %d, but the server is %s %s", target->hive_version,
                 target->hive_version, server->name, server->version);
@@ -81,7 +81,7 @@ static bool apply_settings(const OdbcTarget *target, OdbcConnection *connection,
     }
     for (guint i = 0; target->variables && i < target->variables->len; i++) {
         const OptionPair *variable = target->variables->pdata[i];
-        g_autofree char *key = g_strconcat(ODBC_VARIABLE_PREFIX, variable->key, NULL);
+        g_autofree char *key = g_strconcat(SQL_PREFIX_VARIABLE, variable->key, NULL);
         if (!odbc_apply_setting(connection, key, variable->value, error))
             return false;
     }

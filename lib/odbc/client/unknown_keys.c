@@ -39,14 +39,21 @@ void odbc_warn_of_unknown_tez_key(const char *key)
         warn(key, suggestion);
 }
 
+static bool has_any_prefix(const char *key, const char *const *prefixes)
+{
+    for (; *prefixes; prefixes++) {
+        if (g_str_has_prefix(key, *prefixes))
+            return true;
+    }
+    return false;
+}
+
 bool odbc_warn_of_unknown_key(OdbcConnection *connection, const char *key, GError **error)
 {
-    OdbcEngine engine = odbc_server(connection)->engine;
-    if (engine == ENGINE_OTHER)
+    const char *const *prefixes = odbc_engine(connection)->settings->checked_prefixes;
+    if (!prefixes)
         return true;
-    bool other_engines = engine == ENGINE_SPARK && (g_str_has_prefix(key, "tez.") || g_str_has_prefix(key, "hive."));
-    g_autofree char *suggestion =
-        other_engines || g_str_has_prefix(key, "spark.sql.") ? g_strdup("") : doubt_tez_key(key);
+    g_autofree char *suggestion = has_any_prefix(key, prefixes) ? g_strdup("") : doubt_tez_key(key);
     if (!suggestion)
         return true;
     g_autofree char *value = NULL;

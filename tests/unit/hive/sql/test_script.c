@@ -1,6 +1,7 @@
 #include <unistd.h>
 
 #include "base/file.h"
+#include "hive/engine/engine.h"
 #include "hive/sql/file_names.h"
 #include "hive/sql/script.h"
 #include "tests/unit/unit.h"
@@ -9,12 +10,12 @@ enum { LIMIT = 1 << 20 };
 
 /* The steps as LINE:TEXT, joined by bars, or else the error. A step of another file starts with that file's name, and
  * the text of one that is no statement with its kind. */
-static char *describe(const char *script, SqlDialect dialect)
+static char *describe(const char *script, const SqlSyntax *syntax)
 {
     static const char *const kinds[] = { "", "quit ", "format ", "header ", "force ", "null " };
     g_autoptr(GError) error = NULL;
     g_autoptr(GHashTable) variables = file_names_new_variables();
-    g_autoptr(GPtrArray) steps = script_parse(script, NULL, dialect, LIMIT, variables, &error);
+    g_autoptr(GPtrArray) steps = script_parse(script, NULL, syntax, LIMIT, variables, &error);
     if (!steps) {
         assert_true(error_is(error, ERROR_USAGE));
         return g_strdup(error->message);
@@ -28,20 +29,20 @@ static char *describe(const char *script, SqlDialect dialect)
     return g_string_free(joined, false);
 }
 
-static void assert_splits_in(SqlDialect dialect, const char *script, const char *expected)
+static void assert_splits_in(const SqlSyntax *syntax, const char *script, const char *expected)
 {
-    g_autofree char *described = describe(script, dialect);
+    g_autofree char *described = describe(script, syntax);
     assert_string_equal(described, expected);
 }
 
 static void assert_splits(const char *script, const char *expected)
 {
-    assert_splits_in(DIALECT_HIVE, script, expected);
+    assert_splits_in(&sql_syntax_hive, script, expected);
 }
 
 static void assert_refused(const char *script, const char *message)
 {
-    g_autofree char *described = describe(script, DIALECT_HIVE);
+    g_autofree char *described = describe(script, &sql_syntax_hive);
     assert_contains(described, message);
     assert_contains(described, "line ");
 }
@@ -115,17 +116,19 @@ static void names_the_line_of_what_is_never_closed(void **state G_GNUC_UNUSED)
     const char *scripts[] = { "a;\nb 'c;\nd", "a;\n/* b;", "a;\n'b\\", "a\n/* /d/*.csv */;", "\nset a='b\n" };
     for (size_t i = 0; i < G_N_ELEMENTS(scripts); i++) {
         assert_refused(scripts[i], "line 2: the ");
-        assert_false(script_is_complete(scripts[i], DIALECT_HIVE));
+        assert_false(script_is_complete(scripts[i], &sql_syntax_hive));
     }
 }
 
 static void follows_the_dialect(void **state G_GNUC_UNUSED)
 {
-    assert_splits_in(DIALECT_POSTGRES, "a 'C:\\'; b 'x; drop t; ' $$;$$", "1:a 'C:\\'|1:b 'x; drop t; ' $$;$$");
-    assert_splits_in(DIALECT_POSTGRES, "set a=1 /* ; */;\n/*+ h */ b\n# c", "1:set a=1|2:/*+ h */ b\n# c");
-    assert_splits_in(DIALECT_MYSQL, "a # ; drop t\n--1; /*! b */", "1:a # ; drop t\n--1|2:/*! b */");
-    assert_splits_in(DIALECT_STANDARD, "a '\\d' from\n#t; b", "1:a '\\d' from\n#t|2:b");
-    g_autofree char *described = describe("a 'C:\\'; b", DIALECT_STANDARD);
+    assert_splits_in(sql_engine_find("PostgreSQL")->syntax, "a 'C:\\'; b 'x; drop t; ' $$;$$",
+                     "1:a 'C:\\'|1:b 'x; drop t; ' $$;$$");
+    assert_splits_in(sql_engine_find("PostgreSQL")->syntax, "set a=1 /* ; */;\n/*+ h */ b\n# c",
+                     "1:set a=1|2:/*+ h */ b\n# c");
+    assert_splits_in(sql_engine_find("MySQL")->syntax, "a # ; drop t\n--1; /*! b */", "1:a # ; drop t\n--1|2:/*! b */");
+    assert_splits_in(sql_engine_generic.syntax, "a '\\d' from\n#t; b", "1:a '\\d' from\n#t|2:b");
+    g_autofree char *described = describe("a 'C:\\'; b", sql_engine_generic.syntax);
     assert_contains(described, "line 1: this server may or may not");
 }
 
@@ -144,7 +147,7 @@ static void reads_the_lines_that_are_for_beeline(void **state G_GNUC_UNUSED)
     assert_refused("!set outputformat xmlattr", "takes table");
     assert_refused("!set force maybe", "true or false");
     assert_refused("!set a.b=c", "SET KEY=VALUE");
-    g_autofree char *described = describe("!connect jdbc:hive2://h u hunter2", DIALECT_HIVE);
+    g_autofree char *described = describe("!connect jdbc:hive2://h u hunter2", &sql_syntax_hive);
     assert_null(strstr(described, "hunter2"));
 }
 
@@ -199,7 +202,7 @@ static void substitutes_variables_in_file_names(void **state G_GNUC_UNUSED)
 
     g_autoptr(GError) error = NULL;
     g_autoptr(GPtrArray) steps =
-        script_parse("set hivevar:n=ab; source ${n};", NULL, DIALECT_HIVE, LIMIT, NULL, &error);
+        script_parse("set hivevar:n=ab; source ${n};", NULL, &sql_syntax_hive, LIMIT, NULL, &error);
     assert_null(steps);
     assert_contains(error->message, "only mr3ctl sql");
 }
@@ -237,9 +240,9 @@ static void knows_when_a_prompt_may_stop(void **state G_GNUC_UNUSED)
                                "\\q\n", "dfs -ls /*;", "set a=it's;\n", "set a=b--c;\n" };
     const char *incomplete[] = { "a; b", "a -- ;", "/* /* */ a;", "set a=\n", "source f\n", "a\\;", "a\n# ;\n" };
     for (size_t i = 0; i < G_N_ELEMENTS(complete); i++)
-        assert_true(script_is_complete(complete[i], DIALECT_HIVE));
+        assert_true(script_is_complete(complete[i], &sql_syntax_hive));
     for (size_t i = 0; i < G_N_ELEMENTS(incomplete); i++)
-        assert_false(script_is_complete(incomplete[i], DIALECT_HIVE));
+        assert_false(script_is_complete(incomplete[i], &sql_syntax_hive));
 }
 
 static void a_command_does_not_swallow_a_variable_or_a_query_in_parentheses(void **state G_GNUC_UNUSED)

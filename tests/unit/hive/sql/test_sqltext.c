@@ -1,40 +1,32 @@
+#include "hive/engine/engine.h"
 #include "hive/sql/sqltext.h"
 #include "tests/unit/unit.h"
 
-static void assert_token(const char *text, SqlDialect dialect, SqlTokenKind kind, const char *rest)
+static void assert_token(const char *text, const SqlSyntax *syntax, SqlTokenKind kind, const char *rest)
 {
-    SqlToken token = sqltext_token(text, dialect);
+    SqlToken token = sqltext_token(text, syntax);
     assert_int_equal(token.kind, kind);
     assert_string_equal(token.end ? token.end : "never closed", rest);
 }
 
 static void ends_tokens_where_each_server_does(void **state G_GNUC_UNUSED)
 {
-    assert_token("/* a /* b */ c */d", DIALECT_HIVE, TOKEN_BLOCK_COMMENT, "d");
-    assert_token("/*/ a */* b", DIALECT_HIVE, TOKEN_BLOCK_COMMENT, "* b");
-    assert_token("/* /a/* */", DIALECT_HIVE, TOKEN_BLOCK_COMMENT, "never closed");
-    assert_token("--a\rb", DIALECT_HIVE, TOKEN_LINE_COMMENT, "\rb");
-    assert_token("'a\\'b'c", DIALECT_HIVE, TOKEN_QUOTED, "c");
-    assert_token("r'a\\'b'c", DIALECT_HIVE, TOKEN_QUOTED, "b'c");
-    assert_token("'a\\'b'c", DIALECT_POSTGRES, TOKEN_QUOTED, "b'c");
-    assert_token("E'a''\\'b'c", DIALECT_POSTGRES, TOKEN_QUOTED, "c");
-    assert_token("$f$ $$ ' $f$c", DIALECT_POSTGRES, TOKEN_QUOTED, "c");
-    assert_token("$1$", DIALECT_POSTGRES, TOKEN_SIGN, "1$");
-    assert_token("a$b$ c", DIALECT_POSTGRES, TOKEN_WORD, " c");
-    assert_token("$$a$$", DIALECT_HIVE, TOKEN_SIGN, "$a$$");
-    assert_token("--1", DIALECT_MYSQL, TOKEN_SIGN, "-1");
-    assert_token("#a\nb", DIALECT_MYSQL, TOKEN_LINE_COMMENT, "\nb");
+    assert_token("/* a /* b */ c */d", &sql_syntax_hive, TOKEN_BLOCK_COMMENT, "d");
+    assert_token("/*/ a */* b", &sql_syntax_hive, TOKEN_BLOCK_COMMENT, "* b");
+    assert_token("/* /a/* */", &sql_syntax_hive, TOKEN_BLOCK_COMMENT, "never closed");
+    assert_token("--a\rb", &sql_syntax_hive, TOKEN_LINE_COMMENT, "\rb");
+    assert_token("'a\\'b'c", &sql_syntax_hive, TOKEN_QUOTED, "c");
+    assert_token("r'a\\'b'c", &sql_syntax_hive, TOKEN_QUOTED, "b'c");
+    assert_token("'a\\'b'c", sql_engine_find("PostgreSQL")->syntax, TOKEN_QUOTED, "b'c");
+    assert_token("E'a''\\'b'c", sql_engine_find("PostgreSQL")->syntax, TOKEN_QUOTED, "c");
+    assert_token("$f$ $$ ' $f$c", sql_engine_find("PostgreSQL")->syntax, TOKEN_QUOTED, "c");
+    assert_token("$1$", sql_engine_find("PostgreSQL")->syntax, TOKEN_SIGN, "1$");
+    assert_token("a$b$ c", sql_engine_find("PostgreSQL")->syntax, TOKEN_WORD, " c");
+    assert_token("$$a$$", &sql_syntax_hive, TOKEN_SIGN, "$a$$");
+    assert_token("--1", sql_engine_find("MySQL")->syntax, TOKEN_SIGN, "-1");
+    assert_token("#a\nb", sql_engine_find("MySQL")->syntax, TOKEN_LINE_COMMENT, "\nb");
     assert_string_equal(sqltext_skip_blanks(" /* a /* b */ */ -- c\n d "), "d ");
     assert_string_equal(sqltext_skip_blanks(" /* a"), "/* a");
-}
-
-static void knows_servers_by_their_names(void **state G_GNUC_UNUSED)
-{
-    assert_int_equal(sqltext_dialect_of("Apache Hive"), DIALECT_HIVE);
-    assert_int_equal(sqltext_dialect_of("Spark SQL"), DIALECT_HIVE);
-    assert_int_equal(sqltext_dialect_of("PostgreSQL"), DIALECT_POSTGRES);
-    assert_int_equal(sqltext_dialect_of("MariaDB"), DIALECT_MYSQL);
-    assert_int_equal(sqltext_dialect_of("Trino"), DIALECT_STANDARD);
 }
 
 static void tells_commands_from_sql(void **state G_GNUC_UNUSED)
@@ -73,19 +65,16 @@ static void quoted_text_is_one_token(void **state G_GNUC_UNUSED)
             raw[i] = alphabet[g_rand_int_range(random, 0, sizeof alphabet - 1)];
         g_autofree char *name = sqltext_quote_name(raw);
         g_autofree char *text = sqltext_quote_string(raw);
-        assert_token(name, DIALECT_HIVE, TOKEN_QUOTED, "");
-        assert_token(text, DIALECT_HIVE, TOKEN_QUOTED, "");
+        assert_token(name, &sql_syntax_hive, TOKEN_QUOTED, "");
+        assert_token(text, &sql_syntax_hive, TOKEN_QUOTED, "");
     }
 }
 
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(ends_tokens_where_each_server_does),
-        cmocka_unit_test(knows_servers_by_their_names),
-        cmocka_unit_test(tells_commands_from_sql),
-        cmocka_unit_test(matches_whole_first_words),
-        cmocka_unit_test(quotes),
+        cmocka_unit_test(ends_tokens_where_each_server_does), cmocka_unit_test(tells_commands_from_sql),
+        cmocka_unit_test(matches_whole_first_words),          cmocka_unit_test(quotes),
         cmocka_unit_test(quoted_text_is_one_token),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

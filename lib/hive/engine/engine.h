@@ -1,0 +1,145 @@
+/* The engines that run SQL, and every way in which they differ for a client.
+ *
+ * Each engine is one SqlEngine, in a file of its own in this folder, and engine.c lists them. Other code reads a fact
+ * from that row, and never asks which engine it has. A row only writes and reads text; its callers talk to the server.
+ * A field that a row leaves out means what an ordinary SQL server does. */
+#pragma once
+
+#include "hive/sql/set.h"
+#include "hive/sql/sqltext.h"
+
+/* A variable that mr3ctl may overwrite, to see what the server makes of a value. */
+#define SQL_ENGINE_PROBE_KEY SQL_PREFIX_VARIABLE "mr3ctl.probe"
+
+/* A session's settings. */
+typedef struct {
+    const char *set_command; /* what stands before KEY=VALUE */
+    SqlSetSyntax syntax;
+    bool keys_ignore_case;
+    bool has_hadoop_keys; /* an older name, such as mapred.map.tasks, is the same setting as its newer one */
+
+    /* Sending a value that SET would cut short or change. */
+    bool (*needs_escaping)(const char *value);
+    char *(*escape)(const char *value); /* NULL when the engine has no way to send such a value */
+    const char *escape_setup;           /* a statement to run before each escaped value; may be NULL */
+    const char *escape_advice;          /* what to try when an escaped value does not arrive whole; may be NULL */
+
+    /* Reading one value. `parse_value` gets one column of the answer, with a line for each row, and returns NULL when
+     * the key has no value. Both calls are NULL when the engine cannot be asked. */
+    char *(*read_statement)(const char *key);
+    size_t value_column;
+    char *(*parse_value)(const char *key, const char *answer);
+
+    /* The engine accepts an unknown key with one of these prefixes and ignores it, but has a value for each that it
+     * knows. So a key without a value deserves a warning. The list ends in NULL; without one, no key is checked. */
+    const char *const *checked_prefixes;
+
+    const char *list_statement;   /* gives every setting, as KEY=VALUE or in two columns; may be NULL */
+    const char *recorded_keys;    /* a regular expression for the start of each listed key that can affect speed */
+    const char *result_cache_key; /* setting it to false keeps the engine from reusing results; may be NULL */
+} SqlEngineSettings;
+
+/* The expansion of ${name} in statements. */
+typedef struct {
+    const char *switch_key; /* the setting that turns expansion off when it is false */
+    bool are_settings;      /* hivevar:NAME and NAME are one key, so a RESET of every setting clears variables too */
+    bool drops_undefined;   /* an undefined ${name} becomes empty, where otherwise it stays as it is written */
+    bool expands_settings_late; /* an undefined ${name} in a SET is no mistake, since it may be expanded on use */
+} SqlEngineVariables;
+
+/* Inspecting and registering tables with Hive's DDL, such as SHOW TBLPROPERTIES and CREATE EXTERNAL TABLE. */
+typedef struct {
+    const char *setup; /* a statement that a session must run before it registers tables; may be NULL */
+
+    /* Where DESCRIBE DATABASE gives the location: in this column of the row that starts with this heading, or of the
+     * first row when there is no heading. */
+    const char *location_heading;
+    unsigned location_column;
+    unsigned table_name_column;  /* of SHOW TABLES */
+    const char *analyze_columns; /* what follows COMPUTE STATISTICS FOR, to cover every column */
+
+    bool can_make_external;    /* ALTER TABLE can make a managed table external, unless it is transactional */
+    bool has_constraints;      /* it stores keys and NOT NULL */
+    bool recovers_partitions;  /* RECOVER PARTITIONS finds them all, so they need not be added by name */
+    bool explains_partitions;  /* EXPLAIN EXTENDED shows each partition's definition */
+    bool analyze_serves_spark; /* ANALYZE stores the table properties from which Spark reads statistics */
+
+    /* A statement that makes a temporary table of the lines of the files in a folder. The name needs no quotes. */
+    char *(*text_table_statement)(const char *name, const char *folder);
+
+    /* A statement that returns the lines of one file, even if a name in its path starts with an underscore. */
+    char *(*read_file_statement)(const char *path);
+} SqlEngineTables;
+
+/* Some versions pad the constant in a filter on a char column but not the stored values, and so lose rows of tables
+ * that were written without padding. One setting, the remedy, cures that. */
+typedef struct {
+    const char *first_version, *fixed_version;
+    bool affects_orc; /* as well as Parquet */
+    const char *key;
+    const char *remedy_value, *opposite_value;
+    bool harms_padded;   /* the remedy loses rows of tables whose values are padded */
+    const char *explain; /* put before a statement, it gives a plan that names the tables */
+
+    /* Regular expressions whose two groups find a database and a table in that plan. */
+    const char *read_pattern;
+    const char *written_pattern; /* NULL when the remedy cannot harm the table that is written */
+} SqlEngineCharFault;
+
+typedef struct {
+    const char *name;            /* for messages */
+    const char *const *products; /* the server's own name, in lower case, holds one of these; ends in NULL */
+    const char *odbc_name;       /* what ODBC applications expect as SQL_DBMS_NAME; NULL for the server's own name */
+    bool has_hive_versions;      /* its version is that of a release of Hive */
+
+    const SqlSyntax *syntax;
+    char *(*quote_name)(const char *name);        /* NULL when names are sent as the user wrote them */
+    bool (*sorts_nulls_low)(const char *version); /* unless a setting says otherwise; NULL for never */
+    bool uses_metastore;                          /* its databases are those of a Hive Metastore */
+
+    /* What the ODBC driver makes up for. */
+    bool qualifies_column_names; /* it names a result's columns TABLE.COLUMN */
+    bool drops_doubled_quotes;   /* it reads 'O''B' as OB */
+    bool compares_text_strictly; /* it will not compare a bigint, a decimal or a boolean with text */
+
+    const SqlEngineSettings *settings;
+    const SqlEngineVariables *variables;  /* NULL when it expands none */
+    const SqlEngineTables *tables;        /* NULL when it does not take Hive's DDL */
+    const SqlEngineCharFault *char_fault; /* NULL when no version has it */
+} SqlEngine;
+
+/* What is assumed before any server has been asked. */
+extern const SqlEngine sql_engine_hive;
+
+/* The row of any server that no other row recognises. Other rows may share its settings. */
+extern const SqlEngine sql_engine_generic;
+extern const SqlEngineSettings sql_engine_generic_settings;
+
+/* The engine of the server that goes by this name, such as "Apache Hive" or "PostgreSQL". Never NULL. */
+const SqlEngine *sql_engine_find(const char *product);
+
+/* Each engine in turn, and NULL after the last. */
+const SqlEngine *sql_engine_at(size_t index);
+
+/* The major version when the server is Hive itself, and otherwise 0. */
+int sql_engine_hive_version(const SqlEngine *engine, const char *version);
+
+bool sql_engine_sorts_nulls_low(const SqlEngine *engine, const char *version);
+
+/* The engine's fault in filters on char columns, if this version has it. */
+const SqlEngineCharFault *sql_engine_char_fault(const SqlEngine *engine, const char *version);
+
+/* The statement that selects a database. */
+char *sql_engine_use_statement(const SqlEngine *engine, const char *database);
+
+/* The statement that gives a key a value, which is put in as it is. */
+char *sql_engine_set_statement(const SqlEngine *engine, const char *key, const char *value);
+
+/* A text that is the same for any two keys that name one setting. */
+char *sql_engine_canonical_key(const SqlEngine *engine, const char *key);
+
+/* The key whose value the server puts in place of ${name}. */
+char *sql_engine_reference_key(const SqlEngine *engine, const char *name);
+
+/* Whether a key still has its value after a RESET of every setting. */
+bool sql_engine_key_survives_reset(const SqlEngine *engine, const char *key);

@@ -1,0 +1,124 @@
+/* Apache Hive, on MR3 or Tez. */
+#include "hive/engine/engine.h"
+
+/* ---- Settings
+ *
+ * SET has no quoting: the server cuts the statement at --, drops some of its lines, and trims the value. Only then does
+ * it expand variables, so an empty variable between the characters at risk brings any value through. */
+
+#define EMPTY_KEY SQL_PREFIX_VARIABLE "mr3ctl.empty"
+#define EMPTY_REFERENCE "${" EMPTY_KEY "}"
+
+static char *escape(const char *value)
+{
+    GString *text = g_string_new(EMPTY_REFERENCE);
+    for (const char *at = value; *at; at++) {
+        g_string_append_c(text, *at);
+        bool line_end = strchr("\r\n", at[0]) || strchr("\r\n", at[1]); /* the value's end matches too */
+        if (line_end || (at[0] == '-' && at[1] == '-'))
+            g_string_append(text, EMPTY_REFERENCE);
+    }
+    return g_string_free(text, false);
+}
+
+static char *read_statement(const char *key)
+{
+    return g_strconcat("set ", key, NULL);
+}
+
+/* The answer is KEY=VALUE, or a sentence that says why there is no value. It has lost the value's empty lines, and
+ * does not tell which line ends the value has. */
+static char *parse_value(const char *key, const char *answer)
+{
+    g_autofree char *start = g_strconcat(key, "=", NULL);
+    return g_str_has_prefix(answer, start) ? g_strdup(answer + strlen(start)) : NULL;
+}
+
+static const SqlEngineSettings settings = {
+    .set_command = "set",
+    .syntax = { .time_zone_key = "hive.local.time.zone" },
+    .has_hadoop_keys = true,
+    .needs_escaping = sql_value_breaks_command,
+    .escape = escape,
+    .escape_setup = "set " EMPTY_KEY "=",
+    .escape_advice = "leave hive.variable.substitute on",
+    .read_statement = read_statement,
+    .value_column = 0,
+    .parse_value = parse_value,
+    /* Hive itself refuses an unknown key that starts with "hive.". */
+    .checked_prefixes = (const char *const[]){ "spark.sql.", NULL },
+    .list_statement = "set -v",
+    .recorded_keys = "(hive|tez|mr3|spark\\.(sql|executor|memory))\\.",
+    .result_cache_key = "hive.query.results.cache.enabled",
+};
+
+static const SqlEngineVariables variables = {
+    .switch_key = "hive.variable.substitute",
+    .expands_settings_late = true, /* Hadoop does so, in a task's options for one */
+};
+
+/* ---- Tables */
+
+static char *text_table_statement(const char *name, const char *folder)
+{
+    g_autofree char *location = sqltext_quote_string(folder);
+    return g_strdup_printf("CREATE TEMPORARY EXTERNAL TABLE %s (line string) STORED AS TEXTFILE LOCATION %s", name,
+                           location);
+}
+
+/* A table cannot read a folder whose name starts with an underscore, so the DFS command is used. That has no way to
+ * quote every character, but takes ? for any. */
+static char *read_file_statement(const char *path)
+{
+    g_autofree char *pattern = g_strdup(path);
+    for (char *c = pattern; *c; c++) {
+        if (g_ascii_iscntrl(*c) || strchr(" '\"`;$\\*[]{}", *c))
+            *c = '?';
+    }
+    return g_strconcat("dfs -cat ", pattern, NULL);
+}
+
+static const SqlEngineTables tables = {
+    .location_column = 2,
+    .table_name_column = 0,
+    .analyze_columns = "COLUMNS",
+    .can_make_external = true,
+    .has_constraints = true,
+    .explains_partitions = true,
+    .text_table_statement = text_table_statement,
+    .read_file_statement = read_file_statement,
+};
+
+/* HIVE-21407, where Hive hands the filter to Parquet. The remedy slows the reading of ORC. */
+static const SqlEngineCharFault char_fault = {
+    .first_version = "",
+    .fixed_version = "4",
+    .key = "hive.optimize.index.filter",
+    .remedy_value = "false",
+    .opposite_value = "true",
+    .explain = "explain dependency ",
+    .read_pattern = "\"tablename\":\"(\\w+)@(\\w+)\"",
+};
+
+static bool sorts_nulls_low(const char *version)
+{
+    return g_ascii_strtoll(version, NULL, 10) < 4;
+}
+
+const SqlEngine sql_engine_hive = {
+    .name = "Hive",
+    .products = (const char *const[]){ "hive", NULL },
+    .odbc_name = "Hive",
+    .has_hive_versions = true,
+    .syntax = &sql_syntax_hive,
+    .quote_name = sqltext_quote_name,
+    .sorts_nulls_low = sorts_nulls_low,
+    .uses_metastore = true,
+    .qualifies_column_names = true,
+    .drops_doubled_quotes = true,
+    .compares_text_strictly = true,
+    .settings = &settings,
+    .variables = &variables,
+    .tables = &tables,
+    .char_fault = &char_fault,
+};

@@ -1,0 +1,107 @@
+/* Spark SQL, behind its Thrift Server or Kyuubi. */
+#include "hive/engine/engine.h"
+
+/* ---- Settings
+ *
+ * Spark expands variables before it parses SET, and takes a value in backquotes. */
+
+static bool needs_escaping(const char *value)
+{
+    /* What a variable stands for may be at risk too. */
+    return sql_value_breaks_sql(value) || strstr(value, "${");
+}
+
+/* SET shows neither the environment nor Java's properties, but it expands them, and echoes what it has set. */
+static char *read_statement(const char *key)
+{
+    if (sql_key_is_of_process(key))
+        return g_strdup_printf("set " SQL_ENGINE_PROBE_KEY "=`${%s}`", key);
+    return g_strdup_printf("set `%s`", sql_key_without_prefix(key, SQL_PREFIX_VARIABLE));
+}
+
+static char *parse_value(const char *key, const char *answer)
+{
+    /* A reference to the environment that could not be expanded comes back as it was sent. */
+    g_autofree char *reference = g_strdup_printf("${%s}", key);
+    bool unexpanded = sql_key_is_of_process(key) && g_str_equal(answer, reference);
+    return unexpanded || g_str_equal(answer, "<undefined>") ? NULL : g_strdup(answer);
+}
+
+static const SqlEngineSettings settings = {
+    .set_command = "set",
+    .syntax = { .time_zone_key = "spark.sql.session.timeZone" },
+    .has_hadoop_keys = true,
+    .needs_escaping = needs_escaping,
+    .escape = sqltext_quote_name,
+    .read_statement = read_statement,
+    .value_column = 1,
+    .parse_value = parse_value,
+    .checked_prefixes = (const char *const[]){ "spark.sql.", "hive.", "tez.", NULL },
+    .list_statement = "set",
+    .recorded_keys = "(hive|tez|mr3|spark\\.(sql|executor|memory))\\.",
+};
+
+static const SqlEngineVariables variables = {
+    .switch_key = "spark.sql.variable.substitute",
+    .are_settings = true,
+    .drops_undefined = true,
+};
+
+/* ---- Tables */
+
+static char *text_table_statement(const char *name, const char *folder)
+{
+    g_autofree char *location = sqltext_quote_string(folder);
+    return g_strdup_printf("CREATE TEMPORARY VIEW %s USING text OPTIONS (path %s)", name, location);
+}
+
+static char *read_file_statement(const char *path)
+{
+    g_autofree char *quoted = sqltext_quote_name(path);
+    return g_strconcat("SELECT value FROM text.", quoted, NULL);
+}
+
+static const SqlEngineTables tables = {
+    /* In ANSI mode, Spark 4 fails on the NULL partition of any table that it reads through Hive's classes. */
+    .setup = "SET spark.sql.ansi.enabled=false",
+    .location_heading = "Location",
+    .location_column = 1,
+    .table_name_column = 1,
+    .analyze_columns = "ALL COLUMNS",
+    .recovers_partitions = true,
+    .analyze_serves_spark = true,
+    .text_table_statement = text_table_statement,
+    .read_file_statement = read_file_statement,
+};
+
+/* SPARK-40697. */
+static const SqlEngineCharFault char_fault = {
+    .first_version = "3.1",
+    .fixed_version = "3.4",
+    .affects_orc = true,
+    .key = "spark.sql.legacy.charVarcharAsString",
+    .remedy_value = "true",
+    .opposite_value = "false",
+    .harms_padded = true,
+    .explain = "explain extended ",
+    .read_pattern = "- SubqueryAlias spark_catalog\\.`?(\\w+)`?\\.`?(\\w+)`?\\n[ :]*\\+- (?:HiveTable)?Relation",
+    .written_pattern = "(?|^Database: (\\w+)\\nTable: (\\w+)$|^InsertIntoHiveTable `(\\w+)`\\.`(\\w+)`)",
+};
+
+static bool sorts_nulls_low(const char *version G_GNUC_UNUSED)
+{
+    return true;
+}
+
+const SqlEngine sql_engine_spark = {
+    .name = "Spark",
+    .products = (const char *const[]){ "spark", NULL },
+    .syntax = &sql_syntax_hive,
+    .quote_name = sqltext_quote_name,
+    .sorts_nulls_low = sorts_nulls_low,
+    .uses_metastore = true,
+    .settings = &settings,
+    .variables = &variables,
+    .tables = &tables,
+    .char_fault = &char_fault,
+};
