@@ -20,7 +20,9 @@ static void check_sequence(const uint8_t *choice)
     if (choice[LISTED] < 128)
         g_ptr_array_add(list, g_strdup_printf("%d-%d", choice[LISTED], choice[START]));
     g_ptr_array_add(skip, g_strdup_printf("%d", choice[SKIPPED]));
-    QuerySelection selection = { .list = list, .start = choice[START] - 1, .end = choice[END] - 1, .skip = skip };
+    QuerySelection selection = {
+        .list = list, .start = choice[START] - 1, .end = choice[END] - 1, .skip = skip, .dialect = &sql_syntax_hive
+    };
     g_autoptr(GPtrArray) queries = selection_load(&selection, NULL);
     if (!queries)
         return;
@@ -37,7 +39,8 @@ static void check_item(char *item)
     g_autoptr(GPtrArray) list = g_ptr_array_new();
     g_autoptr(GPtrArray) none = g_ptr_array_new();
     g_ptr_array_add(list, item);
-    g_autoptr(GPtrArray) queries = selection_load(&(QuerySelection){ .list = list, .skip = none }, NULL);
+    g_autoptr(GPtrArray) queries =
+        selection_load(&(QuerySelection){ .list = list, .skip = none, .dialect = &sql_syntax_hive }, NULL);
     g_assert_true(!queries || queries->len > 0);
 }
 

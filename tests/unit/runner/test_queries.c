@@ -5,7 +5,9 @@
 static GPtrArray *load_range(int64_t start, int64_t end, GError **error)
 {
     g_autoptr(GPtrArray) none = g_ptr_array_new();
-    return selection_load(&(QuerySelection){ .list = none, .start = start, .end = end, .skip = none }, error);
+    return selection_load(
+        &(QuerySelection){ .list = none, .start = start, .end = end, .skip = none, .dialect = &sql_syntax_hive },
+        error);
 }
 
 static void assert_names(const GPtrArray *queries, const char *expected)
@@ -66,8 +68,9 @@ static void lists_take_ranges_and_single_statements(void **state G_GNUC_UNUSED)
         g_autoptr(GPtrArray) list = split_items(cases[i].list);
         g_autoptr(GPtrArray) skip = split_items(cases[i].skip);
         g_autoptr(GError) error = NULL;
-        g_autoptr(GPtrArray) queries =
-            selection_load(&(QuerySelection){ .list = list, .start = -1, .end = -1, .skip = skip }, &error);
+        g_autoptr(GPtrArray) queries = selection_load(
+            &(QuerySelection){ .list = list, .start = -1, .end = -1, .skip = skip, .dialect = &sql_syntax_hive },
+            &error);
         assert_int_equal(queries != NULL, cases[i].names != NULL);
         if (queries)
             assert_names(queries, cases[i].names);
