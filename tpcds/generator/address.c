@@ -59,14 +59,15 @@ static int32_t zip_code(int32_t prefix, Text city)
     return prefix * 10000 + local + (prefix == 0 && local < 9400 ? 600 : 0);
 }
 
-static const int32_t *draw_place(GenFill *fill, GenStream stream, TableId table, const char *file, TableId active)
+static const int32_t *draw_place(GenFill *fill, GenStream stream, GenTableIndex table, const char *file,
+                                 GenTableIndex active)
 {
-    if (table == CUSTOMER_ADDRESS)
+    if (table == GEN_CUSTOMER_ADDRESS)
         return lanes_draw_row(fill->rows, stream, file, "weight");
     return lanes_draw_uniform(fill->rows, stream, 0, MIN(fill_size(fill, table), fill_size(fill, active)) - 1);
 }
 
-Column *address_add_columns(GenFill *fill, GenStream stream, TableId table)
+Column *address_add_columns(GenFill *fill, GenStream stream, GenTableIndex table)
 {
     GenLanes *rows = fill->rows;
     Column *first = &fill->batch->columns[fill->next_column];
@@ -75,8 +76,8 @@ Column *address_add_columns(GenFill *fill, GenStream stream, TableId table)
     words_add_drawn(fill, stream_later(stream, 3), "street_types");
     add_suite(fill, stream_later(stream, 4));
     const Text *cities = words_add_cells(fill, "cities", "name",
-                                         draw_place(fill, stream_later(stream, 5), table, "cities", ACTIVE_CITIES));
-    const int32_t *counties = draw_place(fill, stream_later(stream, 6), table, "counties", ACTIVE_COUNTIES);
+                                         draw_place(fill, stream_later(stream, 5), table, "cities", GEN_ACTIVE_CITIES));
+    const int32_t *counties = draw_place(fill, stream_later(stream, 6), table, "counties", GEN_ACTIVE_COUNTIES);
     words_add_cells(fill, "counties", "name", counties);
     words_add_cells(fill, "counties", "state", counties);
 

@@ -48,8 +48,8 @@ static void revise(const int32_t *entities, const int32_t *dates, int32_t rows, 
 {
     for (size_t i = 0; i < count; i++) {
         uint32_t kind = (uint32_t)entities[i] % 3;
-        int32_t of_two = dates[i] > HALF_WAY_DATE;
-        int32_t of_three = (dates[i] > FIRST_THIRD_DATE) + (dates[i] > SECOND_THIRD_DATE);
+        int32_t of_two = dates[i] > GEN_HALF_WAY_DATE;
+        int32_t of_three = (dates[i] > GEN_FIRST_THIRD_DATE) + (dates[i] > GEN_SECOND_THIRD_DATE);
         int32_t row = 2 * entities[i] - 2 + (kind == 1 ? 1 : kind == 2 ? of_two : of_three);
         out[i] = MIN(row, rows);
     }

@@ -2,7 +2,7 @@
 
 enum { DAYS_IN_CALENDAR = 366 };
 
-/* In days from FIRST_DATE, where year 0 begins. The first leap day lies in year 2. */
+/* In days from GEN_FIRST_DATE, where year 0 begins. The first leap day lies in year 2. */
 static int32_t new_years_day(int32_t year)
 {
     return 365 * year + (year + 1) / 4;
@@ -44,7 +44,7 @@ static void share_drawn_dates(GenSchedule *schedule)
     for (int32_t year = 0; year < GEN_SALE_YEARS; year++) {
         const DistributionWeights *days = schedule->days[is_leap(year)];
         g_assert(days->shift == 0);
-        schedule->years[year].first_date = FIRST_DATE + day_of_row(year, 0);
+        schedule->years[year].first_date = GEN_FIRST_DATE + day_of_row(year, 0);
         schedule->years[year].day_of_level = days->guide;
         for (int32_t row = 0; row < DAYS_IN_CALENDAR; row++)
             schedule->sold[day_of_row(year, row)] += (double)weight_of_row(days, row) / days->total / GEN_SALE_YEARS;
@@ -79,7 +79,7 @@ static void delay(const double *shares, int32_t min, int32_t max, double *delaye
 GenSchedule *schedule_new(const Tpcds *tpcds, const GenChannel *channel)
 {
     GenSchedule *schedule = g_new0(GenSchedule, 1);
-    schedule->item_count = entities_in(tpcds->sizes[ITEM]);
+    schedule->item_count = gen_count_entities(tpcds->sizes[GEN_ITEM]);
     shuffle_items(schedule, stream_origin(tpcds->seed, channel->permutation));
 
     schedule->days[false] = distribution_weights("calendar", "sales");
@@ -103,7 +103,7 @@ void schedule_free(GenSchedule *schedule)
 int32_t schedule_first_key(const GenSchedule *schedule, int32_t date)
 {
     for (int32_t year = 0; year < GEN_SALE_YEARS; year++) {
-        int32_t row = date - FIRST_DATE - day_of_row(year, 0);
+        int32_t row = date - GEN_FIRST_DATE - day_of_row(year, 0);
         if (row < DAYS_IN_CALENDAR)
             return year << GEN_DATE_KEY_SHIFT | (row > 0 ? schedule->days[is_leap(year)]->ends[row - 1] : 0);
     }
@@ -120,10 +120,10 @@ int32_t schedule_date_of_ticket(const GenSchedule *schedule, int64_t ticket)
         else
             high = middle;
     }
-    return FIRST_DATE + low;
+    return GEN_FIRST_DATE + low;
 }
 
 int64_t schedule_first_ticket(const GenSchedule *schedule, int32_t date)
 {
-    return schedule->tickets_before[CLAMP(date - FIRST_DATE, 0, CHANNEL_DAYS)];
+    return schedule->tickets_before[CLAMP(date - GEN_FIRST_DATE, 0, CHANNEL_DAYS)];
 }

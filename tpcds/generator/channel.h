@@ -3,7 +3,7 @@
 
 #include "tpcds/generator/fill.h"
 
-/* Days from FIRST_DATE that cover every sale and return. */
+/* Days from GEN_FIRST_DATE that cover every sale and return. */
 enum { CHANNEL_DAYS = 2300, CHANNEL_RETURN_PERCENT = 10 };
 
 /* A ticket, or an order, has a random number of lines. In the random streams that belong to lines, it always takes up
@@ -11,7 +11,7 @@ enum { CHANNEL_DAYS = 2300, CHANNEL_RETURN_PERCENT = 10 };
  * uses the nth position, whichever line it returns. */
 struct GenChannel {
     int number; /* below CHANNEL_COUNT */
-    TableId sales;
+    GenTableIndex sales;
     int32_t min_lines, max_lines;
     int32_t max_markup;                     /* percent */
     int32_t min_ship_delay, max_ship_delay; /* days; 0 in stores */

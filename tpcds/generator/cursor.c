@@ -18,7 +18,7 @@ struct TpcdsCursor {
 TpcdsCursor *tpcds_cursor_new(const Tpcds *tpcds, const TpcdsTable *table)
 {
     TpcdsCursor *cursor = g_new0(TpcdsCursor, 1);
-    cursor->table = gen_table_definition(table_id(table));
+    cursor->table = gen_table_definition(gen_table_index(table));
     fill_open(&cursor->fill, tpcds, table);
     return cursor;
 }

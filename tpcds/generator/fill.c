@@ -34,17 +34,17 @@ void fill_begin(GenFill *fill, GenLanes *lanes, const GenNullRule *rule)
     fill->workspace.arithmetic->spread_nulls(factors, seeds, rule->per_10000, ~rule->never, rule->bits, fill->batch);
 }
 
-int32_t fill_size(const GenFill *fill, TableId table)
+int32_t fill_size(const GenFill *fill, GenTableIndex table)
 {
     return (int32_t)fill->tpcds->sizes[table];
 }
 
-int32_t *fill_draw_key(GenFill *fill, GenLanes *lanes, GenStream stream, TableId table)
+int32_t *fill_draw_key(GenFill *fill, GenLanes *lanes, GenStream stream, GenTableIndex table)
 {
     return lanes_draw_uniform(lanes, stream, 1, fill_size(fill, table));
 }
 
-int32_t *fill_revision_keys(GenFill *fill, GenLanes *lanes, TableId table, const int32_t *entities,
+int32_t *fill_revision_keys(GenFill *fill, GenLanes *lanes, GenTableIndex table, const int32_t *entities,
                             const int32_t *dates)
 {
     int32_t *keys = lanes_array(lanes);
@@ -52,10 +52,10 @@ int32_t *fill_revision_keys(GenFill *fill, GenLanes *lanes, TableId table, const
     return keys;
 }
 
-int32_t *fill_draw_key_on(GenFill *fill, GenLanes *lanes, GenStream stream, TableId table, const int32_t *dates)
+int32_t *fill_draw_key_on(GenFill *fill, GenLanes *lanes, GenStream stream, GenTableIndex table, const int32_t *dates)
 {
     return fill_revision_keys(fill, lanes, table,
-                              lanes_draw_uniform(lanes, stream, 1, entities_in(fill_size(fill, table))), dates);
+                              lanes_draw_uniform(lanes, stream, 1, gen_count_entities(fill_size(fill, table))), dates);
 }
 
 int32_t *fill_count_rows(GenFill *fill, int offset, int32_t step, int32_t range, int32_t min)

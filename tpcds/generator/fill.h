@@ -14,7 +14,7 @@ enum { CHANNEL_COUNT = 3 };
 struct Tpcds {
     double scale;
     uint32_t seed;
-    int64_t sizes[SIZE_COUNT];
+    int64_t sizes[GEN_SIZE_COUNT];
     GenSchedule *schedules[CHANNEL_COUNT];
 };
 
@@ -50,7 +50,7 @@ typedef struct {
     bool returns;
 } GenTableDefinition;
 
-const GenTableDefinition *gen_table_definition(TableId table);
+const GenTableDefinition *gen_table_definition(GenTableIndex table);
 
 void fill_open(GenFill *fill, const Tpcds *tpcds, const TpcdsTable *table);
 void fill_close(GenFill *fill);
@@ -59,16 +59,16 @@ void fill_close(GenFill *fill);
 void fill_begin(GenFill *fill, GenLanes *lanes, const GenNullRule *rule);
 
 /* The source rows of a table at this scale. */
-int32_t fill_size(const GenFill *fill, TableId table);
+int32_t fill_size(const GenFill *fill, GenTableIndex table);
 
 /* A random key of a table that is not versioned. */
-int32_t *fill_draw_key(GenFill *fill, GenLanes *lanes, GenStream stream, TableId table);
+int32_t *fill_draw_key(GenFill *fill, GenLanes *lanes, GenStream stream, GenTableIndex table);
 
 /* A random key of a versioned table, in the revision that holds on each date. */
-int32_t *fill_draw_key_on(GenFill *fill, GenLanes *lanes, GenStream stream, TableId table, const int32_t *dates);
+int32_t *fill_draw_key_on(GenFill *fill, GenLanes *lanes, GenStream stream, GenTableIndex table, const int32_t *dates);
 
 /* The same for entities that are already chosen. */
-int32_t *fill_revision_keys(GenFill *fill, GenLanes *lanes, TableId table, const int32_t *entities,
+int32_t *fill_revision_keys(GenFill *fill, GenLanes *lanes, GenTableIndex table, const int32_t *entities,
                             const int32_t *dates);
 
 /* min + (source row + offset) / step % range. A range of 0 is no limit. */

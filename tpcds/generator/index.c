@@ -174,7 +174,7 @@ static bool dates_are_ticket_ranges(const GenTableDefinition *table)
 TpcdsIndex *tpcds_index_new(const Tpcds *tpcds, const TpcdsTable *table, int32_t first_date, int32_t last_date,
                             int threads, GError **error)
 {
-    const GenTableDefinition *definition = gen_table_definition(table_id(table));
+    const GenTableDefinition *definition = gen_table_definition(gen_table_index(table));
     const GenChannel *channel = definition->channel;
     const GenSchedule *schedule = tpcds->schedules[channel->number];
     g_autoptr(TpcdsIndex) index = g_new(TpcdsIndex, 1);
@@ -224,7 +224,7 @@ void tpcds_index_free(TpcdsIndex *index)
 
 double tpcds_index_bytes_per_row(const TpcdsTable *table)
 {
-    const GenTableDefinition *definition = gen_table_definition(table_id(table));
+    const GenTableDefinition *definition = gen_table_definition(gen_table_index(table));
     const GenChannel *channel = definition->channel;
     if (dates_are_ticket_ranges(definition))
         return 0;

@@ -60,7 +60,7 @@ int32_t *sales_date_tickets(const GenLineSet *set, GenLanes *tickets, const GenC
     /* A set lists its tickets in rising order. */
     int32_t *dates = lanes_array(tickets), date = schedule_date_of_ticket(schedule, set->tickets[0]);
     for (size_t i = 0; i < set->count; i++) {
-        while (schedule->tickets_before[date - FIRST_DATE + 1] <= set->tickets[i])
+        while (schedule->tickets_before[date - GEN_FIRST_DATE + 1] <= set->tickets[i])
             date++;
         dates[i] = date;
     }
@@ -116,7 +116,7 @@ int32_t *sales_items(GenSales *sales)
         sales, lanes_draw_uniform(&sales->tickets, sales->channel->first_item, 1, sales->schedule->item_count));
     for (size_t i = 0; i < sales->lines.count; i++)
         items[i] = shuffled[items[i] + lines[i]];
-    return fill_revision_keys(sales->fill, &sales->lines, ITEM, items, sales->dates);
+    return fill_revision_keys(sales->fill, &sales->lines, GEN_ITEM, items, sales->dates);
 }
 
 int32_t *sales_ship_dates(GenSales *sales)

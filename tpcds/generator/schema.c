@@ -2,15 +2,17 @@
 #include "tpcds/generator/tables.h"
 
 /* clang-format off */
-#define KEY(name) { #name, TYPE_BIGINT, VALUES_INT32 }
-#define TICKET(name) { #name, TYPE_BIGINT, VALUES_INT64 }
-#define INT(name) { #name, TYPE_INT, VALUES_INT32 }
-#define DECIMAL(name, precision) { #name, TYPE_DECIMAL, VALUES_INT32, precision, 2 }
-#define MONEY(name) DECIMAL(name, 7)
-#define GMT_OFFSET(name) { #name, TYPE_DECIMAL, VALUES_INT32, 5, 2, .whole_in_text = true }
-#define DATE(name) { #name, TYPE_DATE, VALUES_INT32 }
-#define CHAR(name, length) { #name, TYPE_CHAR, VALUES_TEXT, length }
-#define VARCHAR(name, length) { #name, TYPE_VARCHAR, VALUES_TEXT, length }
+#define KEY(column) { .name = #column, .type = TYPE_BIGINT, .kind = VALUES_INT32 }
+#define TICKET(column) { .name = #column, .type = TYPE_BIGINT, .kind = VALUES_INT64 }
+#define INT(column) { .name = #column, .type = TYPE_INT, .kind = VALUES_INT32 }
+#define DECIMAL(column, precision) \
+    { .name = #column, .type = TYPE_DECIMAL, .kind = VALUES_INT32, .width = (precision), .scale = 2 }
+#define MONEY(column) DECIMAL(column, 7)
+#define GMT_OFFSET(column) \
+    { .name = #column, .type = TYPE_DECIMAL, .kind = VALUES_INT32, .width = 5, .scale = 2, .whole_in_text = true }
+#define DATE(column) { .name = #column, .type = TYPE_DATE, .kind = VALUES_INT32 }
+#define CHAR(column, length) { .name = #column, .type = TYPE_CHAR, .kind = VALUES_TEXT, .width = (length) }
+#define VARCHAR(column, length) { .name = #column, .type = TYPE_VARCHAR, .kind = VALUES_TEXT, .width = (length) }
 
 static const Field call_center[] = {
     KEY(cc_call_center_sk), CHAR(cc_call_center_id, 16), DATE(cc_rec_start_date), DATE(cc_rec_end_date),
@@ -195,30 +197,30 @@ static const Field web_site[] = {
 /* clang-format on */
 
 const TpcdsTable tpcds_tables[TPCDS_TABLE_COUNT] = {
-    [CALL_CENTER] = TABLE(0, call_center, false),
-    [CATALOG_PAGE] = TABLE(1, catalog_page, false),
-    [CATALOG_RETURNS] = TABLE(2, catalog_returns, true),
-    [CATALOG_SALES] = TABLE(3, catalog_sales, true),
-    [CUSTOMER] = TABLE(4, customer, false),
-    [CUSTOMER_ADDRESS] = TABLE(5, customer_address, false),
-    [CUSTOMER_DEMOGRAPHICS] = TABLE(6, customer_demographics, false),
-    [DATE_DIM] = TABLE(7, date_dim, false),
-    [HOUSEHOLD_DEMOGRAPHICS] = TABLE(8, household_demographics, false),
-    [INCOME_BAND] = TABLE(9, income_band, false),
-    [INVENTORY] = TABLE(10, inventory, false),
-    [ITEM] = TABLE(11, item, false),
-    [PROMOTION] = TABLE(12, promotion, false),
-    [REASON] = TABLE(13, reason, false),
-    [SHIP_MODE] = TABLE(14, ship_mode, false),
-    [STORE] = TABLE(15, store, false),
-    [STORE_RETURNS] = TABLE(16, store_returns, true),
-    [STORE_SALES] = TABLE(17, store_sales, true),
-    [TIME_DIM] = TABLE(18, time_dim, false),
-    [WAREHOUSE] = TABLE(19, warehouse, false),
-    [WEB_PAGE] = TABLE(20, web_page, false),
-    [WEB_RETURNS] = TABLE(21, web_returns, true),
-    [WEB_SALES] = TABLE(22, web_sales, true),
-    [WEB_SITE] = TABLE(23, web_site, false),
+    [GEN_CALL_CENTER] = TABLE(0, call_center, false),
+    [GEN_CATALOG_PAGE] = TABLE(1, catalog_page, false),
+    [GEN_CATALOG_RETURNS] = TABLE(2, catalog_returns, true),
+    [GEN_CATALOG_SALES] = TABLE(3, catalog_sales, true),
+    [GEN_CUSTOMER] = TABLE(4, customer, false),
+    [GEN_CUSTOMER_ADDRESS] = TABLE(5, customer_address, false),
+    [GEN_CUSTOMER_DEMOGRAPHICS] = TABLE(6, customer_demographics, false),
+    [GEN_DATE_DIM] = TABLE(7, date_dim, false),
+    [GEN_HOUSEHOLD_DEMOGRAPHICS] = TABLE(8, household_demographics, false),
+    [GEN_INCOME_BAND] = TABLE(9, income_band, false),
+    [GEN_INVENTORY] = TABLE(10, inventory, false),
+    [GEN_ITEM] = TABLE(11, item, false),
+    [GEN_PROMOTION] = TABLE(12, promotion, false),
+    [GEN_REASON] = TABLE(13, reason, false),
+    [GEN_SHIP_MODE] = TABLE(14, ship_mode, false),
+    [GEN_STORE] = TABLE(15, store, false),
+    [GEN_STORE_RETURNS] = TABLE(16, store_returns, true),
+    [GEN_STORE_SALES] = TABLE(17, store_sales, true),
+    [GEN_TIME_DIM] = TABLE(18, time_dim, false),
+    [GEN_WAREHOUSE] = TABLE(19, warehouse, false),
+    [GEN_WEB_PAGE] = TABLE(20, web_page, false),
+    [GEN_WEB_RETURNS] = TABLE(21, web_returns, true),
+    [GEN_WEB_SALES] = TABLE(22, web_sales, true),
+    [GEN_WEB_SITE] = TABLE(23, web_site, false),
 };
 
 const TpcdsTable *tpcds_table_find(const char *name)

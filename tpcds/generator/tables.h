@@ -3,60 +3,61 @@
 
 #include "tpcds/generator/tpcds.h"
 
-/* Indexes of tpcds_tables; then three more figures that grow with the scale as a table does. */
+/* Positions in tpcds_tables, which are never stored; then three more figures that grow with the scale as a table does.
+ */
 typedef enum {
-    CALL_CENTER,
-    CATALOG_PAGE,
-    CATALOG_RETURNS,
-    CATALOG_SALES,
-    CUSTOMER,
-    CUSTOMER_ADDRESS,
-    CUSTOMER_DEMOGRAPHICS,
-    DATE_DIM,
-    HOUSEHOLD_DEMOGRAPHICS,
-    INCOME_BAND,
-    INVENTORY,
-    ITEM,
-    PROMOTION,
-    REASON,
-    SHIP_MODE,
-    STORE,
-    STORE_RETURNS,
-    STORE_SALES,
-    TIME_DIM,
-    WAREHOUSE,
-    WEB_PAGE,
-    WEB_RETURNS,
-    WEB_SALES,
-    WEB_SITE,
-    CONCURRENT_WEB_SITES,
-    ACTIVE_CITIES,
-    ACTIVE_COUNTIES,
-    SIZE_COUNT
-} TableId;
+    GEN_CALL_CENTER,
+    GEN_CATALOG_PAGE,
+    GEN_CATALOG_RETURNS,
+    GEN_CATALOG_SALES,
+    GEN_CUSTOMER,
+    GEN_CUSTOMER_ADDRESS,
+    GEN_CUSTOMER_DEMOGRAPHICS,
+    GEN_DATE_DIM,
+    GEN_HOUSEHOLD_DEMOGRAPHICS,
+    GEN_INCOME_BAND,
+    GEN_INVENTORY,
+    GEN_ITEM,
+    GEN_PROMOTION,
+    GEN_REASON,
+    GEN_SHIP_MODE,
+    GEN_STORE,
+    GEN_STORE_RETURNS,
+    GEN_STORE_SALES,
+    GEN_TIME_DIM,
+    GEN_WAREHOUSE,
+    GEN_WEB_PAGE,
+    GEN_WEB_RETURNS,
+    GEN_WEB_SALES,
+    GEN_WEB_SITE,
+    GEN_CONCURRENT_WEB_SITES,
+    GEN_ACTIVE_CITIES,
+    GEN_ACTIVE_COUNTIES,
+    GEN_SIZE_COUNT
+} GenTableIndex;
 
 /* Date keys are Julian day numbers. */
 enum {
-    FIRST_DATE = 2450815,     /* 1998-01-01 */
-    LAST_SALE_DATE = 2452640, /* 2002-12-31 */
-    TODAY = 2452648,          /* 2003-01-08 */
-    /* Where an entity with two revisions, or one with three, moves on to the next. */
-    HALF_WAY_DATE = FIRST_DATE + 1095,
-    FIRST_THIRD_DATE = FIRST_DATE + 730,
-    SECOND_THIRD_DATE = FIRST_DATE + 1460,
-    UNIX_EPOCH_DATE = 2440588,
+    GEN_FIRST_DATE = 2450815,     /* 1998-01-01 */
+    GEN_LAST_SALE_DATE = 2452640, /* 2002-12-31 */
+    GEN_TODAY = 2452648,          /* 2003-01-08 */
+    /* The last day of each revision but the final one, for an entity with two revisions and for one with three. */
+    GEN_HALF_WAY_DATE = GEN_FIRST_DATE + 1095,
+    GEN_FIRST_THIRD_DATE = GEN_FIRST_DATE + 730,
+    GEN_SECOND_THIRD_DATE = GEN_FIRST_DATE + 1460,
+    GEN_UNIX_EPOCH_DATE = 2440588,
 };
 
-static inline TableId table_id(const TpcdsTable *table)
+static inline GenTableIndex gen_table_index(const TpcdsTable *table)
 {
-    return (TableId)(table - tpcds_tables);
+    return (GenTableIndex)tpcds_table_index(table);
 }
 
 /* Fills in each table's source rows. */
-void tables_size(double scale, int64_t sizes[SIZE_COUNT]);
+void gen_tables_size(double scale, int64_t sizes[GEN_SIZE_COUNT]);
 
 /* In a versioned table every six rows are three entities, of one, two and three revisions. */
-static inline int32_t entities_in(int64_t rows)
+static inline int32_t gen_count_entities(int64_t rows)
 {
     return (int32_t)(rows / 6 * 3 + (rows % 6 > 0) + (rows % 6 > 1) + (rows % 6 > 3));
 }

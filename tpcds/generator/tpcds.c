@@ -4,33 +4,33 @@
 #include "tpcds/generator/channel.h"
 #include "tpcds/generator/tables/definitions.h"
 
-const GenTableDefinition *gen_table_definition(TableId table)
+const GenTableDefinition *gen_table_definition(GenTableIndex table)
 {
     static const GenTableDefinition *const definitions[TPCDS_TABLE_COUNT] = {
-        [CALL_CENTER] = &gen_call_center,
-        [CATALOG_PAGE] = &gen_catalog_page,
-        [CATALOG_RETURNS] = &gen_catalog_returns,
-        [CATALOG_SALES] = &gen_catalog_sales,
-        [CUSTOMER] = &gen_customer,
-        [CUSTOMER_ADDRESS] = &gen_customer_address,
-        [CUSTOMER_DEMOGRAPHICS] = &gen_customer_demographics,
-        [DATE_DIM] = &gen_date_dim,
-        [HOUSEHOLD_DEMOGRAPHICS] = &gen_household_demographics,
-        [INCOME_BAND] = &gen_income_band,
-        [INVENTORY] = &gen_inventory,
-        [ITEM] = &gen_item,
-        [PROMOTION] = &gen_promotion,
-        [REASON] = &gen_reason,
-        [SHIP_MODE] = &gen_ship_mode,
-        [STORE] = &gen_store,
-        [STORE_RETURNS] = &gen_store_returns,
-        [STORE_SALES] = &gen_store_sales,
-        [TIME_DIM] = &gen_time_dim,
-        [WAREHOUSE] = &gen_warehouse,
-        [WEB_PAGE] = &gen_web_page,
-        [WEB_RETURNS] = &gen_web_returns,
-        [WEB_SALES] = &gen_web_sales,
-        [WEB_SITE] = &gen_web_site,
+        [GEN_CALL_CENTER] = &gen_call_center,
+        [GEN_CATALOG_PAGE] = &gen_catalog_page,
+        [GEN_CATALOG_RETURNS] = &gen_catalog_returns,
+        [GEN_CATALOG_SALES] = &gen_catalog_sales,
+        [GEN_CUSTOMER] = &gen_customer,
+        [GEN_CUSTOMER_ADDRESS] = &gen_customer_address,
+        [GEN_CUSTOMER_DEMOGRAPHICS] = &gen_customer_demographics,
+        [GEN_DATE_DIM] = &gen_date_dim,
+        [GEN_HOUSEHOLD_DEMOGRAPHICS] = &gen_household_demographics,
+        [GEN_INCOME_BAND] = &gen_income_band,
+        [GEN_INVENTORY] = &gen_inventory,
+        [GEN_ITEM] = &gen_item,
+        [GEN_PROMOTION] = &gen_promotion,
+        [GEN_REASON] = &gen_reason,
+        [GEN_SHIP_MODE] = &gen_ship_mode,
+        [GEN_STORE] = &gen_store,
+        [GEN_STORE_RETURNS] = &gen_store_returns,
+        [GEN_STORE_SALES] = &gen_store_sales,
+        [GEN_TIME_DIM] = &gen_time_dim,
+        [GEN_WAREHOUSE] = &gen_warehouse,
+        [GEN_WEB_PAGE] = &gen_web_page,
+        [GEN_WEB_RETURNS] = &gen_web_returns,
+        [GEN_WEB_SALES] = &gen_web_sales,
+        [GEN_WEB_SITE] = &gen_web_site,
     };
     return definitions[table];
 }
@@ -45,7 +45,7 @@ Tpcds *tpcds_new_seeded(double scale, uint32_t seed, GError **error)
     }
     Tpcds *tpcds = g_new(Tpcds, 1);
     *tpcds = (Tpcds){ .scale = scale, .seed = seed };
-    tables_size(scale, tpcds->sizes);
+    gen_tables_size(scale, tpcds->sizes);
     const GenChannel *channels[] = { gen_store_sales.channel, gen_catalog_sales.channel, gen_web_sales.channel };
     for (size_t i = 0; i < CHANNEL_COUNT; i++)
         tpcds->schedules[channels[i]->number] = schedule_new(tpcds, channels[i]);
@@ -68,12 +68,12 @@ void tpcds_free(Tpcds *tpcds)
 
 int64_t tpcds_source_rows(const Tpcds *tpcds, const TpcdsTable *table)
 {
-    return tpcds->sizes[table_id(table)];
+    return tpcds->sizes[gen_table_index(table)];
 }
 
 double tpcds_expected_rows(const Tpcds *tpcds, const TpcdsTable *table)
 {
-    const GenTableDefinition *definition = gen_table_definition(table_id(table));
+    const GenTableDefinition *definition = gen_table_definition(gen_table_index(table));
     const GenChannel *channel = definition->channel;
     double lines = channel ? (channel->min_lines + channel->max_lines) / 2.0 : 1;
     return (double)tpcds_source_rows(tpcds, table) * lines * (definition->returns ? CHANNEL_RETURN_PERCENT / 100.0 : 1);
@@ -81,24 +81,24 @@ double tpcds_expected_rows(const Tpcds *tpcds, const TpcdsTable *table)
 
 double tpcds_expected_undated_rows(const Tpcds *tpcds, const TpcdsTable *table)
 {
-    const GenNullRule *rule = &gen_table_definition(table_id(table))->nulls;
+    const GenNullRule *rule = &gen_table_definition(gen_table_index(table))->nulls;
     return rule->never & 1 ? 0 : tpcds_expected_rows(tpcds, table) * rule->per_10000 / 10000 / 2;
 }
 
 double tpcds_expected_date_rows(const Tpcds *tpcds, const TpcdsTable *table, int32_t date)
 {
-    const GenTableDefinition *definition = gen_table_definition(table_id(table));
+    const GenTableDefinition *definition = gen_table_definition(gen_table_index(table));
     const GenSchedule *schedule = tpcds->schedules[definition->channel->number];
-    if (date < FIRST_DATE || date >= FIRST_DATE + CHANNEL_DAYS)
+    if (date < GEN_FIRST_DATE || date >= GEN_FIRST_DATE + CHANNEL_DAYS)
         return 0;
-    double share = (definition->returns ? schedule->returned : schedule->sold)[date - FIRST_DATE];
+    double share = (definition->returns ? schedule->returned : schedule->sold)[date - GEN_FIRST_DATE];
     return share * (tpcds_expected_rows(tpcds, table) - tpcds_expected_undated_rows(tpcds, table));
 }
 
 void tpcds_date_bounds(const Tpcds *tpcds, const TpcdsTable *table, int32_t *first, int32_t *last)
 {
-    for (*first = FIRST_DATE; tpcds_expected_date_rows(tpcds, table, *first) == 0;)
+    for (*first = GEN_FIRST_DATE; tpcds_expected_date_rows(tpcds, table, *first) == 0;)
         ++*first;
-    for (*last = FIRST_DATE + CHANNEL_DAYS; tpcds_expected_date_rows(tpcds, table, *last) == 0;)
+    for (*last = GEN_FIRST_DATE + CHANNEL_DAYS; tpcds_expected_date_rows(tpcds, table, *last) == 0;)
         --*last;
 }

@@ -51,7 +51,7 @@ TpcdsCursor *tpcds_cursor_new(const Tpcds *tpcds, const TpcdsTable *table);
 void tpcds_cursor_free(TpcdsCursor *cursor);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TpcdsCursor, tpcds_cursor_free)
 
-/* Selects the rows of `count` source rows from `first` on. Any cut gives the same rows. */
+/* Selects the rows of `count` source rows from `first` on. However a table is divided, its rows are the same. */
 void tpcds_cursor_seek(TpcdsCursor *cursor, int64_t first, int64_t count);
 
 /* The next rows of the selection, at least one, valid until the next call; NULL at its end. */

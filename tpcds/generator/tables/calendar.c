@@ -30,7 +30,7 @@ typedef enum {
 
 static int32_t key_of(int32_t year, int32_t month, int32_t day)
 {
-    return date_to_days((Date){ year, month, day }) + UNIX_EPOCH_DATE;
+    return date_to_days((Date){ year, month, day }) + GEN_UNIX_EPOCH_DATE;
 }
 
 /* dsdgen takes every fourth year for a leap year, 1900 and 2100 too. */
@@ -42,7 +42,7 @@ static int32_t days_before_month(Date date)
 
 static void describe_day(int32_t key, const int32_t *quarters, const int32_t *holidays, GenNumbers *facts, size_t i)
 {
-    Date date = date_from_days(key - UNIX_EPOCH_DATE);
+    Date date = date_from_days(key - GEN_UNIX_EPOCH_DATE);
     bool false_leap = date.year % 100 == 0 && date.year % 400 != 0;
     int32_t row = days_before_month(date) + date.day - 1, quarter_month = (date.month - 1) / 3 * 3 + 1;
     int32_t last_quarter = quarter_month == 1 ? key_of(date.year - 1, 10, 1) : key_of(date.year, quarter_month - 3, 1);
@@ -89,7 +89,7 @@ static void fill_date_dim(GenFill *fill)
         describe_day(keys[i], quarters, holidays, facts, i);
 
     words_add_business_key(fill, keys);
-    fill_add_numbers(fill, fill_count_rows(fill, 0, 1, 0, FIRST_CALENDAR_DATE - UNIX_EPOCH_DATE));
+    fill_add_numbers(fill, fill_count_rows(fill, 0, 1, 0, FIRST_CALENDAR_DATE - GEN_UNIX_EPOCH_DATE));
     for (int fact = MONTH_SEQUENCE; fact <= QUARTER; fact++)
         fill_add_numbers(fill, facts[fact]);
     /* The fiscal year is the calendar year. */

@@ -4,7 +4,7 @@
 
 static const GenChannel channel = {
     .number = 1,
-    .sales = CATALOG_SALES,
+    .sales = GEN_CATALOG_SALES,
     .min_lines = 4,
     .max_lines = 14,
     .max_markup = 200,
@@ -36,7 +36,7 @@ static void draw_parties(GenSales *sales, GenParty *billed, GenParty *shipped)
 static int32_t *draw_call_centers(GenSales *sales)
 {
     return sales_per_line(
-        sales, fill_draw_key_on(sales->fill, &sales->tickets, STREAM(86, 1), CALL_CENTER, sales->ticket_dates));
+        sales, fill_draw_key_on(sales->fill, &sales->tickets, STREAM(86, 1), GEN_CALL_CENTER, sales->ticket_dates));
 }
 
 /* A page of the half-yearly, quarterly or monthly catalog that is current on the day before the sale. */
@@ -53,8 +53,8 @@ static int32_t *draw_pages(GenSales *sales)
     for (size_t i = 0; i < packed.count; i++) {
         if (sales->dates[i] != date) {
             date = sales->dates[i];
-            int32_t day = (date - FIRST_DATE - 1) % 365,
-                    earlier = (date - FIRST_DATE - 1) / 365 * GEN_CATALOGS_PER_YEAR;
+            int32_t day = (date - GEN_FIRST_DATE - 1) % 365;
+            int32_t earlier = (date - GEN_FIRST_DATE - 1) / 365 * GEN_CATALOGS_PER_YEAR;
             first_pages[0] = (earlier + (day > 183)) * per_catalog;
             first_pages[1] = (earlier + day / 91) * per_catalog;
             first_pages[2] = (earlier + day / 31) * per_catalog;
@@ -77,10 +77,10 @@ static void fill_sales(GenSales *sales)
     party_add_keys(fill, shipped);
     fill_add_numbers(fill, draw_call_centers(sales));
     fill_add_numbers(fill, draw_pages(sales));
-    fill_add_numbers(fill, fill_draw_key(fill, lines, STREAM(88, 1), SHIP_MODE));
-    fill_add_numbers(fill, fill_draw_key(fill, lines, STREAM(89, 1), WAREHOUSE));
+    fill_add_numbers(fill, fill_draw_key(fill, lines, STREAM(88, 1), GEN_SHIP_MODE));
+    fill_add_numbers(fill, fill_draw_key(fill, lines, STREAM(89, 1), GEN_WAREHOUSE));
     fill_add_numbers(fill, sales_items(sales));
-    fill_add_numbers(fill, fill_draw_key(fill, lines, STREAM(91, 1), PROMOTION));
+    fill_add_numbers(fill, fill_draw_key(fill, lines, STREAM(91, 1), GEN_PROMOTION));
     sales_add_ticket_numbers(sales);
     sales_add_prices(sales);
 }
@@ -104,9 +104,9 @@ static void fill_returns(GenSales *sales)
     party_add_keys(fill, party_choose(returns, chances, 10, shipped, other));
     fill_add_numbers(fill, draw_call_centers(sales));
     fill_add_numbers(fill, draw_pages(sales));
-    fill_add_numbers(fill, fill_draw_key(fill, returns, STREAM(59, 1), SHIP_MODE));
-    fill_add_numbers(fill, fill_draw_key(fill, returns, STREAM(60, 1), WAREHOUSE));
-    fill_add_numbers(fill, fill_draw_key(fill, returns, STREAM(61, 1), REASON));
+    fill_add_numbers(fill, fill_draw_key(fill, returns, STREAM(59, 1), GEN_SHIP_MODE));
+    fill_add_numbers(fill, fill_draw_key(fill, returns, STREAM(60, 1), GEN_WAREHOUSE));
+    fill_add_numbers(fill, fill_draw_key(fill, returns, STREAM(61, 1), GEN_REASON));
     sales_add_ticket_numbers(sales);
     sales_add_refunds(sales);
 }

@@ -13,7 +13,7 @@ static void add_birth_date(GenFill *fill, GenStream stream)
     int32_t *days = fill_add_column(fill)->int32, *months = fill_add_column(fill)->int32,
             *years = fill_add_column(fill)->int32;
     for (size_t i = 0; i < fill->rows->count; i++) {
-        Date date = date_from_days(dates[i] - UNIX_EPOCH_DATE);
+        Date date = date_from_days(dates[i] - GEN_UNIX_EPOCH_DATE);
         days[i] = date.day;
         months[i] = date.month;
         years[i] = date.year;
@@ -46,10 +46,10 @@ static void fill_customer(GenFill *fill)
 {
     GenLanes *rows = fill->rows;
     words_add_business_key(fill, fill_add_numbers(fill, fill_row_keys(fill)));
-    fill_add_numbers(fill, fill_draw_key(fill, rows, STREAM(116, 1), CUSTOMER_DEMOGRAPHICS));
-    fill_add_numbers(fill, fill_draw_key(fill, rows, STREAM(117, 1), HOUSEHOLD_DEMOGRAPHICS));
-    fill_add_numbers(fill, fill_draw_key(fill, rows, STREAM(118, 1), CUSTOMER_ADDRESS));
-    const int32_t *first_sales = lanes_draw_uniform(rows, STREAM(120, 1), TODAY - 3650, TODAY);
+    fill_add_numbers(fill, fill_draw_key(fill, rows, STREAM(116, 1), GEN_CUSTOMER_DEMOGRAPHICS));
+    fill_add_numbers(fill, fill_draw_key(fill, rows, STREAM(117, 1), GEN_HOUSEHOLD_DEMOGRAPHICS));
+    fill_add_numbers(fill, fill_draw_key(fill, rows, STREAM(118, 1), GEN_CUSTOMER_ADDRESS));
+    const int32_t *first_sales = lanes_draw_uniform(rows, STREAM(120, 1), GEN_TODAY - 3650, GEN_TODAY);
     fill_add_numbers(fill, lanes_add(rows, first_sales, lanes_constant(rows, 30)));
     fill_add_numbers(fill, first_sales);
 
@@ -66,13 +66,13 @@ static void fill_customer(GenFill *fill)
     words_add_drawn(fill, STREAM(128, 1), "countries");
     fill_add_nulls(fill);
     add_email(fill, STREAM(130, 23), first_names, last_names);
-    fill_add_numbers(fill, lanes_draw_uniform(rows, STREAM(131, 1), TODAY - 365, TODAY));
+    fill_add_numbers(fill, lanes_draw_uniform(rows, STREAM(131, 1), GEN_TODAY - 365, GEN_TODAY));
 }
 
 static void fill_customer_address(GenFill *fill)
 {
     words_add_business_key(fill, fill_add_numbers(fill, fill_row_keys(fill)));
-    address_add_columns(fill, STREAM(147, 7), CUSTOMER_ADDRESS);
+    address_add_columns(fill, STREAM(147, 7), GEN_CUSTOMER_ADDRESS);
     words_add_drawn(fill, STREAM(145, 1), "location_types");
 }
 
@@ -94,7 +94,7 @@ static void fill_household_demographics(GenFill *fill)
 {
     GenOdometer odometer = odometer_new(fill, 1);
     fill_add_numbers(fill, fill_row_keys(fill));
-    fill_add_numbers(fill, odometer_turn(&odometer, fill_size(fill, INCOME_BAND), 1));
+    fill_add_numbers(fill, odometer_turn(&odometer, fill_size(fill, GEN_INCOME_BAND), 1));
     odometer_add_name(&odometer, "buy_potential");
     odometer_add_value(&odometer, "dep_count");
     odometer_add_value(&odometer, "vehicle_count");

@@ -33,5 +33,5 @@ enum { GEN_CATALOGS_PER_YEAR = 18, GEN_CATALOG_YEARS = 6 };
 
 static inline int32_t gen_pages_per_catalog(const GenFill *fill)
 {
-    return fill_size(fill, CATALOG_PAGE) / GEN_CATALOGS_PER_YEAR / GEN_CATALOG_YEARS;
+    return fill_size(fill, GEN_CATALOG_PAGE) / GEN_CATALOGS_PER_YEAR / GEN_CATALOG_YEARS;
 }

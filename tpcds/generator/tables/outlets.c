@@ -10,7 +10,7 @@
 
 /* An address has nine attributes from `first` on. The inherited ones need not match the new ones: a zip code may be
  * that of another city. */
-static void add_revised_address(GenFill *fill, GenStream stream, TableId table, int first)
+static void add_revised_address(GenFill *fill, GenStream stream, GenTableIndex table, int first)
 {
     Column *address = address_add_columns(fill, stream, table);
     revisions_inherit(fill, first + 2, address[ADDRESS_GMT_OFFSET].int32);
@@ -23,7 +23,7 @@ static void fill_store(GenFill *fill)
     GenLanes *rows = fill->rows;
     revisions_add_columns(fill, STREAM(290, 1), 294);
     const int32_t *closings =
-        lanes_draw_uniform(rows, stream_later(STREAM(263, 2), 1), FIRST_DATE + 5, FIRST_DATE + 500);
+        lanes_draw_uniform(rows, stream_later(STREAM(263, 2), 1), GEN_FIRST_DATE + 5, GEN_FIRST_DATE + 500);
     const int32_t *chances = lanes_draw_uniform(rows, STREAM(263, 2), 1, 100);
     int32_t *closed = lanes_choose(rows, chances, 30, closings, lanes_constant(rows, -1));
     fill_add_optional(fill, revisions_inherit(fill, 0, closed));
@@ -41,7 +41,7 @@ static void fill_store(GenFill *fill)
         fill_add_numbers(fill, lanes_constant(rows, 1));
         words_add_constant(fill, "Unknown");
     }
-    add_revised_address(fill, STREAM(291, 7), STORE, 15);
+    add_revised_address(fill, STREAM(291, 7), GEN_STORE, 15);
     fill_add_numbers(fill, revisions_inherit(fill, 7, lanes_draw_uniform(rows, STREAM(270, 1), 0, 11)));
 }
 
@@ -100,7 +100,7 @@ static void fill_call_center(GenFill *fill)
     fill_add_nulls(fill);
     int32_t *openings = lanes_draw_uniform(rows, STREAM(6, 10), -365, 0);
     for (size_t i = 0; i < rows->count; i++)
-        openings[i] = FIRST_DATE - 23 - openings[i];
+        openings[i] = GEN_FIRST_DATE - 23 - openings[i];
     fill_add_numbers(fill, revisions_inherit(fill, REVISIONS_ALWAYS, openings));
     revisions_inherit_text(fill, REVISIONS_ALWAYS, add_call_center_name(fill));
     words_add_drawn(fill, STREAM(8, 2), "call_center_classes");
@@ -111,7 +111,7 @@ static void fill_call_center(GenFill *fill)
     add_organisation(fill, stream_later(STREAM(19, 2), 1), 10, 11);
     add_organisation(fill, STREAM(19, 2), 9, 12);
 
-    Column *address = address_add_columns(fill, STREAM(31, 15), CALL_CENTER);
+    Column *address = address_add_columns(fill, STREAM(31, 15), GEN_CALL_CENTER);
     for (int i = 0; i < ADDRESS_GMT_OFFSET; i++)
         revisions_inherit_text(fill, REVISIONS_ALWAYS, address[i].text);
     revisions_inherit(fill, REVISIONS_ALWAYS, address[ADDRESS_GMT_OFFSET].int32);
@@ -120,12 +120,12 @@ static void fill_call_center(GenFill *fill)
 
 static int32_t site_lifetime(const GenFill *fill)
 {
-    return (LAST_SALE_DATE - FIRST_DATE) * fill_size(fill, CONCURRENT_WEB_SITES);
+    return (GEN_LAST_SALE_DATE - GEN_FIRST_DATE) * fill_size(fill, GEN_CONCURRENT_WEB_SITES);
 }
 
 static int32_t site_opening(const GenFill *fill, int32_t site)
 {
-    return FIRST_DATE - site * 17 % site_lifetime(fill) / 2;
+    return GEN_FIRST_DATE - site * 17 % site_lifetime(fill) / 2;
 }
 
 static void fill_web_site(GenFill *fill)
@@ -151,7 +151,7 @@ static void fill_web_site(GenFill *fill)
     revisions_inherit_text(fill, 0, words_add_person(fill, STREAM(455, 2)));
     add_market(fill, 1, 456, 20, 100);
     add_organisation(fill, STREAM(460, 1), 5, 6);
-    add_revised_address(fill, STREAM(474, 7), WEB_SITE, 7);
+    add_revised_address(fill, STREAM(474, 7), GEN_WEB_SITE, 7);
     fill_add_numbers(fill, revisions_inherit(fill, 16, lanes_draw_uniform(rows, STREAM(472, 1), 0, 12)));
 }
 
@@ -166,18 +166,18 @@ static void fill_web_page(GenFill *fill)
     int32_t *fewest_characters = lanes_array(rows), *most_characters = lanes_array(rows);
     for (size_t i = 0; i < rows->count; i++) {
         openings[i] = site_opening(fill, openings[i]);
-        accesses[i] = TODAY - accesses[i];
+        accesses[i] = GEN_TODAY - accesses[i];
         fewest_characters[i] = links[i] * 125 + images[i] * 50;
         most_characters[i] = links[i] * 300 + images[i] * 150;
     }
     int32_t *created =
-        lanes_draw_between(rows, stream_later(STREAM(371, 2), 1), openings, lanes_constant(rows, FIRST_DATE));
+        lanes_draw_between(rows, stream_later(STREAM(371, 2), 1), openings, lanes_constant(rows, GEN_FIRST_DATE));
     fill_add_numbers(fill, revisions_inherit(fill, 0, created));
     fill_add_numbers(fill, revisions_inherit(fill, 1, accesses));
 
     /* Only a generated page has a customer. */
     const int32_t *generated = revisions_inherit(fill, 2, lanes_draw_chance(rows, STREAM(373, 1), 30));
-    const int32_t *customers = revisions_inherit(fill, 3, fill_draw_key(fill, rows, STREAM(374, 1), CUSTOMER));
+    const int32_t *customers = revisions_inherit(fill, 3, fill_draw_key(fill, rows, STREAM(374, 1), GEN_CUSTOMER));
     words_add_flag(fill, generated);
     fill_add_optional(fill, lanes_choose(rows, generated, 1, lanes_constant(rows, -1), customers));
     words_add_constant(fill, "http://www.foo.com");
@@ -194,7 +194,7 @@ static void fill_warehouse(GenFill *fill)
     words_add_business_key(fill, fill_add_numbers(fill, fill_row_keys(fill)));
     words_add_prose(fill, STREAM(353, 80), 10, 20);
     fill_add_numbers(fill, lanes_draw_uniform(fill->rows, STREAM(354, 1), 50000, 1000000));
-    address_add_columns(fill, STREAM(366, 7), WAREHOUSE);
+    address_add_columns(fill, STREAM(366, 7), GEN_WAREHOUSE);
 }
 
 static const uint8_t store_null_bits[] = { 0,  1,  2,  3,  4,  5,  6,  7,  8,  9,  10, 12, 13, 14, 15,

@@ -2,7 +2,8 @@
 
 GenParty party_draw_from(GenFill *fill, GenLanes *lanes, const GenStream streams[PARTY_KEYS])
 {
-    static const TableId tables[] = { CUSTOMER, CUSTOMER_DEMOGRAPHICS, HOUSEHOLD_DEMOGRAPHICS, CUSTOMER_ADDRESS };
+    static const GenTableIndex tables[] = { GEN_CUSTOMER, GEN_CUSTOMER_DEMOGRAPHICS, GEN_HOUSEHOLD_DEMOGRAPHICS,
+                                            GEN_CUSTOMER_ADDRESS };
     GenParty party;
     for (int i = 0; i < PARTY_KEYS; i++)
         party.keys[i] = fill_draw_key(fill, lanes, streams[i], tables[i]);

@@ -92,14 +92,14 @@ static void fill_item(GenFill *fill)
 static void fill_inventory(GenFill *fill)
 {
     GenLanes *rows = fill->rows;
-    int32_t items = entities_in(fill_size(fill, ITEM)), warehouses = fill_size(fill, WAREHOUSE);
+    int32_t items = gen_count_entities(fill_size(fill, GEN_ITEM)), warehouses = fill_size(fill, GEN_WAREHOUSE);
     int32_t *dates = fill_add_column(fill)->int32;
     for (size_t i = 0, end; i < rows->count; i = end) {
         int64_t week = (fill->first + (int64_t)i) / (items * warehouses);
         end = MIN((size_t)((week + 1) * items * warehouses - fill->first), rows->count);
-        lanes_set_all(dates + i, FIRST_DATE + 7 * (int32_t)week, end - i);
+        lanes_set_all(dates + i, GEN_FIRST_DATE + 7 * (int32_t)week, end - i);
     }
-    fill_add_numbers(fill, fill_revision_keys(fill, rows, ITEM, fill_count_rows(fill, 0, 1, items, 1), dates));
+    fill_add_numbers(fill, fill_revision_keys(fill, rows, GEN_ITEM, fill_count_rows(fill, 0, 1, items, 1), dates));
     fill_add_numbers(fill, fill_count_rows(fill, 0, items, warehouses, 1));
     fill_add_numbers(fill, lanes_draw_uniform(rows, STREAM(201, 1), 0, 1000));
 }
@@ -110,9 +110,10 @@ static void fill_promotion(GenFill *fill)
     const int32_t *keys = fill_add_numbers(fill, fill_row_keys(fill));
     words_add_business_key(fill, keys);
     const int32_t *starts =
-        fill_add_numbers(fill, lanes_draw_uniform(rows, STREAM(230, 1), FIRST_DATE - 720, FIRST_DATE + 100));
+        fill_add_numbers(fill, lanes_draw_uniform(rows, STREAM(230, 1), GEN_FIRST_DATE - 720, GEN_FIRST_DATE + 100));
     fill_add_numbers(fill, lanes_add(rows, starts, lanes_draw_uniform(rows, STREAM(231, 1), 1, 60)));
-    fill_add_numbers(fill, fill_draw_key_on(fill, rows, STREAM(232, 1), ITEM, lanes_constant(rows, FIRST_DATE)));
+    fill_add_numbers(fill,
+                     fill_draw_key_on(fill, rows, STREAM(232, 1), GEN_ITEM, lanes_constant(rows, GEN_FIRST_DATE)));
     fill_add_numbers(fill, lanes_constant(rows, 100000));
     fill_add_numbers(fill, lanes_constant(rows, 1));
     words_add_syllables(fill, keys, 5);
@@ -140,7 +141,7 @@ static void fill_catalog_page(GenFill *fill)
     for (size_t i = 0; i < rows->count; i++) {
         int32_t year = (catalogs[i] - 1) / GEN_CATALOGS_PER_YEAR, number = (catalogs[i] - 1) % GEN_CATALOGS_PER_YEAR;
         int32_t type = types[i] = (number >= kinds[1].first) + (number >= kinds[2].first);
-        starts[i] = FIRST_DATE + 365 * year + (number - kinds[type].first) * kinds[type].days;
+        starts[i] = GEN_FIRST_DATE + 365 * year + (number - kinds[type].first) * kinds[type].days;
         ends[i] = starts[i] + kinds[type].days - 1;
     }
     words_add_constant(fill, "DEPARTMENT");

@@ -4,7 +4,7 @@
 
 static const GenChannel channel = {
     .number = 0,
-    .sales = STORE_SALES,
+    .sales = GEN_STORE_SALES,
     .min_lines = 8,
     .max_lines = 16,
     .max_markup = 100,
@@ -25,7 +25,7 @@ enum { BUYER_STREAMS = 317 };
 /* Always a store's first revision, whatever the date. */
 static int32_t *draw_store(GenFill *fill, GenLanes *lanes, GenStream stream)
 {
-    return fill_draw_key_on(fill, lanes, stream, STORE, lanes_constant(lanes, FIRST_DATE));
+    return fill_draw_key_on(fill, lanes, stream, GEN_STORE, lanes_constant(lanes, GEN_FIRST_DATE));
 }
 
 static void fill_sales(GenSales *sales)
@@ -37,7 +37,7 @@ static void fill_sales(GenSales *sales)
     fill_add_numbers(fill, sales_items(sales));
     party_add_keys(fill, party_per_line(sales, party_draw(fill, tickets, BUYER_STREAMS)));
     fill_add_numbers(fill, sales_per_line(sales, draw_store(fill, tickets, STREAM(321, 1))));
-    fill_add_numbers(fill, fill_draw_key(fill, &sales->lines, STREAM(322, 1), PROMOTION));
+    fill_add_numbers(fill, fill_draw_key(fill, &sales->lines, STREAM(322, 1), GEN_PROMOTION));
     sales_add_ticket_numbers(sales);
 
     /* ss_ext_discount_amt holds the coupon. */
@@ -65,12 +65,12 @@ static void fill_returns(GenSales *sales)
 
     GenParty party = party_draw(fill, returns, 295);
     const int32_t *buyers =
-        sales_per_line(sales, fill_draw_key(fill, &sales->tickets, STREAM(BUYER_STREAMS, 1), CUSTOMER));
+        sales_per_line(sales, fill_draw_key(fill, &sales->tickets, STREAM(BUYER_STREAMS, 1), GEN_CUSTOMER));
     party.keys[PARTY_CUSTOMER] = lanes_choose(returns, lanes_draw_uniform(returns, STREAM(301, 1), 1, 100), 80, buyers,
                                               party.keys[PARTY_CUSTOMER]);
     party_add_keys(fill, party);
     fill_add_numbers(fill, draw_store(fill, returns, STREAM(299, 1)));
-    fill_add_numbers(fill, fill_draw_key(fill, returns, STREAM(300, 1), REASON));
+    fill_add_numbers(fill, fill_draw_key(fill, returns, STREAM(300, 1), GEN_REASON));
     sales_add_ticket_numbers(sales);
     sales_add_refunds(sales);
 }

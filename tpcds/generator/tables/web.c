@@ -4,7 +4,7 @@
 
 static const GenChannel channel = {
     .number = 2,
-    .sales = WEB_SALES,
+    .sales = GEN_WEB_SALES,
     .min_lines = 8,
     .max_lines = 16,
     .max_markup = 200,
@@ -37,7 +37,7 @@ static GenParty draw_receivers(GenSales *sales, GenParty buyer)
 
 static int32_t *draw_pages(GenSales *sales)
 {
-    return fill_draw_key_on(sales->fill, &sales->lines, STREAM(421, 1), WEB_PAGE, sales->dates);
+    return fill_draw_key_on(sales->fill, &sales->lines, STREAM(421, 1), GEN_WEB_PAGE, sales->dates);
 }
 
 static void fill_sales(GenSales *sales)
@@ -52,10 +52,10 @@ static void fill_sales(GenSales *sales)
     party_add_keys(fill, party_per_line(sales, buyer));
     party_add_keys(fill, draw_receivers(sales, buyer));
     fill_add_numbers(fill, draw_pages(sales));
-    fill_add_numbers(fill, fill_draw_key_on(fill, lines, STREAM(422, 1), WEB_SITE, sales->dates));
-    fill_add_numbers(fill, fill_draw_key(fill, lines, STREAM(423, 1), SHIP_MODE));
-    fill_add_numbers(fill, fill_draw_key(fill, lines, STREAM(424, 1), WAREHOUSE));
-    fill_add_numbers(fill, fill_draw_key(fill, lines, STREAM(425, 1), PROMOTION));
+    fill_add_numbers(fill, fill_draw_key_on(fill, lines, STREAM(422, 1), GEN_WEB_SITE, sales->dates));
+    fill_add_numbers(fill, fill_draw_key(fill, lines, STREAM(423, 1), GEN_SHIP_MODE));
+    fill_add_numbers(fill, fill_draw_key(fill, lines, STREAM(424, 1), GEN_WAREHOUSE));
+    fill_add_numbers(fill, fill_draw_key(fill, lines, STREAM(425, 1), GEN_PROMOTION));
     sales_add_ticket_numbers(sales);
     sales_add_prices(sales);
 }
@@ -75,7 +75,7 @@ static void fill_returns(GenSales *sales)
     party_add_keys(fill, party);
     party_add_keys(fill, party);
     fill_add_numbers(fill, draw_pages(sales));
-    fill_add_numbers(fill, fill_draw_key(fill, returns, STREAM(395, 1), REASON));
+    fill_add_numbers(fill, fill_draw_key(fill, returns, STREAM(395, 1), GEN_REASON));
     sales_add_ticket_numbers(sales);
     sales_add_refunds(sales);
 }
