@@ -87,7 +87,8 @@ bool dataset_partitions(const Dataset *dataset, const TpcdsTable *table)
     return table->dated && !dataset->spec.flat;
 }
 
-/* hive-testbench turns each char(16) identifier into a string as it declares it NOT NULL. */
+/* hive-testbench declares each char(16) identifier NOT NULL with an ALTER TABLE that also changes its type to string.
+ */
 static bool is_string(const Field *field)
 {
     return field->kind == VALUES_TEXT && constraint_find_not_null(field->name);

@@ -26,7 +26,7 @@ MUST_CHECK bool dataset_spec_set_names(DatasetSpec *spec, const char *format, co
 /* Any number of threads may share it. */
 typedef struct {
     DatasetSpec spec;
-    char *identity;       /* dataset_spec_text */
+    char *identity;       /* from dataset_spec_text */
     const Format *format; /* NULL for rcfile, which the server writes */
     Tpcds *tpcds;
 } Dataset;

@@ -4,7 +4,8 @@
 #include "base/log.h"
 #include "base/memory.h"
 
-/* At the largest scales: a window of the date index, a stripe or row group, uploads in flight, a stack and a heap. */
+/* What a thread needs at the largest scales: its part of the date index, a stripe or row group, its uploads in flight,
+ * a stack and a heap. */
 enum { BYTES_PER_THREAD = 512 << 20 };
 
 int threads_fitting(int cores, int64_t memory)

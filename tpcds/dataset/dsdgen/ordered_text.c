@@ -24,7 +24,7 @@ typedef struct {
     Worker *workers;
     pthread_mutex_t lock;
     pthread_cond_t turn_passed;
-    size_t turn;
+    size_t turn; /* the task that may write next */
     bool failed;
 } Job;
 
@@ -47,9 +47,11 @@ static bool run_task(void *context, size_t task, int number, GError **error)
     Job *job = context;
     const OrderedText *text = job->text;
     Worker *worker = &job->workers[number];
-    if (!worker->cursor)
-        *worker = (Worker){ tpcds_cursor_new(text->tpcds, text->table),
-                            text_encoder_new(text->delimiter, text->terminate), g_string_new(NULL) };
+    if (!worker->cursor) {
+        worker->cursor = tpcds_cursor_new(text->tpcds, text->table);
+        worker->encoder = text_encoder_new(text->delimiter, text->terminate);
+        worker->lines = g_string_new(NULL);
+    }
     int64_t offset = (int64_t)task * job->task_rows;
     tpcds_cursor_seek(worker->cursor, text->first + offset, MIN(job->task_rows, text->count - offset));
     g_string_truncate(worker->lines, 0);
@@ -60,19 +62,20 @@ static bool run_task(void *context, size_t task, int number, GError **error)
 
 bool ordered_text_write(const OrderedText *text, int descriptor, const char *name, GError **error)
 {
-    double yield = tpcds_expected_rows(text->tpcds, text->table) / (double)tpcds_source_rows(text->tpcds, text->table);
+    double rows_per_source_row =
+        tpcds_expected_rows(text->tpcds, text->table) / (double)tpcds_source_rows(text->tpcds, text->table);
     g_autofree Worker *workers = g_new0(Worker, (size_t)text->threads);
     Job job = {
         .text = text,
         .descriptor = descriptor,
         .name = name,
-        .task_rows = (int64_t)ceil(TASK_FIELDS / (yield * (double)text->table->field_count)),
+        .task_rows = (int64_t)ceil(TASK_FIELDS / (rows_per_source_row * (double)text->table->field_count)),
         .workers = workers,
         .lock = PTHREAD_MUTEX_INITIALIZER,
         .turn_passed = PTHREAD_COND_INITIALIZER,
     };
-    bool done =
-        pool_run(text->threads, (size_t)((text->count + job.task_rows - 1) / job.task_rows), run_task, &job, error);
+    size_t tasks = (size_t)((text->count + job.task_rows - 1) / job.task_rows);
+    bool done = pool_run(text->threads, tasks, run_task, &job, error);
     for (Worker *worker = workers; worker < workers + text->threads; worker++) {
         tpcds_cursor_free(worker->cursor);
         text_encoder_free(worker->encoder);

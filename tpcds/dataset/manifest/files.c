@@ -6,9 +6,10 @@
 #include "tpcds/dataset/manifest/verification.h"
 #include "tpcds/dataset/write/file_writer.h"
 
-/* Each holds a file, and all the files together can take gigabytes. */
+/* Each reader holds one file of summaries in memory. All of the files together can take gigabytes. */
 enum { SUMMARY_READERS = 16 };
 
+/* Reads the manifest and the folders anew. */
 static bool read_state(DatasetFiles *files, GError **error)
 {
     g_clear_pointer(&files->listing, dataset_listing_free);
@@ -38,7 +39,9 @@ DatasetFiles *dataset_files_open(Storage *storage, TableSet tables, GError **err
     }
     g_autoptr(DatasetFiles) files = g_new(DatasetFiles, 1);
     *files = (DatasetFiles){ .storage = storage, .dataset = dataset_new(&spec, error), .tables = tables };
-    return files->dataset && read_state(files, error) ? g_steal_pointer(&files) : NULL;
+    if (!files->dataset || !read_state(files, error))
+        return NULL;
+    return g_steal_pointer(&files);
 }
 
 void dataset_files_free(DatasetFiles *files)
@@ -62,15 +65,15 @@ bool dataset_files_summarize(DatasetFiles *files, TableSet tables, int threads, 
     g_autoptr(GArray) lacking = g_array_new(false, false, sizeof(ManifestRecord));
     for (guint i = 0; i < files->listing->records->len; i++) {
         const ManifestRecord *record = &g_array_index(files->listing->records, ManifestRecord, i);
-        if (record->rows && !record->summary_file && tables & table_set_of(record->range.table))
+        if (record->rows && !record->summary_file && table_set_contains(tables, record->range.table))
             g_array_append_vals(lacking, record, 1);
     }
     if (!lacking->len)
         return true;
     /* Generating the rows again is faster than reading them back. */
     g_autoptr(ManifestJournal) journal =
-        manifest_journal_new(files->storage, files->dataset, &(DatasetShard){ tables, 0, 1 });
-    return produce(files->dataset, files->storage, journal, lacking, PRODUCE_SUMMARIES, threads, error) &&
+        manifest_journal_new(files->storage, files->dataset, &(DatasetShard){ .tables = tables, .count = 1 });
+    return file_writer_run(files->dataset, files->storage, journal, lacking, FILE_WRITER_SUMMARIES, threads, error) &&
            read_state(files, error);
 }
 
@@ -79,7 +82,7 @@ bool dataset_files_summarize(DatasetFiles *files, TableSet tables, int threads, 
 typedef struct {
     Storage *storage;
     const char **paths;
-    DatasetSummaryConsumer use;
+    DatasetSummaryConsumer consume;
     void *context;
     pthread_mutex_t lock;
 } SummaryReading;
@@ -89,27 +92,33 @@ static bool read_summary_file(void *context, size_t task, int worker G_GNUC_UNUS
     SummaryReading *reading = context;
     const char *file = reading->paths[task];
     g_autoptr(GString) bytes = manifest_read_summaries(reading->storage, file, error);
-    if (!bytes || !reading->use)
+    if (!bytes || !reading->consume)
         return bytes != NULL;
     pthread_mutex_lock(&reading->lock);
-    bool fits = reading->use(reading->context, file, bytes);
+    bool fits = reading->consume(reading->context, file, bytes);
     pthread_mutex_unlock(&reading->lock);
     return fits || fail(error, ERROR_FAILED, "%s/%s does not fit its records; delete it and load again",
                         storage_uri(reading->storage), file);
 }
 
-bool dataset_files_read_summaries(const DatasetFiles *files, TableSet tables, DatasetSummaryConsumer use, void *context,
-                                  GError **error)
+bool dataset_files_read_summaries(const DatasetFiles *files, TableSet tables, DatasetSummaryConsumer consume,
+                                  void *context, GError **error)
 {
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     for (guint i = 0; i < files->listing->records->len; i++) {
         const ManifestRecord *record = &g_array_index(files->listing->records, ManifestRecord, i);
-        if (record->summary_file && tables & table_set_of(record->range.table))
+        if (record->summary_file && table_set_contains(tables, record->range.table))
             g_hash_table_add(seen, (void *)record->summary_file);
     }
     guint count;
     g_autofree const char **paths = (const char **)g_hash_table_get_keys_as_array(seen, &count);
-    SummaryReading reading = { files->storage, paths, use, context, PTHREAD_MUTEX_INITIALIZER };
+    SummaryReading reading = {
+        .storage = files->storage,
+        .paths = paths,
+        .consume = consume,
+        .context = context,
+        .lock = PTHREAD_MUTEX_INITIALIZER,
+    };
     return pool_run(MIN(storage_parallelism(files->storage), SUMMARY_READERS), count, read_summary_file, &reading,
                     error);
 }

@@ -20,7 +20,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(DatasetFiles, dataset_files_free)
 /* Reads every file, and fails with the names of those whose checksum differs. */
 MUST_CHECK bool dataset_files_verify(const DatasetFiles *files, int threads, GError **error);
 
-/* Spares later runs the reading of the files that dataset_files_open had to read. */
+/* Notes in the manifest which files dataset_files_open had to verify, so that later runs need not read them again. */
 void dataset_files_save_verified(const DatasetFiles *files);
 
 /* Adds to the manifest the column summaries that these tables' files were written without. */
@@ -29,6 +29,6 @@ MUST_CHECK bool dataset_files_summarize(DatasetFiles *files, TableSet tables, in
 /* Is given a record's summary_file and its bytes, by one thread at a time. False when they do not fit the records. */
 typedef bool (*DatasetSummaryConsumer)(void *context, const char *file, const GString *bytes);
 
-/* Reads and checks each file that holds summaries of these tables, in any order. `use` may be NULL. */
-MUST_CHECK bool dataset_files_read_summaries(const DatasetFiles *files, TableSet tables, DatasetSummaryConsumer use,
+/* Reads and checks each file that holds summaries of these tables, in any order. `consume` may be NULL. */
+MUST_CHECK bool dataset_files_read_summaries(const DatasetFiles *files, TableSet tables, DatasetSummaryConsumer consume,
                                              void *context, GError **error);

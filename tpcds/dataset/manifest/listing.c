@@ -10,37 +10,39 @@ enum { NAMES_SHOWN = 10 };
 typedef struct {
     Storage *storage;
     TableSet tables;
-    GHashTable *needed; /* the partitions' folders; NULL for all */
+    GHashTable *needed; /* the folders of the partitions to enter; NULL for all */
     GPtrArray *entries[TPCDS_TABLE_COUNT];
 } Scan;
 
+/* One of our files, as the storage lists it. */
 typedef struct {
     FileRange range;
     int64_t size, changed;
     bool recorded;
-} Found;
+} ListedFile;
 
 static bool list_table(void *context, size_t task, int worker G_GNUC_UNUSED, GError **error)
 {
     Scan *scan = context;
-    if (!(scan->tables & table_set_of(&tpcds_tables[task])))
+    if (!table_set_contains(scan->tables, &tpcds_tables[task]))
         return true;
     scan->entries[task] = storage_list_some(scan->storage, tpcds_tables[task].name, scan->needed, error);
     return scan->entries[task] != NULL;
 }
 
+/* Hive and Spark skip such files and folders. */
 static bool is_hidden(const char *path)
 {
     return strstr(path, "/_") || strstr(path, "/.");
 }
 
-/* Adds our own files to `found`, and the others to the census. */
+/* Adds our own files to `found`, and the others to the listing. */
 static void classify(DatasetListing *listing, const Dataset *ours, const GPtrArray *entries, GArray *found)
 {
     for (guint i = 0; i < entries->len; i++) {
         const StorageEntry *entry = entries->pdata[i];
         g_autofree char *target = atomic_file_final_path(entry->path);
-        Found file = { .size = entry->size, .changed = entry->changed };
+        ListedFile file = { .size = entry->size, .changed = entry->changed };
         if (target) {
             g_ptr_array_add(listing->unfinished, g_strdup(entry->path));
         } else if (ours && file_range_parse(ours, entry->path, &file.range)) {
@@ -54,10 +56,10 @@ static void classify(DatasetListing *listing, const Dataset *ours, const GPtrArr
 }
 
 /* NULL when the record's file is missing. */
-static Found *find_file(GArray *found, const ManifestRecord *record)
+static ListedFile *find_file(GArray *found, const ManifestRecord *record)
 {
     guint at;
-    return g_array_binary_search(found, record, file_range_compare, &at) ? &g_array_index(found, Found, at) : NULL;
+    return g_array_binary_search(found, record, file_range_compare, &at) ? &g_array_index(found, ListedFile, at) : NULL;
 }
 
 /* A file that was verified is recorded again without its summaries, which stay with the older record. */
@@ -70,12 +72,13 @@ static void inherit_summaries(ManifestRecord *newer, const ManifestRecord *older
     newer->summary_length = older->summary_length;
 }
 
+/* Adds the records whose file is in place with the right size. Of overlapping records, the first such one counts. */
 static void match_records(DatasetListing *listing, const Manifest *manifest, TableSet tables, GArray *found)
 {
     GArray *records = listing->records;
     for (guint i = 0; i < manifest->records->len; i++) {
         ManifestRecord record = g_array_index(manifest->records, ManifestRecord, i);
-        if (!(tables & table_set_of(record.range.table)))
+        if (!table_set_contains(tables, record.range.table))
             continue;
         ManifestRecord *kept = records->len ? &g_array_index(records, ManifestRecord, records->len - 1) : NULL;
         if (kept && !file_range_precedes(&kept->range, &record.range)) {
@@ -83,7 +86,7 @@ static void match_records(DatasetListing *listing, const Manifest *manifest, Tab
             continue;
         }
         if (record.rows > 0) {
-            Found *file = find_file(found, &record);
+            ListedFile *file = find_file(found, &record);
             if (!file || file->size != record.bytes)
                 continue;
             file->recorded = true;
@@ -107,7 +110,7 @@ static void discard_damaged(DatasetListing *listing, GArray *found)
     g_array_set_size(listing->records, kept);
 }
 
-static DatasetListing *take(Scan scan, const Dataset *dataset, const Manifest *manifest, GError **error)
+static DatasetListing *read_listing(Scan scan, const Dataset *dataset, const Manifest *manifest, GError **error)
 {
     g_autoptr(DatasetListing) listing = g_new(DatasetListing, 1);
     *listing = (DatasetListing){
@@ -117,7 +120,7 @@ static DatasetListing *take(Scan scan, const Dataset *dataset, const Manifest *m
         .unfinished = g_ptr_array_new_with_free_func(g_free),
     };
     bool listed = pool_run(storage_parallelism(scan.storage), TPCDS_TABLE_COUNT, list_table, &scan, error);
-    g_autoptr(GArray) found = g_array_new(false, false, sizeof(Found));
+    g_autoptr(GArray) found = g_array_new(false, false, sizeof(ListedFile));
     for (size_t i = 0; i < TPCDS_TABLE_COUNT; i++) {
         g_autoptr(GPtrArray) entries = scan.entries[i];
         if (entries)
@@ -133,8 +136,8 @@ static DatasetListing *take(Scan scan, const Dataset *dataset, const Manifest *m
         return NULL;
     discard_damaged(listing, found);
     for (guint i = 0; i < found->len; i++) {
-        if (!g_array_index(found, Found, i).recorded)
-            g_array_append_val(listing->invalid, g_array_index(found, Found, i).range);
+        if (!g_array_index(found, ListedFile, i).recorded)
+            g_array_append_val(listing->invalid, g_array_index(found, ListedFile, i).range);
     }
     return g_steal_pointer(&listing);
 }
@@ -142,21 +145,20 @@ static DatasetListing *take(Scan scan, const Dataset *dataset, const Manifest *m
 DatasetListing *dataset_listing_read(Storage *storage, const Dataset *dataset, const Manifest *manifest,
                                      TableSet tables, GError **error)
 {
-    return take((Scan){ storage, tables }, dataset, manifest, error);
+    return read_listing((Scan){ .storage = storage, .tables = tables }, dataset, manifest, error);
 }
 
-DatasetListing *dataset_listing_read_around(Storage *storage, const Dataset *dataset, const Manifest *manifest,
+DatasetListing *dataset_listing_read_ranges(Storage *storage, const Dataset *dataset, const Manifest *manifest,
                                             const GArray *ranges, GError **error)
 {
     g_autoptr(GHashTable) needed = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    TableSet tables = 0;
     for (guint i = 0; i < ranges->len; i++) {
         const FileRange *range = &g_array_index(ranges, FileRange, i);
         g_autofree char *path = file_range_path(dataset, range);
         g_hash_table_add(needed, g_path_get_dirname(path));
-        tables |= table_set_of(range->table);
     }
-    return take((Scan){ storage, tables, needed }, manifest ? dataset : NULL, manifest, error);
+    return read_listing((Scan){ .storage = storage, .tables = file_ranges_tables(ranges), .needed = needed },
+                        manifest ? dataset : NULL, manifest, error);
 }
 
 void dataset_listing_free(DatasetListing *listing)
@@ -224,7 +226,7 @@ static char *advise_on_gaps(const DatasetListing *listing, const Dataset *datase
     int named = -1;
     for (guint i = 0; i < gaps->len; i++) {
         const FileRange *gap = &g_array_index(gaps, FileRange, i);
-        if (gap->shard != named && tables & table_set_of(gap->table)) {
+        if (gap->shard != named && table_set_contains(tables, gap->table)) {
             named = gap->shard;
             g_ptr_array_add(shards, g_strdup_printf("%d/%d", named, latest->count));
         }

@@ -1,30 +1,31 @@
-/* What the folders of some tables hold, set against the manifest. */
+/* A listing of the tables' folders, compared with the manifest. It says which rows are finished, which are missing, and
+ * what else lies in the folders. A file is "ours" when it has a name that file_range_path could have given it. */
 #pragma once
 
 #include "tpcds/dataset/manifest/manifest.h"
 
 typedef struct {
-    GArray *records;       /* of ManifestRecord: sorted, disjoint, and in place with the recorded size */
-    GArray *invalid;       /* of FileRange, sorted: other files with our names; unrecorded, damaged or overlapping */
-    GPtrArray *unknown;    /* paths of files that a server would read as data, and that we did not write */
+    GArray *records;       /* of ManifestRecord, sorted and disjoint: those whose file is in place */
+    GArray *invalid;       /* of FileRange, sorted: our files that are unrecorded, damaged, or overlap one of those */
+    GPtrArray *unknown;    /* paths of files that are not ours, and that a server would read as rows */
     GPtrArray *unfinished; /* paths of the hidden files that a writer left, or is still writing */
-    DatasetTotals ours[TPCDS_TABLE_COUNT]; /* the files and bytes of all files with our names */
+    DatasetTotals ours[TPCDS_TABLE_COUNT]; /* the number and bytes of all our files, valid or not */
 } DatasetListing;
 
-/* Without a data set every file is foreign, and without a manifest none has a record. The records borrow from the
- * manifest. A local file that was not synced before it was recorded, or has changed since, is read. */
+/* Without a data set every file is unknown, and without a manifest none has a record. The records borrow from the
+ * manifest. A local file is verified if it was not synced before it was recorded, or has changed since. */
 MUST_CHECK DatasetListing *dataset_listing_read(Storage *storage, const Dataset *dataset, const Manifest *manifest,
                                                 TableSet tables, GError **error);
 
-/* The same for the tables of some sorted pieces, but of their partitions it may see only those of the pieces. Here,
- * without a manifest every file is foreign. */
-MUST_CHECK DatasetListing *dataset_listing_read_around(Storage *storage, const Dataset *dataset,
+/* The same for one shard's sorted ranges: it lists their tables, but may skip the partitions that hold none of them.
+ * Without a manifest every file is unknown. */
+MUST_CHECK DatasetListing *dataset_listing_read_ranges(Storage *storage, const Dataset *dataset,
                                                        const Manifest *manifest, const GArray *ranges, GError **error);
 
 void dataset_listing_free(DatasetListing *listing);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(DatasetListing, dataset_listing_free)
 
-/* The parts of the sorted pieces that no record covers, as FileRange. */
+/* The parts of the sorted ranges that no record covers, as FileRange. */
 GArray *dataset_listing_find_gaps(const DatasetListing *listing, const GArray *ranges);
 
 /* Fails, and says what to do, unless the tables have all their rows and nothing else. */

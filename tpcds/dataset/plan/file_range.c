@@ -6,12 +6,12 @@
 
 #define FILE_TARGET_BYTES (256.0 * 1024 * 1024)
 
-/* As measured, in bytes of a sales table's text: a byte of a table with strings, and searching a ticket for undated
- * lines. */
+/* The unit of cost is the time to write one byte of a sales table's text. These are the measured costs of a byte of a
+ * table with strings, and of searching one ticket for lines without a date. */
 enum { STRINGS_COST = 4, TICKET_COST = 20 };
 
-/* Mean bytes of a row at scale 1, indexed by the table's id. They decide how large dates are cut, so a change to
- * them needs a new MANIFEST_VERSION. */
+/* The mean bytes of a row at scale 1, indexed by the table's id. They decide into how many files a large date is split,
+ * and so the files' names: a change to them needs a new MANIFEST_VERSION. */
 static const struct {
     double text, zstd[2], uncompressed[2]; /* the pairs are indexed by DatasetFormat: ORC, then Parquet */
 } row_bytes[TPCDS_TABLE_COUNT] = {
@@ -41,7 +41,7 @@ static const struct {
     { 292, { 120, 150 }, { 250, 300 } }, /* web_site */
 };
 
-/* What a file takes for each of its columns, whatever its rows. */
+/* The bytes of a file's footer for each of its columns. */
 static const double column_bytes[] = {
     [DATASET_ORC] = 90, [DATASET_PARQUET] = 210, [DATASET_TEXTFILE] = 0, [DATASET_RCFILE] = 0
 };
@@ -50,24 +50,33 @@ static double bytes_per_row(const Dataset *dataset, const TpcdsTable *table)
 {
     const DatasetSpec *spec = &dataset->spec;
     int i = table->id;
-    /* Keys lengthen with the scale. */
+    /* Each tenfold scale adds a digit to the keys, which makes text 3% larger and the columnar formats 1.5%. */
     int digits = 0;
     for (int scale = 10; scale <= spec->scale; scale *= 10)
         digits++;
     if (spec->format == DATASET_TEXTFILE || spec->format == DATASET_RCFILE)
         return (1 + 0.03 * digits) * row_bytes[i].text;
-    double tight = row_bytes[i].zstd[spec->format], loose = row_bytes[i].uncompressed[spec->format];
-    bool light = spec->compression == COMPRESSION_SNAPPY || spec->compression == COMPRESSION_LZ4;
-    return (1 + 0.015 * digits) * (spec->compression == COMPRESSION_NONE ? loose : light ? (tight + loose) / 2 : tight);
+    double growth = 1 + 0.015 * digits;
+    double zstd = row_bytes[i].zstd[spec->format], uncompressed = row_bytes[i].uncompressed[spec->format];
+    if (spec->compression == COMPRESSION_NONE)
+        return growth * uncompressed;
+    if (spec->compression == COMPRESSION_SNAPPY || spec->compression == COMPRESSION_LZ4)
+        return growth * ((zstd + uncompressed) / 2);
+    return growth * zstd;
+}
+
+static double expected_partition_rows(const Tpcds *tpcds, const TpcdsTable *table, int32_t partition)
+{
+    if (partition == DATASET_PARTITION_NONE)
+        return tpcds_expected_rows(tpcds, table);
+    if (partition == DATASET_PARTITION_NULL)
+        return tpcds_expected_undated_rows(tpcds, table);
+    return tpcds_expected_date_rows(tpcds, table, partition);
 }
 
 double file_range_expected_rows(const Dataset *dataset, const FileRange *range)
 {
-    const Tpcds *tpcds = dataset->tpcds;
-    double whole = range->partition == DATASET_PARTITION_NONE ? tpcds_expected_rows(tpcds, range->table)
-                   : range->partition == DATASET_PARTITION_NULL
-                       ? tpcds_expected_undated_rows(tpcds, range->table)
-                       : tpcds_expected_date_rows(tpcds, range->table, range->partition);
+    double whole = expected_partition_rows(dataset->tpcds, range->table, range->partition);
     return whole * (double)(range->end - range->first) / (double)MAX(range->extent, 1);
 }
 
@@ -131,28 +140,43 @@ int file_range_compare_overlap(const void *a, const void *b)
     return file_range_precedes(b, a) - file_range_precedes(a, b);
 }
 
+TableSet file_ranges_tables(const GArray *ranges)
+{
+    TableSet tables = 0;
+    for (guint i = 0; i < ranges->len; i++)
+        tables |= table_set_of(g_array_index(ranges, FileRange, i).table);
+    return tables;
+}
+
 char *dataset_partition_text(int32_t partition)
 {
     return partition == DATASET_PARTITION_NULL ? g_strdup(DATASET_NULL_PARTITION_TEXT)
                                                : g_strdup_printf("%d", partition);
 }
 
-static char *partition_name(const TpcdsTable *table, int32_t partition)
+static char *partition_folder(const TpcdsTable *table, int32_t partition)
 {
+    if (partition == DATASET_PARTITION_NONE)
+        return g_strdup(table->name);
     g_autofree char *value = dataset_partition_text(partition);
-    return g_strconcat(table->fields[0].name, "=", value, NULL);
+    return g_strconcat(table->name, "/", table->fields[0].name, "=", value, NULL);
 }
 
 char *file_range_path(const Dataset *dataset, const FileRange *range)
 {
-    g_autofree char *folder =
-        range->partition == DATASET_PARTITION_NONE ? NULL : partition_name(range->table, range->partition);
+    g_autofree char *folder = partition_folder(range->table, range->partition);
     int digits = snprintf(NULL, 0, "%" PRId64, range->extent);
-    return g_strdup_printf("%s/%s%spart-%0*" PRId64 "-%0*" PRId64 "-of-%" PRId64 "%s", range->table->name,
-                           folder ? folder : "", folder ? "/" : "", digits, range->first, digits, range->end,
-                           range->extent, dataset->format->extension);
+    return g_strdup_printf("%s/part-%0*" PRId64 "-%0*" PRId64 "-of-%" PRId64 "%s", folder, digits, range->first, digits,
+                           range->end, range->extent, dataset->format->extension);
 }
 
+const TpcdsTable *dataset_path_table(const char *path)
+{
+    g_autofree char *folder = g_strndup(path, strcspn(path, "/"));
+    return tpcds_table_find(folder);
+}
+
+/* DATASET_NULL_PARTITION_TEXT is not a number, so it reads as 0, which is DATASET_PARTITION_NULL. */
 static bool parse_partition(const Dataset *dataset, const TpcdsTable *table, const char *path, int32_t *partition)
 {
     *partition = DATASET_PARTITION_NONE;
@@ -169,8 +193,7 @@ static bool parse_partition(const Dataset *dataset, const TpcdsTable *table, con
 /* Reads the numbers loosely, and then accepts the path only if we would have spelt it so. */
 bool file_range_parse(const Dataset *dataset, const char *path, FileRange *range)
 {
-    g_autofree char *folder = g_strndup(path, strcspn(path, "/"));
-    const TpcdsTable *table = tpcds_table_find(folder);
+    const TpcdsTable *table = dataset_path_table(path);
     const char *name = strstr(path, "/part-");
     int32_t partition;
     if (!table || !name || !parse_partition(dataset, table, path, &partition))

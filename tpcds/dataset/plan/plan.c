@@ -27,20 +27,21 @@ static void add_table(const Dataset *dataset, const TpcdsTable *table, GArray *r
         add_partition(dataset, table, date, ranges);
 }
 
-/* `start` and `width` place the piece on a line on which shard i owns i..i + 1. */
-static void deal(const FileRange *whole, double start, double width, int shards, GArray *dealt)
+/* Think of all ranges laid end to end on a line, each as wide as its cost, on which shard i owns i..i + 1. A file of a
+ * partition goes to the shard that owns its middle. A range of an unpartitioned table is split where shards meet. */
+static void assign_shards(const FileRange *whole, double start, double width, int shards, GArray *assigned)
 {
     FileRange range = *whole;
     if (whole->partition != DATASET_PARTITION_NONE) {
         range.shard = MIN((int)(start + width / 2), shards - 1);
-        g_array_append_val(dealt, range);
+        g_array_append_val(assigned, range);
         return;
     }
     for (range.shard = MIN((int)start, shards - 1); range.first < whole->end; range.shard++) {
         double fraction = range.shard == shards - 1 ? 1 : fmin(1, (range.shard + 1 - start) / width);
         range.end = whole->first + llround(fraction * (double)(whole->end - whole->first));
         if (range.end > range.first)
-            g_array_append_val(dealt, range);
+            g_array_append_val(assigned, range);
         range.first = range.end;
     }
 }
@@ -56,14 +57,14 @@ GArray *dataset_plan_all(const Dataset *dataset, TableSet tables, int shards)
     double total = 1, start = 0;
     for (guint i = 0; i < ranges->len; i++)
         total += file_range_cost(dataset, &g_array_index(ranges, FileRange, i));
-    GArray *dealt = g_array_new(false, false, sizeof(FileRange));
+    GArray *assigned = g_array_new(false, false, sizeof(FileRange));
     for (guint i = 0; i < ranges->len; i++) {
         const FileRange *range = &g_array_index(ranges, FileRange, i);
         double width = file_range_cost(dataset, range) / total * shards;
-        deal(range, start, width, shards, dealt);
+        assign_shards(range, start, width, shards, assigned);
         start += width;
     }
-    return dealt;
+    return assigned;
 }
 
 GArray *dataset_plan_shard(const Dataset *dataset, const DatasetShard *shard)
@@ -77,21 +78,6 @@ GArray *dataset_plan_shard(const Dataset *dataset, const DatasetShard *shard)
     return g_array_set_size(ranges, kept);
 }
 
-void dataset_totals_add(DatasetTotals *into, const DatasetTotals *other)
-{
-    into->files += other->files;
-    into->rows += other->rows;
-    into->bytes += other->bytes;
-}
-
-DatasetTotals dataset_totals_sum(const DatasetTotals tables[TPCDS_TABLE_COUNT])
-{
-    DatasetTotals total = { 0 };
-    for (size_t i = 0; i < TPCDS_TABLE_COUNT; i++)
-        dataset_totals_add(&total, &tables[i]);
-    return total;
-}
-
 void dataset_plan_estimate(const Dataset *dataset, const GArray *ranges, DatasetTotals tables[TPCDS_TABLE_COUNT])
 {
     struct {
@@ -101,10 +87,14 @@ void dataset_plan_estimate(const Dataset *dataset, const GArray *ranges, Dataset
         const FileRange *range = &g_array_index(ranges, FileRange, i);
         size_t table = tpcds_table_index(range->table);
         double rows = file_range_expected_rows(dataset, range);
-        sums[table].files += fmin(rows, 1);
+        sums[table].files += fmin(rows, 1); /* a date that expects half a row has a file half the time */
         sums[table].rows += rows;
         sums[table].bytes += file_range_expected_bytes(dataset, range);
     }
     for (size_t i = 0; i < TPCDS_TABLE_COUNT; i++)
-        tables[i] = (DatasetTotals){ llround(ceil(sums[i].files)), llround(sums[i].rows), llround(sums[i].bytes) };
+        tables[i] = (DatasetTotals){
+            .files = llround(ceil(sums[i].files)),
+            .rows = llround(sums[i].rows),
+            .bytes = llround(sums[i].bytes),
+        };
 }

@@ -10,7 +10,7 @@ enum { BATCHES_PER_REPORT = 64 };
 
 typedef struct {
     ManifestRecord *record;
-    Window *window; /* NULL unless the piece is of a date */
+    IndexCacheEntry *index_entry; /* NULL unless the range is of a date */
     double cost;
 } Job;
 
@@ -26,36 +26,37 @@ typedef struct {
     const Dataset *dataset;
     Storage *storage;
     ManifestJournal *journal;
-    Product product;
+    FileWriterMode mode;
     GArray *jobs;
     Worker *workers;
     Progress progress;
-} Production;
+} FileWriter;
 
 /* ---- Scheduling */
 
-/* The longest jobs go first and the dates last, in their order, so that all threads end together. */
+/* Long jobs go first, so that all threads end together. Dates are short, and go last in the order that the index cache
+ * requires. */
 static int compare_jobs(const void *a, const void *b)
 {
     const Job *one = a, *other = b;
-    if (one->window || other->window)
-        return (one->window != NULL) - (other->window != NULL);
+    if (one->index_entry || other->index_entry)
+        return (one->index_entry != NULL) - (other->index_entry != NULL);
     return (one->cost < other->cost) - (one->cost > other->cost);
 }
 
 /* Returns the cost of all the jobs. */
-static double schedule(Production *production, GArray *records, Windows *windows)
+static double schedule(FileWriter *writing, GArray *records, IndexCache *indexes)
 {
     double total = 0;
     for (guint i = 0; i < records->len; i++) {
         ManifestRecord *record = &g_array_index(records, ManifestRecord, i);
-        Job job = { .record = record, .cost = file_range_cost(production->dataset, &record->range) };
+        Job job = { .record = record, .cost = file_range_cost(writing->dataset, &record->range) };
         if (record->range.partition > DATASET_PARTITION_NULL)
-            job.window = windows_book(windows, &record->range);
-        g_array_append_val(production->jobs, job);
+            job.index_entry = index_cache_reserve(indexes, &record->range);
+        g_array_append_val(writing->jobs, job);
         total += job.cost;
     }
-    g_array_sort(production->jobs, compare_jobs); /* stable */
+    g_array_sort(writing->jobs, compare_jobs); /* The sort is stable, so the dates keep their order. */
     return total;
 }
 
@@ -68,29 +69,32 @@ static void worker_clear(Worker *worker)
     g_clear_pointer(&worker->fields, g_array_unref);
 }
 
-static void worker_turn_to(Worker *worker, const Production *production, const TpcdsTable *table)
+static void worker_use_table(Worker *worker, const FileWriter *writing, const TpcdsTable *table)
 {
     if (worker->table == table)
         return;
-    const Dataset *dataset = production->dataset;
+    const Dataset *dataset = writing->dataset;
     worker_clear(worker);
     worker->table = table;
     worker->fields = dataset_file_fields(dataset, table);
     worker->cursor = tpcds_cursor_new(dataset->tpcds, table);
     worker->writer =
         format_writer_new(dataset->format, dataset->spec.compression, &g_array_index(worker->fields, Field, 0),
-                          worker->fields->len, production->product != PRODUCE_FILES);
+                          worker->fields->len, writing->mode != FILE_WRITER_FILES);
 }
 
 static bool seek(const Job *job, TpcdsCursor *cursor, GError **error)
 {
     const FileRange *range = &job->record->range;
-    if (!job->window) {
-        (range->partition == DATASET_PARTITION_NULL ? tpcds_cursor_seek_undated : tpcds_cursor_seek)(
-            cursor, range->first, range->end - range->first);
+    if (range->partition == DATASET_PARTITION_NONE) {
+        tpcds_cursor_seek(cursor, range->first, range->end - range->first);
         return true;
     }
-    const TpcdsIndex *index = window_enter(job->window, error);
+    if (range->partition == DATASET_PARTITION_NULL) {
+        tpcds_cursor_seek_undated(cursor, range->first, range->end - range->first);
+        return true;
+    }
+    const TpcdsIndex *index = index_cache_acquire(job->index_entry, error);
     if (index)
         tpcds_cursor_seek_date(cursor, index, range->partition, (int)range->first, (int)range->extent);
     return index != NULL;
@@ -103,7 +107,7 @@ typedef struct {
     int64_t reported_work, reported_bytes;
 } Output;
 
-static bool emit(void *context, const void *bytes, size_t length, GError **error)
+static bool write_bytes(void *context, const void *bytes, size_t length, GError **error)
 {
     Output *output = context;
     output->bytes += (int64_t)length;
@@ -111,41 +115,44 @@ static bool emit(void *context, const void *bytes, size_t length, GError **error
     return !output->sink || sink_write(output->sink, bytes, length, error);
 }
 
-static void report(Production *production, const Job *job, Output *output, double fraction)
+static void report_progress(FileWriter *writing, const Job *job, Output *output, double fraction)
 {
     int64_t work = (int64_t)(job->cost * MIN(fraction, 1));
-    progress_add(&production->progress, work - output->reported_work, output->bytes - output->reported_bytes);
+    progress_add(&writing->progress, work - output->reported_work, output->bytes - output->reported_bytes);
     output->reported_work = work;
     output->reported_bytes = output->bytes;
 }
 
-static bool write_rows(Production *production, const Job *job, Worker *worker, const Batch *batch, Output *output,
+/* `batch` is the first. A partition's key is in the name of its folder, so that column is left out of the file. */
+static bool write_rows(FileWriter *writing, const Job *job, Worker *worker, const Batch *batch, Output *output,
                        GError **error)
 {
-    double expected_rows = file_range_expected_rows(production->dataset, &job->record->range);
-    format_writer_begin(worker->writer, emit, output);
+    double expected_rows = file_range_expected_rows(writing->dataset, &job->record->range);
+    format_writer_begin(worker->writer, write_bytes, output);
     for (int count = 1; batch; batch = tpcds_cursor_next(worker->cursor), count++) {
         size_t keys = batch->column_count - worker->fields->len;
-        Batch stored = { .rows = batch->rows, .column_count = worker->fields->len, .columns = batch->columns + keys };
-        if (!interrupt_check(error) || !format_writer_write(worker->writer, &stored, error))
+        Batch without_key = { .rows = batch->rows,
+                              .column_count = worker->fields->len,
+                              .columns = batch->columns + keys };
+        if (!interrupt_check(error) || !format_writer_write(worker->writer, &without_key, error))
             return false;
         output->rows += (int64_t)batch->rows;
         if (count % BATCHES_PER_REPORT == 0)
-            report(production, job, output, (double)output->rows / expected_rows);
+            report_progress(writing, job, output, (double)output->rows / expected_rows);
     }
     return format_writer_finish(worker->writer, error);
 }
 
-static bool write_file(Production *production, const Job *job, Worker *worker, const Batch *first, GError **error)
+static bool write_file(FileWriter *writing, const Job *job, Worker *worker, const Batch *first, GError **error)
 {
-    g_autofree char *path = file_range_path(production->dataset, &job->record->range);
+    g_autofree char *path = file_range_path(writing->dataset, &job->record->range);
     g_autoptr(Sink) sink = NULL;
-    if (production->product != PRODUCE_SUMMARIES && !(sink = storage_create(production->storage, path, error)))
+    if (writing->mode != FILE_WRITER_SUMMARIES && !(sink = storage_create(writing->storage, path, error)))
         return false;
     Output output = { .sink = sink, .checksum = checksum_begin() };
-    bool written = write_rows(production, job, worker, first, &output, error);
+    bool written = write_rows(writing, job, worker, first, &output, error);
     uint64_t checksum = checksum_end(output.checksum);
-    report(production, job, &output, 1);
+    report_progress(writing, job, &output, 1);
     if (!written || !sink)
         return written;
     job->record->rows = output.rows;
@@ -156,36 +163,44 @@ static bool write_file(Production *production, const Job *job, Worker *worker, c
 
 static bool run_job(void *context, size_t task, int thread, GError **error)
 {
-    Production *production = context;
-    const Job *job = &g_array_index(production->jobs, Job, task);
-    Worker *worker = &production->workers[thread];
-    worker_turn_to(worker, production, job->record->range.table);
+    FileWriter *writing = context;
+    const Job *job = &g_array_index(writing->jobs, Job, task);
+    Worker *worker = &writing->workers[thread];
+    worker_use_table(worker, writing, job->record->range.table);
     bool done = seek(job, worker->cursor, error);
     const Batch *first = done ? tpcds_cursor_next(worker->cursor) : NULL;
-    if (first)
-        done = write_file(production, job, worker, first, error);
-    if (job->window)
-        window_leave(job->window);
+    if (first) /* A range without rows gets a record, but no file. */
+        done = write_file(writing, job, worker, first, error);
+    if (job->index_entry)
+        index_cache_release(job->index_entry);
     if (!done)
         return false;
 
     g_autoptr(GString) summaries = g_string_new(NULL);
-    for (guint i = 0; first && production->product != PRODUCE_FILES && i < worker->fields->len; i++)
+    for (guint i = 0; first && writing->mode != FILE_WRITER_FILES && i < worker->fields->len; i++)
         summary_pack(&format_writer_summaries(worker->writer)[i], summaries);
-    return manifest_journal_add(production->journal, job->record, summaries, error);
+    return manifest_journal_add(writing->journal, job->record, summaries, error);
 }
 
-bool produce(const Dataset *dataset, Storage *storage, ManifestJournal *journal, GArray *records, Product product,
-             int threads, GError **error)
+bool file_writer_run(const Dataset *dataset, Storage *storage, ManifestJournal *journal, GArray *records,
+                     FileWriterMode mode, int threads, GError **error)
 {
     g_autoptr(GArray) jobs = g_array_new(false, false, sizeof(Job));
-    g_autoptr(Windows) windows = windows_new(dataset->tpcds, threads);
+    g_autoptr(IndexCache) indexes = index_cache_new(dataset->tpcds, threads);
     g_autofree Worker *workers = g_new0(Worker, (size_t)threads);
-    Production production = { dataset, storage, journal, product, jobs, workers };
-    progress_start(&production.progress, product == PRODUCE_SUMMARIES ? "Gathering statistics" : "Writing",
-                   schedule(&production, records, windows));
-    bool produced = pool_run(threads, jobs->len, run_job, &production, error);
+    FileWriter writing = {
+        .dataset = dataset,
+        .storage = storage,
+        .journal = journal,
+        .mode = mode,
+        .jobs = jobs,
+        .workers = workers,
+    };
+    double total_cost = schedule(&writing, records, indexes);
+    progress_start(&writing.progress, mode == FILE_WRITER_SUMMARIES ? "Gathering statistics" : "Writing", total_cost);
+    bool written = pool_run(threads, jobs->len, run_job, &writing, error);
     for (int i = 0; i < threads; i++)
         worker_clear(&workers[i]);
-    return manifest_journal_flush(journal, produced ? error : NULL) && produced;
+    bool flushed = manifest_journal_flush(journal, written ? error : NULL);
+    return written && flushed;
 }

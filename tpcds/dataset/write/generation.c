@@ -9,7 +9,7 @@
 #include "tpcds/dataset/write/file_writer.h"
 #include "tpcds/dataset/write/unknown_files.h"
 
-enum { BYTES_LOST_PER_FILE = 6 * 1024 }; /* half a block, and a partition's folder */
+enum { OVERHEAD_PER_FILE = 6 * 1024 }; /* on a disk: half a block, and a partition's folder */
 
 struct Generation {
     const Dataset *dataset;
@@ -18,7 +18,8 @@ struct Generation {
     Dataset *replaced;       /* another data set of ours, which is in the way; or NULL */
     Manifest *manifest;      /* NULL unless this data set is there */
     DatasetListing *listing; /* of whichever data set is there; never NULL */
-    GArray *wanted, *missing;
+    GArray *wanted;          /* of FileRange: all of the shard's files */
+    GArray *missing;         /* of FileRange: the parts of those that are left to write */
 };
 
 void generation_free(Generation *generation)
@@ -54,37 +55,34 @@ static bool read_manifest(Generation *generation, const DatasetSpec *spec, GErro
     return generation->replaced != NULL;
 }
 
-/* A foreign file is in the way only in a table that was asked for. */
-static void keep_foreign_of(DatasetListing *listing, TableSet tables)
+/* An unknown file is in the way only in a table that was asked for. */
+static void filter_unknown_files(DatasetListing *listing, TableSet tables)
 {
     g_autoptr(GPtrArray) all = listing->unknown;
     listing->unknown = g_ptr_array_new_with_free_func(g_free);
     for (guint i = 0; i < all->len; i++) {
         const char *path = all->pdata[i];
-        g_autofree char *folder = g_strndup(path, strcspn(path, "/"));
-        const TpcdsTable *table = tpcds_table_find(folder);
-        if (table && tables & table_set_of(table))
+        const TpcdsTable *table = dataset_path_table(path);
+        if (table && table_set_contains(tables, table))
             g_ptr_array_add(listing->unknown, g_strdup(path));
     }
 }
 
-/* A shard leaves other shards' folders to them, unless it is the one that clears the way. */
-static DatasetListing *take_census(const Generation *generation, GError **error)
+/* One shard of many lists only its own partitions. With `force` it must see all that it may have to move aside. */
+static DatasetListing *list_folders(const Generation *generation, GError **error)
 {
     const GenerationSettings *settings = &generation->settings;
     if (generation->replaced) {
         DatasetListing *listing =
             dataset_listing_read(generation->storage, generation->replaced, NULL, TABLE_SET_ALL, error);
         if (listing)
-            keep_foreign_of(listing, settings->shard.tables);
+            filter_unknown_files(listing, settings->shard.tables);
         return listing;
     }
     if (settings->shard.count > 1 && !settings->force)
-        return dataset_listing_read_around(generation->storage, generation->dataset, generation->manifest,
+        return dataset_listing_read_ranges(generation->storage, generation->dataset, generation->manifest,
                                            generation->wanted, error);
-    TableSet tables = 0;
-    for (guint i = 0; i < generation->wanted->len; i++)
-        tables |= table_set_of(g_array_index(generation->wanted, FileRange, i).table);
+    TableSet tables = file_ranges_tables(generation->wanted);
     const Dataset *present = generation->manifest ? generation->dataset : NULL;
     return dataset_listing_read(generation->storage, present, generation->manifest, tables, error);
 }
@@ -99,13 +97,13 @@ static TableSet tables_with_files(const DatasetListing *listing)
     return tables;
 }
 
-/* A folder holds one data set, so the other one goes whole or not at all. */
+/* A folder holds one data set, so the other one is replaced whole or not at all. */
 static bool check_replaceable(const Generation *generation, GError **error)
 {
-    TableSet unasked = tables_with_files(generation->listing) & ~generation->settings.replaceable;
-    if (!unasked)
+    TableSet not_named = tables_with_files(generation->listing) & ~generation->settings.replaceable;
+    if (!not_named)
         return true;
-    g_autofree char *names = table_set_text(unasked);
+    g_autofree char *names = table_set_text(not_named);
     return fail(error, ERROR_USAGE,
                 "%s holds another data set (%s), and replacing it would also delete tables that --tables does not "
                 "name: %s\nChoose another --location, or leave out --tables to replace them all.",
@@ -118,20 +116,31 @@ static bool read_folder(Generation *generation, const DatasetSpec *known, GError
     g_clear_pointer(&generation->listing, dataset_listing_free);
     g_clear_pointer(&generation->manifest, manifest_free);
     g_clear_pointer(&generation->replaced, dataset_free);
-    DatasetSpec read;
-    return (known || manifest_read_spec(generation->storage, &read, error)) &&
-           read_manifest(generation, known ? known : &read, error) &&
-           (generation->listing = take_census(generation, error));
+    DatasetSpec spec;
+    if (known)
+        spec = *known;
+    else if (!manifest_read_spec(generation->storage, &spec, error))
+        return false;
+    if (!read_manifest(generation, &spec, error))
+        return false;
+    generation->listing = list_folders(generation, error);
+    return generation->listing != NULL;
 }
 
 Generation *generation_prepare(const Dataset *dataset, Storage *storage, const GenerationSettings *settings,
                                GError **error)
 {
     g_autoptr(Generation) generation = g_new(Generation, 1);
-    *generation = (Generation){ dataset, storage, *settings, .wanted = dataset_plan_shard(dataset, &settings->shard) };
-    /* Files that look foreign may be another shard's, which began after we had looked for a manifest. */
-    if (!read_folder(generation, settings->present, error) ||
-        (generation->listing->unknown->len && !read_folder(generation, NULL, error)))
+    *generation = (Generation){
+        .dataset = dataset,
+        .storage = storage,
+        .settings = *settings,
+        .wanted = dataset_plan_shard(dataset, &settings->shard),
+    };
+    if (!read_folder(generation, settings->present, error))
+        return NULL;
+    /* Unknown files may be those of another shard, which began after we had looked for a manifest. So look again. */
+    if (generation->listing->unknown->len && !read_folder(generation, NULL, error))
         return NULL;
     if (generation->replaced && !check_replaceable(generation, error))
         return NULL;
@@ -168,8 +177,8 @@ static int64_t reclaimed_bytes(const Generation *generation)
         return dataset_totals_sum(generation->listing->ours).bytes;
     double bytes = 0;
     for (guint i = 0; i < generation->listing->invalid->len; i++) {
-        const FileRange *stray = &g_array_index(generation->listing->invalid, FileRange, i);
-        bytes += contains(generation->missing, stray) ? file_range_expected_bytes(generation->dataset, stray) : 0;
+        const FileRange *invalid = &g_array_index(generation->listing->invalid, FileRange, i);
+        bytes += contains(generation->missing, invalid) ? file_range_expected_bytes(generation->dataset, invalid) : 0;
     }
     return (int64_t)bytes;
 }
@@ -179,7 +188,7 @@ bool generation_check_space(const Generation *generation, GError **error)
     DatasetTotals tables[TPCDS_TABLE_COUNT];
     generation_estimate(generation, tables);
     DatasetTotals total = dataset_totals_sum(tables);
-    int64_t needed = total.bytes + total.files * BYTES_LOST_PER_FILE - reclaimed_bytes(generation);
+    int64_t needed = total.bytes + total.files * OVERHEAD_PER_FILE - reclaimed_bytes(generation);
     int64_t space = storage_free_space(generation->storage);
     if (space < 0 || needed <= space)
         return true;
@@ -193,7 +202,8 @@ bool generation_check_space(const Generation *generation, GError **error)
 
 /* ---- Clearing the way */
 
-/* The old parameters stay until the last old file has gone, so that a run that is cut short still knows them. */
+/* The old parameters stay until the last old file has gone, so that the run after an interruption still knows
+ * those files by their names. */
 static bool remove_replaced(const Generation *generation, GError **error)
 {
     const DatasetListing *listing = generation->listing;
@@ -202,27 +212,28 @@ static bool remove_replaced(const Generation *generation, GError **error)
         g_ptr_array_add(paths, g_strdup(listing->unfinished->pdata[i]));
     for (guint i = 0; i < listing->invalid->len; i++)
         g_ptr_array_add(paths, file_range_path(generation->replaced, &g_array_index(listing->invalid, FileRange, i)));
-    return storage_remove_all(generation->storage, paths, error) && manifest_clear(generation->storage, error);
+    return storage_remove_all(generation->storage, paths, error) &&
+           manifest_remove_segments(generation->storage, error);
 }
 
-static bool overlaps_share(const Generation *generation, const FileRange *range)
+static bool overlaps_shard(const Generation *generation, const FileRange *range)
 {
     return g_array_binary_search(generation->wanted, range, file_range_compare_overlap, NULL);
 }
 
 /* A run with another number of shards may have left files that overlap ours. */
-static bool remove_strays(const Generation *generation, GError **error)
+static bool remove_invalid(const Generation *generation, GError **error)
 {
     g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
     for (guint i = 0; i < generation->listing->invalid->len; i++) {
-        const FileRange *stray = &g_array_index(generation->listing->invalid, FileRange, i);
-        if (overlaps_share(generation, stray) && !contains(generation->missing, stray))
-            g_ptr_array_add(paths, file_range_path(generation->dataset, stray));
+        const FileRange *invalid = &g_array_index(generation->listing->invalid, FileRange, i);
+        if (overlaps_shard(generation, invalid) && !contains(generation->missing, invalid))
+            g_ptr_array_add(paths, file_range_path(generation->dataset, invalid));
     }
     return storage_remove_all(generation->storage, paths, error);
 }
 
-/* This comes last, since a second copy of this run may have been writing them. */
+/* Hidden files are removed last, since a second copy of this run may have been writing them. */
 static bool remove_unfinished(const Generation *generation, GError **error)
 {
     g_autoptr(GPtrArray) paths = g_ptr_array_new();
@@ -230,7 +241,7 @@ static bool remove_unfinished(const Generation *generation, GError **error)
         char *path = generation->listing->unfinished->pdata[i];
         g_autofree char *target = atomic_file_final_path(path);
         FileRange range;
-        if (file_range_parse(generation->dataset, target, &range) && overlaps_share(generation, &range))
+        if (file_range_parse(generation->dataset, target, &range) && overlaps_shard(generation, &range))
             g_ptr_array_add(paths, path);
     }
     return storage_remove_all(generation->storage, paths, error);
@@ -248,13 +259,13 @@ static void list_replaced(const Generation *generation, GPtrArray *removals)
                  generation->replaced->identity);
 }
 
-static void list_strays(const Generation *generation, GPtrArray *removals)
+static void list_invalid(const Generation *generation, GPtrArray *removals)
 {
     for (guint i = 0; i < generation->listing->invalid->len; i++) {
-        const FileRange *stray = &g_array_index(generation->listing->invalid, FileRange, i);
-        if (!overlaps_share(generation, stray))
+        const FileRange *invalid = &g_array_index(generation->listing->invalid, FileRange, i);
+        if (!overlaps_shard(generation, invalid))
             continue;
-        g_autofree char *path = file_range_path(generation->dataset, stray);
+        g_autofree char *path = file_range_path(generation->dataset, invalid);
         removals_add(removals, REMOVAL_DELETE, path, "a file of this data set that is unrecorded, damaged or repeated");
     }
 }
@@ -271,7 +282,7 @@ void generation_list_removals(const Generation *generation, GPtrArray *removals)
 {
     list_obstacles(generation, removals);
     if (!generation->replaced)
-        list_strays(generation, removals);
+        list_invalid(generation, removals);
 }
 
 static bool is_resumed(const Generation *generation)
@@ -296,14 +307,18 @@ bool generation_claim(const Generation *generation, GError **error)
     return clear_way(generation, error) && storage_flush(generation->storage, error);
 }
 
-/* Files may be sent at once, but none may appear before the manifest says that it is ours. */
 static bool begin(const Generation *generation, ManifestJournal *journal, GError **error)
 {
-    bool resumed = is_resumed(generation);
-    bool begun = clear_way(generation, error) && (!resumed || remove_strays(generation, error)) &&
-                 ((resumed && generation->manifest->begun) || manifest_journal_begin(journal, error));
+    if (!clear_way(generation, error))
+        return false;
+    if (is_resumed(generation) && !remove_invalid(generation, error))
+        return false;
+    bool has_segment = is_resumed(generation) && generation->manifest->shard_begun;
+    if (!has_segment && !manifest_journal_begin(journal, error))
+        return false;
+    /* Uploads may start at once, but no data file may appear before the manifest does, or it would look unknown. */
     storage_fence(generation->storage);
-    return begun;
+    return true;
 }
 
 bool generation_run(Generation *generation, DatasetTotals written[TPCDS_TABLE_COUNT], GError **error)
@@ -314,9 +329,10 @@ bool generation_run(Generation *generation, DatasetTotals written[TPCDS_TABLE_CO
         g_array_append_vals(records, &(ManifestRecord){ .range = g_array_index(generation->missing, FileRange, i) }, 1);
     g_autoptr(ManifestJournal) journal =
         manifest_journal_new(generation->storage, generation->dataset, &settings->shard);
-    if (!begin(generation, journal, error) ||
-        !produce(generation->dataset, generation->storage, journal, records,
-                 settings->summarize ? PRODUCE_FILES_AND_SUMMARIES : PRODUCE_FILES, settings->threads, error))
+    if (!begin(generation, journal, error))
+        return false;
+    FileWriterMode mode = settings->summarize ? FILE_WRITER_FILES_AND_SUMMARIES : FILE_WRITER_FILES;
+    if (!file_writer_run(generation->dataset, generation->storage, journal, records, mode, settings->threads, error))
         return false;
     manifest_records_sum(records, written);
     verification_save(generation->storage, generation->dataset, &settings->shard, generation->listing->records);

@@ -1,4 +1,5 @@
-/* Writing a share of a data set: finding what is missing, refusing what is in the way, and finishing the job. */
+/* Writing one shard of a data set: finding what is missing, refusing what is in the way, and writing the rest. It
+ * involves no server. tpcds/dataset/build.h shows where this stands in the life of a generation. */
 #pragma once
 
 #include "tpcds/dataset/manifest/manifest.h"
@@ -15,7 +16,7 @@ typedef struct {
 
 typedef struct Generation Generation;
 
-/* Reads the folder and changes nothing. Another data set or foreign files are ERROR_USAGE, unless forced. The data
+/* Reads the folder and changes nothing. Another data set or unknown files are ERROR_USAGE, unless forced. The data
  * set and the storage are borrowed. */
 MUST_CHECK Generation *generation_prepare(const Dataset *dataset, Storage *storage, const GenerationSettings *settings,
                                           GError **error);
@@ -28,13 +29,13 @@ void generation_estimate(const Generation *generation, DatasetTotals tables[TPCD
 /* Adds every file that the run will delete, overwrite or move. */
 void generation_list_removals(const Generation *generation, GPtrArray *removals);
 
-/* The share's tables of which the folder holds no file of ours yet. */
+/* The shard's tables of which the folder holds no file of ours yet. */
 TableSet generation_new_tables(const Generation *generation);
 
 /* Whether any file is left to write. */
 bool generation_has_work(const Generation *generation);
 
-/* Fails when that will not fit on the disk. */
+/* Fails when what is left will not fit on the disk. */
 MUST_CHECK bool generation_check_space(const Generation *generation, GError **error);
 
 /* Only clears the way and records the parameters, for shards that will run elsewhere. */

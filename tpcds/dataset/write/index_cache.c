@@ -6,54 +6,54 @@
 
 #include "base/memory.h"
 
-/* Each window costs a scan of all of the table's tickets, so one window may take the whole budget. */
+/* Building an index scans all of the table's tickets, so entries are made as wide as the whole budget allows. */
 #define BYTES_PER_THREAD (256.0 * 1024 * 1024)
 
-struct Window {
-    Windows *all;
+struct IndexCacheEntry {
+    IndexCache *cache;
     const TpcdsTable *table;
-    int32_t first, last;
+    int32_t first, last; /* dates */
     double bytes;
-    size_t bookings;
+    size_t reservations;
     bool building;
     TpcdsIndex *index;
 };
 
-struct Windows {
+struct IndexCache {
     const Tpcds *tpcds;
     int threads;
     double budget;
-    GPtrArray *list;
-    pthread_mutex_t lock; /* for each window's last three fields */
+    GPtrArray *entries;
+    pthread_mutex_t lock; /* for each entry's last three fields */
     pthread_cond_t changed;
 };
 
-static void window_free(void *window)
+static void entry_free(void *entry)
 {
-    tpcds_index_free(((Window *)window)->index);
-    g_free(window);
+    tpcds_index_free(((IndexCacheEntry *)entry)->index);
+    g_free(entry);
 }
 
-Windows *windows_new(const Tpcds *tpcds, int threads)
+IndexCache *index_cache_new(const Tpcds *tpcds, int threads)
 {
-    Windows *windows = g_new(Windows, 1);
-    *windows = (Windows){
+    IndexCache *cache = g_new(IndexCache, 1);
+    *cache = (IndexCache){
         .tpcds = tpcds,
         .threads = threads,
         .budget = fmin(BYTES_PER_THREAD * MAX(threads, 2), (double)memory_available() / 2),
-        .list = g_ptr_array_new_with_free_func(window_free),
+        .entries = g_ptr_array_new_with_free_func(entry_free),
         .lock = PTHREAD_MUTEX_INITIALIZER,
         .changed = PTHREAD_COND_INITIALIZER,
     };
-    return windows;
+    return cache;
 }
 
-void windows_free(Windows *windows)
+void index_cache_free(IndexCache *cache)
 {
-    if (!windows)
+    if (!cache)
         return;
-    g_ptr_array_unref(windows->list);
-    g_free(windows);
+    g_ptr_array_unref(cache->entries);
+    g_free(cache);
 }
 
 static double index_bytes(const Tpcds *tpcds, const TpcdsTable *table, int32_t first, int32_t last)
@@ -64,67 +64,71 @@ static double index_bytes(const Tpcds *tpcds, const TpcdsTable *table, int32_t f
     return rows * tpcds_index_bytes_per_row(table);
 }
 
-static bool widen(Window *window, const FileRange *range)
+/* Widens the entry to the range's date, unless that would exceed the budget. An empty entry takes any date. */
+static bool try_to_reserve(IndexCacheEntry *entry, const FileRange *range)
 {
-    if (window->table != range->table)
+    if (entry->table != range->table)
         return false;
-    double more = index_bytes(window->all->tpcds, range->table, window->last + 1, range->partition);
-    if (more > 0 && window->bytes > 0 && window->bytes + more > window->all->budget)
+    double more = index_bytes(entry->cache->tpcds, range->table, entry->last + 1, range->partition);
+    if (more > 0 && entry->bytes > 0 && entry->bytes + more > entry->cache->budget)
         return false;
-    window->bytes += more;
-    window->last = range->partition;
-    window->bookings++;
+    entry->bytes += more;
+    entry->last = range->partition;
+    entry->reservations++;
     return true;
 }
 
-Window *windows_book(Windows *windows, const FileRange *range)
+IndexCacheEntry *index_cache_reserve(IndexCache *cache, const FileRange *range)
 {
-    GPtrArray *list = windows->list;
-    while (list->len == 0 || !widen(list->pdata[list->len - 1], range)) {
-        Window empty = { windows, range->table, .first = range->partition, .last = range->partition - 1 };
-        g_ptr_array_add(list, g_memdup2(&empty, sizeof empty));
+    GPtrArray *entries = cache->entries;
+    while (entries->len == 0 || !try_to_reserve(entries->pdata[entries->len - 1], range)) {
+        IndexCacheEntry empty = {
+            .cache = cache, .table = range->table, .first = range->partition, .last = range->partition - 1
+        };
+        g_ptr_array_add(entries, g_memdup2(&empty, sizeof empty));
     }
-    return list->pdata[list->len - 1];
+    return entries->pdata[entries->len - 1];
 }
 
-/* Only earlier windows count: all of their pieces have started, so they are sure to be left. */
-static bool has_room(const Window *window)
+/* Only earlier entries count. All of their ranges have started, so their memory is sure to be released. */
+static bool has_room(const IndexCacheEntry *entry)
 {
     double taken = 0;
-    for (Window **earlier = (Window **)window->all->list->pdata; *earlier != window; earlier++)
-        taken += (*earlier)->bookings ? (*earlier)->bytes : 0;
-    return taken == 0 || taken + window->bytes <= window->all->budget;
+    for (IndexCacheEntry **earlier = (IndexCacheEntry **)entry->cache->entries->pdata; *earlier != entry; earlier++)
+        taken += (*earlier)->reservations ? (*earlier)->bytes : 0;
+    return taken == 0 || taken + entry->bytes <= entry->cache->budget;
 }
 
-const TpcdsIndex *window_enter(Window *window, GError **error)
+const TpcdsIndex *index_cache_acquire(IndexCacheEntry *entry, GError **error)
 {
-    Windows *all = window->all;
-    pthread_mutex_lock(&all->lock);
-    while (!window->index && (window->building || !has_room(window)))
-        pthread_cond_wait(&all->changed, &all->lock);
-    TpcdsIndex *index = window->index;
+    IndexCache *cache = entry->cache;
+    pthread_mutex_lock(&cache->lock);
+    while (!entry->index && (entry->building || !has_room(entry)))
+        pthread_cond_wait(&cache->changed, &cache->lock);
+    TpcdsIndex *index = entry->index;
     if (!index) {
-        window->building = true;
-        pthread_mutex_unlock(&all->lock);
-        index = tpcds_index_new(all->tpcds, window->table, window->first, window->last, all->threads, error);
-        pthread_mutex_lock(&all->lock);
-        window->building = false;
-        window->index = index;
-        pthread_cond_broadcast(&all->changed);
+        entry->building = true;
+        pthread_mutex_unlock(&cache->lock);
+        index = tpcds_index_new(cache->tpcds, entry->table, entry->first, entry->last, cache->threads, error);
+        pthread_mutex_lock(&cache->lock);
+        entry->building = false;
+        entry->index = index;
+        pthread_cond_broadcast(&cache->changed);
     }
-    pthread_mutex_unlock(&all->lock);
+    pthread_mutex_unlock(&cache->lock);
     return index;
 }
 
-void window_leave(Window *window)
+void index_cache_release(IndexCacheEntry *entry)
 {
-    pthread_mutex_lock(&window->all->lock);
-    if (--window->bookings == 0) {
-        g_clear_pointer(&window->index, tpcds_index_free);
-        /* Other threads may build the next index, and would not reuse the memory that these threads' heaps keep. */
-        if (window->bytes > BYTES_PER_THREAD)
+    pthread_mutex_lock(&entry->cache->lock);
+    if (--entry->reservations == 0) {
+        g_clear_pointer(&entry->index, tpcds_index_free);
+        /* malloc keeps freed memory in the heap of the thread that took it, and other threads may build the next index.
+         */
+        if (entry->bytes > BYTES_PER_THREAD)
             malloc_trim(0);
-        pthread_cond_broadcast(&window->all->changed);
+        pthread_cond_broadcast(&entry->cache->changed);
     }
-    pthread_mutex_unlock(&window->all->lock);
+    pthread_mutex_unlock(&entry->cache->lock);
 }

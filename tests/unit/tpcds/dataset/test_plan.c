@@ -9,7 +9,7 @@ static Dataset *open_dataset(double scale, DatasetFormat format, bool flat)
 }
 
 /* Returns the number of partitions. */
-static int assert_pieces_tile(const GArray *ranges)
+static int assert_ranges_tile(const GArray *ranges)
 {
     int partitions = 0;
     for (guint i = 0; i < ranges->len; i++) {
@@ -34,8 +34,8 @@ static void shards_are_disjoint_balanced_and_add_few_files(void **state G_GNUC_U
         int shards = g_rand_int_range(random, 1, round % 4 < 2 ? 10 : 5000);
         g_autoptr(GArray) whole = dataset_plan_all(dataset, TABLE_SET_ALL, 1);
         g_autoptr(GArray) ranges = dataset_plan_all(dataset, TABLE_SET_ALL, shards);
-        int partitions = assert_pieces_tile(ranges);
-        assert_int_equal(partitions, assert_pieces_tile(whole));
+        int partitions = assert_ranges_tile(ranges);
+        assert_int_equal(partitions, assert_ranges_tile(whole));
 
         g_autofree double *costs = g_new0(double, (size_t)shards);
         double total = 0, bytes = 0, grain = 0;
@@ -55,7 +55,7 @@ static void shards_are_disjoint_balanced_and_add_few_files(void **state G_GNUC_U
     }
 }
 
-static void paths_name_their_pieces_and_sort_like_them(void **state G_GNUC_UNUSED)
+static void paths_name_their_ranges_and_sort_like_them(void **state G_GNUC_UNUSED)
 {
     g_autoptr(Dataset) dataset = open_dataset(3000, DATASET_TEXTFILE, false);
     g_autoptr(GArray) ranges = dataset_plan_all(dataset, TABLE_SET_ALL, 7);
@@ -92,8 +92,8 @@ static void other_paths_are_not_ours(void **state G_GNUC_UNUSED)
 
 enum { POSITIONS = 60 };
 
-/* Random disjoint pieces; `covered` gets a bit for each of their positions. */
-static GArray *random_pieces(GRand *random, guint element_size, uint64_t *covered)
+/* Random disjoint ranges; `covered` gets a bit for each of their positions. */
+static GArray *random_ranges(GRand *random, guint element_size, uint64_t *covered)
 {
     GArray *array = g_array_new(false, false, element_size);
     for (int first = 0, end; first < POSITIONS; first = end) {
@@ -113,8 +113,8 @@ static void gaps_are_what_is_wanted_and_not_recorded(void **state G_GNUC_UNUSED)
     g_autoptr(GRand) random = g_rand_new_with_seed(5);
     for (int round = 0; round < 1000; round++) {
         uint64_t wanted = 0, recorded = 0, missing = 0;
-        g_autoptr(GArray) ranges = random_pieces(random, sizeof(FileRange), &wanted);
-        g_autoptr(GArray) records = random_pieces(random, sizeof(ManifestRecord), &recorded);
+        g_autoptr(GArray) ranges = random_ranges(random, sizeof(FileRange), &wanted);
+        g_autoptr(GArray) records = random_ranges(random, sizeof(ManifestRecord), &recorded);
         g_autoptr(GArray) gaps = dataset_listing_find_gaps(&(DatasetListing){ .records = records }, ranges);
         for (guint i = 0; i < gaps->len; i++)
             missing +=
@@ -139,7 +139,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(shards_are_disjoint_balanced_and_add_few_files),
-        cmocka_unit_test(paths_name_their_pieces_and_sort_like_them),
+        cmocka_unit_test(paths_name_their_ranges_and_sort_like_them),
         cmocka_unit_test(other_paths_are_not_ours),
         cmocka_unit_test(gaps_are_what_is_wanted_and_not_recorded),
         cmocka_unit_test(database_names_round_trip),
