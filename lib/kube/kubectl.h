@@ -33,8 +33,8 @@ MUST_CHECK char *kubectl_run(const Kubectl *kubectl, const char *const *argument
 /* The array of objects that "kubectl get ARGUMENTS" finds. Those that do not exist are left out. */
 MUST_CHECK json_t *kubectl_get(const Kubectl *kubectl, const char *const *arguments, GError **error);
 
-/* Applies on the server's side, or with `rehearse` only asks whether the server would. */
-MUST_CHECK bool kubectl_apply(const Kubectl *kubectl, const json_t *objects, bool rehearse, GError **error);
+/* Applies on the server's side, or with `dry_run` only asks whether the server would. */
+MUST_CHECK bool kubectl_apply(const Kubectl *kubectl, const json_t *objects, bool dry_run, GError **error);
 
 /* What applying would change, as a unified diff. Do not pass Secrets: old versions of kubectl show them. */
 MUST_CHECK char *kubectl_diff(const Kubectl *kubectl, const json_t *objects, GError **error);
@@ -52,5 +52,5 @@ MUST_CHECK KubectlTunnel *kubectl_tunnel_open(Kubectl *kubectl, const char *serv
 int kubectl_tunnel_port(const KubectlTunnel *tunnel);
 void kubectl_tunnel_free(KubectlTunnel *tunnel);
 
-/* kubectl ends when it finds its Pod gone. If it has, this starts another on the same port. Safe from any thread. */
+/* kubectl exits when its Pod goes away. If it has exited, this starts another on the same port. Thread-safe. */
 MUST_CHECK bool kubectl_tunnel_mend(KubectlTunnel *tunnel, GError **error);

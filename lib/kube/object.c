@@ -58,11 +58,14 @@ json_t *kube_from_json(const char *text)
     /* Anyone's ConfigMap may hold a NUL. */
     g_autoptr(json_t) reply = json_loads(text, JSON_ALLOW_NUL, NULL);
     json_t *items = json_object_get(reply, "items");
-    if (items)
-        return json_is_array(items) ? json_incref(items) : json_is_null(items) ? json_array() : NULL;
-    return json_is_object(reply) ? json_pack("[O]", reply) : NULL;
+    if (json_is_array(items))
+        return json_incref(items);
+    if (json_is_null(items))
+        return json_array();
+    return json_is_object(reply) && !items ? json_pack("[O]", reply) : NULL;
 }
 
+/* `taint` is KEY[=VALUE]:EFFECT. */
 static json_t *toleration(const char *taint)
 {
     g_auto(GStrv) parts = g_strsplit_set(taint, "=:", 3);
@@ -78,7 +81,7 @@ static void append_to(json_t *spec, const char *list, json_t *item)
     json_array_append_new(json_object_get(spec, list), item);
 }
 
-/* The address is the key of this list: the server refuses to apply one that has it twice. */
+/* Merges the entries of each address, since server-side apply refuses a list that has one address twice. */
 static json_t *host_aliases(const GPtrArray *aliases)
 {
     g_autoptr(json_t) by_address = json_object();

@@ -26,6 +26,6 @@ char *kube_to_yaml(const json_t *objects);
 
 typedef enum { KUBE_ON_MASTERS, KUBE_ON_WORKERS } KubeNodes;
 
-/* The members of a Pod's spec that the configuration decides for all Pods on those nodes:
+/* The fields of a Pod's spec that the configuration decides for all Pods on those nodes:
  * nodeSelector, tolerations, hostAliases and imagePullSecrets. */
 json_t *kube_placement(const ConfigBasics *basics, const ConfigDocker *docker, KubeNodes nodes);

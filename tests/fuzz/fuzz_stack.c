@@ -20,7 +20,7 @@ json_t *kubectl_get(const Kubectl *kubectl, const char *const *arguments, GError
     return json_copy(reply);
 }
 
-bool kubectl_apply(const Kubectl *kubectl, const json_t *objects, bool rehearse, GError **error)
+bool kubectl_apply(const Kubectl *kubectl, const json_t *objects, bool dry_run, GError **error)
 {
     return true;
 }
