@@ -6,8 +6,8 @@
 #include "base/memory.h"
 #include "cmd/cli/command.h"
 
-/* After `2>&-` the next file or socket to be opened would get that number, and the messages with it. A stand-in that
- * is open for reading alone keeps writes failing. */
+/* If a standard stream is closed, as after `2>&-`, the next file or socket to be opened would get its descriptor, and
+ * our messages with it. So /dev/null takes the place, opened read-only so that writes still fail. */
 static void reserve_standard_streams(void)
 {
     int spare;

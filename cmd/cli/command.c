@@ -5,6 +5,8 @@
 #include "base/spelling.h"
 #include "cmd/cli/global.h"
 
+enum { STATUS_FAILED = 1, STATUS_USAGE = 2, STATUS_INTERRUPTED = 130 };
+
 static const char version_line[] = "mr3ctl " MR3CTL_VERSION;
 
 void command_print_json(json_t *result)
@@ -90,7 +92,8 @@ static bool run_leaf(const Command *command, const char *path, Invocation *invoc
     global_apply(global);
 
     g_autofree char *config_path = NULL;
-    g_autofree const OptionGroup **known = command_groups(&command_root);
+    /* One file serves all commands, so the keys of the others are passed over, and not reported as unknown. */
+    g_autofree const OptionGroup **known = command_groups(invocation->root);
     if (!command->ignores_config && !global_find_config(options, &config_path, error))
         return false;
     if (config_path && !options_read_file(options, config_path, known, error))
@@ -104,8 +107,9 @@ static bool run_leaf(const Command *command, const char *path, Invocation *invoc
     global_check(options);
     if (command->check)
         command->check(invocation);
-    return options_check(options, error) && check_arguments(command, path, arguments, error) &&
-           command->run(invocation, error);
+    if (!options_check(options, error) || !check_arguments(command, path, arguments, error))
+        return false;
+    return command->run(invocation, error);
 }
 
 static const Command *find_child(const Command *parent, const char *path, const char *name, GError **error)
@@ -133,13 +137,14 @@ static const Command *find_link(const Command *command, const char *name)
     return found;
 }
 
-static int report(const GError *error)
+/* Prints the error, and returns the exit status. */
+static int report_error(const GError *error)
 {
     /* In a log that takes both streams, the error must follow the output, and not land in the middle of a line. */
     fflush(stdout);
     log_error("%s", error ? error->message : "the command failed, and gave no cause");
-    /* A call that Ctrl-C cut short can make a later one fail in some other way. */
-    return interrupt_requested() ? 130 : error_exit_status(error);
+    /* After Ctrl-C the error may be a side effect of the interruption, so its own status would mislead. */
+    return interrupt_requested() ? STATUS_INTERRUPTED : error_exit_status(error);
 }
 
 /* For `mr3ctl help tpcds gen`. */
@@ -149,7 +154,7 @@ static int help_on(const Command *command, const char *path, char **words)
         g_autoptr(GError) error = NULL;
         g_autofree char *child_path = g_strjoin(" ", path, *words, NULL);
         const Command *child = find_child(command, path, *words, &error);
-        return child ? help_on(child, child_path, words + 1) : report(error);
+        return child ? help_on(child, child_path, words + 1) : report_error(error);
     }
     if (!command->run && !command->children)
         return command->imitate(2, (char *[]){ (char *)command->name, "-help", NULL });
@@ -162,13 +167,13 @@ static int dispatch(const Command *command, const char *path, Invocation *invoca
 {
     g_autoptr(GError) error = NULL;
     if (command->run)
-        return run_leaf(command, path, invocation, argc, argv, &error) ? 0 : report(error);
+        return run_leaf(command, path, invocation, argc, argv, &error) ? 0 : report_error(error);
     if (!command->children)
         return command->imitate(argc, argv);
 
     if (argc == 1) {
         print_help(command, path, stderr);
-        return 2;
+        return STATUS_USAGE;
     }
     if (g_strv_contains((const char *const[]){ "--help", "-h", "help", NULL }, argv[1]))
         return help_on(command, path, argv + 2);
@@ -179,7 +184,7 @@ static int dispatch(const Command *command, const char *path, Invocation *invoca
 
     const Command *child = find_child(command, path, argv[1], &error);
     if (!child)
-        return report(error);
+        return report_error(error);
     g_autofree char *child_path = g_strjoin(" ", path, child->name, NULL);
     return dispatch(child, child_path, invocation, argc - 1, argv + 1);
 }
@@ -188,12 +193,12 @@ int command_main(const Command *root, int argc, char **argv)
 {
     g_autofree char *program = g_path_get_basename(argv[0]);
     const Command *linked = find_link(root, program);
-    Invocation invocation = { .argc = argc, .argv = argv };
+    Invocation invocation = { .root = root, .argc = argc, .argv = argv };
     int status = linked ? linked->imitate(argc, argv) : dispatch(root, "mr3ctl", &invocation, argc, argv);
     log_progress_clear();
     if ((fflush(stdout) != 0 || ferror(stdout)) && status == 0) {
         log_error("the output could not be written in full");
-        return 1;
+        return STATUS_FAILED;
     }
     return status;
 }

@@ -5,17 +5,19 @@
 
 #include "options/options.h"
 
+typedef struct Command Command;
+
 typedef struct {
-    Options *options;  /* the command's groups, filled */
-    char **arguments;  /* those that are not flags; ends in NULL */
-    char *config_path; /* the file that was read; NULL for none */
-    bool local;        /* --local: use the sandbox, whatever else is configured */
+    const Command *root; /* the whole tree */
+    Options *options;    /* the command's groups, filled */
+    char **arguments;    /* those that are not flags; ends in NULL */
+    char *config_path;   /* the file that was read; NULL for none */
+    bool local;          /* --local: use the sandbox, whatever else is configured */
     bool json;
     int argc; /* the whole command line; a URL in it may hold a password */
     char **argv;
 } Invocation;
 
-typedef struct Command Command;
 struct Command {
     const char *name;
     const char *summary;     /* one line, no full stop */
@@ -32,8 +34,9 @@ struct Command {
     bool (*run)(const Invocation *invocation, GError **error);
     const Command *const *children; /* instead of `run`; ends in NULL */
 
-    /* Another tool's spelling, with that tool's flags and exit statuses. It gets every call when there are no
-     * children, and otherwise those that start with a flag; also calls through a link named `link_name`. */
+    /* Stands in for another tool, with that tool's flags and exit statuses. It handles every call of a command that
+     * has no children, and otherwise the calls that start with a flag. It also runs when the program is started
+     * through a link named `link_name`. */
     int (*imitate)(int argc, char **argv);
     const char *link_name;
 };
@@ -41,6 +44,14 @@ struct Command {
 #define COMMAND_GROUPS(...) ((const OptionGroup *const[]){ __VA_ARGS__, NULL })
 #define COMMAND_CHILDREN(...) ((const Command *const[]){ __VA_ARGS__, NULL })
 
+/* Defines `array`, for `children`, from commands that other files define. `LIST` is a macro that applies its argument
+ * to the name of each one. That also declares them, so no header has to. */
+#define COMMAND_LIST(array, LIST)                                                                                      \
+    LIST(COMMAND_DECLARE_) static const Command *const array[] = { LIST(COMMAND_ADDRESS_) NULL }
+#define COMMAND_DECLARE_(name) extern const Command name;
+#define COMMAND_ADDRESS_(name) &(name),
+
+/* In cmd/root.c. */
 extern const Command command_root;
 
 /* Runs the command under `root` that the words name, and returns the exit status. */

@@ -1,8 +1,9 @@
 /* mr3ctl completion: a script for bash or zsh, from the tree of commands. */
-#include "cmd/cli/commands.h"
+#include "cmd/cli/command.h"
 
-/* Both shells run the same function, which sets `offers` for the words up to the cursor. It leaves `offers` empty
- * where a file name or free text is expected. */
+/* Prints the branches of a `case` that both shells run. It matches "TYPED|LAST|CURRENT": the words before the cursor,
+ * the last of them again, and the word under the cursor. Each branch sets `offers` to the possible words, or leaves it
+ * empty where a file name or free text is expected. */
 static void print_cases(const Command *command, const char *path)
 {
     g_autoptr(GString) offers = g_string_new(NULL);
@@ -62,7 +63,7 @@ static bool run(const Invocation *invocation, GError **error)
            "    for word in \"${@:2}\"; do [[ $word == '=' ]] || typed=\"$typed $word\" last=$word; done\n"
            "    case \"$typed|$last|$1\" in\n",
            zsh ? "#compdef mr3ctl\n" : "");
-    print_cases(&command_root, "");
+    print_cases(invocation->root, "");
     printf("    esac\n}\n%s", zsh ? zsh_tail : bash_tail);
     return true;
 }

@@ -5,6 +5,9 @@
 #include "base/cpu.h"
 #include "base/log.h"
 
+#define DEFAULT_FILE "mr3ctl.yaml"
+#define PROFILE_FILE "mr3ctl.%s.yaml"
+
 #define AT(field) .offset = offsetof(GlobalOptions, field)
 
 /* clang-format off */
@@ -32,7 +35,10 @@ const OptionGroup global_group = OPTION_GROUP("Common flags", GlobalOptions, row
 
 void global_apply(const GlobalOptions *global)
 {
-    log_set_level(global->verbose ? LOG_VERBOSE : global->quiet ? LOG_QUIET : LOG_NORMAL);
+    if (global->verbose)
+        log_set_level(LOG_VERBOSE);
+    else
+        log_set_level(global->quiet ? LOG_QUIET : LOG_NORMAL);
     cpu_limit_variant((CpuVariant)global->cpu);
 }
 
@@ -51,9 +57,25 @@ static bool is_there(const char *path)
     return lstat(path, &status) == 0;
 }
 
+/* NULL when no profile is asked for. */
+static const char *profile_name(const GlobalOptions *global)
+{
+    if (global->cluster)
+        return "cluster";
+    return global->tpcds ? "tpcds" : global->profile;
+}
+
+char *global_new_config_path(const GlobalOptions *global)
+{
+    const char *profile = profile_name(global);
+    if (profile)
+        return g_strdup_printf(PROFILE_FILE, profile);
+    return g_strdup(global->config ?: DEFAULT_FILE);
+}
+
 static bool find_profile(const char *name, char **path, GError **error)
 {
-    g_autofree char *here = g_strdup_printf("mr3ctl.%s.yaml", name);
+    g_autofree char *here = g_strdup_printf(PROFILE_FILE, name);
     g_autofree char *home = g_strdup_printf("%s/mr3ctl/%s.yaml", g_get_user_config_dir(), name);
     if (is_there(here))
         *path = g_steal_pointer(&here);
@@ -73,15 +95,15 @@ bool global_find_config(const Options *options, char **path, GError **error)
     if (choices > 1)
         return fail(error, ERROR_USAGE, "give only one of --config, --profile, --cluster, --tpcds and --local");
 
-    const char *profile = global->cluster ? "cluster" : global->tpcds ? "tpcds" : global->profile;
+    const char *profile = profile_name(global);
     if (profile)
         return find_profile(profile, path, error);
     if (global->local)
         return true;
     if (global->config)
         *path = g_strdup(global->config);
-    else if (is_there("mr3ctl.yaml"))
-        *path = g_strdup("mr3ctl.yaml");
+    else if (is_there(DEFAULT_FILE))
+        *path = g_strdup(DEFAULT_FILE);
     else if (is_there("mr3ctl.yml"))
         return fail(error, ERROR_USAGE, "rename mr3ctl.yml to mr3ctl.yaml, or give --config mr3ctl.yml or --local");
     return true;

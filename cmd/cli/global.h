@@ -22,3 +22,6 @@ void global_check(Options *options);
 
 /* Leaves *path NULL when there is no file to read. */
 MUST_CHECK bool global_find_config(const Options *options, char **path, GError **error);
+
+/* Where to write a new configuration file, so that the same flags will find it. */
+char *global_new_config_path(const GlobalOptions *global);

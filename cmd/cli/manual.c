@@ -1,5 +1,5 @@
 /* mr3ctl manual: the man page, from the tree of commands. */
-#include "cmd/cli/commands.h"
+#include "cmd/cli/command.h"
 #include "cmd/cli/global.h"
 
 /* Prints lines of text so that roff takes nothing in them for a request or an escape. */
@@ -8,8 +8,10 @@ static void print_text(const char *text)
     for (const char *c = text; *c; c++) {
         if ((c == text || c[-1] == '\n') && (*c == '.' || *c == '\''))
             fputs("\\&", stdout);
-        if (*c == '\\' || *c == '-')
-            fputs(*c == '-' ? "\\-" : "\\e", stdout);
+        if (*c == '-')
+            fputs("\\-", stdout);
+        else if (*c == '\\')
+            fputs("\\e", stdout);
         else
             putchar(*c);
     }
@@ -60,17 +62,17 @@ static void print_command(const Command *command, const char *path)
     }
 }
 
-static bool run(const Invocation *invocation G_GNUC_UNUSED, GError **error G_GNUC_UNUSED)
+static bool run(const Invocation *invocation, GError **error G_GNUC_UNUSED)
 {
     printf(".TH MR3CTL 1 \"\" \"mr3ctl " MR3CTL_VERSION "\"\n.nh\n.ad l\n.SH NAME\nmr3ctl \\- %s\n",
-           command_root.summary);
+           invocation->root->summary);
     puts(".SH SYNOPSIS\n.B mr3ctl\n.I COMMAND\n.RI [ FLAGS ]\n"
          ".SH DESCRIPTION\nFlags beat the environment, which beats the configuration file.\n"
          "The variable and the key of each flag stand in brackets after it.\n"
          "Results go to standard output; progress and errors go to standard error.\n.SH COMMON FLAGS");
     print_flags(&global_group);
     puts(".SH COMMANDS");
-    print_command(&command_root, "mr3ctl");
+    print_command(invocation->root, "mr3ctl");
     puts(".SH ENVIRONMENT\nBesides the variables of flags:\n"
          ".TP\n.B MR3CTL_HOME\nThe folder for the sandbox, in place of mr3ctl/ in the XDG data folder.\n"
          ".TP\n.B MR3CTL_CPU\nThe widest vector instructions to use: portable, avx2 or avx512.\n"

@@ -2,7 +2,8 @@
 #include "stack/cluster.h"
 #include "base/interrupt.h"
 #include "base/log.h"
-#include "cmd/stack/stack.h"
+#include "cmd/stack/shared.h"
+#include "stack/status.h"
 
 typedef struct {
     bool wait, force, show_secrets, delete_data;
@@ -72,8 +73,9 @@ static bool run_apply(const Invocation *invocation, GError **error)
     const ClusterOptions *flags = options_get(invocation->options, &apply_group);
     g_autoptr(Kubectl) kubectl = open_cluster(invocation, error);
     g_autoptr(Stack) stack = kubectl ? command_stack_build(invocation, true, error) : NULL;
-    if (!stack || !cluster_apply(kubectl, stack, flags->force, flags->timeout, error) ||
-        (flags->wait && !cluster_wait(kubectl, stack, flags->timeout, error)))
+    if (!stack || !stack_cluster_apply(kubectl, stack, flags->force, flags->timeout, error))
+        return false;
+    if (flags->wait && !stack_status_wait(kubectl, stack, flags->timeout, error))
         return false;
     g_autoptr(json_t) urls = stack_urls(stack, false);
     log_info(flags->wait ? "The stack is ready." : "Applied. Follow it with: mr3ctl stack status");
@@ -100,7 +102,7 @@ static bool run_diff(const Invocation *invocation, GError **error)
 {
     g_autoptr(Kubectl) kubectl = open_cluster(invocation, error);
     g_autoptr(Stack) stack = kubectl ? command_stack_build(invocation, false, error) : NULL;
-    g_autofree char *changes = stack ? cluster_diff(kubectl, stack, error) : NULL;
+    g_autofree char *changes = stack ? stack_cluster_diff(kubectl, stack, error) : NULL;
     if (!changes)
         return false;
     if (invocation->json)
@@ -123,15 +125,26 @@ const Command command_stack_diff = {
     .run = run_diff,
 };
 
-static void print_parts(const json_t *parts)
+static void print_parts(const StackStatus *status)
 {
-    for (size_t i = 0; i < json_array_size(parts); i++) {
-        const json_t *part = json_array_get(parts, i);
-        g_autofree char *line = g_strdup_printf("%-42s %-10s %s", json_get_text(part, "name"),
-                                                json_get_text(part, "state"), json_get_text(part, "detail"));
+    for (guint i = 0; i < status->parts->len; i++) {
+        const StackPart *part = status->parts->pdata[i];
+        g_autofree char *line =
+            g_strdup_printf("%-42s %-10s %s", part->name, stack_part_state_name(part->state), part->detail);
         puts(g_strchomp(line));
     }
     putchar('\n');
+}
+
+static json_t *status_to_json(const StackStatus *status)
+{
+    json_t *parts = json_array();
+    for (guint i = 0; i < status->parts->len; i++) {
+        const StackPart *part = status->parts->pdata[i];
+        json_array_append_new(parts, json_pack("{s:s, s:s, s:s}", "name", part->name, "state",
+                                               stack_part_state_name(part->state), "detail", part->detail));
+    }
+    return json_pack("{s:b, s:o}", "ready", status->ready, "parts", parts);
 }
 
 static bool run_status(const Invocation *invocation, GError **error)
@@ -139,21 +152,21 @@ static bool run_status(const Invocation *invocation, GError **error)
     const ClusterOptions *flags = options_get(invocation->options, &status_group);
     g_autoptr(Kubectl) kubectl = open_cluster(invocation, error);
     g_autoptr(Stack) stack = kubectl ? command_stack_build(invocation, false, error) : NULL;
-    g_autoptr(json_t) status = stack ? cluster_status(kubectl, stack, error) : NULL;
+    g_autoptr(StackStatus) status = stack ? stack_status_fetch(kubectl, stack, error) : NULL;
     if (!status)
         return false;
-    /* With no file, the passwords were made up for this run. */
-    bool show_secrets = flags->show_secrets && g_file_test(stack->secrets_path, G_FILE_TEST_EXISTS);
-    g_autoptr(json_t) urls = stack_urls(stack, show_secrets);
+    g_autoptr(json_t) urls = stack_urls(stack, flags->show_secrets);
     if (invocation->json) {
-        json_object_update_new(status, describe_place(kubectl, urls));
-        command_print_json(json_incref(status));
+        json_t *result = status_to_json(status);
+        json_object_update_new(result, describe_place(kubectl, urls));
+        command_print_json(result);
     } else {
-        print_parts(json_get(status, "parts"));
+        print_parts(status);
         print_urls(stack, urls);
     }
-    return json_is_true(json_get(status, "ready")) ||
-           fail(error, ERROR_FAILED, "the stack is not ready; mr3ctl stack apply mends what is stale or missing");
+    if (!status->ready)
+        return fail(error, ERROR_FAILED, "the stack is not ready; mr3ctl stack apply mends what is stale or missing");
+    return true;
 }
 
 const Command command_stack_status = {
@@ -176,7 +189,8 @@ static bool run_delete(const Invocation *invocation, GError **error)
 {
     const ClusterOptions *flags = options_get(invocation->options, &delete_group);
     g_autoptr(Kubectl) kubectl = open_cluster(invocation, error);
-    g_autoptr(json_t) deleted = kubectl ? cluster_delete(kubectl, flags->delete_data, flags->timeout, error) : NULL;
+    g_autoptr(json_t) deleted =
+        kubectl ? stack_cluster_delete(kubectl, flags->delete_data, flags->timeout, error) : NULL;
     if (!deleted)
         return false;
     log_progress_clear();

@@ -79,7 +79,7 @@ static const Option rows[] = {
     { WORDS("basics.workerTolerations", worker_tolerations), .help = "Taints that workers tolerate" },
     { FLAG("basics.networkPolicy", network_policy), .fallback = "true",
       .help = "Let only the namespace's own Pods reach the internal servers" },
-    { WORDS("basics.clientNamespaces", client_namespaces), 
+    { WORDS("basics.clientNamespaces", client_namespaces),
       .help = "Other namespaces that may reach the Metastore, and a HiveServer2 that is not open" },
 };
 #undef SECTION
@@ -117,7 +117,9 @@ char *config_s3_url(const ConfigBasics *basics)
     const char *endpoint = basics->s3_endpoint;
     if (!endpoint)
         return NULL;
-    return g_strconcat(strstr(endpoint, "://") ? "" : basics->s3_ssl ? "https://" : "http://", endpoint, NULL);
+    if (strstr(endpoint, "://"))
+        return g_strdup(endpoint);
+    return g_strconcat(basics->s3_ssl ? "https://" : "http://", endpoint, NULL);
 }
 
 const char *config_variable(const ConfigVariables *variables, const char *name)

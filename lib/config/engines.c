@@ -5,7 +5,7 @@
 #define SECTION ConfigEngines
 
 /* clang-format off */
-/* NOLINTBEGIN(bugprone-macro-parentheses): `field` is a member's name. */
+/* NOLINTBEGIN(bugprone-macro-parentheses): `field` is a field's name. */
 #define MASTER_ROWS(path, field, optional) \
     SIZE_ROWS(path ".resources", field.resources, "the DAGAppMaster", "2", "4096", 1024, optional), \
     { NUMBER(path ".mr3MasterCpuLimitMultiplier", field.cpu_limit_multiplier, 1, 2), .fallback = "1", \

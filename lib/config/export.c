@@ -59,6 +59,7 @@ static json_t *section_schema(void)
     return json_pack("{s:[ss], s:b, s:{}}", "type", "object", "null", "additionalProperties", false, "properties");
 }
 
+/* The enum lets editors offer the names, and the pattern admits them in any letter case. */
 static json_t *choice_schema(const Option *row)
 {
     g_auto(GStrv) choices = option_choices(row);

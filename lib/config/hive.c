@@ -57,10 +57,14 @@ bool config_hiveserver2_is_forwarded(const Options *options)
     const ConfigBasics *basics = options_get(options, &config_basics_group);
     const ConfigHive *hive = options_get(options, &config_hive_group);
     const char *ip = basics->hiveserver2_ip;
-    /* Every stack has host paths, and none has a host name alone. Loopback is the user's own tunnel, and a certificate
-     * does not bear the address of ours. */
-    bool stack = basics->host_paths->len > 0 && (ip || !basics->hiveserver2_hostname);
-    return stack && !config_hiveserver2_is_open(options) && !(ip && g_str_has_prefix(ip, "127.")) && !hive->ssl;
+    /* Every stack has host paths, and none gives HiveServer2 a host name without an address. */
+    bool is_stack = basics->host_paths->len > 0 && (ip || !basics->hiveserver2_hostname);
+    if (!is_stack || config_hiveserver2_is_open(options))
+        return false;
+    /* A loopback address is a tunnel that the user runs. TLS would fail through ours, since the server's certificate
+     * does not name its address. */
+    bool has_own_tunnel = ip && g_str_has_prefix(ip, "127.");
+    return !has_own_tunnel && !hive->ssl;
 }
 
 const char *config_hiveserver2_host(const ConfigBasics *basics, const ConfigHive *hive)

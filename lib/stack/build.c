@@ -1,17 +1,25 @@
-/* Fills the templates, and gives every object what they all have: a namespace, labels and a checksum. */
+/* Fills the templates in data/objects/, and gives every object a namespace, labels and a checksum.
+ *
+ * The checksums carry a change of settings to the Pods. A Pod's checksum covers those of the ConfigMaps and Secrets
+ * that it reads, so it is replaced when they change. MR3 starts its DAGAppMaster and workers itself, and these would go
+ * on with old settings. So an engine's settings are rendered first, and their digest picks the number in the name of
+ * its DAGAppMaster: one with another number is stale. */
 #include "stack/internal.h"
 
 enum { DATA_LIMIT = 1024 * 1024 };
 
-static const char *const engine_names[ENGINE_COUNT] = { "hive", "spark" };
+/* A DAGAppMaster's number has four digits. */
+enum { FIRST_MASTER_ID = 1000, MASTER_ID_COUNT = 9000 };
+
+static const char *const engine_names[STACK_ENGINE_COUNT] = { "hive", "spark" };
 
 json_t *stack_pod_of(json_t *object)
 {
     return kube_is(object, "Pod") ? object : json_get(object, "spec.template");
 }
 
-/* The member `name` of `object`, which is made an empty object if it is missing. */
-static json_t *section(json_t *object, const char *name)
+/* The field `name` of `object`, which is made an empty object if it is missing. */
+static json_t *ensure_object(json_t *object, const char *name)
 {
     if (!json_object_get(object, name))
         json_object_set_new(object, name, json_object());
@@ -20,7 +28,7 @@ static json_t *section(json_t *object, const char *name)
 
 static void add_labels(json_t *object, const char *namespace, const char *component)
 {
-    json_object_update_new(section(section(object, "metadata"), "labels"),
+    json_object_update_new(ensure_object(ensure_object(object, "metadata"), "labels"),
                            json_pack("{s:s, s:s, s:s, s:s*}", STACK_OWNER_LABEL, "mr3ctl", "app.kubernetes.io/part-of",
                                      "hive-on-mr3", "app.kubernetes.io/instance", namespace, "app.kubernetes.io/name",
                                      component));
@@ -28,18 +36,19 @@ static void add_labels(json_t *object, const char *namespace, const char *compon
 
 static void add_checksum(json_t *object, const json_t *values, const json_t *content)
 {
-    g_autofree char *checksum = secrets_digest(values, content);
-    json_object_set_new(section(section(object, "metadata"), "annotations"), STACK_CHECKSUM, json_string(checksum));
+    g_autofree char *checksum = stack_secrets_digest(values, content);
+    json_object_set_new(ensure_object(ensure_object(object, "metadata"), "annotations"), STACK_CHECKSUM,
+                        json_string(checksum));
 }
 
-/* The server would keep a key that has left stringData, so Secrets are sent as data alone. */
+/* Moves stringData into data. Otherwise the server would keep a key after it had been removed from stringData. */
 static void encode_secret(json_t *secret)
 {
     const char *name;
     json_t *text;
     json_object_foreach (json_object_get(secret, "stringData"), name, text) {
         g_autofree char *encoded = g_base64_encode((const guchar *)json_string_value(text), json_string_length(text));
-        json_object_set_new(section(secret, "data"), name, json_string(encoded));
+        json_object_set_new(ensure_object(secret, "data"), name, json_string(encoded));
     }
     json_object_del(secret, "stringData");
     json_object_set_new(secret, "type", json_string("Opaque"));
@@ -76,7 +85,7 @@ static void finish_object(const Stack *stack, json_t *object)
 {
     static const char *const cluster_kinds[] = { "PersistentVolume", "ClusterRole", "ClusterRoleBinding", NULL };
     if (!g_strv_contains(cluster_kinds, json_get_text(object, "kind")))
-        json_object_set_new(section(object, "metadata"), "namespace", json_string(stack->namespace));
+        json_object_set_new(ensure_object(object, "metadata"), "namespace", json_string(stack->namespace));
     if (kube_is(object, "Secret"))
         encode_secret(object);
     json_t *pod = stack_pod_of(object);
@@ -106,7 +115,7 @@ static void render(const Stack *stack, const char *name, json_t *objects)
 }
 
 /* Renders an engine's settings, and sets ENGINE.settings to their digest and ENGINE.masterId to a number from it. */
-static void render_settings(const Stack *stack, Engine engine)
+static void render_settings(const Stack *stack, StackEngine engine)
 {
     g_autofree char *name = g_strconcat(engine_names[engine], "-settings", NULL);
     g_autoptr(json_t) checksums = json_array();
@@ -115,21 +124,21 @@ static void render_settings(const Stack *stack, Engine engine)
     for (size_t i = first; i < json_array_size(stack->objects); i++)
         json_array_append(checksums, json_get(json_array_get(stack->objects, i), "metadata.annotations"));
 
-    g_autofree char *digest = secrets_digest(stack->values, checksums);
-    guint number = g_str_hash(digest) % (9000 / ENGINE_COUNT);
+    g_autofree char *digest = stack_secrets_digest(stack->values, checksums);
+    guint number = g_str_hash(digest) % (MASTER_ID_COUNT / STACK_ENGINE_COUNT);
     g_autofree char *digest_name = g_strconcat(engine_names[engine], ".settings", NULL);
     g_autofree char *id_name = g_strconcat(engine_names[engine], ".masterId", NULL);
     json_object_set_new(stack->values, digest_name, json_string(digest));
-    json_object_set_new(stack->values, id_name, json_integer(1000 + number * ENGINE_COUNT + engine));
+    json_object_set_new(stack->values, id_name, json_integer(FIRST_MASTER_ID + number * STACK_ENGINE_COUNT + engine));
 }
 
-int64_t stack_master_id(const Stack *stack, Engine engine)
+int64_t stack_master_id(const Stack *stack, StackEngine engine)
 {
     g_autofree char *name = g_strconcat(engine_names[engine], ".masterId", NULL);
     return json_integer_value(json_object_get(stack->values, name));
 }
 
-/* The server would refuse such an object only once the others had been applied. */
+/* The server would refuse an object that is too large, but only after the others had been applied. */
 static bool check_sizes(const json_t *objects, GError **error)
 {
     for (size_t i = 0; i < json_array_size(objects); i++) {
@@ -147,7 +156,7 @@ static bool check_sizes(const json_t *objects, GError **error)
     return true;
 }
 
-static char *secrets_path_of(const Design *design, const char *config_path)
+static char *secrets_path_of(const StackDesign *design, const char *config_path)
 {
     if (design->keys->generated_file)
         return g_strdup(design->keys->generated_file);
@@ -155,11 +164,11 @@ static char *secrets_path_of(const Design *design, const char *config_path)
     return g_strdup_printf("%.*s.secrets.json", (int)(strlen(config_path) - ending), config_path);
 }
 
-Stack *stack_build(Options *options, const char *config_path, bool keep_secrets, GError **error)
+Stack *stack_build(Options *options, const char *config_path, bool save_secrets, GError **error)
 {
-    Design design = design_read(options);
+    StackDesign design = stack_design_read(options);
     bool piped = g_regex_match_simple("^/(dev/(?!shm/)|proc/)", config_path, G_REGEX_RAW, 0);
-    if (keep_secrets && piped && !design.keys->generated_file) {
+    if (save_secrets && piped && !design.keys->generated_file) {
         error_set(error, ERROR_USAGE, "generated passwords cannot be kept beside a pipe; set secret.generatedFile");
         return NULL;
     }
@@ -170,15 +179,16 @@ Stack *stack_build(Options *options, const char *config_path, bool keep_secrets,
         .objects = json_array(),
         .drivers = json_object(),
         .all = json_object(),
-        .values = values_new(&design, error),
+        .values = stack_values_new(&design, error),
     };
-    if (!stack->values || !secrets_load(stack->values, stack->secrets_path, keep_secrets, error))
+    if (!stack->values || !stack_secrets_load(stack->values, stack->secrets_path, save_secrets, error))
         return NULL;
+    stack->has_secrets_file = g_file_test(stack->secrets_path, G_FILE_TEST_EXISTS);
 
     render(stack, "foundation", stack->objects);
-    render_settings(stack, ENGINE_HIVE);
+    render_settings(stack, STACK_ENGINE_HIVE);
     if (design.spark)
-        render_settings(stack, ENGINE_SPARK);
+        render_settings(stack, STACK_ENGINE_SPARK);
     render(stack, "servers", stack->objects);
     if (!check_sizes(stack->objects, error))
         return NULL;
@@ -189,6 +199,16 @@ Stack *stack_build(Options *options, const char *config_path, bool keep_secrets,
         render(stack, "driver", json_object_get(stack->drivers, name));
     }
     return g_steal_pointer(&stack);
+}
+
+json_t *stack_all_objects(const Stack *stack)
+{
+    json_t *all = json_copy(stack->objects);
+    const char *name;
+    json_t *objects;
+    json_object_foreach (stack->drivers, name, objects)
+        json_array_extend(all, objects);
+    return all;
 }
 
 void stack_free(Stack *stack)

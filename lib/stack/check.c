@@ -1,26 +1,26 @@
-/* The rules that join several fields. */
+/* The checks that involve several fields. Those of one field alone are in check_text.c. */
 #include <inttypes.h>
 
 #include "stack/internal.h"
 
-enum { DRIVER_LIMIT = 1000 };
+enum { DRIVER_LIMIT = 1000, MIN_TASK_MB = 1024 };
 
 #define complain(design, ...) options_complain((design)->options, __VA_ARGS__)
 
-/* `needer` completes "a value is required for". */
-static void require(const Design *design, char *const *field, const char *needer)
+/* `required_by` completes "a value is required for". */
+static void require(const StackDesign *design, char *const *field, const char *required_by)
 {
     if (!*field)
-        complain(design, field, "a value is required for %s", needer);
+        complain(design, field, "a value is required for %s", required_by);
 }
 
-static void refuse_flag(const Design *design, const bool *field, const char *reason)
+static void refuse_flag(const StackDesign *design, const bool *field, const char *reason)
 {
     if (*field)
         complain(design, field, "true cannot work: %s", reason);
 }
 
-static void check_label(const Design *design, const ConfigLabel *label)
+static void check_label(const StackDesign *design, const ConfigLabel *label)
 {
     if (label->key)
         require(design, &label->value, "the key beside it");
@@ -28,10 +28,10 @@ static void check_label(const Design *design, const ConfigLabel *label)
         require(design, &label->key, "the value beside it");
 }
 
-static void check_volume(const Design *design)
+static void check_volume(const StackDesign *design)
 {
     const ConfigBasics *basics = design->basics;
-    int type = design_volume_type(design);
+    int type = stack_design_volume_type(design);
     if (type < 0)
         complain(design, &basics->volume.type,
                  "fill in exactly one of nfs (server and path), csi and hostPath, or set basics.persistentVolume to "
@@ -55,15 +55,15 @@ static void check_volume(const Design *design)
     const char *class = basics->claim.storage_class;
     if (class && basics->volume.storage_class && !g_str_equal(class, basics->volume.storage_class))
         complain(design, &basics->claim.storage_class, "\"%s\" is not the class of the new volume", class);
-    char *const *choosers[] = { &basics->claim.volume_name, &basics->claim.match.key };
-    for (size_t i = 0; i < G_N_ELEMENTS(choosers); i++) {
-        if (*choosers[i])
-            complain(design, choosers[i],
-                     "\"%s\" picks an existing volume; set basics.persistentVolume to use_existing", *choosers[i]);
+    char *const *selectors[] = { &basics->claim.volume_name, &basics->claim.match.key };
+    for (size_t i = 0; i < G_N_ELEMENTS(selectors); i++) {
+        if (*selectors[i])
+            complain(design, selectors[i],
+                     "\"%s\" picks an existing volume; set basics.persistentVolume to use_existing", *selectors[i]);
     }
 }
 
-static void check_without_volume(const Design *design)
+static void check_without_volume(const StackDesign *design)
 {
     const ConfigBasics *basics = design->basics;
     const char *warehouse = basics->warehouse_dir;
@@ -76,15 +76,15 @@ static void check_without_volume(const Design *design)
         complain(design, &design->database->type, "DERBY lives on the volume, and there is none");
 }
 
-static void check_s3(const Design *design)
+static void check_s3(const StackDesign *design)
 {
     const ConfigBasics *basics = design->basics;
     if (design->uses_s3 && basics->s3_provider == CONFIG_S3_NONE)
         complain(design, &basics->s3_provider, "DoNotUseS3 does not go with an s3a:// folder");
     if (basics->s3_ssl && basics->s3_endpoint && g_str_has_prefix(basics->s3_endpoint, "http://"))
         complain(design, &basics->s3_endpoint, "\"%s\" does not go with s3aEnableSsl", basics->s3_endpoint);
-    if (basics->s3_provider != CONFIG_S3_ENVIRONMENT ||
-        !(design->uses_s3 || options_given(design->options, &basics->s3_provider)))
+    bool needs_credentials = design->uses_s3 || options_given(design->options, &basics->s3_provider);
+    if (!needs_credentials || basics->s3_provider != CONFIG_S3_ENVIRONMENT)
         return;
     static const char *const names[] = { "AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY" };
     for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
@@ -98,15 +98,15 @@ static void check_s3(const Design *design)
 }
 
 /* The stack's default file system is the local one, unless the config section names another. */
-static bool defaults_to_hdfs(const Design *design)
+static bool defaults_to_hdfs(const StackDesign *design)
 {
     g_autoptr(Site) site = site_new();
     config_define_site_keys(design->options, site);
     return g_regex_match_simple("^\\s*hdfs://[^/:]", site_raw(site, "fs.defaultFS") ?: "", G_REGEX_RAW, 0);
 }
 
-/* Hive would start with such a folder, and then fail at every table. */
-static void check_names_server(const Design *design, char *const *field)
+/* Refuses a URL with no bucket or NameNode. Hive would start with one, and then fail to create any table. */
+static void check_url_has_server(const StackDesign *design, char *const *field)
 {
     const char *url = *field ?: "";
     if (!g_regex_match_simple("^\\w+://[/:]", url, G_REGEX_RAW, 0))
@@ -119,13 +119,13 @@ static void check_names_server(const Design *design, char *const *field)
                  "hdfs://NAMENODE:8020/FOLDER");
 }
 
-static void check_basics(const Design *design)
+static void check_basics(const StackDesign *design)
 {
     const ConfigBasics *basics = design->basics;
     require(design, &basics->warehouse_dir, "Hive's tables");
-    check_names_server(design, &basics->warehouse_dir);
+    check_url_has_server(design, &basics->warehouse_dir);
     if (!design->volume)
-        check_names_server(design, &basics->work_dir);
+        check_url_has_server(design, &basics->work_dir);
     if (basics->hiveserver2_ip || basics->hiveserver2_hostname || config_hiveserver2_has_login(design->hive) ||
         design->hive->ssl || design->services->timeline.kerberos) {
         require(design, &basics->hiveserver2_ip, "HiveServer2's Service");
@@ -157,7 +157,7 @@ static void check_basics(const Design *design)
         check_label(design, labels[i]);
 }
 
-static void check_metastore(const Design *design)
+static void check_metastore(const StackDesign *design)
 {
     const ConfigDatabase *database = design->database;
     config_metastore_check(design->options);
@@ -176,7 +176,7 @@ static void check_metastore(const Design *design)
                  "SQL Server's driver takes at most two servers: the principal and its mirror");
 }
 
-static void check_hive(const Design *design)
+static void check_hive(const StackDesign *design)
 {
     const ConfigHive *hive = design->hive;
     refuse_flag(design, &hive->ssl_internal, "the images have no TLS between their servers");
@@ -195,19 +195,19 @@ static void check_hive(const Design *design)
         require(design, &hive->principal, "a docker.user other than hive");
 }
 
-static void check_engine(const Design *design, const ConfigMaster *master, const ConfigWorkers *workers)
+static void check_engine(const StackDesign *design, const ConfigMaster *master, const ConfigWorkers *workers)
 {
     if (master->autoscaling && master->scale_in_percent >= master->scale_out_percent)
         complain(design, &master->scale_in_percent, "%" PRId64 " is not below scaleOutThreshold, %" PRId64,
                  master->scale_in_percent, master->scale_out_percent);
-    if (workers->tasks > workers->memory_mb / 1024)
+    if (workers->tasks > workers->memory_mb / MIN_TASK_MB)
         complain(design, &workers->tasks, "%" PRId64 " tasks need 1024 MiB each, and workerMemoryInMb is %" PRId64,
                  workers->tasks, workers->memory_mb);
     else if (workers->cores * 100 < (double)workers->tasks)
         complain(design, &workers->tasks, "%" PRId64 " tasks need 0.01 cores each", workers->tasks);
 }
 
-static void check_workers(const Design *design)
+static void check_workers(const StackDesign *design)
 {
     const typeof(design->engines->hive) *hive = &design->engines->hive;
     check_engine(design, &hive->master, &hive->workers);
@@ -224,7 +224,7 @@ static void check_workers(const Design *design)
         require(design, &hive->llap_path, "a memory-mapped cache");
 }
 
-static void check_driver_names(const Design *design, GPtrArray *const *names)
+static void check_driver_names(const StackDesign *design, GPtrArray *const *names)
 {
     /* Names of Services, of Pods, of the gateway's routes, and of run.yaml. */
     static const char *const taken[] = {
@@ -263,7 +263,7 @@ static void check_driver_names(const Design *design, GPtrArray *const *names)
     }
 }
 
-static void check_spark(const Design *design)
+static void check_spark(const StackDesign *design)
 {
     const typeof(design->engines->spark) *spark = &design->engines->spark;
     check_driver_names(design, &spark->routes);
@@ -276,7 +276,7 @@ static void check_spark(const Design *design)
     }
 }
 
-static void check_services(const Design *design)
+static void check_services(const StackDesign *design)
 {
     const ConfigServices *services = design->services;
     refuse_flag(design, &services->superset.ssl, "the gateway speaks plain HTTP to Superset");
@@ -285,7 +285,7 @@ static void check_services(const Design *design)
             refuse_flag(design, &services->superset.enabled, "MR3 2.4 has no Superset");
         refuse_flag(design, &services->timeline.kerberos, "MR3 2.4 has no Timeline Server");
     }
-    ConfigResources prometheus = design_prometheus(design);
+    ConfigResources prometheus = stack_design_prometheus(design);
     if (services->timeline.enabled && prometheus.cpu < 0.01)
         complain(design, &services->timeline.total.cpu, "%g leaves nothing for Prometheus",
                  services->timeline.total.cpu);
@@ -301,7 +301,7 @@ static void check_services(const Design *design)
         require(design, ranger[i], "Ranger");
 }
 
-static void check_principal(const Design *design, const KeyFile *file)
+static void check_principal(const StackDesign *design, const StackKeyFile *file)
 {
     const char *principal = *file->principal, *realm = design->basics->kerberos.realm;
     const char *at = principal ? strchr(principal, '@') : NULL;
@@ -311,35 +311,36 @@ static void check_principal(const Design *design, const KeyFile *file)
         complain(design, file->principal, "\"%s\" cannot work; it must be %s", principal, file->expected);
     else if (at && realm && !g_str_equal(at + 1, realm))
         complain(design, file->principal, "\"%s\" is not in the realm %s", principal, realm);
-    if (principal && !file->needer)
+    if (principal && !file->required_by)
         require(design, file->path, "the principal beside it");
 }
 
-/* `paths` has the path of each file so far under its name, which is its key in a Secret. */
-static void check_key_file(const Design *design, const KeyFile *file, GHashTable *paths)
+/* A file's base name is its key in a Secret, so two different files may not share one. `paths` maps the base names
+ * seen so far to their paths. */
+static void check_key_file(const StackDesign *design, const StackKeyFile *file, GHashTable *paths)
 {
     g_autoptr(GError) error = NULL;
-    g_autoptr(GString) bytes = key_file_read(file, &error);
+    g_autoptr(GString) bytes = stack_key_file_read(file, &error);
     char *name = g_path_get_basename(*file->path);
-    const char *namesake = g_hash_table_lookup(paths, name);
+    const char *other_path = g_hash_table_lookup(paths, name);
     if (!bytes)
         complain(design, *file->data ? file->data : file->path, "%s", error->message);
     else if (bytes->len == 0)
         complain(design, file->path, "%s is empty", *file->path);
-    else if (namesake && !g_str_equal(namesake, *file->path))
-        complain(design, file->path, "%s has the name of %s; rename one", *file->path, namesake);
+    else if (other_path && !g_str_equal(other_path, *file->path))
+        complain(design, file->path, "%s has the name of %s; rename one", *file->path, other_path);
     g_hash_table_insert(paths, name, *file->path);
 }
 
-static void check_secrets(const Design *design)
+static void check_secrets(const StackDesign *design)
 {
-    g_autoptr(GArray) files = design_key_files(design);
+    g_autoptr(GArray) files = stack_key_files_list(design);
     g_autoptr(GHashTable) paths = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    for (const KeyFile *file = (KeyFile *)files->data; file->name; file++) {
-        if (file->needer)
-            require(design, file->path, file->needer);
-        if (file->needer && file->path == &design->keys->keystore)
-            require(design, &design->keys->store_password, file->needer);
+    for (const StackKeyFile *file = (StackKeyFile *)files->data; file->name; file++) {
+        if (file->required_by)
+            require(design, file->path, file->required_by);
+        if (file->required_by && file->path == &design->keys->keystore)
+            require(design, &design->keys->store_password, file->required_by);
         if (file->used && file->principal)
             check_principal(design, file);
         if (file->used && *file->path)
@@ -355,9 +356,9 @@ static void check_secrets(const Design *design)
 
 void stack_check(Options *options)
 {
-    check_text(options);
-    Design design = design_read(options);
-    check_zero_sizes(&design);
+    stack_check_text(options);
+    StackDesign design = stack_design_read(options);
+    stack_check_zero_sizes(&design);
     check_basics(&design);
     check_metastore(&design);
     check_hive(&design);

@@ -1,28 +1,30 @@
-/* MR3's own examples give a size of 0 to a part that does not run. Here it is refused for each part that does. */
+/* MR3's own examples give a size of 0 to a part that does not run. So the option tables allow 0, and this
+ * file refuses it for each part that does run. */
 #include "stack/internal.h"
 
 typedef struct {
-    const char *keys; /* how they start */
+    const char *prefix; /* of the part's keys */
     bool unused;
 } Part;
 
-static bool is_unused(const Design *design, const char *key)
+static bool is_unused(const StackDesign *design, const char *key)
 {
+    /* The first prefix that matches counts. */
     const Part parts[] = {
-        { .keys = "basics.createPersistentVolume.", .unused = design->basics->volume_mode != CONFIG_VOLUME_CREATE },
-        { .keys = "basics.persistentVolumeClaim.", .unused = !design->volume },
-        { .keys = "metastore.", .unused = design->metastore->kind == CONFIG_METASTORE_EXTERNAL },
-        { .keys = "worker.llapIo.", .unused = !design->engines->hive.llap },
-        { .keys = "ranger.", .unused = !design->ranger },
-        { .keys = "superset.", .unused = !design->superset },
-        { .keys = "sparkmr3.", .unused = !design->spark },
-        { .keys = "driver.", .unused = design->engines->spark.drivers->len == 0 },
-        { .keys = "timeline.apacheResources.", .unused = !design->gateway },
-        { .keys = "timeline.prometheusResources.", .unused = true }, /* without a size, it gets the rest */
-        { .keys = "timeline.", .unused = !design->services->timeline.enabled },
+        { .prefix = "basics.createPersistentVolume.", .unused = design->basics->volume_mode != CONFIG_VOLUME_CREATE },
+        { .prefix = "basics.persistentVolumeClaim.", .unused = !design->volume },
+        { .prefix = "metastore.", .unused = design->metastore->kind == CONFIG_METASTORE_EXTERNAL },
+        { .prefix = "worker.llapIo.", .unused = !design->engines->hive.llap },
+        { .prefix = "ranger.", .unused = !design->ranger },
+        { .prefix = "superset.", .unused = !design->superset },
+        { .prefix = "sparkmr3.", .unused = !design->spark },
+        { .prefix = "driver.", .unused = design->engines->spark.drivers->len == 0 },
+        { .prefix = "timeline.apacheResources.", .unused = !design->gateway },
+        { .prefix = "timeline.prometheusResources.", .unused = true }, /* without a size, it gets the rest */
+        { .prefix = "timeline.", .unused = !design->services->timeline.enabled },
     };
     for (size_t i = 0; i < G_N_ELEMENTS(parts); i++) {
-        if (g_str_has_prefix(key, parts[i].keys))
+        if (g_str_has_prefix(key, parts[i].prefix))
             return parts[i].unused;
     }
     return false;
@@ -33,7 +35,7 @@ static bool is_zero(const Option *row, const void *field)
     return row->type == OPTION_INTEGER ? *(const int64_t *)field == 0 : *(const double *)field == 0;
 }
 
-void check_zero_sizes(const Design *design)
+void stack_check_zero_sizes(const StackDesign *design)
 {
     const OptionGroup *const groups[] = { STACK_GROUPS };
     for (size_t i = 0; i < G_N_ELEMENTS(groups); i++) {

@@ -1,11 +1,12 @@
-/* The form of each text field. Values reach files and command lines that have no way to quote, so forms are narrow. */
+/* Checks the syntax of each text field. The images' scripts put values in files and on command lines that have no way
+ * to quote them, so the patterns are strict. */
 #include "base/secret.h"
 #include "stack/internal.h"
 
 typedef struct {
     const char *pattern, *description;
     GRegex *regex; /* compiled at its first use */
-} Form;
+} Syntax;
 
 #define LABEL "[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?"
 #define SUBDOMAIN "(?=.{1,253}$)" LABEL "(\\." LABEL ")*"
@@ -17,46 +18,60 @@ typedef struct {
 #define KEY "((?=[^/]{1,253}/)" LABEL "(\\." LABEL ")*/)?" NAME
 #define NO_PARENT "(?!.*/\\.\\.(/|$))"
 
-static Form label = { LABEL, "a name of at most 63 lower-case letters, digits and hyphens" };
-static Form service = { "(?=[a-z])" LABEL, "a name of lower-case letters, digits and hyphens, a letter first" };
-static Form subdomain = { SUBDOMAIN, "a name of lower-case letters, digits, hyphens and dots" };
-static Form label_key = { KEY, "a Kubernetes label key" };
-static Form label_value = { NAME, "a Kubernetes label value" };
-static Form taint = { KEY "(=" NAME ")?:(NoSchedule|PreferNoSchedule|NoExecute)",
-                      "KEY[=VALUE]:EFFECT, where EFFECT is NoSchedule, PreferNoSchedule or NoExecute" };
-static Form ipv4 = { IPV4, "an IPv4 address" };
-static Form external_ip = { "127\\.0\\.0\\.1|(?!0\\.|127\\.|169\\.254\\.|224\\.0\\.0\\.)" IPV4,
-                            "an IPv4 address that a Service can have" };
-static Form annotation = { "(?s).{1,65535}", "text of under 64 KiB" };
-static Form csi_driver = { "(?i)(?=.{1,63}$)" SUBDOMAIN, "a name of at most 63 letters, digits, hyphens and dots" };
-static Form host = { HOST, "a host name or IPv4 address, with no port" };
-static Form server = { HOST PORT, "HOST or HOST:PORT" };
-static Form servers = { HOST PORT "(," HOST PORT ")*", "HOST or HOST:PORT, or several with only commas between" };
-static Form endpoint = { "(https?://)?" HOST PORT "(/[-\\w./]*)?", "a URL such as http://HOST:PORT" };
-static Form ldap_url = { "ldaps?://\\S+( ldaps?://\\S+)*", "a URL such as ldaps://HOST:PORT" };
-static Form folder = { NO_PARENT "/[-\\w./+@]*", "an absolute path of letters, digits and -_./+@, with no .." };
-static Form volume_path = { NO_PARENT "/.*", "an absolute path with no .." };
-static Form location = { "((s3a|gs|hdfs)://|/opt/mr3-run/work-dir/)[-\\w./:=+@%]+",
-                         "an s3a://, gs:// or hdfs:// URL or a folder under /opt/mr3-run/work-dir/, "
-                         "free of blanks and quotes" };
-static Form image = { "\\w[-\\w./:]*(?<![:/])(@sha256:[0-9a-f]{64})?", "an image such as NAME:TAG" };
-static Form word = { "[-\\w.]+", "a name of letters, digits and -_." };
-static Form http_path = { "[-\\w./]+", "a path of letters, digits and -_./" };
-static Form principal = { "[-\\w./]+@[-\\w.]+", "a principal such as NAME/HOST@REALM" };
-static Form key_file = { "(.*/)?\\w[-\\w.]*", "a file whose name has only letters, digits and -_." };
-static Form jceks = { "(.*/)?\\w[-\\w.]*jceks", "a .jceks file whose name has only letters, digits and -_." };
-static Form jks = { "(.*/)?\\w[-\\w.]*jks", "a .jks file whose name has only letters, digits and -_." };
-static Form variable = { "[A-Za-z_]\\w*", "the name of an environment variable" };
-static Form site_key = { "[^\\s=:#!\\\\<>]+", "a site key" };
+static Syntax label = { .pattern = LABEL,
+                        .description = "a name of at most 63 lower-case letters, digits and hyphens" };
+static Syntax service = { .pattern = "(?=[a-z])" LABEL,
+                          .description = "a name of lower-case letters, digits and hyphens, a letter first" };
+static Syntax subdomain = { .pattern = SUBDOMAIN,
+                            .description = "a name of lower-case letters, digits, hyphens and dots" };
+static Syntax label_key = { .pattern = KEY, .description = "a Kubernetes label key" };
+static Syntax label_value = { .pattern = NAME, .description = "a Kubernetes label value" };
+static Syntax taint = { .pattern = KEY "(=" NAME ")?:(NoSchedule|PreferNoSchedule|NoExecute)",
+                        .description =
+                            "KEY[=VALUE]:EFFECT, where EFFECT is NoSchedule, PreferNoSchedule or NoExecute" };
+static Syntax ipv4 = { .pattern = IPV4, .description = "an IPv4 address" };
+static Syntax external_ip = { .pattern = "127\\.0\\.0\\.1|(?!0\\.|127\\.|169\\.254\\.|224\\.0\\.0\\.)" IPV4,
+                              .description = "an IPv4 address that a Service can have" };
+static Syntax annotation = { .pattern = "(?s).{1,65535}", .description = "text of under 64 KiB" };
+static Syntax csi_driver = { .pattern = "(?i)(?=.{1,63}$)" SUBDOMAIN,
+                             .description = "a name of at most 63 letters, digits, hyphens and dots" };
+static Syntax host = { .pattern = HOST, .description = "a host name or IPv4 address, with no port" };
+static Syntax server = { .pattern = HOST PORT, .description = "HOST or HOST:PORT" };
+static Syntax servers = { .pattern = HOST PORT "(," HOST PORT ")*",
+                          .description = "HOST or HOST:PORT, or several with only commas between" };
+static Syntax endpoint = { .pattern = "(https?://)?" HOST PORT "(/[-\\w./]*)?",
+                           .description = "a URL such as http://HOST:PORT" };
+static Syntax ldap_url = { .pattern = "ldaps?://\\S+( ldaps?://\\S+)*",
+                           .description = "a URL such as ldaps://HOST:PORT" };
+static Syntax folder = { .pattern = NO_PARENT "/[-\\w./+@]*",
+                         .description = "an absolute path of letters, digits and -_./+@, with no .." };
+static Syntax volume_path = { .pattern = NO_PARENT "/.*", .description = "an absolute path with no .." };
+static Syntax location = { .pattern = "((s3a|gs|hdfs)://|/opt/mr3-run/work-dir/)[-\\w./:=+@%]+",
+                           .description = "an s3a://, gs:// or hdfs:// URL or a folder under /opt/mr3-run/work-dir/, "
+                                          "free of blanks and quotes" };
+static Syntax image = { .pattern = "\\w[-\\w./:]*(?<![:/])(@sha256:[0-9a-f]{64})?",
+                        .description = "an image such as NAME:TAG" };
+static Syntax word = { .pattern = "[-\\w.]+", .description = "a name of letters, digits and -_." };
+static Syntax http_path = { .pattern = "[-\\w./]+", .description = "a path of letters, digits and -_./" };
+static Syntax principal = { .pattern = "[-\\w./]+@[-\\w.]+", .description = "a principal such as NAME/HOST@REALM" };
+static Syntax key_file = { .pattern = "(.*/)?\\w[-\\w.]*",
+                           .description = "a file whose name has only letters, digits and -_." };
+static Syntax jceks = { .pattern = "(.*/)?\\w[-\\w.]*jceks",
+                        .description = "a .jceks file whose name has only letters, digits and -_." };
+static Syntax jks = { .pattern = "(.*/)?\\w[-\\w.]*jks",
+                      .description = "a .jks file whose name has only letters, digits and -_." };
+static Syntax variable = { .pattern = "[A-Za-z_]\\w*", .description = "the name of an environment variable" };
+static Syntax site_key = { .pattern = "[^\\s=:#!\\\\<>]+", .description = "a site key" };
 /* The images' scripts expand these unquoted, and Ranger's setup refuses quotes. */
-static Form bare_password = { "[^\\s\"'`\\\\*?[]+", "free of blanks, quotes and \\*?[, as the images demand" };
+static Syntax bare_password = { .pattern = "[^\\s\"'`\\\\*?[]+",
+                                .description = "free of blanks, quotes and \\*?[, as the images demand" };
 
-/* The first row that matches a field's key counts. In a record the key is relative. */
+/* Each row is a glob of keys, and their syntax. The first that matches counts. In a record the key is relative. */
 static struct {
     const char *keys;
-    Form *form;
+    Syntax *syntax;
     GPatternSpec *pattern; /* compiled at its first use */
-} forms[] = {
+} rules[] = {
     { "basics.namespace", &label },
     { "basics.clientNamespaces", &label },
     { "basics.warehouseDir", &location },
@@ -106,26 +121,26 @@ static struct {
     { "name", &variable },
 };
 
-static Form *form_of(const Option *row)
+static Syntax *syntax_of(const Option *row)
 {
-    for (size_t i = 0; i < G_N_ELEMENTS(forms); i++) {
-        forms[i].pattern = forms[i].pattern ?: g_pattern_spec_new(forms[i].keys);
-        if (g_pattern_spec_match_string(forms[i].pattern, row->key))
-            return forms[i].form;
+    for (size_t i = 0; i < G_N_ELEMENTS(rules); i++) {
+        rules[i].pattern = rules[i].pattern ?: g_pattern_spec_new(rules[i].keys);
+        if (g_pattern_spec_match_string(rules[i].pattern, row->key))
+            return rules[i].syntax;
     }
     return NULL;
 }
 
-static bool matches(Form *form, const char *text)
+static bool matches(Syntax *syntax, const char *text)
 {
-    if (!form->regex) {
-        g_autofree char *whole = g_strconcat("^(", form->pattern, ")$", NULL);
-        form->regex = g_regex_new(whole, G_REGEX_RAW | G_REGEX_DOLLAR_ENDONLY, 0, NULL);
+    if (!syntax->regex) {
+        g_autofree char *whole = g_strconcat("^(", syntax->pattern, ")$", NULL);
+        syntax->regex = g_regex_new(whole, G_REGEX_RAW | G_REGEX_DOLLAR_ENDONLY, 0, NULL);
     }
-    return g_regex_match(form->regex, text, 0, NULL);
+    return g_regex_match(syntax->regex, text, 0, NULL);
 }
 
-bool text_is_printable(const char *text)
+bool stack_text_is_printable(const char *text)
 {
     for (const char *c = text; *c; c++) {
         if (g_ascii_iscntrl(*c) && *c != '\t' && *c != '\n')
@@ -134,16 +149,16 @@ bool text_is_printable(const char *text)
     return g_utf8_validate(text, -1, NULL) && !strstr(text, "\xEF\xBF\xBE") && !strstr(text, "\xEF\xBF\xBF");
 }
 
-static void check_form(Options *options, const void *field, const char *text, Form *form, bool secret)
+static void check_syntax(Options *options, const void *field, const char *text, Syntax *syntax, bool secret)
 {
-    if (!text_is_printable(text))
+    if (!stack_text_is_printable(text))
         options_complain(options, field, "the value must be UTF-8 text with no control characters");
     else if (!secret && secret_risk("", text) == SECRET_CERTAIN)
         options_complain(options, field, "a password in a URL would end up in a ConfigMap; use secret.secretEnvVars");
-    else if (form && secret && !matches(form, text))
-        options_complain(options, field, "the value must be %s", form->description);
-    else if (form && !matches(form, text))
-        options_complain(options, field, "\"%s\" is not %s", text, form->description);
+    else if (syntax && secret && !matches(syntax, text))
+        options_complain(options, field, "the value must be %s", syntax->description);
+    else if (syntax && !matches(syntax, text))
+        options_complain(options, field, "\"%s\" is not %s", text, syntax->description);
 }
 
 static void check_string(Options *options, const Option *row, char **field)
@@ -152,10 +167,10 @@ static void check_string(Options *options, const Option *row, char **field)
         return;
     if (*field && !row->secret && row->type == OPTION_STRING)
         g_strstrip(*field);
-    Form *form = form_of(row);
+    Syntax *syntax = syntax_of(row);
     if (*field && **field)
-        check_form(options, field, *field, form, row->secret);
-    else if (row->fallback || row->required || form == &image)
+        check_syntax(options, field, *field, syntax, row->secret);
+    else if (row->fallback || row->required || syntax == &image)
         options_complain(options, field, "the value may not be empty");
     else
         g_clear_pointer(field, g_free);
@@ -163,11 +178,11 @@ static void check_string(Options *options, const Option *row, char **field)
 
 static void check_words(Options *options, const Option *row, GPtrArray **field)
 {
-    Form *form = form_of(row);
+    Syntax *syntax = syntax_of(row);
     g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
     for (guint i = 0; i < (*field)->len; i++) {
         char *text = (*field)->pdata[i];
-        check_form(options, field, text, form, false);
+        check_syntax(options, field, text, syntax, false);
         if (!g_hash_table_add(seen, text))
             options_complain(options, field, "\"%s\" is given twice", text);
     }
@@ -177,11 +192,12 @@ static void check_site_keys(Options *options, GPtrArray **field)
 {
     for (guint i = 0; i < (*field)->len; i++) {
         const OptionPair *pair = (*field)->pdata[i];
-        /* In KEY=VALUE, or KEY:VALUE with no blank, the key would bring its secret into the message. */
+        /* A user who writes KEY=VALUE or KEY:VALUE makes the value part of the key. It may be a secret, so it is cut
+         * off before any message shows the key. */
         g_autofree char *key = g_strndup(pair->key, strcspn(pair->key, "=:") + 1);
-        check_form(options, field, key, &site_key, false);
-        check_form(options, field, pair->value, NULL, false);
-        /* A secret in the value's own form has had its message. A password of _ is in Hadoop's key store. */
+        check_syntax(options, field, key, &site_key, false);
+        check_syntax(options, field, pair->value, NULL, false);
+        /* A URL with a password was reported just above. The value _ means that Hadoop's key store has the password. */
         bool plain = secret_risk("", pair->value) != SECRET_CERTAIN && !g_str_equal(pair->value, "_");
         if (plain && secret_risk(key, pair->value) == SECRET_CERTAIN)
             options_complain(options, field,
@@ -209,10 +225,10 @@ static void check_group(Options *options, const OptionGroup *group, char *values
 void stack_check_namespace(Options *options)
 {
     ConfigBasics *basics = options_get(options, &config_basics_group);
-    check_form(options, &basics->namespace, g_strstrip(basics->namespace), &label, false);
+    check_syntax(options, &basics->namespace, g_strstrip(basics->namespace), &label, false);
 }
 
-void check_text(Options *options)
+void stack_check_text(Options *options)
 {
     const OptionGroup *const groups[] = { STACK_GROUPS };
     for (size_t i = 0; i < G_N_ELEMENTS(groups); i++)

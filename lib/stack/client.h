@@ -1,46 +1,35 @@
-/* The settings with which other programs use a Metastore, HiveServer2 and warehouse. They are in data/clients/. */
+/* The settings with which other programs use a Metastore, HiveServer2 and warehouse. To add a program, write its
+ * template in data/clients/ and list it in client.c. */
 #pragma once
 
-#include "config/config.h"
-
-typedef enum {
-    CLIENT_SPARK,
-    CLIENT_TRINO,
-    CLIENT_PRESTO,
-    CLIENT_IMPALA,
-    CLIENT_HUE,
-    CLIENT_BEELINE,
-    CLIENT_ODBC,
-} Client;
-
-/* Indexed by Client; ends in NULL. */
-extern const char *const client_names[];
-
-/* The servers, as a deployment file describes them. */
-typedef struct {
-    const ConfigBasics *basics;
-    const ConfigMetastore *metastore;
-    const ConfigDatabase *database;
-    const ConfigHive *hive;
-    const ConfigLogin *login;
-    const ConfigVariables *variables;
-
-    const char *hive_release;       /* such as 4.0.1 */
-    const char *metastore_password; /* of login->user; NULL when the Metastore asks for none */
-} ClientServers;
+#include "config/installation.h"
 
 typedef struct {
-    Client client;
-    bool direct;             /* Spark opens the Metastore's database itself */
+    const char *name;
+    const char *file;     /* its template, in data/clients/ */
+    bool uses_metastore;  /* it talks to the Metastore and the warehouse, and not to HiveServer2 */
+    bool has_hive_jars;   /* it runs Hive's own code, so it can send the Metastore a password, or open its database */
+    bool uses_our_driver; /* it needs the path of our ODBC driver */
+} StackClient;
+
+/* These two return NULL past the last client. */
+const StackClient *stack_client_get(int index);
+const char *stack_client_name(int index);
+
+typedef struct {
+    const StackClient *client;
+    bool direct;             /* the client opens the Metastore's database itself */
     const char *hive_jars;   /* a folder with Hive's jars for Spark; NULL has Spark download them */
     const char *odbc_driver; /* the path of our driver */
-    bool show_secrets;       /* else CLIENT_HIDDEN stands for each */
-} ClientRequest;
+    bool show_secrets;       /* else STACK_CLIENT_HIDDEN stands for each */
+} StackClientRequest;
 
-#define CLIENT_HIDDEN "HIDDEN_SECRET"
+#define STACK_CLIENT_HIDDEN "HIDDEN_SECRET"
+
+/* The configured installation, as the client is to reach it. A HiveServer2 that is not open to the outside gets the
+ * address of a port forward, and the user is told to start one. */
+ConfigInstallation stack_client_read_installation(const StackClient *client, const Options *options);
 
 /* One file in the client's own format. It starts with a comment. */
-MUST_CHECK char *client_config(const ClientServers *servers, const ClientRequest *request, GError **error);
-
-/* Whether the client talks to the Metastore, and not to HiveServer2. */
-bool client_uses_metastore(Client client);
+MUST_CHECK char *stack_client_render(const ConfigInstallation *servers, const StackClientRequest *request,
+                                     GError **error);

@@ -1,10 +1,17 @@
+/* Applying takes these steps, of which the first two change nothing:
+ *   1. Fetch the live objects, and refuse to overwrite someone else's.
+ *   2. Have the server check the new objects in a dry run.
+ *   3. Delete what runs on old settings, and wait until it has gone.
+ *   4. Apply the objects.
+ *   5. Delete our objects that the stack no longer has.
+ * Every step starts from what is in the cluster, so no state is kept between runs. */
 #include "stack/cluster.h"
 
 #include "base/interrupt.h"
 #include "base/log.h"
 #include "stack/live.h"
 
-/* "a, b, c and 4 more". */
+/* The first few names of a set, as in "a, b, c, d and 4 more". */
 static char *list_some(json_t *set)
 {
     enum { SHOWN = 4 };
@@ -25,19 +32,20 @@ static char *list_some(json_t *set)
 
 /* Which live objects are to go. */
 typedef struct {
-    Engines engines;      /* with their clients */
-    const json_t *wanted; /* the stale Pods among these; may be NULL */
-    bool ours, data;      /* all that we made; the volume and its claim */
+    StackEngineSet engines; /* these engines, with their clients */
+    const json_t *wanted;   /* the Pods of this set that are stale; may be NULL */
+    bool ours;              /* all that we made, except data */
+    bool data;              /* the volume and its claim */
 } Removal;
 
 static json_t *select_removed(const Removal *removal, json_t *live)
 {
-    json_t *found = live_engine_objects(live, removal->engines);
-    json_object_update_new(found, live_stale_pods(live, removal->wanted));
+    json_t *found = stack_live_engine_objects(live, removal->engines);
+    json_object_update_new(found, stack_live_stale_pods(live, removal->wanted));
     if (removal->ours)
-        json_object_update_new(found, live_unwanted(live, NULL));
+        json_object_update_new(found, stack_live_unwanted(live, NULL));
     if (removal->data)
-        json_object_update_new(found, live_select(live, live_is_our_data));
+        json_object_update_new(found, stack_live_select(live, stack_live_is_our_data));
     return found;
 }
 
@@ -69,18 +77,19 @@ static bool remove_all(const Kubectl *kubectl, const Removal *removal, double ti
         if (!delete_set(kubectl, left, error) || !interrupt_sleep(MIN(round, 2), error))
             return false;
         json_decref(*live);
-        if (!(*live = live_fetch(kubectl, error)))
+        *live = stack_live_fetch(kubectl, error);
+        if (!*live)
             return false;
     }
 }
 
-json_t *cluster_delete(const Kubectl *kubectl, bool with_data, double timeout, GError **error)
+json_t *stack_cluster_delete(const Kubectl *kubectl, bool with_data, double timeout, GError **error)
 {
-    g_autoptr(json_t) live = live_fetch(kubectl, error);
+    g_autoptr(json_t) live = stack_live_fetch(kubectl, error);
     if (!live)
         return NULL;
-    /* MR3's Pods go first: only while our objects stand can they be told from those of someone else's MR3. */
-    Removal engines = { .engines = live_has_stack(live) ? ALL_ENGINES : 0 };
+    /* MR3's Pods go first: once our own objects have gone, they could not be told from someone else's. */
+    Removal engines = { .engines = stack_live_has_stack(live) ? STACK_ALL_ENGINES : 0 };
     Removal rest = { .ours = true, .data = with_data };
     g_autoptr(json_t) removed = json_object();
     if (!remove_all(kubectl, &engines, timeout, &live, removed, error) ||
@@ -98,19 +107,20 @@ json_t *cluster_delete(const Kubectl *kubectl, bool with_data, double timeout, G
 static bool check_ownership(const Stack *stack, json_t *live, GError **error)
 {
     g_autoptr(json_t) foreign = json_object();
-    bool deployed = live_has_stack(live);
+    bool deployed = stack_live_has_stack(live);
     const char *name;
     json_t *object;
     json_object_foreach (live, name, object) {
-        bool in_the_way = json_object_get(stack->all, name) && !kube_is(object, "Namespace") && !live_is_ours(object);
-        if (in_the_way || (!deployed && live_is_mr3(object)))
+        bool in_the_way =
+            json_object_get(stack->all, name) && !kube_is(object, "Namespace") && !stack_live_is_ours(object);
+        if (in_the_way || (!deployed && stack_live_is_mr3(object)))
             json_object_set(foreign, name, object);
     }
     g_autofree char *names = list_some(foreign);
     if (*names)
         return fail(error, ERROR_FAILED,
                     "mr3ctl did not make %s; choose another namespace, or take them over with apply --force", names);
-    if (live_has_other_keys(live, stack))
+    if (stack_live_has_other_keys(live, stack))
         return fail(error, ERROR_FAILED,
                     "the stack in the cluster was made with other generated secrets; copy that file to %s. "
                     "apply --force replaces them, and Superset and Grafana then lose the passwords they stored",
@@ -118,38 +128,38 @@ static bool check_ownership(const Stack *stack, json_t *live, GError **error)
     return true;
 }
 
-/* The server takes a change to an object that is being deleted, and then deletes it all the same. */
-static bool check_nothing_ends(const Stack *stack, json_t *live, const json_t *doomed, GError **error)
+/* The server accepts a change to an object that is being deleted, and then deletes it anyway. */
+static bool check_none_terminating(const Stack *stack, json_t *live, const json_t *to_delete, GError **error)
 {
     const char *name;
     json_t *object;
     json_object_foreach (live, name, object) {
-        if (live_is_ending(object) && json_object_get(stack->all, name) && !json_object_get(doomed, name))
+        if (stack_live_is_terminating(object) && json_object_get(stack->all, name) && !json_object_get(to_delete, name))
             return fail(error, ERROR_FAILED, "%s is being deleted; apply again when it has gone", name);
     }
     return true;
 }
 
-/* A Pod cannot be changed, and a rehearsed binding is refused while the role that it names is only rehearsed. */
-static bool can_be_rehearsed(const json_t *object)
+/* A dry run would refuse any change to a Pod, and a binding to a role that does not exist yet. */
+static bool allows_dry_run(const json_t *object)
 {
     return !kube_is(object, "Pod") && !json_get(object, "roleRef");
 }
 
-static bool rehearse(const Kubectl *kubectl, const Stack *stack, GError **error)
+static bool apply_dry_run(const Kubectl *kubectl, const Stack *stack, GError **error)
 {
-    g_autoptr(json_t) rehearsed = live_select(stack->all, can_be_rehearsed);
-    g_autoptr(json_t) objects = kube_list(rehearsed);
+    g_autoptr(json_t) checked = stack_live_select(stack->all, allows_dry_run);
+    g_autoptr(json_t) objects = kube_list(checked);
     return kubectl_apply(kubectl, objects, true, error);
 }
 
-/* The cluster adds to a Pod's lists when it admits it, so a Pod that stands is not sent again. */
+/* The cluster adds volumes and tolerations to a Pod when it admits it, so sending the Pod again would be refused. */
 static bool is_sent_once(const json_t *object)
 {
     return kube_is(object, "Pod") || kube_is(object, "Namespace");
 }
 
-static bool send(const Kubectl *kubectl, const Stack *stack, const json_t *live, GError **error)
+static bool apply_objects(const Kubectl *kubectl, const Stack *stack, const json_t *live, GError **error)
 {
     g_autoptr(json_t) sent = json_array();
     const char *name;
@@ -162,28 +172,30 @@ static bool send(const Kubectl *kubectl, const Stack *stack, const json_t *live,
     return kubectl_apply(kubectl, sent, false, error);
 }
 
-bool cluster_apply(const Kubectl *kubectl, const Stack *stack, bool force, double timeout, GError **error)
+bool stack_cluster_apply(const Kubectl *kubectl, const Stack *stack, bool force, double timeout, GError **error)
 {
-    g_autoptr(json_t) live = live_fetch(kubectl, error);
+    g_autoptr(json_t) live = stack_live_fetch(kubectl, error);
     if (!live || (!force && !check_ownership(stack, live, error)))
         return false;
-    Removal stale = { .engines = live_stale_engines(live, stack), .wanted = stack->all };
-    g_autoptr(json_t) doomed = select_removed(&stale, live);
-    if (!check_nothing_ends(stack, live, doomed, error))
+    Removal stale = { .engines = stack_live_stale_engines(live, stack), .wanted = stack->all };
+    g_autoptr(json_t) to_delete = select_removed(&stale, live);
+    if (!check_none_terminating(stack, live, to_delete, error))
         return false;
 
     /* kubectl goes on after an object that is refused. So nothing that runs is touched until the server has agreed to
      * all of them, which it can do only in a namespace that exists. */
     g_autofree char *namespace = g_strconcat("namespace/", stack->namespace, NULL);
-    if ((json_object_get(live, namespace) && !rehearse(kubectl, stack, error)) ||
-        !remove_all(kubectl, &stale, timeout, &live, doomed, error) || !send(kubectl, stack, live, error))
+    if (json_object_get(live, namespace) && !apply_dry_run(kubectl, stack, error))
+        return false;
+    if (!remove_all(kubectl, &stale, timeout, &live, to_delete, error) || !apply_objects(kubectl, stack, live, error))
         return false;
 
-    g_autoptr(json_t) unwanted = live_unwanted(live, stack->all);
+    g_autoptr(json_t) unwanted = stack_live_unwanted(live, stack->all);
     g_autofree char *names = list_some(unwanted);
-    if (*names)
-        log_info("Deleting %s, which the stack no longer has", names);
-    return !*names || delete_set(kubectl, unwanted, error);
+    if (!*names)
+        return true;
+    log_info("Deleting %s, which the stack no longer has", names);
+    return delete_set(kubectl, unwanted, error);
 }
 
 /* ---- Comparing */
@@ -204,9 +216,9 @@ static bool same_data(const json_t *one, const json_t *other)
     return json_object_size(data) + json_object_size(others) == 0 || json_equal(data, others);
 }
 
-char *cluster_diff(const Kubectl *kubectl, const Stack *stack, GError **error)
+char *stack_cluster_diff(const Kubectl *kubectl, const Stack *stack, GError **error)
 {
-    g_autoptr(json_t) live = live_fetch(kubectl, error);
+    g_autoptr(json_t) live = stack_live_fetch(kubectl, error);
     if (!live || !check_ownership(stack, live, error))
         return NULL;
 
@@ -214,20 +226,21 @@ char *cluster_diff(const Kubectl *kubectl, const Stack *stack, GError **error)
     g_autoptr(json_t) comparable = json_array();
     const char *name;
     json_object_foreach (stack->all, name, object) {
-        const json_t *twin = json_object_get(live, name);
-        if (!twin)
+        const json_t *counterpart = json_object_get(live, name);
+        if (!counterpart)
             json_object_set(missing, name, object);
-        else if (kube_is(object, "Secret") && !(live_same(object, twin) && same_data(object, twin)))
+        else if (kube_is(object, "Secret") &&
+                 !(stack_live_same_checksum(object, counterpart) && same_data(object, counterpart)))
             json_object_set(secrets, name, object);
         else if (!kube_is(object, "Secret") && !is_sent_once(object))
             json_array_append(comparable, object);
     }
     g_autoptr(GString) text = g_string_new(NULL);
-    Removal stale = { .engines = live_stale_engines(live, stack), .wanted = stack->all };
+    Removal stale = { .engines = stack_live_stale_engines(live, stack), .wanted = stack->all };
     describe_each(text, "create", missing);
     describe_each(text, "change", secrets);
     describe_each(text, "replace", select_removed(&stale, live));
-    describe_each(text, "delete", live_unwanted(live, stack->all));
+    describe_each(text, "delete", stack_live_unwanted(live, stack->all));
     g_autofree char *lines = json_array_size(comparable) ? kubectl_diff(kubectl, comparable, error) : g_strdup("");
     return lines ? g_strconcat(lines, text->str, NULL) : NULL;
 }

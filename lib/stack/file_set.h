@@ -16,6 +16,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(StackFileSet, stack_file_set_free)
 /* `path` is in the folder. */
 MUST_CHECK bool stack_file_set_add(StackFileSet *set, const char *path, const char *text, GError **error);
 
-/* Even after kill -9, no new file stands beside an earlier copy of another. The first is always there, old or new, but
- * the others may then be missing. */
+/* Even kill -9 never leaves a mixture of old and new files. The first file is always there, old or new, but the
+ * others may then be missing. */
 MUST_CHECK bool stack_file_set_commit(StackFileSet *set, GError **error);

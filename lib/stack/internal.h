@@ -7,7 +7,7 @@
 #define STACK_CHECKSUM "mr3ctl/checksum"
 #define STACK_OWNER_LABEL "app.kubernetes.io/managed-by"
 
-/* The sections, and which parts of the stack they ask for. */
+/* The sections of the configuration, and which parts of the stack they ask for. */
 typedef struct {
     Options *options;
     ConfigBasics *basics;
@@ -22,65 +22,69 @@ typedef struct {
 
     bool volume, kerberos, ranger, superset, spark, timeline_server, gateway;
     bool uses_s3;
-} Design;
+} StackDesign;
 
 /* design.c */
 
-Design design_read(Options *options);
+StackDesign stack_design_read(Options *options);
 
-/* ConfigPvType; -1 when neither pvType nor exactly one block says. */
-int design_volume_type(const Design *design);
+/* ConfigPvType; -1 when pvType is unset and the file does not fill in exactly one of its blocks. */
+int stack_design_volume_type(const StackDesign *design);
 
-ConfigResources design_prometheus(const Design *design);
+/* Prometheus's own size if one is given, and otherwise what the rest of the timeline Pod leaves. */
+ConfigResources stack_design_prometheus(const StackDesign *design);
 
-/* A keytab or key store. */
+/* key_files.c */
+
+/* A keytab or key store. The pointers are to fields of the options, so that a message can say where each was set. */
 typedef struct {
     const char *name; /* in the templates */
     char **path;
-    char **data;        /* the content in base 64; when it is given, the path only names the file */
-    char **principal;   /* NULL for a store */
-    char *expected;     /* the only principal that can work; NULL when any in the realm can */
-    const char *needer; /* what cannot do without it; NULL when it is optional */
-    bool used;          /* false when it would serve nothing, even if given */
-} KeyFile;
+    char **data;             /* the content in base 64; when it is given, the path only names the file */
+    char **principal;        /* NULL for a store */
+    char *expected;          /* the only principal that can work; NULL when any in the realm can */
+    const char *required_by; /* names what cannot do without it; NULL when it is optional */
+    bool used;               /* false when the stack would ignore it, even if it were given */
+} StackKeyFile;
 
-/* An array of every KeyFile. */
-GArray *design_key_files(const Design *design);
+/* An array of every StackKeyFile, which ends with a NULL name. */
+GArray *stack_key_files_list(const StackDesign *design);
 
-MUST_CHECK GString *key_file_read(const KeyFile *file, GError **error);
+MUST_CHECK GString *stack_key_file_read(const StackKeyFile *file, GError **error);
 
 /* check_sizes.c */
 
-void check_zero_sizes(const Design *design);
+/* Complains of a size of 0 for a part that runs. */
+void stack_check_zero_sizes(const StackDesign *design);
 
-/* check_text.c */
+/* stack_check_text.c */
 
 /* Trims every field, unsets the empty ones, and checks the form of the others. */
-void check_text(Options *options);
+void stack_check_text(Options *options);
 
 /* Whether XML can hold it: UTF-8, with no control character but tabs and line feeds. */
-bool text_is_printable(const char *text);
+bool stack_text_is_printable(const char *text);
 
 /* values.c */
 
-/* What the templates refer to, but for generated secrets and the numbers of the DAGAppMasters. */
-MUST_CHECK json_t *values_new(const Design *design, GError **error);
+/* The values for the templates, except the generated secrets and the DAGAppMasters' numbers, which come later. */
+MUST_CHECK json_t *stack_values_new(const StackDesign *design, GError **error);
 
 /* secrets.c */
 
-/* Adds the generated secrets to `values`, as generated.NAME. */
-MUST_CHECK bool secrets_load(json_t *values, const char *path, bool keep, GError **error);
+/* Adds the generated secrets to `values`, as generated.NAME. If the file is missing, `save` creates it. */
+MUST_CHECK bool stack_secrets_load(json_t *values, const char *path, bool save, GError **error);
 
-/* A keyed digest, which tells an onlooker nothing about the passwords in `content`. */
-char *secrets_digest(const json_t *values, const json_t *content);
+/* A digest that is keyed with a generated secret, so that it reveals nothing about passwords in `content`. */
+char *stack_secrets_digest(const json_t *values, const json_t *content);
 
 /* build.c */
 
-/* The two users of MR3. A DAGAppMaster's number, modulo their count, is its engine. */
-typedef enum { ENGINE_HIVE, ENGINE_SPARK, ENGINE_COUNT } Engine;
+/* The two programs that run on MR3. A DAGAppMaster's number, modulo their count, is its engine. */
+typedef enum { STACK_ENGINE_HIVE, STACK_ENGINE_SPARK, STACK_ENGINE_COUNT } StackEngine;
 
 /* The number in the name of the engine's DAGAppMaster; 0 when the stack lacks the engine. */
-int64_t stack_master_id(const Stack *stack, Engine engine);
+int64_t stack_master_id(const Stack *stack, StackEngine engine);
 
 /* The Pod, or the template of a controller's Pods; NULL for any other object. */
 json_t *stack_pod_of(json_t *object);

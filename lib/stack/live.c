@@ -1,8 +1,10 @@
 #include "stack/live.h"
 
-static const char *const key_secrets[ENGINE_COUNT] = { "secret/client-am-config", "secret/client-am-config-spark" };
+/* For each engine, the Secret with the keys of its DAGAppMaster. Its checksum follows all the engine's settings. */
+static const char *const key_secrets[STACK_ENGINE_COUNT] = { "secret/client-am-config",
+                                                             "secret/client-am-config-spark" };
 
-json_t *live_fetch(const Kubectl *kubectl, GError **error)
+json_t *stack_live_fetch(const Kubectl *kubectl, GError **error)
 {
     static const char kinds[] =
         "deployments.apps,statefulsets.apps,replicasets.apps,pods,services,ingresses.networking.k8s.io,"
@@ -13,9 +15,13 @@ json_t *live_fetch(const Kubectl *kubectl, GError **error)
     g_autofree char *role = g_strconcat("clusterrole/node-reader-", kubectl->namespace, NULL);
     g_autofree char *volume = g_strconcat("persistentvolume/workdir-pv-", kubectl->namespace, NULL);
     g_autoptr(json_t) outside = kubectl_get(kubectl, KUBECTL_ARGUMENTS(namespace, binding, role, volume), error);
-    g_autoptr(json_t) inside = outside ? kubectl_get(kubectl, KUBECTL_ARGUMENTS(kinds), error) : NULL;
+    if (!outside)
+        return NULL;
+    g_autoptr(json_t) inside = kubectl_get(kubectl, KUBECTL_ARGUMENTS(kinds), error);
+    if (!inside)
+        return NULL;
     json_array_extend(inside, outside);
-    return inside ? kube_index(inside) : NULL;
+    return kube_index(inside);
 }
 
 static const char *name_of(const json_t *object)
@@ -23,7 +29,7 @@ static const char *name_of(const json_t *object)
     return json_get_text(object, "metadata.name");
 }
 
-json_t *live_select(json_t *set, bool (*test)(const json_t *object))
+json_t *stack_live_select(json_t *set, bool (*test)(const json_t *object))
 {
     json_t *found = json_object(), *object;
     const char *name;
@@ -39,37 +45,38 @@ static const char *annotation(const json_t *object, const char *name)
     return json_string_value(json_object_get(json_get(object, "metadata.annotations"), name)) ?: "";
 }
 
-bool live_same(const json_t *one, const json_t *other)
+bool stack_live_same_checksum(const json_t *one, const json_t *other)
 {
     return g_str_equal(annotation(one, STACK_CHECKSUM), annotation(other, STACK_CHECKSUM));
 }
 
-bool live_is_ours(const json_t *object)
+bool stack_live_is_ours(const json_t *object)
 {
     const json_t *owner = json_object_get(json_get(object, "metadata.labels"), STACK_OWNER_LABEL);
     return g_strcmp0(json_string_value(owner), "mr3ctl") == 0 && *annotation(object, STACK_CHECKSUM) &&
            !json_get(object, "metadata.ownerReferences");
 }
 
-bool live_is_our_data(const json_t *object)
+bool stack_live_is_our_data(const json_t *object)
 {
-    return live_is_ours(object) && (kube_is(object, "PersistentVolume") || kube_is(object, "PersistentVolumeClaim"));
+    return stack_live_is_ours(object) &&
+           (kube_is(object, "PersistentVolume") || kube_is(object, "PersistentVolumeClaim"));
 }
 
-bool live_is_ending(const json_t *object)
+bool stack_live_is_terminating(const json_t *object)
 {
     return json_is_string(json_get(object, "metadata.deletionTimestamp"));
 }
 
-bool live_has_stack(json_t *live)
+bool stack_live_has_stack(json_t *live)
 {
-    g_autoptr(json_t) ours = live_unwanted(live, NULL);
+    g_autoptr(json_t) ours = stack_live_unwanted(live, NULL);
     return json_object_size(ours) > 0;
 }
 
-bool live_has_other_keys(const json_t *live, const Stack *stack)
+bool stack_live_has_other_keys(const json_t *live, const Stack *stack)
 {
-    const char *theirs = annotation(json_object_get(live, key_secrets[ENGINE_HIVE]), "mr3ctl/keys");
+    const char *theirs = annotation(json_object_get(live, key_secrets[STACK_ENGINE_HIVE]), "mr3ctl/keys");
     return *theirs && !g_str_equal(theirs, json_string_value(json_object_get(stack->values, "generated.fingerprint")));
 }
 
@@ -79,7 +86,11 @@ bool live_has_other_keys(const json_t *live, const Stack *stack)
 static int64_t master_id(const json_t *object)
 {
     bool runs = kube_is(object, "Pod") || json_get(object, "spec.template");
-    const char *prefix = kube_is(object, "Service") ? "service-master-" : runs ? "mr3master-" : NULL;
+    const char *prefix = NULL;
+    if (kube_is(object, "Service"))
+        prefix = "service-master-";
+    else if (runs)
+        prefix = "mr3master-";
     const char *name = name_of(object);
     if (!prefix || !g_str_has_prefix(name, prefix) || !g_ascii_isdigit(name[strlen(prefix)]))
         return -1;
@@ -87,14 +98,14 @@ static int64_t master_id(const json_t *object)
 }
 
 /* The engine whose DAGAppMaster or worker the object is, as a set. */
-static Engines mr3_engine(const json_t *object)
+static StackEngineSet mr3_engine(const json_t *object)
 {
     if (master_id(object) >= 0)
-        return 1U << master_id(object) % ENGINE_COUNT;
+        return 1U << master_id(object) % STACK_ENGINE_COUNT;
     if (kube_is(object, "Pod") && g_str_has_prefix(name_of(object), "mr3worker-"))
-        return 1U << ENGINE_HIVE;
+        return 1U << STACK_ENGINE_HIVE;
     if (kube_is(object, "Pod") && g_str_has_prefix(name_of(object), "mr3executor-"))
-        return 1U << ENGINE_SPARK;
+        return 1U << STACK_ENGINE_SPARK;
     return 0;
 }
 
@@ -104,45 +115,47 @@ static bool is_shared_by_masters(const json_t *object)
            (kube_is(object, "ConfigMap") && g_str_has_prefix(name_of(object), "mr3conf-configmap-"));
 }
 
-bool live_is_mr3(const json_t *object)
+bool stack_live_is_mr3(const json_t *object)
 {
     return mr3_engine(object) || is_shared_by_masters(object);
 }
 
 /* The engine that the object is a client of, as a set. */
-static Engines client_engine(json_t *object)
+static StackEngineSet client_engine(json_t *object)
 {
     const json_t *pod = stack_pod_of(object), *labels = json_get(pod, "metadata.labels");
     if (json_get(labels, "hivemr3_hive_source") &&
         g_str_equal(json_get_text(pod, "spec.serviceAccountName"), "hive-service-account"))
-        return 1U << ENGINE_HIVE;
-    return json_get(labels, "sparkmr3_app") && live_is_ours(object) ? 1U << ENGINE_SPARK : 0;
+        return 1U << STACK_ENGINE_HIVE;
+    return json_get(labels, "sparkmr3_app") && stack_live_is_ours(object) ? 1U << STACK_ENGINE_SPARK : 0;
 }
 
-Engines live_stale_engines(json_t *live, const Stack *stack)
+StackEngineSet stack_live_stale_engines(json_t *live, const Stack *stack)
 {
-    Engines stale = 0;
-    for (Engine engine = 0; engine < ENGINE_COUNT; engine++) {
-        if (!live_same(json_object_get(live, key_secrets[engine]), json_object_get(stack->all, key_secrets[engine])))
+    StackEngineSet stale = 0;
+    for (StackEngine engine = 0; engine < STACK_ENGINE_COUNT; engine++) {
+        if (!stack_live_same_checksum(json_object_get(live, key_secrets[engine]),
+                                      json_object_get(stack->all, key_secrets[engine])))
             stale |= 1U << engine;
     }
     const char *name;
     json_t *object;
     json_object_foreach (live, name, object) {
         int64_t id = master_id(object);
-        if (id >= 0 && id != stack_master_id(stack, (Engine)(id % ENGINE_COUNT)))
-            stale |= 1U << id % ENGINE_COUNT;
+        if (id >= 0 && id != stack_master_id(stack, (StackEngine)(id % STACK_ENGINE_COUNT)))
+            stale |= 1U << id % STACK_ENGINE_COUNT;
     }
     return stale;
 }
 
-json_t *live_engine_objects(json_t *live, Engines engines)
+json_t *stack_live_engine_objects(json_t *live, StackEngineSet engines)
 {
-    Engines running = 0;
+    StackEngineSet running = 0;
     const char *name;
     json_t *object;
     json_object_foreach (live, name, object)
         running |= mr3_engine(object);
+    /* What the DAGAppMasters share goes only with the last of them. */
     bool none_survives = engines && !(running & ~engines);
 
     json_t *found = json_object();
@@ -153,26 +166,26 @@ json_t *live_engine_objects(json_t *live, Engines engines)
     return found;
 }
 
-json_t *live_stale_pods(json_t *live, const json_t *wanted)
+json_t *stack_live_stale_pods(json_t *live, const json_t *wanted)
 {
     json_t *found = json_object(), *pod;
     const char *name;
     json_object_foreach (live, name, pod) {
-        const json_t *twin = kube_is(pod, "Pod") ? json_object_get(wanted, name) : NULL;
+        const json_t *counterpart = kube_is(pod, "Pod") ? json_object_get(wanted, name) : NULL;
         const char *phase = json_get_text(pod, "status.phase");
-        if (twin && (!live_same(pod, twin) || live_is_ending(pod) || g_str_equal(phase, "Succeeded") ||
-                     g_str_equal(phase, "Failed")))
+        if (counterpart && (!stack_live_same_checksum(pod, counterpart) || stack_live_is_terminating(pod) ||
+                            g_str_equal(phase, "Succeeded") || g_str_equal(phase, "Failed")))
             json_object_set(found, name, pod);
     }
     return found;
 }
 
-json_t *live_unwanted(json_t *live, const json_t *wanted)
+json_t *stack_live_unwanted(json_t *live, const json_t *wanted)
 {
     json_t *found = json_object(), *object;
     const char *name;
     json_object_foreach (live, name, object) {
-        if (live_is_ours(object) && !live_is_our_data(object) && !json_object_get(wanted, name))
+        if (stack_live_is_ours(object) && !stack_live_is_our_data(object) && !json_object_get(wanted, name))
             json_object_set(found, name, object);
     }
     return found;

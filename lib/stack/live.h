@@ -5,44 +5,45 @@
 #include "stack/internal.h"
 
 /* The objects that could belong to the stack or to MR3. */
-MUST_CHECK json_t *live_fetch(const Kubectl *kubectl, GError **error);
+MUST_CHECK json_t *stack_live_fetch(const Kubectl *kubectl, GError **error);
 
-json_t *live_select(json_t *set, bool (*test)(const json_t *object));
+/* The objects of `set` that pass the test. */
+json_t *stack_live_select(json_t *set, bool (*test)(const json_t *object));
 
 /* Whether two objects came from the same configuration. Either may be NULL. */
-bool live_same(const json_t *one, const json_t *other);
+bool stack_live_same_checksum(const json_t *one, const json_t *other);
 
 /* Whether we made the object ourselves, rather than a controller from one of our templates. */
-bool live_is_ours(const json_t *object);
+bool stack_live_is_ours(const json_t *object);
 
 /* Whether it is our volume or its claim. */
-bool live_is_our_data(const json_t *object);
+bool stack_live_is_our_data(const json_t *object);
 
 /* Whether it has been deleted, and only waits for its finalizers or containers. */
-bool live_is_ending(const json_t *object);
+bool stack_live_is_terminating(const json_t *object);
 
-/* Whether anything of ours stands, besides data. */
-bool live_has_stack(json_t *live);
+/* Whether any object of ours exists, besides the volume and its claim. */
+bool stack_live_has_stack(json_t *live);
 
 /* Whether MR3 made the object. */
-bool live_is_mr3(const json_t *object);
+bool stack_live_is_mr3(const json_t *object);
 
 /* Whether the stack in the cluster was made with another secrets file. */
-bool live_has_other_keys(const json_t *live, const Stack *stack);
+bool stack_live_has_other_keys(const json_t *live, const Stack *stack);
 
-/* A set of engines, with bit 1 << Engine for each. */
-typedef unsigned Engines;
-enum { ALL_ENGINES = (1 << ENGINE_COUNT) - 1 };
+/* A set of engines, with bit 1 << StackEngine for each. */
+typedef unsigned StackEngineSet;
+enum { STACK_ALL_ENGINES = (1 << STACK_ENGINE_COUNT) - 1 };
 
 /* Those whose settings have changed, or that have a DAGAppMaster from other settings. */
-Engines live_stale_engines(json_t *live, const Stack *stack);
+StackEngineSet stack_live_stale_engines(json_t *live, const Stack *stack);
 
 /* What must go for those engines to start afresh: their DAGAppMasters and workers, and the clients that would bring
  * them back. */
-json_t *live_engine_objects(json_t *live, Engines engines);
+json_t *stack_live_engine_objects(json_t *live, StackEngineSet engines);
 
 /* Our Pods that have ended or changed; a Pod cannot be updated. */
-json_t *live_stale_pods(json_t *live, const json_t *wanted);
+json_t *stack_live_stale_pods(json_t *live, const json_t *wanted);
 
 /* Our objects that are not wanted and hold no data. */
-json_t *live_unwanted(json_t *live, const json_t *wanted);
+json_t *stack_live_unwanted(json_t *live, const json_t *wanted);

@@ -1,15 +1,38 @@
-/* What is stale or not ready, and why. */
+#include "stack/status.h"
+
 #include "base/interrupt.h"
 #include "base/log.h"
-#include "stack/cluster.h"
 #include "stack/live.h"
 
-#define READY "ready"
+enum { POLL_SECONDS = 2 };
 
-static void add_part(json_t *parts, const char *name, const char *state, const char *detail)
+const char *stack_part_state_name(StackPartState state)
 {
-    json_array_append_new(parts, json_pack("{s:s, s:s, s:s}", "name", name, "state", state, "detail", detail));
+    static const char *const names[] = {
+        [STACK_PART_READY] = "ready",
+        [STACK_PART_NOT_READY] = "not ready",
+        [STACK_PART_STALE] = "stale",
+        [STACK_PART_MISSING] = "missing",
+    };
+    return names[state];
 }
+
+static void part_free(void *data)
+{
+    StackPart *part = data;
+    g_free(part->name);
+    g_free(part->detail);
+    g_free(part);
+}
+
+static void add_part(GPtrArray *parts, const char *name, StackPartState state, const char *detail)
+{
+    StackPart *part = g_new(StackPart, 1);
+    *part = (StackPart){ .name = g_strdup(name), .state = state, .detail = g_strdup(detail) };
+    g_ptr_array_add(parts, part);
+}
+
+/* ---- Why something is not ready */
 
 static void append_reason(GString *why, const json_t *state)
 {
@@ -91,7 +114,9 @@ static void explain_controller(GString *why, const json_t *controller, json_t *l
     g_string_append(why, has_pods ? "the rollout is under way" : "it has no Pod; see kubectl describe");
 }
 
-static void add_controller(json_t *parts, const char *name, int wanted, json_t *live)
+/* ---- The parts */
+
+static void add_controller(GPtrArray *parts, const char *name, int wanted, json_t *live)
 {
     const json_t *controller = json_object_get(live, name);
     int ready = json_get_int(controller, "status.readyReplicas");
@@ -103,102 +128,115 @@ static void add_controller(json_t *parts, const char *name, int wanted, json_t *
     g_string_printf(detail, "%d of %d%s", ready, wanted, settled ? "" : "; ");
     if (!settled)
         explain_controller(detail, controller, live);
-    add_part(parts, name, settled ? READY : "not ready", detail->str);
+    add_part(parts, name, settled ? STACK_PART_READY : STACK_PART_NOT_READY, detail->str);
 }
 
-static void add_pod(json_t *parts, const char *name, const json_t *pod)
+static void add_pod(GPtrArray *parts, const char *name, const json_t *pod)
 {
     g_autoptr(GString) detail = g_string_new(NULL);
     bool ready = kube_condition(pod, "Ready", "True");
     if (!ready)
         explain_pod(detail, pod);
-    add_part(parts, name, ready ? READY : "not ready", detail->str);
+    add_part(parts, name, ready ? STACK_PART_READY : STACK_PART_NOT_READY, detail->str);
 }
 
-static void add_wanted(json_t *parts, const char *name, const json_t *object, json_t *live)
+static void add_wanted(GPtrArray *parts, const char *name, const json_t *object, json_t *live)
 {
-    const json_t *twin = json_object_get(live, name);
-    if (!twin) {
-        add_part(parts, name, "missing", "");
-    } else if (!live_same(object, twin)) {
-        add_part(parts, name, "stale", live_is_ours(twin) ? "the configuration has changed" : "not made by mr3ctl");
-    } else if (live_is_ending(twin)) {
-        add_part(parts, name, "not ready", "it is being deleted");
+    const json_t *counterpart = json_object_get(live, name);
+    if (!counterpart) {
+        add_part(parts, name, STACK_PART_MISSING, "");
+    } else if (!stack_live_same_checksum(object, counterpart)) {
+        add_part(parts, name, STACK_PART_STALE,
+                 stack_live_is_ours(counterpart) ? "the configuration has changed" : "not made by mr3ctl");
+    } else if (stack_live_is_terminating(counterpart)) {
+        add_part(parts, name, STACK_PART_NOT_READY, "it is being deleted");
     } else if (kube_is(object, "Pod")) {
-        add_pod(parts, name, twin);
+        add_pod(parts, name, counterpart);
     } else if (json_get(object, "spec.template")) {
         add_controller(parts, name, json_get_int(object, "spec.replicas"), live);
     } else if (kube_is(object, "PersistentVolumeClaim")) {
-        bool bound = g_str_equal(json_get_text(twin, "status.phase"), "Bound");
-        add_part(parts, name, bound ? READY : "not ready", bound ? "" : "it is not bound to a volume");
+        bool bound = g_str_equal(json_get_text(counterpart, "status.phase"), "Bound");
+        add_part(parts, name, bound ? STACK_PART_READY : STACK_PART_NOT_READY,
+                 bound ? "" : "it is not bound to a volume");
     }
 }
 
-/* MR3 starts its DAGAppMaster when a client needs one, so none is demanded; but one that stands must work. */
-static void add_mr3(json_t *parts, json_t *live, const Stack *stack)
+/* MR3 starts a DAGAppMaster only when a client needs one. So none has to exist, but one that does must be ready. */
+static void add_mr3(GPtrArray *parts, json_t *live, const Stack *stack)
 {
-    g_autoptr(json_t) stale = live_engine_objects(live, live_stale_engines(live, stack));
+    g_autoptr(json_t) stale = stack_live_engine_objects(live, stack_live_stale_engines(live, stack));
     const char *name;
     json_t *object;
     json_object_foreach (live, name, object) {
         bool master = kube_is(object, "Deployment");
         bool worker = kube_is(object, "Pod") && !g_str_has_prefix(name, "pod/mr3master-");
-        if (!live_is_mr3(object) || !(master || worker))
+        if (!stack_live_is_mr3(object) || !(master || worker))
             continue;
         if (json_object_get(stale, name))
-            add_part(parts, name, "stale", "MR3 may be running on earlier settings");
+            add_part(parts, name, STACK_PART_STALE, "MR3 may be running on earlier settings");
         else if (master)
             add_controller(parts, name, 1, live);
     }
 }
 
-json_t *cluster_status(const Kubectl *kubectl, const Stack *stack, GError **error)
+StackStatus *stack_status_fetch(const Kubectl *kubectl, const Stack *stack, GError **error)
 {
-    g_autoptr(json_t) live = live_fetch(kubectl, error);
+    g_autoptr(json_t) live = stack_live_fetch(kubectl, error);
     if (!live)
         return NULL;
-    if (live_has_other_keys(live, stack))
+    if (stack_live_has_other_keys(live, stack))
         log_warning("everything looks stale because the cluster has other generated secrets; copy that file to %s",
                     stack->secrets_path);
 
-    json_t *parts = json_array(), *object;
+    GPtrArray *parts = g_ptr_array_new_with_free_func(part_free);
+    json_t *object;
     const char *name;
-    bool deployed = live_has_stack(live);
+    bool deployed = stack_live_has_stack(live);
     json_object_foreach (stack->all, name, object) {
-        /* Of a stack that is not there at all, the workloads say enough. */
+        /* When nothing is deployed, listing the workloads as missing is enough. */
         if (deployed || stack_pod_of(object))
             add_wanted(parts, name, object, live);
     }
     add_mr3(parts, live, stack);
-    g_autoptr(json_t) unwanted = live_unwanted(live, stack->all);
+    g_autoptr(json_t) unwanted = stack_live_unwanted(live, stack->all);
     json_object_foreach (unwanted, name, object)
-        add_part(parts, name, "stale", "the configuration no longer has it");
+        add_part(parts, name, STACK_PART_STALE, "the configuration no longer has it");
 
-    bool ready = true;
-    for (size_t i = 0; i < json_array_size(parts); i++)
-        ready &= g_str_equal(json_get_text(json_array_get(parts, i), "state"), READY);
-    return json_pack("{s:b, s:o}", "ready", ready, "parts", parts);
+    StackStatus *status = g_new(StackStatus, 1);
+    *status = (StackStatus){ .ready = true, .parts = parts };
+    for (guint i = 0; i < parts->len; i++) {
+        const StackPart *part = parts->pdata[i];
+        status->ready &= part->state == STACK_PART_READY;
+    }
+    return status;
+}
+
+void stack_status_free(StackStatus *status)
+{
+    if (!status)
+        return;
+    g_ptr_array_unref(status->parts);
+    g_free(status);
 }
 
 /* A line for each part that is not ready. */
-static char *describe_unready(const json_t *status)
+static char *describe_unready(const StackStatus *status)
 {
     GString *text = g_string_new(NULL);
-    const json_t *parts = json_get(status, "parts");
-    for (size_t i = 0; i < json_array_size(parts); i++) {
-        const json_t *part = json_array_get(parts, i);
-        if (!g_str_equal(json_get_text(part, "state"), READY))
-            g_string_append_printf(text, "%s is %s: %s\n", json_get_text(part, "name"), json_get_text(part, "state"),
-                                   json_get_text(part, "detail"));
+    for (guint i = 0; i < status->parts->len; i++) {
+        const StackPart *part = status->parts->pdata[i];
+        if (part->state != STACK_PART_READY)
+            g_string_append_printf(text, "%s is %s: %s\n", part->name, stack_part_state_name(part->state),
+                                   part->detail);
     }
     return g_strchomp(g_string_free(text, false));
 }
 
-bool cluster_wait(const Kubectl *kubectl, const Stack *stack, double timeout, GError **error)
+bool stack_status_wait(const Kubectl *kubectl, const Stack *stack, double timeout, GError **error)
 {
     g_autoptr(GTimer) timer = g_timer_new();
     do {
-        g_autoptr(json_t) status = cluster_status(kubectl, stack, error);
+        g_autoptr(StackStatus) status = stack_status_fetch(kubectl, stack, error);
         if (!status)
             return false;
         g_autofree char *unready = describe_unready(status);
@@ -207,6 +245,6 @@ bool cluster_wait(const Kubectl *kubectl, const Stack *stack, double timeout, GE
         if (g_timer_elapsed(timer, NULL) > timeout)
             return fail(error, ERROR_FAILED, "the stack is applied, but not ready after %g s:\n%s", timeout, unready);
         log_progress("Waiting: %.*s", (int)strcspn(unready, "\n"), unready);
-    } while (interrupt_sleep(2, error));
+    } while (interrupt_sleep(POLL_SECONDS, error));
     return false;
 }

@@ -6,11 +6,16 @@
 
 enum { VCORES_PER_CORE = 100, HEAP_PERCENT = 80 };
 
-/* Sets the value named `prefix` `name`, and takes `value` over. NULL is null. */
-static void put(json_t *values, const char *prefix, const char *name, json_t *value)
+/* Takes `value` over. NULL is null. */
+static void set_value(json_t *values, const char *name, json_t *value)
+{
+    json_object_set_new(values, name, value ?: json_null());
+}
+
+static void set_prefixed(json_t *values, const char *prefix, const char *name, json_t *value)
 {
     g_autofree char *key = g_strconcat(prefix, name, NULL);
-    json_object_set_new(values, key, value ?: json_null());
+    set_value(values, key, value);
 }
 
 static json_t *take_text(char *text)
@@ -42,66 +47,68 @@ static json_t *label_object(const ConfigLabel *label)
     return label->key ? json_pack("{s:s}", label->key, label->value) : NULL;
 }
 
-static void put_resources(json_t *values, const char *name, ConfigResources resources)
+static void set_resources(json_t *values, const char *name, ConfigResources resources)
 {
     json_t *amounts = json_pack("{s:f, s:o}", "cpu", (double)millicores(resources.cpu) / 1000, "memory",
                                 json_sprintf("%dMi", (int)resources.memory_mb));
-    put(values, "resources.", name, json_pack("{s:O, s:o}", "requests", amounts, "limits", amounts));
+    set_prefixed(values, "resources.", name, json_pack("{s:O, s:o}", "requests", amounts, "limits", amounts));
 }
 
-static void put_sizes(json_t *values, const Design *design)
+static void set_sizes(json_t *values, const StackDesign *design)
 {
     const ConfigServices *services = design->services;
-    ConfigResources ranger_half = { services->ranger.resources.cpu / 2, services->ranger.resources.memory_mb / 2 };
-    put_resources(values, "metastore", design->metastore->resources);
-    put_resources(values, "hiveserver2", design->hive->resources);
-    put_resources(values, "ranger", ranger_half);
-    put_resources(values, "timelineServer", services->timeline.server);
-    put_resources(values, "jetty", services->timeline.jetty);
-    put_resources(values, "grafana", services->timeline.grafana);
-    put_resources(values, "prometheus", design_prometheus(design));
-    put_resources(values, "gateway", services->timeline.gateway);
-    put_resources(values, "superset", services->superset.resources);
-    put_resources(values, "driver", design->engines->spark.driver);
-    put(values, "metastore.", "heap", heap(design->metastore->resources.memory_mb));
-    put(values, "hive.", "heap", heap(design->hive->resources.memory_mb));
-    put(values, "solr.", "heap", heap(ranger_half.memory_mb));
-    put(values, "driver.", "heap", heap(design->engines->spark.driver.memory_mb));
-    put(values, "driver.", "cores", whole_cores(design->engines->spark.driver.cpu));
+    /* Ranger and Solr each get half. */
+    ConfigResources ranger_half = { .cpu = services->ranger.resources.cpu / 2,
+                                    .memory_mb = services->ranger.resources.memory_mb / 2 };
+    set_resources(values, "metastore", design->metastore->resources);
+    set_resources(values, "hiveserver2", design->hive->resources);
+    set_resources(values, "ranger", ranger_half);
+    set_resources(values, "timelineServer", services->timeline.server);
+    set_resources(values, "jetty", services->timeline.jetty);
+    set_resources(values, "grafana", services->timeline.grafana);
+    set_resources(values, "prometheus", stack_design_prometheus(design));
+    set_resources(values, "gateway", services->timeline.gateway);
+    set_resources(values, "superset", services->superset.resources);
+    set_resources(values, "driver", design->engines->spark.driver);
+    set_value(values, "metastore.heap", heap(design->metastore->resources.memory_mb));
+    set_value(values, "hive.heap", heap(design->hive->resources.memory_mb));
+    set_value(values, "solr.heap", heap(ranger_half.memory_mb));
+    set_value(values, "driver.heap", heap(design->engines->spark.driver.memory_mb));
+    set_value(values, "driver.cores", whole_cores(design->engines->spark.driver.cpu));
 }
 
 /* `extra_mb` is what a worker's Pod has beyond its tasks' memory. */
-static void put_master(json_t *values, const char *prefix, const ConfigMaster *master, const ConfigWorkers *workers,
+static void set_master(json_t *values, const char *prefix, const ConfigMaster *master, const ConfigWorkers *workers,
                        int64_t extra_mb)
 {
     int64_t all_mb = (workers->memory_mb + extra_mb) * workers->count;
-    put(values, prefix, "cores", whole_cores(master->resources.cpu));
-    put(values, prefix, "localCores", whole_cores(master->resources.cpu / 2));
-    put(values, prefix, "localMemory", json_integer(master->resources.memory_mb / 2));
-    put(values, prefix, "idleMilliseconds", json_integer(master->idle_minutes * 60 * 1000));
-    put(values, prefix, "workers", json_integer(workers->count));
-    put(values, prefix, "allGigabytes", json_integer((all_mb + 1023) / 1024));
-    put(values, prefix, "allCores", json_integer((millicores(workers->cores) * workers->count + 999) / 1000));
+    set_prefixed(values, prefix, "cores", whole_cores(master->resources.cpu));
+    set_prefixed(values, prefix, "localCores", whole_cores(master->resources.cpu / 2));
+    set_prefixed(values, prefix, "localMemory", json_integer(master->resources.memory_mb / 2));
+    set_prefixed(values, prefix, "idleMilliseconds", json_integer(master->idle_minutes * 60 * 1000));
+    set_prefixed(values, prefix, "workers", json_integer(workers->count));
+    set_prefixed(values, prefix, "allGigabytes", json_integer((all_mb + 1023) / 1024));
+    set_prefixed(values, prefix, "allCores", json_integer((millicores(workers->cores) * workers->count + 999) / 1000));
 }
 
-static void put_engines(json_t *values, const ConfigEngines *engines)
+static void set_engines(json_t *values, const ConfigEngines *engines)
 {
     const typeof(engines->hive) *hive = &engines->hive;
     bool mapped = hive->llap && hive->llap_mapped;
     int64_t cache_gigabytes = hive->llap ? hive->llap_gigabytes : 0;
     int64_t vcores = millicores(hive->workers.cores) * VCORES_PER_CORE / 1000;
-    put_master(values, "master.", &hive->master, &hive->workers, mapped ? 0 : cache_gigabytes * 1024);
-    put(values, "llap.", "mapped", json_boolean(mapped));
-    put(values, "llap.", "path", mapped ? json_string(hive->llap_path) : NULL);
-    put(values, "llap.", "gigabytes", json_integer(cache_gigabytes));
-    put(values, "worker.", "vcores", json_integer(vcores));
-    put(values, "task.", "vcores", json_integer(vcores / hive->workers.tasks));
-    put(values, "task.", "memory", json_integer(hive->workers.memory_mb / hive->workers.tasks));
+    set_master(values, "master.", &hive->master, &hive->workers, mapped ? 0 : cache_gigabytes * 1024);
+    set_value(values, "llap.mapped", json_boolean(mapped));
+    set_value(values, "llap.path", mapped ? json_string(hive->llap_path) : NULL);
+    set_value(values, "llap.gigabytes", json_integer(cache_gigabytes));
+    set_value(values, "worker.vcores", json_integer(vcores));
+    set_value(values, "task.vcores", json_integer(vcores / hive->workers.tasks));
+    set_value(values, "task.memory", json_integer(hive->workers.memory_mb / hive->workers.tasks));
 
     const ConfigWorkers *executors = &engines->spark.workers;
-    put_master(values, "sparkmr3.", &engines->spark.master, executors, engines->spark.overhead_mb);
-    put(values, "executor.", "cores", whole_cores(executors->cores));
-    put(values, "executor.", "taskCores", whole_cores(executors->cores / (double)executors->tasks));
+    set_master(values, "sparkmr3.", &engines->spark.master, executors, engines->spark.overhead_mb);
+    set_value(values, "executor.cores", whole_cores(executors->cores));
+    set_value(values, "executor.taskCores", whole_cores(executors->cores / (double)executors->tasks));
 }
 
 /* MR3 takes tolerations as KEY:OPERATOR:VALUE:EFFECT. */
@@ -118,14 +125,14 @@ static json_t *mr3_tolerations(const json_t *placement)
     return specs;
 }
 
-static void put_placement(json_t *values, const Design *design)
+static void set_placement(json_t *values, const StackDesign *design)
 {
     const ConfigBasics *basics = design->basics;
     g_autoptr(json_t) masters = kube_placement(basics, design->docker, KUBE_ON_MASTERS);
     g_autoptr(json_t) workers = kube_placement(basics, design->docker, KUBE_ON_WORKERS);
     json_object_set(values, "placement", masters);
-    put(values, "", "masterTolerations", mr3_tolerations(masters));
-    put(values, "", "workerTolerations", mr3_tolerations(workers));
+    set_value(values, "masterTolerations", mr3_tolerations(masters));
+    set_value(values, "workerTolerations", mr3_tolerations(workers));
 
     json_t *aliases = json_array(), *paths = json_array();
     for (guint i = 0; i < basics->host_aliases->len; i++) {
@@ -136,24 +143,22 @@ static void put_placement(json_t *values, const Design *design)
     for (guint i = 0; i < basics->host_paths->len; i++)
         json_array_append_new(
             paths, json_pack("{s:o, s:s}", "name", json_sprintf("local-%u", i), "path", basics->host_paths->pdata[i]));
-    put(values, "", "hostAliases", aliases);
-    put(values, "", "hostPaths", paths);
-    put(values, "", "hiveAccountAnnotations", label_object(&design->hive->account_annotation));
-    put(values, "", "sparkAccountAnnotations", label_object(&design->engines->spark.account_annotation));
+    set_value(values, "hostAliases", aliases);
+    set_value(values, "hostPaths", paths);
+    set_value(values, "hiveAccountAnnotations", label_object(&design->hive->account_annotation));
+    set_value(values, "sparkAccountAnnotations", label_object(&design->engines->spark.account_annotation));
 }
 
-static void put_storage(json_t *values, const Design *design)
+static void set_storage(json_t *values, const StackDesign *design)
 {
     static const char *const volume_types[] = { "nfs", "csi", "hostPath" };
     const ConfigBasics *basics = design->basics;
     bool creates = basics->volume_mode == CONFIG_VOLUME_CREATE;
-    put(values, "", "pvType", creates ? json_string(volume_types[design_volume_type(design)]) : NULL);
-    put(values, "", "storageClass",
-        json_string(basics->claim.storage_class
-                        ?: creates ? basics->volume.storage_class
-                                   : NULL));
-    put(values, "", "claimAnnotations", label_object(&basics->claim.annotation));
-    put(values, "", "claimLabels", label_object(&basics->claim.match));
+    set_value(values, "pvType", creates ? json_string(volume_types[stack_design_volume_type(design)]) : NULL);
+    const char *volume_class = creates ? basics->volume.storage_class : NULL;
+    set_value(values, "storageClass", json_string(basics->claim.storage_class ?: volume_class));
+    set_value(values, "claimAnnotations", label_object(&basics->claim.annotation));
+    set_value(values, "claimLabels", label_object(&basics->claim.match));
 
     const char *endpoint = basics->s3_endpoint;
     bool hdfs = g_str_has_prefix(basics->warehouse_dir, "hdfs://");
@@ -166,14 +171,14 @@ static void put_storage(json_t *values, const Design *design)
         [CONFIG_S3_CONTAINER] = "com.amazonaws.auth.EC2ContainerCredentialsProviderWrapper",
         [CONFIG_S3_NONE] = NULL,
     };
-    put(values, "", "hdfs", json_boolean(hdfs));
-    put(values, "", "workersNeedTrust", json_boolean(design->keys->truststore && (own_tls || hdfs)));
-    put(values, "s3.", "ssl", json_boolean(own_tls || aws_tls));
-    put(values, "s3.", "pathStyle", json_boolean(endpoint));
-    put(values, "s3.", "provider", json_string(providers[basics->s3_provider]));
+    set_value(values, "hdfs", json_boolean(hdfs));
+    set_value(values, "workersNeedTrust", json_boolean(design->keys->truststore && (own_tls || hdfs)));
+    set_value(values, "s3.ssl", json_boolean(own_tls || aws_tls));
+    set_value(values, "s3.pathStyle", json_boolean(endpoint));
+    set_value(values, "s3.provider", json_string(providers[basics->s3_provider]));
 }
 
-static void put_databases(json_t *values, const Design *design)
+static void set_databases(json_t *values, const StackDesign *design)
 {
     static const char *const connectors[] = {
         [CONFIG_MYSQL] = "mysql-connector-java-8.0.28.jar",
@@ -185,39 +190,42 @@ static void put_databases(json_t *values, const Design *design)
     bool internal = design->metastore->kind == CONFIG_METASTORE_INTERNAL;
     bool logs_in = internal && database->type != CONFIG_DERBY;
     const char *type = json_string_value(json_object_get(values, "metastore.dbType"));
-    put(values, "database.", "type", take_text(g_ascii_strdown(type, -1)));
-    put(values, "database.", "url", internal ? take_text(config_database_url(database)) : NULL);
-    put(values, "database.", "driver",
-        internal ? json_string(config_database_driver((ConfigDbType)database->type)) : NULL);
-    put(values, "database.", "user", logs_in ? json_string(database->user) : NULL);
-    put(values, "database.", "password",
-        logs_in && !g_str_equal(database->password, "_") ? json_string(database->password) : NULL);
-    /* Our image can read neither Hadoop's store of passwords nor Java's of certificates. */
-    bool ours = design->metastore->init_schema && design->docker->mr3ctl && !database->ssl &&
-                (database->type == CONFIG_MYSQL || database->type == CONFIG_POSTGRES) &&
-                json_is_string(json_object_get(values, "database.password"));
-    put(values, "", "ownSchemaVersion", ours ? json_string(config_schema_version(design->basics)) : NULL);
+    set_value(values, "database.type", take_text(g_ascii_strdown(type, -1)));
+    set_value(values, "database.url", internal ? take_text(config_database_url(database)) : NULL);
+    set_value(values, "database.driver",
+              internal ? json_string(config_database_driver((ConfigDbType)database->type)) : NULL);
+    set_value(values, "database.user", logs_in ? json_string(database->user) : NULL);
+    set_value(values, "database.password",
+              logs_in && !g_str_equal(database->password, "_") ? json_string(database->password) : NULL);
+    /* mr3ctl creates the schema in an init container where it can. It cannot read Hadoop's store of passwords or Java's
+     * store of certificates. */
+    bool mr3ctl_inits = design->metastore->init_schema && design->docker->mr3ctl && !database->ssl &&
+                        (database->type == CONFIG_MYSQL || database->type == CONFIG_POSTGRES) &&
+                        json_is_string(json_object_get(values, "database.password"));
+    set_value(values, "ownSchemaVersion", mr3ctl_inits ? json_string(config_schema_version(design->basics)) : NULL);
     g_autofree char *fallbacks = config_metastore_fallbacks(design->metastore);
-    put(values, "", "metastoreFallbacks", json_string(internal ? "" : fallbacks));
-    put(values, "", "metastorePort", json_integer(config_metastore_cluster_port(design->basics, design->metastore)));
-    put(values, "ranger.", "connector", json_string(connectors[design->services->ranger.db_flavor]));
+    set_value(values, "metastoreFallbacks", json_string(internal ? "" : fallbacks));
+    set_value(values, "metastorePort", json_integer(config_metastore_cluster_port(design->basics, design->metastore)));
+    set_value(values, "ranger.connector", json_string(connectors[design->services->ranger.db_flavor]));
 }
 
-static void put_parts(json_t *values, const Design *design)
+static void set_parts(json_t *values, const StackDesign *design)
 {
-    put(values, "", "volume", json_boolean(design->volume));
-    put(values, "", "kerberos", json_boolean(design->kerberos));
-    put(values, "", "ranger", json_boolean(design->ranger));
-    put(values, "", "superset", json_boolean(design->superset));
-    put(values, "", "spark", json_boolean(design->spark));
-    put(values, "", "timelineServer", json_boolean(design->timeline_server));
-    put(values, "", "gateway", json_boolean(design->gateway));
-    put(values, "", "https", json_boolean(design->basics->https || design->basics->ingress_tls_secret));
+    set_value(values, "volume", json_boolean(design->volume));
+    set_value(values, "kerberos", json_boolean(design->kerberos));
+    set_value(values, "ranger", json_boolean(design->ranger));
+    set_value(values, "superset", json_boolean(design->superset));
+    set_value(values, "spark", json_boolean(design->spark));
+    set_value(values, "timelineServer", json_boolean(design->timeline_server));
+    set_value(values, "gateway", json_boolean(design->gateway));
+    set_value(values, "https", json_boolean(design->basics->https || design->basics->ingress_tls_secret));
     bool open = config_hiveserver2_is_open(design->options);
-    put(values, "hiveserver2.", "address", open ? json_string(design->basics->hiveserver2_ip) : NULL);
-    put(values, "hiveserver2.", "login", config_hiveserver2_has_login(design->hive) ? json_true() : NULL);
-    put(values, "hiveserver2.", "url",
-        take_text((open ? config_hiveserver2_url : config_hiveserver2_cluster_url)(design->basics, design->hive)));
+    set_value(values, "hiveserver2.address", open ? json_string(design->basics->hiveserver2_ip) : NULL);
+    set_value(values, "hiveserver2.login", config_hiveserver2_has_login(design->hive) ? json_true() : NULL);
+    if (open)
+        set_value(values, "hiveserver2.url", take_text(config_hiveserver2_url(design->basics, design->hive)));
+    else
+        set_value(values, "hiveserver2.url", take_text(config_hiveserver2_cluster_url(design->basics, design->hive)));
     const char *routes = design->engines->spark.routes->len ? "spark.driverNameStr" : "driver.name";
     json_object_set(values, "sparkRoutes", json_object_get(values, routes));
 }
@@ -232,46 +240,49 @@ static json_t *passed_variables(const ConfigVariables *variables)
 }
 
 /* Sets NAME.name, .data, .principal, .user and its path in each image; all are null for a file that is not used. */
-static bool put_key_file(json_t *values, const KeyFile *file, GError **error)
+static bool set_key_file(json_t *values, const StackKeyFile *file, GError **error)
 {
     bool present = file->used && *file->path;
-    g_autoptr(GString) bytes = present ? key_file_read(file, error) : NULL;
+    g_autoptr(GString) bytes = present ? stack_key_file_read(file, error) : NULL;
     if (present && !bytes)
         return false;
     g_autofree char *name = present ? g_path_get_basename(*file->path) : NULL;
     g_autofree char *data = present ? g_base64_encode((guchar *)bytes->str, bytes->len) : NULL;
-    const char *principal = present && file->principal ? *file->principal ?: file->expected : NULL;
-    put(values, file->name, ".name", json_string(name));
-    put(values, file->name, ".data", present ? json_pack("{s:s}", name, data) : NULL);
-    put(values, file->name, ".inHive", present ? json_sprintf("/opt/mr3-run/key/%s", name) : NULL);
-    put(values, file->name, ".inRanger", present ? json_sprintf("/opt/mr3-run/ranger/key/%s", name) : NULL);
-    put(values, file->name, ".inTimeline", present ? json_sprintf("/opt/mr3-run/ats/key/%s", name) : NULL);
-    put(values, file->name, ".principal", json_string(principal));
-    put(values, file->name, ".user", principal ? json_stringn(principal, strcspn(principal, "@")) : NULL);
+    const char *principal = NULL;
+    if (present && file->principal)
+        principal = *file->principal ?: file->expected;
+    set_prefixed(values, file->name, ".name", json_string(name));
+    set_prefixed(values, file->name, ".data", present ? json_pack("{s:s}", name, data) : NULL);
+    set_prefixed(values, file->name, ".inHive", present ? json_sprintf("/opt/mr3-run/key/%s", name) : NULL);
+    set_prefixed(values, file->name, ".inRanger", present ? json_sprintf("/opt/mr3-run/ranger/key/%s", name) : NULL);
+    set_prefixed(values, file->name, ".inTimeline", present ? json_sprintf("/opt/mr3-run/ats/key/%s", name) : NULL);
+    set_prefixed(values, file->name, ".principal", json_string(principal));
+    set_prefixed(values, file->name, ".user", principal ? json_stringn(principal, strcspn(principal, "@")) : NULL);
     if (present)
-        put(values, "", "hasKeys", json_true());
+        set_value(values, "hasKeys", json_true());
     return true;
 }
 
-json_t *values_new(const Design *design, GError **error)
+json_t *stack_values_new(const StackDesign *design, GError **error)
 {
     g_autoptr(json_t) values = json_pack("{s:b}", "hasKeys", false);
     const OptionGroup *const groups[] = { STACK_GROUPS };
     for (size_t i = 0; i < G_N_ELEMENTS(groups); i++)
         config_export_values(values, groups[i], options_get(design->options, groups[i]));
-    put_parts(values, design);
-    put_sizes(values, design);
-    put_engines(values, design->engines);
-    put_placement(values, design);
-    put_storage(values, design);
-    put_databases(values, design);
-    put(values, "", "passedVariables", passed_variables(design->variables));
+    set_parts(values, design);
+    set_sizes(values, design);
+    set_engines(values, design->engines);
+    set_placement(values, design);
+    set_storage(values, design);
+    set_databases(values, design);
+    set_value(values, "passedVariables", passed_variables(design->variables));
 
-    g_autoptr(GArray) files = design_key_files(design);
-    for (const KeyFile *file = (KeyFile *)files->data; file->name; file++) {
-        if (!put_key_file(values, file, error))
+    g_autoptr(GArray) files = stack_key_files_list(design);
+    for (const StackKeyFile *file = (StackKeyFile *)files->data; file->name; file++) {
+        if (!set_key_file(values, file, error))
             return NULL;
     }
+    /* This template is run only for the values that it sets. */
     g_free(template_text(STACK_DATA "names.txt", values));
     return g_steal_pointer(&values);
 }

@@ -1,4 +1,5 @@
-/* Output files. One replaces only a file that we wrote and that nobody has changed since. */
+/* Writes the output files. To tell a file that may be replaced from one that the user has written or edited, each gets
+ * a stamp in its first comment: "# [HASH] Written by...". The hash covers all that follows the stamp. */
 #include <inttypes.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -10,70 +11,79 @@
 
 #define HEADING "# Written by mr3ctl stack generate. It holds secrets. To change it, edit the configuration.\n"
 
-/* A seal follows the sign that opens a file's first comment, and holds the hash of all that comes after it. */
-#define SEAL_FORMAT " [%016" PRIx64 "]"
-enum { SEAL_LENGTH = 19, LONGEST_COMMENT_SIGN = 4 };
+#define STAMP_FORMAT " [%016" PRIx64 "]"
+enum { STAMP_LENGTH = 19, LONGEST_COMMENT_SIGN = 4 };
 
-static char *sealed(const char *text)
+static char *add_stamp(const char *text)
 {
     const char *rest = strchr(text, ' ');
     g_autofree char *start =
-        g_strdup_printf("%.*s" SEAL_FORMAT, (int)(rest - text), text, XXH3_64bits(rest, strlen(rest)));
+        g_strdup_printf("%.*s" STAMP_FORMAT, (int)(rest - text), text, XXH3_64bits(rest, strlen(rest)));
     return g_strconcat(start, rest, NULL);
 }
 
 /* Whether the file is as we wrote it, and its first comment goes on with `heading`. */
-static bool is_sealed(const char *path, const char *heading)
+static bool has_valid_stamp(const char *path, const char *heading)
 {
     g_autoptr(GMappedFile) file = g_mapped_file_new(path, false, NULL);
     size_t length = file ? g_mapped_file_get_length(file) : 0;
-    if (length <= LONGEST_COMMENT_SIGN + SEAL_LENGTH)
+    if (length <= LONGEST_COMMENT_SIGN + STAMP_LENGTH)
         return false;
-    const char *text = g_mapped_file_get_contents(file), *seal = memchr(text, ' ', LONGEST_COMMENT_SIGN + 1);
-    if (!seal || seal[1] != '[')
+    const char *text = g_mapped_file_get_contents(file), *stamp = memchr(text, ' ', LONGEST_COMMENT_SIGN + 1);
+    if (!stamp || stamp[1] != '[')
         return false;
-    const char *rest = seal + SEAL_LENGTH;
+    const char *rest = stamp + STAMP_LENGTH;
     length -= (size_t)(rest - text);
     if (length < strlen(heading) || memcmp(rest, heading, strlen(heading)) != 0)
         return false;
-    g_autofree char *expected = g_strdup_printf(SEAL_FORMAT, XXH3_64bits(rest, length));
-    return memcmp(seal, expected, SEAL_LENGTH) == 0;
+    g_autofree char *expected = g_strdup_printf(STAMP_FORMAT, XXH3_64bits(rest, length));
+    return memcmp(stamp, expected, STAMP_LENGTH) == 0;
 }
 
-/* A link or a device is never ours. An empty file, as mktemp makes, has nothing to lose. */
-static bool add_sealed(StackFileSet *set, const char *path, const char *text, GError **error)
+/* Refuses to replace a link, a device or an edited file. An empty file, as mktemp makes, has nothing to lose. */
+static bool add_stamped(StackFileSet *set, const char *path, const char *text, GError **error)
 {
     struct stat status;
-    if (lstat(path, &status) == 0 && !(S_ISREG(status.st_mode) && (status.st_size == 0 || is_sealed(path, ""))))
+    if (lstat(path, &status) == 0 && !(S_ISREG(status.st_mode) && (status.st_size == 0 || has_valid_stamp(path, ""))))
         return fail(error, ERROR_USAGE,
                     "%s exists, and mr3ctl did not write it as it is now; move it or choose another --out", path);
-    g_autofree char *whole = sealed(text);
+    g_autofree char *whole = add_stamp(text);
     return stack_file_set_add(set, path, whole, error);
 }
 
-bool stack_write_sealed(const char *path, const char *text, GError **error)
+bool stack_write_stamped(const char *path, const char *text, GError **error)
 {
     g_autofree char *folder = g_path_get_dirname(path);
     g_autoptr(StackFileSet) set = stack_file_set_open(folder, false, error);
-    return set && add_sealed(set, path, text, error) && stack_file_set_commit(set, error);
+    return set && add_stamped(set, path, text, error) && stack_file_set_commit(set, error);
 }
 
 bool stack_write_new(const char *path, const char *text, bool *written, GError **error)
 {
     g_autofree char *folder = g_path_get_dirname(path);
     g_autoptr(StackFileSet) set = stack_file_set_open(folder, true, error);
-    *written = set && lstat(path, &(struct stat){ 0 }) != 0;
-    return set && (!*written || (stack_file_set_add(set, path, text, error) && stack_file_set_commit(set, error)));
+    *written = false;
+    if (!set)
+        return false;
+    struct stat status;
+    if (lstat(path, &status) == 0)
+        return true;
+    *written = true;
+    return stack_file_set_add(set, path, text, error) && stack_file_set_commit(set, error);
 }
 
 /* Whether the file is a driver's, under the name that we gave it. A copy that the user has made is theirs. */
 static bool is_driver_file(const char *path, const char *driver)
 {
     struct stat status;
-    g_autofree char *text = NULL, *label = g_strdup_printf("\n    sparkmr3_app: %s\n", driver);
+    if (lstat(path, &status) != 0 || !S_ISREG(status.st_mode) || !has_valid_stamp(path, strchr(HEADING, ' ')))
+        return false;
+    g_autofree char *text = NULL;
+    if (!g_file_get_contents(path, &text, NULL, NULL))
+        return false;
+    g_autofree char *label = g_strdup_printf("\n    sparkmr3_app: %s\n", driver);
     g_autofree char *quoted = g_strdup_printf("\n    sparkmr3_app: \"%s\"\n", driver);
-    return lstat(path, &status) == 0 && S_ISREG(status.st_mode) && is_sealed(path, strchr(HEADING, ' ')) &&
-           g_file_get_contents(path, &text, NULL, NULL) && (strstr(text, label) || strstr(text, quoted));
+    return strstr(text, label) || strstr(text, quoted);
 }
 
 /* `kubectl apply -f FOLDER` would bring back a driver that the configuration no longer has. */
@@ -96,16 +106,6 @@ static bool remove_old_drivers(const char *folder, const json_t *files, GError *
     return true;
 }
 
-json_t *stack_all_objects(const Stack *stack)
-{
-    json_t *all = json_copy(stack->objects);
-    const char *name;
-    json_t *objects;
-    json_object_foreach (stack->drivers, name, objects)
-        json_array_extend(all, objects);
-    return all;
-}
-
 GStrv stack_write(const Stack *stack, const char *folder, GError **error)
 {
     if (g_mkdir_with_parents(folder, 0700) != 0) {
@@ -125,10 +125,11 @@ GStrv stack_write(const Stack *stack, const char *folder, GError **error)
         g_autofree char *path = g_build_filename(folder, file, NULL);
         g_autofree char *yaml = kube_to_yaml(objects);
         g_autofree char *text = g_strconcat(HEADING, yaml, NULL);
-        if (!add_sealed(set, path, text, error))
+        if (!add_stamped(set, path, text, error))
             return NULL;
         g_strv_builder_add(paths, path);
     }
-    return remove_old_drivers(folder, files, error) && stack_file_set_commit(set, error) ? g_strv_builder_end(paths)
-                                                                                         : NULL;
+    if (!remove_old_drivers(folder, files, error) || !stack_file_set_commit(set, error))
+        return NULL;
+    return g_strv_builder_end(paths);
 }

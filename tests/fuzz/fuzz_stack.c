@@ -6,6 +6,7 @@
 #include "base/log.h"
 #include "stack/cluster.h"
 #include "stack/live.h"
+#include "stack/status.h"
 #include "tests/fuzz/fuzz.h"
 
 static Options *options;
@@ -35,7 +36,7 @@ char *kubectl_diff(const Kubectl *kubectl, const json_t *objects, GError **error
 bool kubectl_delete(const Kubectl *kubectl, const json_t *objects, GError **error)
 {
     for (size_t i = 0; i < json_array_size(objects); i++)
-        g_assert(!live_is_our_data(json_array_get(objects, i)));
+        g_assert(!stack_live_is_our_data(json_array_get(objects, i)));
     json_array_clear(reply);
     return true;
 }
@@ -51,11 +52,11 @@ static void build_stack(void)
 static void check_reply(void)
 {
     const Kubectl kubectl = { .namespace = "hivemr3" };
-    g_autoptr(json_t) status = cluster_status(&kubectl, stack, NULL);
-    g_assert(json_array_size(json_get(status, "parts")) > 0);
-    g_free(cluster_diff(&kubectl, stack, NULL));
-    if (cluster_apply(&kubectl, stack, true, 0, NULL))
-        json_decref(cluster_delete(&kubectl, false, 0, NULL));
+    g_autoptr(StackStatus) status = stack_status_fetch(&kubectl, stack, NULL);
+    g_assert(status->parts->len > 0);
+    g_free(stack_cluster_diff(&kubectl, stack, NULL));
+    if (stack_cluster_apply(&kubectl, stack, true, 0, NULL))
+        json_decref(stack_cluster_delete(&kubectl, false, 0, NULL));
 }
 
 static void lay_over_reply(json_t *changes)
@@ -76,7 +77,7 @@ static void check_secrets(const char *text)
     g_autoptr(json_t) values = json_object();
     g_autoptr(GError) error = NULL;
     g_assert(write(descriptor, text, strlen(text)) >= 0);
-    if (secrets_load(values, path, false, &error))
+    if (stack_secrets_load(values, path, false, &error))
         g_assert(!strpbrk(json_string_value(json_object_get(values, "generated.solrPassword")), " \n\"'\\$"));
     else
         g_assert(error_is(error, ERROR_USAGE));

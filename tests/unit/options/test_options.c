@@ -178,6 +178,25 @@ static void hostile_shapes_are_refused(void **state G_GNUC_UNUSED)
     assert_contains(faults, "c.yaml:3: a second YAML document");
 }
 
+static const char *colour_name(int index)
+{
+    static const char *const names[] = { "red", "green", NULL };
+    return names[index];
+}
+
+static void choices_may_come_from_a_function(void **state G_GNUC_UNUSED)
+{
+    static const Option colour_rows[] = {
+        { .name = "colour", .type = OPTION_CHOICE, .choice_name = colour_name, .fallback = "GREEN", .help = "Colour" },
+    };
+    static const OptionGroup colour_group = OPTION_GROUP("Colour", int, colour_rows);
+    forget(NULL);
+    options = options_new((const OptionGroup *const[]){ &colour_group, NULL });
+    assert_int_equal(*(int *)options_get(options, &colour_group), 1);
+    g_autofree char *help = option_explain(colour_rows);
+    assert_string_equal(help, "Colour: red, green (default: GREEN)");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -189,6 +208,7 @@ int main(void)
         cmocka_unit_test(a_flag_in_the_wrong_form_is_refused),
         cmocka_unit_test(secrets_and_paths_start_at_the_file),
         cmocka_unit_test(hostile_shapes_are_refused),
+        cmocka_unit_test(choices_may_come_from_a_function),
     };
     folder = g_dir_make_tmp(NULL, NULL);
     int failed = cmocka_run_group_tests(tests, NULL, forget);

@@ -73,7 +73,7 @@ static void add_live(json_t *live, const char *kind, json_t *name)
 static json_t *running(const Stack *stack)
 {
     g_autoptr(json_t) live = kube_list(stack->all);
-    for (Engine engine = 0; engine < ENGINE_COUNT; engine++)
+    for (StackEngine engine = 0; engine < STACK_ENGINE_COUNT; engine++)
         add_live(live, "Pod", json_sprintf("mr3master-%d-0-abc", (int)stack_master_id(stack, engine)));
     add_live(live, "Pod", json_string("mr3worker-1"));
     add_live(live, "Pod", json_string("mr3executor-1"));
@@ -89,16 +89,16 @@ static void only_the_changed_engine_is_replaced(void **state G_GNUC_UNUSED)
     g_auto(Built) spark = build_changed("numMaxWorkers: 16", "numMaxWorkers: 9");
     g_auto(Built) both = build_changed("value: accesskey", "value: other");
     g_autoptr(json_t) live = running(before.stack);
-    assert_int_equal(live_stale_engines(live, before.stack), 0);
-    assert_int_equal(live_stale_engines(live, hive.stack), 1 << ENGINE_HIVE);
-    assert_int_equal(live_stale_engines(live, spark.stack), 1 << ENGINE_SPARK);
-    assert_int_equal(live_stale_engines(live, both.stack), ALL_ENGINES);
+    assert_int_equal(stack_live_stale_engines(live, before.stack), 0);
+    assert_int_equal(stack_live_stale_engines(live, hive.stack), 1 << STACK_ENGINE_HIVE);
+    assert_int_equal(stack_live_stale_engines(live, spark.stack), 1 << STACK_ENGINE_SPARK);
+    assert_int_equal(stack_live_stale_engines(live, both.stack), STACK_ALL_ENGINES);
 
-    g_autoptr(json_t) of_hive = live_engine_objects(live, 1 << ENGINE_HIVE);
+    g_autoptr(json_t) of_hive = stack_live_engine_objects(live, 1 << STACK_ENGINE_HIVE);
     assert_int_equal(json_object_size(of_hive), 4);
     assert_non_null(json_object_get(of_hive, "deployment/hiveserver2-internal"));
     assert_non_null(json_object_get(of_hive, "pod/mr3worker-1"));
-    g_autoptr(json_t) of_both = live_engine_objects(live, ALL_ENGINES);
+    g_autoptr(json_t) of_both = stack_live_engine_objects(live, STACK_ALL_ENGINES);
     assert_int_equal(json_object_size(of_both), 8);
     assert_non_null(json_object_get(of_both, "service/service-worker"));
 }
@@ -107,12 +107,23 @@ static void data_and_strangers_are_never_unwanted(void **state G_GNUC_UNUSED)
 {
     g_auto(Built) built = build(example);
     g_autoptr(json_t) live = running(built.stack);
-    g_autoptr(json_t) unwanted = live_unwanted(live, NULL);
+    g_autoptr(json_t) unwanted = stack_live_unwanted(live, NULL);
     assert_non_null(json_object_get(unwanted, "statefulset/metastore"));
     assert_null(json_object_get(unwanted, "persistentvolumeclaim/workdir-pvc"));
     assert_null(json_object_get(unwanted, "persistentvolume/workdir-pv-hivemr3"));
     assert_null(json_object_get(unwanted, "namespace/hivemr3"));
     assert_null(json_object_get(unwanted, "pod/stranger"));
+}
+
+static void passwords_that_were_not_saved_are_not_shown(void **state G_GNUC_UNUSED)
+{
+    g_auto(Built) saved = build(example);
+    g_autoptr(Stack) unsaved = stack_build(saved.options, "/nonexistent/mr3ctl.yaml", false, NULL);
+    g_autoptr(json_t) hidden = stack_urls(saved.stack, false);
+    g_autoptr(json_t) shown = stack_urls(saved.stack, true);
+    g_autoptr(json_t) made_up = stack_urls(unsaved, true);
+    assert_false(json_equal(shown, hidden));
+    assert_true(json_equal(made_up, hidden));
 }
 
 static int set_up(void **state G_GNUC_UNUSED)
@@ -134,6 +145,7 @@ int main(void)
         cmocka_unit_test(any_value_is_refused_or_built),
         cmocka_unit_test(only_the_changed_engine_is_replaced),
         cmocka_unit_test(data_and_strangers_are_never_unwanted),
+        cmocka_unit_test(passwords_that_were_not_saved_are_not_shown),
     };
     return cmocka_run_group_tests(tests, set_up, tear_down);
 }

@@ -181,7 +181,7 @@ hive.metastore.pre.event.listeners: org.apache.hadoop.hive.ql.security.authoriza
 hive.mr3.dag.config.remove.prefixes: atlas.,datanucleus.,metastore.,hive.acid.,hive.compactor.,hive.druid.,hive.in.,hive.llap.daemon.,hive.metastore.,hive.query.results.,hive.repl.,hive.scheduled.,hive.security.,hive.server2.,hive.test,hive.zookeeper.,ipc.,javax.jdo.
 hive.orc.cache.stripe.details.mem.size: 1024Mb
 hive.orc.compute.splits.num.threads: 100
-# MR3 2.4 sets these no more.
+# MR3 2.4's own configuration no longer has these keys.
 hive.cluster.delegation.token.renew-interval:
 hive.exec.orc.split.strategy:
 hive.metastore.use.SSL:

@@ -66,7 +66,7 @@ mr3.ui.server.host: 0.0.0.0
 mr3.ui.server.port: 19003
 mr3.ui.timeline-service.leveldb-timeline-store.path: /opt/mr3-run/work-dir/leveldb
 mr3.ui.timeline.store.type: leveldb
-# MR3 2.4 sets these no more.
+# MR3 2.4's own configuration no longer has these keys.
 mr3.am.client.thread-count:
 mr3.container.command.num.waits.to.kill:
 mr3.k8s.pod.worker.emptydirs:

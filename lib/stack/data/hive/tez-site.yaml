@@ -66,7 +66,7 @@ tez.shuffle-vertex-manager.desired-task-input-size: 104857600
 tez.shuffle-vertex-manager.use-stats-auto-parallelism: false
 tez.shuffle.max.block.requests.thread.multiple: 2
 tez.shuffle.port: 15551
-# MR3 2.4 sets these no more.
+# MR3 2.4's own configuration no longer has these keys.
 tez.grouping.split-waves:
 tez.runtime.pipelined.sorter.sort.threads:
 tez.shuffle.vertex.manager.auto.parallelism.min.percent:

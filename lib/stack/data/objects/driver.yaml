@@ -3,7 +3,7 @@
     selector: {sparkmr3_app: <<driver>>}
     ports: [{name: driver, port: 9850, targetPort: 9850}, {name: webui, port: 4040, targetPort: 4040}]
 #if basics.networkPolicy
-#include parts/fence.yaml label=sparkmr3_app app=<<driver>>
+#include parts/network-policy.yaml label=sparkmr3_app app=<<driver>>
 #end
 
 - apiVersion: v1

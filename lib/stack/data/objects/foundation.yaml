@@ -1,4 +1,4 @@
-# The namespace, the volume and the rights. Names outside the namespace end in its name.
+# The namespace, the volume, and the accounts and roles. The names of cluster-wide objects end in the namespace's name.
 - {apiVersion: v1, kind: Namespace, metadata: {name: <<basics.namespace>>}}
 
 #if basics.persistentVolume=create_new

@@ -1,4 +1,4 @@
-# All that Hive's DAGAppMaster and workers start from.
+# The ConfigMaps and Secrets of Hive's DAGAppMaster and workers. Any change to them replaces those Pods.
 #set engine hive
 
 # These files are the same for every role, so they are made once.

@@ -5,7 +5,7 @@
       - {name: thrift, protocol: TCP, port: 9852, targetPort: 9852}
       - {name: http, protocol: TCP, port: 10001, targetPort: 10001}
 #if basics.networkPolicy
-#include parts/fence.yaml label=hivemr3_app
+#include parts/network-policy.yaml label=hivemr3_app
 #end
 #else
 #include parts/exposed.yaml name=hiveserver2 address=<<hiveserver2.address>> login=<<hiveserver2.login>>
@@ -13,8 +13,8 @@
       - {name: thrift, protocol: TCP, port: <<basics.hiveserver2Port>>, targetPort: 9852}
       - {name: http, protocol: TCP, port: <<basics.hiveserver2HttpPort>>, targetPort: 10001}
 #if basics.networkPolicy !hiveserver2.address
-#include parts/fence.yaml label=hivemr3_app
-      #include parts/clients.yaml
+#include parts/network-policy.yaml label=hivemr3_app
+      #include parts/client-namespaces.yaml
 #end
 - apiVersion: policy/v1
   kind: PodDisruptionBudget
@@ -33,7 +33,7 @@
     #end
     # Longer than the startup probe waits. After the default of 10 minutes, `kubectl rollout status` would give up.
     progressDeadlineSeconds: 1200
-    # A surplus Pod of this size may find no room, and would hold the rollout up for good.
+    # No extra Pod is started during a rollout: one of this size may find no room, and would block the rollout.
     strategy: {type: RollingUpdate, rollingUpdate: {maxSurge: 0, maxUnavailable: 1}}
     #include parts/pod.yaml near=metastore account=hive-service-account
         containers:

@@ -17,8 +17,8 @@
 #include parts/headless.yaml
     ports: [{name: tcp, port: <<metastorePort>>, targetPort: <<metastorePort>>}]
 #if basics.networkPolicy
-#include parts/fence.yaml label=hivemr3_app
-      #include parts/clients.yaml
+#include parts/network-policy.yaml label=hivemr3_app
+      #include parts/client-namespaces.yaml
 #end
 
 #include parts/singleton.yaml name=metastore near=ranger account=<<metastoreAccount>>

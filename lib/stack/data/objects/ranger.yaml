@@ -37,7 +37,7 @@
     ports: [{name: http, port: 6080, targetPort: 6080}]
 #end
 #if basics.networkPolicy
-#include parts/fence.yaml label=hivemr3_app
+#include parts/network-policy.yaml label=hivemr3_app
       #if !gateway
       - ports: [{port: 6080}]
       #end

@@ -1,4 +1,5 @@
-# The keys by which clients share a DAGAppMaster. Its number follows from its settings, so new settings get a new one.
+# The servers, and the Secrets through which clients find and share a DAGAppMaster. Its number is derived from its
+# settings, so new settings start a new DAGAppMaster.
 - apiVersion: v1
   kind: Secret
   metadata:

@@ -1,4 +1,4 @@
-# All that Spark's drivers, DAGAppMaster and workers start from.
+# The ConfigMaps and Secrets of Spark's drivers, DAGAppMaster and workers. Any change to them replaces those Pods.
 #set engine spark
 - apiVersion: v1
   kind: ConfigMap

@@ -18,7 +18,7 @@
 #include parts/headless.yaml
     ports: [{name: supersetbi, protocol: TCP, port: 8088, targetPort: 8088}]
 #if basics.networkPolicy
-#include parts/fence.yaml label=hivemr3_app
+#include parts/network-policy.yaml label=hivemr3_app
 #end
 
 #include parts/singleton.yaml name=superset near=metastore account=

@@ -57,11 +57,11 @@
 #include parts/exposed.yaml name=mr3-ui app=mr3-master address=<<uiAddress>> login=
     ports: [{name: http, port: 19003, targetPort: 19003}]
 #if basics.networkPolicy !uiAddress
-#include parts/fence.yaml label=hivemr3_app app=mr3-master
+#include parts/network-policy.yaml label=hivemr3_app app=mr3-master
 #end
 #end
 #if basics.networkPolicy
-#include parts/fence.yaml label=hivemr3_app
+#include parts/network-policy.yaml label=hivemr3_app
       #if !gateway
       - ports: [{port: 3000}]
       #end

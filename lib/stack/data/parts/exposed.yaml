@@ -1,6 +1,6 @@
 # The start of a Service for the Pods labelled `app`, open to the outside when it has an `address`.
 # A load balancer also opens a port on every node, and in a cloud a public address, so only a server that has a `login`
-# gets one. What is closed is written out, since the server would keep what another tool had set.
+# gets one. A closed Service spells its empty fields out, or the API server would keep what another tool had set.
 - apiVersion: v1
   kind: Service
   metadata: {name: <<name>>}
@@ -11,7 +11,7 @@
     #else
     type: ClusterIP
     #end
-    # The server refuses loopback here, which is where a laptop's cluster opens its load balancers anyway.
+    # The API server refuses a loopback address here. A laptop's cluster opens its load balancers there anyway.
     #if address !address=127.0.0.1
     externalIPs: [<<address>>]
     #else

@@ -1,4 +1,5 @@
-# The start of a StatefulSet of one Pod. With the ordered policy, a Pod that never got ready would block its own repair.
+# The start of a StatefulSet of one Pod. Its policy is Parallel, because under the default policy a Pod that never
+# became ready would not be replaced by a corrected one.
 - apiVersion: apps/v1
   kind: StatefulSet
   metadata: {name: <<prefix>><<name>>}

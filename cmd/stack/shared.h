@@ -1,11 +1,8 @@
-/* The subcommands of `stack` that have files of their own, and what they share. */
+/* What the subcommands of `stack` share. */
 #pragma once
 
 #include "cmd/cli/command.h"
 #include "stack/stack.h"
-
-extern const Command command_stack_apply, command_stack_diff, command_stack_status, command_stack_delete;
-extern const Command command_stack_client_config;
 
 /* For Command.check. */
 void command_stack_check(const Invocation *invocation);
@@ -14,4 +11,7 @@ void command_stack_check(const Invocation *invocation);
 MUST_CHECK bool command_stack_has_config(const Invocation *invocation, GError **error);
 
 /* Builds the stack, as stack_build does, and prints its warnings. */
-MUST_CHECK Stack *command_stack_build(const Invocation *invocation, bool keep_secrets, GError **error);
+MUST_CHECK Stack *command_stack_build(const Invocation *invocation, bool save_secrets, GError **error);
+
+/* Prints the paths of files that were written. They end in NULL. */
+void command_stack_print_files(const Invocation *invocation, char *const *paths);

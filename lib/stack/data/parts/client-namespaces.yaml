@@ -1,4 +1,4 @@
-# Continues a fence, to admit the namespaces of clients.
+# More rules for network-policy.yaml, which admit the namespaces in basics.clientNamespaces.
 #each basics.clientNamespaces
 - from: [{namespaceSelector: {matchLabels: {kubernetes.io/metadata.name: <<item>>}}}]
 #end

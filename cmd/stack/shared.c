@@ -1,0 +1,40 @@
+#include "cmd/stack/shared.h"
+
+#include "base/log.h"
+
+void command_stack_check(const Invocation *invocation)
+{
+    if (invocation->config_path)
+        stack_check(invocation->options);
+}
+
+bool command_stack_has_config(const Invocation *invocation, GError **error)
+{
+    return invocation->config_path ||
+           fail(error, ERROR_USAGE,
+                "this needs a configuration file: give --config, or write one with mr3ctl stack init");
+}
+
+Stack *command_stack_build(const Invocation *invocation, bool save_secrets, GError **error)
+{
+    if (!command_stack_has_config(invocation, error))
+        return NULL;
+    Stack *stack = stack_build(invocation->options, invocation->config_path, save_secrets, error);
+    g_autoptr(json_t) warnings = stack ? stack_warnings(stack) : NULL;
+    for (size_t i = 0; i < json_array_size(warnings); i++)
+        log_warning("%s", json_string_value(json_array_get(warnings, i)));
+    return stack;
+}
+
+void command_stack_print_files(const Invocation *invocation, char *const *paths)
+{
+    g_autoptr(json_t) files = json_array();
+    for (; *paths; paths++) {
+        g_autofree char *shown = g_utf8_make_valid(*paths, -1);
+        json_array_append_new(files, json_string(shown));
+        if (!invocation->json)
+            puts(*paths);
+    }
+    if (invocation->json)
+        command_print_json(json_pack("{s:O}", "files", files));
+}
