@@ -1,17 +1,22 @@
-/* The flags that say which HiveServer2 to use, shared by every command that sends SQL. */
+/* The flags that say which HiveServer2 to use, shared by every command that sends SQL. lib/endpoint makes the
+ * choice; this only reads the flags for it. */
 #pragma once
 
 #include "cmd/cli/command.h"
-#include "config/config.h"
-#include "hive/sql/sqltext.h"
-#include "kube/kubectl.h"
-#include "odbc/client/target.h"
+#include "endpoint/sql.h"
 
 extern const OptionGroup connection_group;
 
 /* The groups that such a command must list: COMMAND_GROUPS(&own_group, CONNECTION_GROUPS). */
 #define CONNECTION_GROUPS                                                                                              \
     &connection_group, &config_basics_group, &config_hive_group, &config_login_group, &kubectl_group
+
+/* What the flags, the environment and the configuration file say. It borrows from the invocation, and has nothing of
+ * the sandbox or the Metastore. */
+EndpointRequest connection_read_request(const Invocation *invocation);
+
+/* Adds the sandbox's URL, or the reason that it has none, if the request leads there. */
+void connection_read_sandbox_url(EndpointRequest *request);
 
 /* Whether a flag or MR3CTL_URL names the server, so that it may not be the configuration file's. */
 bool connection_given(const Invocation *invocation);
@@ -23,7 +28,7 @@ int connection_hive_version(const Invocation *invocation);
  * that keeps HiveServer2 inside its cluster, the target holds a tunnel. It borrows from the invocation. */
 MUST_CHECK OdbcTarget *connection_resolve(const Invocation *invocation, GError **error);
 
-/* Whether --dsn or --odbc names the server, which may then have any syntax of SQL. */
+/* Whether --dsn or --odbc names the server, which may then have any dialect of SQL. */
 bool connection_has_any_driver(const Invocation *invocation);
 
 /* The syntax in which scripts for the server must be read. It connects to ask, unless that can only be Hive's. */
@@ -31,3 +36,4 @@ MUST_CHECK bool connection_find_dialect(const Invocation *invocation, const SqlS
 
 /* Prints the one line that names the server and the configuration file. */
 void connection_announce(const Invocation *invocation, const OdbcTarget *target);
+void connection_announce_label(const Invocation *invocation, const char *label, bool is_sandbox);

@@ -2,23 +2,18 @@
 #pragma once
 
 #include "cmd/flags/connection.h"
+#include "endpoint/servers.h"
 #include "tpcds/dataset/load.h"
 
-typedef struct {
-    char *uri;
-    char *user, *password, *principal;
-    bool tls;
-} MetastoreOptions;
+typedef EndpointMetastoreFlags MetastoreOptions;
 
 extern const OptionGroup servers_group;
 
 #define SERVERS_GROUPS CONNECTION_GROUPS, &servers_group, &config_metastore_group
 
 typedef struct {
-    Servers servers; /* points at the two below */
-    OdbcTarget *sql;
-    GArray *metastores; /* of NetSettings */
-    GStringChunk *strings;
+    EndpointServers *chosen;
+    Servers servers; /* the same, as the loader takes them */
 } ServerChoice;
 
 /* For a command's `check`. */

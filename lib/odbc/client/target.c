@@ -52,7 +52,7 @@ static const char *advise(const OdbcTarget *target, const GError *cause)
 static OdbcConnection *connect_through_tunnel(const OdbcTarget *target, GError **error)
 {
     for (bool last = false;; last = true) {
-        if (!target->tunnel.mend(target->tunnel.state, error))
+        if (!target->tunnel.ensure_open(target->tunnel.state, error))
             return NULL;
         g_autoptr(GError) cause = NULL;
         OdbcConnection *connection = odbc_connect(target->connection_string, &cause);

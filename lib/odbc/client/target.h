@@ -1,4 +1,4 @@
-/* A server and the settings that each session on it starts with. cmd/flags/connection.h makes one from flags. */
+/* A server and the settings that each session on it starts with. endpoint/sql.h chooses one. */
 #pragma once
 
 #include <stdatomic.h>
@@ -6,6 +6,13 @@
 #include "hive/url/url.h"
 #include "odbc/client/settings.h"
 #include "options/options.h"
+
+/* A local port that leads to the server, and that can close at any time. */
+typedef struct {
+    void *state;                                      /* NULL when the server is reached directly */
+    bool (*ensure_open)(void *state, GError **error); /* called before each login, from any thread */
+    void (*free)(void *state);
+} OdbcTunnel;
 
 typedef struct {
     char *connection_string;   /* may hold a password */
@@ -18,11 +25,7 @@ typedef struct {
     atomic_bool *keys_checked; /* whether a session has looked for misspelt keys, which only the first does */
     int hive_version;          /* the major version that the server must have; 0 for any server */
     bool sandbox;
-    struct {
-        void *state; /* NULL when the server is reached directly */
-        bool (*mend)(void *state, GError **error);
-        void (*free)(void *state);
-    } tunnel;
+    OdbcTunnel tunnel;
 } OdbcTarget;
 
 OdbcTarget *odbc_target_new(void);
