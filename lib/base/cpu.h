@@ -30,8 +30,7 @@ int cpu_count(void);
 #define KERNEL_DECLARE(Type, name) extern const Type name##_portable, name##_avx2, name##_avx512
 #ifdef __x86_64__
 #define KERNEL_PICK(name)                                                                                              \
-    ((typeof(&name##_portable)[]){                                                                                     \
-        [CPU_PORTABLE] = &name##_portable, [CPU_AVX2] = &name##_avx2, [CPU_AVX512] = &name##_avx512 }[cpu_variant()])
+    ((typeof(&name##_portable)[]){ &name##_portable, &name##_avx2, &name##_avx512 }[cpu_variant()])
 #else
 #define KERNEL_PICK(name) (&name##_portable)
 #endif

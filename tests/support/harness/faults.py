@@ -135,7 +135,7 @@ def full_disk(folder, room=0):
 
 
 def killed_before_rename(number):
-    """Variables for `env`: the process gets SIGKILL in place of that call of renameat, counting from 1."""
+    """Variables for `env`: the process gets SIGKILL in place of that call of rename, counting from 1."""
     return {"LD_PRELOAD": built("sudden_death.so"), "SUDDEN_DEATH_RENAME": number}
 
 
