@@ -3,10 +3,9 @@
 #include "base/log.h"
 #include "cmd/cli/commands.h"
 #include "report/report.h"
-#include "results/compare.h"
-#include "results/import.h"
-#include "results/results.h"
-#include "results/summary.h"
+#include "results/folder.h"
+#include "tpcds/workload/reporting.h"
+#include "tpcds/workload/timings.h"
 
 enum { MAX_COMPARED_RUNS = 32 };
 
@@ -42,14 +41,14 @@ static const Option compare_rows[] = {
 const OptionGroup report_group = OPTION_GROUP("Output", ReportOptions, report_rows);
 static const OptionGroup compare_group = OPTION_GROUP("Comparison", CompareOptions, compare_rows);
 
-static void print_document(const Invocation *invocation, json_t *document)
+static void print_report(const Invocation *invocation, const Report *report)
 {
     const ReportOptions *options = options_get(invocation->options, &report_group);
     if (invocation->json || options->output == OUTPUT_JSON) {
-        command_print_json(json_incref(document));
+        command_print_json(report_to_json(report));
     } else {
         ReportStyle terminal = log_wants_colour(stdout) ? REPORT_COLOUR : REPORT_PLAIN;
-        g_autofree char *text = report_text(document, options->output == OUTPUT_MARKDOWN ? REPORT_MARKDOWN : terminal);
+        g_autofree char *text = report_to_text(report, options->output == OUTPUT_MARKDOWN ? REPORT_MARKDOWN : terminal);
         log_progress_clear();
         fputs(text, stdout);
     }
@@ -57,67 +56,29 @@ static void print_document(const Invocation *invocation, json_t *document)
 }
 
 /* The page is written first, since a closed pipe ends the program. */
-static bool show(const Invocation *invocation, json_t *document, const Record *record, const char *folder,
-                 GError **error)
+static bool show(const Invocation *invocation, const Report *report, const char *folder, GError **error)
 {
-    g_autofree char *page = report_write_page(document, record, folder, error);
-    print_document(invocation, document);
+    g_autofree char *page = report_write_page(report, folder, error);
+    print_report(invocation, report);
     if (page)
         log_info("The report is in %s", page);
     return page != NULL;
 }
 
-static GPtrArray *new_records(void)
+bool report_show_run(const Invocation *invocation, RunRecord *record, GError **error)
 {
-    return g_ptr_array_new_with_free_func((GDestroyNotify)record_unref);
-}
-
-bool report_show_run(const Invocation *invocation, Record *record, GError **error)
-{
-    g_autoptr(GPtrArray) variants = new_records();
-    record_split(record, variants);
-    const ComparisonRules rules = { .allow_different = true, .percent = COMPARISON_USUAL_PERCENT };
-    g_autoptr(json_t) document =
-        variants->len > 1 ? comparison_new(variants, &rules, error) : summary_new(variants->pdata[0]);
+    g_autoptr(Report) report = report_new_for_run(record, &tpcds_reporting, error);
+    if (!report)
+        return false;
     const char *path = record->folder;
     g_autofree char *folder = g_file_test(path, G_FILE_TEST_IS_DIR) ? g_strdup(path) : g_path_get_dirname(path);
-    /* A comparison's page has no timeline. */
-    return document && show(invocation, document, variants->len > 1 ? NULL : record, folder, error);
+    return show(invocation, report, folder, error);
 }
 
 static bool run_report(const Invocation *invocation, GError **error)
 {
-    g_autoptr(Record) record = import_run(invocation->arguments[0], error);
+    g_autoptr(RunRecord) record = tpcds_timings_load(invocation->arguments[0], error);
     return record && report_show_run(invocation, record, error);
-}
-
-static GPtrArray *load_runs(char **paths, GError **error)
-{
-    g_autoptr(GPtrArray) records = new_records();
-    for (; *paths; paths++) {
-        g_autoptr(Record) record = import_run(*paths, error);
-        if (!record)
-            return NULL;
-        record_split(record, records);
-    }
-    if (records->len >= 2)
-        return g_steal_pointer(&records);
-    error_set(error, ERROR_USAGE, "mr3ctl tpcds compare needs two or more runs, or one run of a sweep");
-    return NULL;
-}
-
-static char *take_folder(const char *out, GError **error)
-{
-    if (!out)
-        return results_make_folder("compare-", error);
-    g_autofree char *record = g_build_filename(out, RECORD_FILE, NULL);
-    if (g_file_test(record, G_FILE_TEST_EXISTS))
-        error_set(error, ERROR_USAGE, "--out: %s holds a run, whose own report would be lost; name another", out);
-    else if (g_mkdir_with_parents(out, 0777) != 0)
-        error_set(error, ERROR_USAGE, "--out: cannot make %s: %s", out, g_strerror(errno));
-    else
-        return g_strdup(out);
-    return NULL;
 }
 
 static bool run_compare(const Invocation *invocation, GError **error)
@@ -127,12 +88,18 @@ static bool run_compare(const Invocation *invocation, GError **error)
     const ComparisonRules rules = { .allow_different = options->allow_different,
                                     .percent = gate ? options->regression : COMPARISON_USUAL_PERCENT,
                                     .gate = gate };
-    g_autoptr(GPtrArray) records = load_runs(invocation->arguments, error);
-    g_autoptr(json_t) comparison = records ? comparison_new(records, &rules, error) : NULL;
-    g_autofree char *folder = comparison ? take_folder(options->out, error) : NULL;
-    if (!folder || !show(invocation, comparison, NULL, folder, error))
+    g_autoptr(GPtrArray) records = tpcds_timings_load_all(invocation->arguments, error);
+    if (!records)
         return false;
-    return !gate || comparison_check(comparison, error);
+    if (records->len < 2)
+        return fail(error, ERROR_USAGE, "mr3ctl tpcds compare needs two or more runs, or one run of a sweep");
+    g_autoptr(Report) report = report_new_for_comparison(records, &rules, &tpcds_reporting, error);
+    if (!report)
+        return false;
+    g_autofree char *folder = results_folder_make_for_comparison(options->out, error);
+    if (!folder || !show(invocation, report, folder, error))
+        return false;
+    return !gate || comparison_check(report->comparison, error);
 }
 
 const Command command_tpcds_report = {

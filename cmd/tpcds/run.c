@@ -4,7 +4,6 @@
 #include "cmd/flags/connection.h"
 #include "cmd/tpcds/dataset_options.h"
 #include "cmd/tpcds/report.h"
-#include "results/summary.h"
 #include "runner/secret_variables.h"
 #include "runner/secrets.h"
 #include "runner/selection.h"
@@ -176,15 +175,15 @@ static RunPlan plan_from_flags(const Options *options, const RunOptions *run)
 /* Whatever stopped the run, what it measured is shown. */
 static bool run_and_report(const Invocation *invocation, const RunPlan *plan, GError **error)
 {
-    g_autoptr(Results) results = NULL;
+    g_autoptr(RunRecorder) results = NULL;
     bool finished = run_plan(plan, &results, error);
     if (!results)
         return false;
-    Record *record = results_record(results);
+    RunRecord *record = run_recorder_record(results);
     bool shown = report_show_run(invocation, record, finished ? error : NULL);
     if (!finished)
         log_info("To finish the run, give the same command with --resume --out %s", record->folder);
-    return finished && shown && summary_check(record, error);
+    return finished && shown && run_record_check_success(record, error);
 }
 
 static bool run_queries(const Invocation *invocation, GError **error)

@@ -1,254 +1,274 @@
+/* A report for a terminal, or as Markdown. */
 #include "report/writer.h"
-#include "results/summary.h"
 
 enum { MAX_LISTED_FAULTS = 20 };
 
-static void write_seconds(Writer *writer, const json_t *object, const char *key)
+/* ---- Parts that a summary and a comparison share. A `prefix` names the run where there are several. */
+
+static void write_seconds(ReportWriter *writer, bool known, double seconds)
 {
-    if (json_object_get(object, key))
-        writer_cell(writer, "%.3f", member_number(object, key));
+    if (known)
+        report_writer_cell(writer, "%.3f", seconds);
     else
-        writer_cell(writer, "-");
+        report_writer_cell(writer, "-");
 }
 
-static void write_notices(Writer *writer, json_t *document)
+static void write_notices(ReportWriter *writer, const GArray *notices)
 {
-    size_t i;
-    json_t *notice;
-    json_array_foreach (json_object_get(document, "notices"), i, notice)
-        writer_line(writer, member_flag(notice, "grave") ? TONE_GRAVE : TONE_NORMAL, "%s", member_text(notice, "text"));
-    writer_break(writer);
-}
-
-/* `label` names the run, where there are several. */
-static void write_faults(Writer *writer, json_t *summary, const char *label)
-{
-    json_t *faults = json_object_get(summary, "faults");
-    for (size_t i = 0; i < MIN(json_array_size(faults), MAX_LISTED_FAULTS); i++) {
-        const json_t *fault = json_array_get(faults, i);
-        const char *message = member_text(fault, "message");
-        writer_line(writer, TONE_NORMAL, "%s%s%s: %s%s%s", label, *label ? ": " : "", member_text(fault, "file"),
-                    member_is(fault, "status", "wrong") ? "wrong answer" : member_text(fault, "status"),
-                    *message ? ": " : "", message);
+    for (guint i = 0; i < notices->len; i++) {
+        const ResultsNotice *notice = &g_array_index(notices, ResultsNotice, i);
+        report_writer_line(writer, notice->grave ? REPORT_LINE_GRAVE : REPORT_LINE_NORMAL, "%s", notice->text);
     }
-    if (json_array_size(faults) > MAX_LISTED_FAULTS)
-        writer_line(writer, TONE_NORMAL, "report.html lists %zu more.", json_array_size(faults) - MAX_LISTED_FAULTS);
-    writer_break(writer);
+    report_writer_break(writer);
 }
 
-static void write_statements(Writer *writer, json_t *statements)
+static void write_faults(ReportWriter *writer, const GArray *faults, const char *prefix)
 {
-    size_t i;
-    json_t *statement;
-    bool repeated = false;
-    json_array_foreach (statements, i, statement)
-        repeated = repeated || member_count(statement, "executions") > 1;
-    writer_heading(writer, 'l', "query");
-    writer_heading(writer, 'r', repeated ? "mean (s)" : "time (s)");
-    if (repeated) {
-        writer_heading(writer, 'r', "min");
-        writer_heading(writer, 'r', "max");
+    for (guint i = 0; i < MIN(faults->len, MAX_LISTED_FAULTS); i++) {
+        const SummaryFault *fault = &g_array_index(faults, SummaryFault, i);
+        RunStatus outcome = run_execution_outcome(fault->first);
+        report_writer_line(writer, REPORT_LINE_NORMAL, "%s%s: %s%s%s", prefix, fault->first->file,
+                           outcome == RUN_STATUS_WRONG ? "wrong answer" : run_status_name(outcome),
+                           *fault->message ? ": " : "", fault->message);
     }
-    writer_heading(writer, 'r', "rows");
-    writer_heading(writer, 'l', "status");
-    json_array_foreach (statements, i, statement) {
-        if (member_is(statement, "status", "not run"))
-            continue;
-        writer_cell(writer, "%s", member_text(statement, "name"));
-        write_seconds(writer, statement, "seconds");
-        if (repeated) {
-            write_seconds(writer, statement, "min");
-            write_seconds(writer, statement, "max");
-        }
-        if (json_object_get(statement, "rows"))
-            writer_cell(writer, "%.0f", member_number(statement, "rows"));
-        else
-            writer_cell(writer, "-");
-        bool right = member_is(statement, "status", "success") && member_is(statement, "validation", "right");
-        writer_cell(writer, "%s", right ? "right answer" : member_text(statement, "status"));
-    }
-    writer_break(writer);
+    if (faults->len > MAX_LISTED_FAULTS)
+        report_writer_line(writer, REPORT_LINE_NORMAL, "report.html lists %u more.", faults->len - MAX_LISTED_FAULTS);
+    report_writer_break(writer);
 }
 
-static void write_concurrency(Writer *writer, const json_t *summary, const char *label)
+static void write_concurrency(ReportWriter *writer, const SummaryConcurrency *concurrency, const char *prefix)
 {
-    const json_t *concurrency = json_object_get(summary, "concurrency");
     if (!concurrency)
         return;
-    const json_t *slowest = json_object_get(concurrency, "slowest");
-    const char *colon = *label ? ": " : "";
-    writer_line(writer, TONE_NORMAL, "%s%sThroughput: %.1f statements an hour in %zu streams", label, colon,
-                member_number(concurrency, "statements_per_hour"),
-                json_array_size(json_object_get(concurrency, "streams")));
-    writer_line(writer, TONE_NORMAL, "%s%sSlowest stream: number %d, %.3f s; its statements deviate by %.3f s", label,
-                colon, member_count(slowest, "stream"), member_number(slowest, "seconds"),
-                member_number(slowest, "deviation"));
-    if (json_object_get(concurrency, "factor"))
-        writer_line(writer, TONE_NORMAL, "%s%sConcurrency factor: %.3f; one session alone took %.3f s", label, colon,
-                    member_number(concurrency, "factor"), member_number(concurrency, "sequential_seconds"));
+    const SummaryStream *slowest = &concurrency->slowest;
+    report_writer_line(writer, REPORT_LINE_NORMAL, "%sThroughput: %.1f statements an hour in %u streams", prefix,
+                       concurrency->statements_per_hour, concurrency->streams->len);
+    report_writer_line(writer, REPORT_LINE_NORMAL,
+                       "%sSlowest stream: number %" G_GINT64_FORMAT ", %.3f s; its statements deviate by %.3f s",
+                       prefix, MAX(slowest->number, 0), slowest->seconds, slowest->deviation);
+    if (concurrency->factor > 0)
+        report_writer_line(writer, REPORT_LINE_NORMAL, "%sConcurrency factor: %.3f; one session alone took %.3f s",
+                           prefix, concurrency->factor, concurrency->sequential_seconds);
 }
 
-static void write_summary(Writer *writer, json_t *summary)
-{
-    const json_t *server = json_object_get(summary, "server"), *totals = json_object_get(summary, "totals");
-    if (server)
-        writer_line(writer, TONE_HEADING, "%s %s, database %s", member_text(server, "name"),
-                    member_text(server, "version"), member_text(json_object_get(summary, "dataset"), "database"));
-    write_statements(writer, json_object_get(summary, "statements"));
-    write_faults(writer, summary, "");
+/* ---- A summary */
 
-    const char *mark = member_flag(totals, "complete") ? "" : " (incomplete)";
-    writer_line(writer, TONE_NORMAL, "Total: %.3f s for %d of %d statements%s", member_number(totals, "seconds"),
-                member_count(totals, "completed"), member_count(totals, "statements"), mark);
-    if (member_count(totals, "completed"))
-        writer_line(writer, TONE_NORMAL, "Geometric mean: %.3f s%s", member_number(totals, "geometric_mean"), mark);
-    if (member_flag(json_object_get(summary, "plan"), "validate"))
-        writer_line(writer, TONE_NORMAL, "Right answers: %d of %d", member_count(totals, "right"),
-                    member_count(totals, "statements"));
-    write_concurrency(writer, summary, "");
-}
-
-/* `prefix` begins the names of the ratio's members. */
-static void write_ratio(Writer *writer, const json_t *object, const char *prefix)
+static void write_statement(ReportWriter *writer, const SummaryStatement *statement, bool with_range)
 {
-    char ratio[16], low[16], high[16];
-    g_snprintf(ratio, sizeof ratio, "%sratio", prefix);
-    g_snprintf(low, sizeof low, "%slow", prefix);
-    g_snprintf(high, sizeof high, "%shigh", prefix);
-    if (json_object_get(object, ratio))
-        writer_cell(writer, "%.3f (%.2f to %.2f)", member_number(object, ratio), member_number(object, low),
-                    member_number(object, high));
+    report_writer_cell(writer, "%s", statement->name);
+    write_seconds(writer, statement->has_times, statement->seconds);
+    if (with_range) {
+        write_seconds(writer, statement->has_times, statement->min);
+        write_seconds(writer, statement->has_times, statement->max);
+    }
+    if (statement->rows >= 0)
+        report_writer_cell(writer, "%" G_GINT64_FORMAT, statement->rows);
     else
-        writer_cell(writer, "-");
+        report_writer_cell(writer, "-");
+    bool right = statement->status == RUN_STATUS_SUCCEEDED && statement->validation == RUN_VALIDATION_RIGHT;
+    report_writer_cell(writer, "%s", right ? "right answer" : run_status_name(statement->status));
 }
 
-static const char *describe_change(const json_t *entry)
+static void write_statements(ReportWriter *writer, const Summary *summary)
 {
-    if (member_is(entry, "answer", "changed"))
+    bool repeated = false;
+    for (size_t i = 0; i < summary->statement_count; i++)
+        repeated = repeated || summary->statements[i].executions > 1;
+    report_writer_column(writer, REPORT_LEFT, "query");
+    report_writer_column(writer, REPORT_RIGHT, repeated ? "mean (s)" : "time (s)");
+    if (repeated) {
+        report_writer_column(writer, REPORT_RIGHT, "min");
+        report_writer_column(writer, REPORT_RIGHT, "max");
+    }
+    report_writer_column(writer, REPORT_RIGHT, "rows");
+    report_writer_column(writer, REPORT_LEFT, "status");
+    for (size_t i = 0; i < summary->statement_count; i++) {
+        if (summary->statements[i].status != RUN_STATUS_NOT_RUN)
+            write_statement(writer, &summary->statements[i], repeated);
+    }
+    report_writer_break(writer);
+}
+
+static void write_summary(ReportWriter *writer, const Summary *summary)
+{
+    const RunHeader *header = summary->header;
+    if (header->server.name)
+        report_writer_line(writer, REPORT_LINE_HEADING, "%s %s, database %s", header->server.name,
+                           header->server.version ? header->server.version : "",
+                           header->dataset.database ? header->dataset.database : "");
+    write_statements(writer, summary);
+    write_faults(writer, summary->faults, "");
+
+    const SummaryTotals *totals = &summary->totals;
+    const char *caveat = totals->complete ? "" : " (incomplete)";
+    report_writer_line(writer, REPORT_LINE_NORMAL, "Total: %.3f s for %d of %d statements%s", totals->seconds,
+                       totals->completed, totals->statements, caveat);
+    if (totals->completed)
+        report_writer_line(writer, REPORT_LINE_NORMAL, "Geometric mean: %.3f s%s", totals->geometric_mean, caveat);
+    if (header->plan.validate)
+        report_writer_line(writer, REPORT_LINE_NORMAL, "Right answers: %d of %d", totals->right, totals->statements);
+    write_concurrency(writer, summary->concurrency, "");
+}
+
+/* ---- A comparison */
+
+static void write_ratio(ReportWriter *writer, bool known, PairedRatio ratio)
+{
+    if (known)
+        report_writer_cell(writer, "%.3f (%.2f to %.2f)", ratio.ratio, ratio.low, ratio.high);
+    else
+        report_writer_cell(writer, "-");
+}
+
+static const char *describe_ratio(PairedRatio ratio)
+{
+    static const char *const changes[] = {
+        [PAIRED_WITHIN_NOISE] = "within the noise", [PAIRED_SLOWER] = "slower", [PAIRED_FASTER] = "faster"
+    };
+    return changes[paired_ratio_change(ratio)];
+}
+
+/* The most important of the things that changed. */
+static const char *describe_change(const ComparisonEntry *entry)
+{
+    if (entry->answer->kind == COMPARISON_ANSWER_CHANGED)
         return "ANSWER CHANGED";
-    if (member_is(entry, "verdict", "slower") || member_is(entry, "verdict", "faster"))
-        return member_text(entry, "verdict");
-    if (member_is(entry, "status", "wrong"))
+    if (entry->has_ratio && paired_ratio_change(entry->ratio) != PAIRED_WITHIN_NOISE)
+        return describe_ratio(entry->ratio);
+    if (entry->figures && entry->figures->status == RUN_STATUS_WRONG)
         return "wrong answer";
-    return member_is(entry, "answer", "close") ? "rounded otherwise" : "";
+    return entry->answer->kind == COMPARISON_ANSWER_CLOSE ? "rounded otherwise" : "";
 }
 
-static void write_ratios(Writer *writer, json_t *comparison)
+static void write_entry(ReportWriter *writer, const ComparisonEntry *entry, bool is_baseline)
 {
-    size_t i, run;
-    json_t *statement, *entry;
-    writer_heading(writer, 'l', "query");
-    json_array_foreach (json_object_get(comparison, "runs"), run, entry) {
-        writer_heading(writer, 'r', member_text(entry, "label"));
-        if (run > 0) {
-            writer_heading(writer, 'r', "ratio");
-            writer_heading(writer, 'l', "change");
-        }
-    }
-    json_array_foreach (json_object_get(comparison, "statements"), i, statement) {
-        writer_cell(writer, "%s", member_text(statement, "name"));
-        json_array_foreach (json_object_get(statement, "runs"), run, entry) {
-            if (json_is_null(entry) || summary_completed(entry))
-                write_seconds(writer, entry, "seconds");
-            else
-                writer_cell(writer, "%s", member_text(entry, "status"));
-            if (run > 0) {
-                write_ratio(writer, entry, "");
-                writer_cell(writer, "%s", describe_change(entry));
-            }
-        }
-    }
-    writer_break(writer);
-}
-
-static void write_common_totals(Writer *writer, json_t *comparison)
-{
-    writer_line(writer, TONE_HEADING, "Over the %d of %zu statements that every run completed",
-                member_count(comparison, "common"), json_array_size(json_object_get(comparison, "statements")));
-    writer_heading(writer, 'l', "run");
-    writer_heading(writer, 'r', "total (s)");
-    writer_heading(writer, 'r', "ratio");
-    writer_heading(writer, 'r', "geometric mean (s)");
-    writer_heading(writer, 'r', "ratio");
-    writer_heading(writer, 'l', "change");
-    size_t i;
-    json_t *run;
-    json_array_foreach (json_object_get(comparison, "runs"), i, run) {
-        const json_t *totals = json_object_get(run, "common");
-        writer_cell(writer, "%s", member_text(run, "label"));
-        write_seconds(writer, totals, "seconds");
-        write_ratio(writer, totals, "total_");
-        write_seconds(writer, totals, "geometric_mean");
-        write_ratio(writer, totals, "");
-        writer_cell(writer, "%s", member_is(totals, "verdict", "same") ? "within the noise" : describe_change(totals));
-    }
-    writer_break(writer);
-}
-
-static void write_settings(Writer *writer, json_t *comparison)
-{
-    size_t i, run;
-    json_t *setting, *value;
-    if (json_array_size(json_object_get(comparison, "settings")) == 0)
+    if (!entry->figures)
+        report_writer_cell(writer, "-");
+    else if (run_status_is_completed(entry->figures->status))
+        write_seconds(writer, entry->figures->has_times, entry->figures->seconds);
+    else
+        report_writer_cell(writer, "%s", run_status_name(entry->figures->status));
+    if (is_baseline)
         return;
-    writer_line(writer, TONE_HEADING, "Settings that differ");
-    writer_heading(writer, 'l', "setting");
-    json_array_foreach (json_object_get(comparison, "runs"), run, value)
-        writer_heading(writer, 'l', member_text(value, "label"));
-    json_array_foreach (json_object_get(comparison, "settings"), i, setting) {
-        writer_cell(writer, "%s", member_text(setting, "key"));
-        json_array_foreach (json_object_get(setting, "values"), run, value)
-            writer_cell(writer, "%s", json_is_string(value) ? json_string_value(value) : "-");
+    write_ratio(writer, entry->has_ratio, entry->ratio);
+    report_writer_cell(writer, "%s", describe_change(entry));
+}
+
+static void write_ratios(ReportWriter *writer, const Comparison *comparison)
+{
+    report_writer_line(writer, REPORT_LINE_HEADING, "Seconds, and ratios to %s", comparison->runs[0].label);
+    report_writer_column(writer, REPORT_LEFT, "query");
+    for (size_t run = 0; run < comparison->run_count; run++) {
+        report_writer_column(writer, REPORT_RIGHT, comparison->runs[run].label);
+        if (run > 0) {
+            report_writer_column(writer, REPORT_RIGHT, "ratio");
+            report_writer_column(writer, REPORT_LEFT, "change");
+        }
     }
-    writer_break(writer);
+    for (guint i = 0; i < comparison->statements->len; i++) {
+        const ComparisonStatement *statement = comparison->statements->pdata[i];
+        report_writer_cell(writer, "%s", statement->name);
+        for (size_t run = 0; run < comparison->run_count; run++)
+            write_entry(writer, &statement->entries[run], run == 0);
+    }
+    report_writer_break(writer);
+}
+
+static void write_changed_answers(ReportWriter *writer, const Comparison *comparison, size_t run)
+{
+    for (guint i = 0; i < comparison->statements->len; i++) {
+        const ComparisonStatement *statement = comparison->statements->pdata[i];
+        const ComparisonAnswer *answer = statement->entries[run].answer;
+        if (answer->kind == COMPARISON_ANSWER_CHANGED)
+            report_writer_line(writer, REPORT_LINE_NORMAL, "%s: query %s changed its answer: %s",
+                               comparison->runs[run].label, statement->name, answer->difference);
+    }
+}
+
+static void write_common_totals(ReportWriter *writer, const Comparison *comparison)
+{
+    report_writer_line(writer, REPORT_LINE_HEADING, "Over the %zu of %u statements that every run completed",
+                       comparison->common_count, comparison->statements->len);
+    report_writer_column(writer, REPORT_LEFT, "run");
+    report_writer_column(writer, REPORT_RIGHT, "total (s)");
+    report_writer_column(writer, REPORT_RIGHT, "ratio");
+    report_writer_column(writer, REPORT_RIGHT, "geometric mean (s)");
+    report_writer_column(writer, REPORT_RIGHT, "ratio");
+    report_writer_column(writer, REPORT_LEFT, "change");
+    for (size_t run = 0; run < comparison->run_count; run++) {
+        const ComparisonTotals *totals = &comparison->runs[run].common;
+        bool has_times = comparison->common_count > 0, has_ratios = totals->paired_passes > 0;
+        report_writer_cell(writer, "%s", comparison->runs[run].label);
+        write_seconds(writer, has_times, totals->seconds);
+        write_ratio(writer, has_ratios, totals->total_ratio);
+        write_seconds(writer, has_times, totals->geometric_mean);
+        write_ratio(writer, has_ratios, totals->geometric_mean_ratio);
+        report_writer_cell(writer, "%s", has_ratios ? describe_ratio(totals->geometric_mean_ratio) : "");
+    }
+    report_writer_break(writer);
+}
+
+static void write_settings(ReportWriter *writer, const Comparison *comparison)
+{
+    if (comparison->settings->len == 0)
+        return;
+    report_writer_line(writer, REPORT_LINE_HEADING, "Settings that differ");
+    report_writer_column(writer, REPORT_LEFT, "setting");
+    for (size_t run = 0; run < comparison->run_count; run++)
+        report_writer_column(writer, REPORT_LEFT, comparison->runs[run].label);
+    for (guint i = 0; i < comparison->settings->len; i++) {
+        const ComparisonSetting *setting = &g_array_index(comparison->settings, ComparisonSetting, i);
+        report_writer_cell(writer, "%s", setting->key);
+        for (size_t run = 0; run < comparison->run_count; run++) {
+            const char *value = setting->values->pdata[run];
+            report_writer_cell(writer, "%s", value ? value : "-");
+        }
+    }
+    report_writer_break(writer);
 }
 
 /* With three or more runs, each one's verdict follows that of the whole. */
-static void write_verdicts(Writer *writer, json_t *comparison)
+static void write_verdicts(ReportWriter *writer, const Comparison *comparison)
 {
-    json_t *runs = json_object_get(comparison, "runs"), *reason;
-    writer_line(writer, TONE_LEAD, "%s", member_text(json_object_get(comparison, "verdict"), "text"));
-    for (size_t run = 1, i; run < json_array_size(runs); run++) {
-        const json_t *verdict = json_object_get(json_array_get(runs, run), "verdict");
-        if (json_array_size(runs) > 2)
-            writer_line(writer, TONE_ITEM, "%s", member_text(verdict, "text"));
-        json_array_foreach (json_object_get(verdict, "reasons"), i, reason)
-            writer_line(writer, json_array_size(runs) > 2 ? TONE_SUBITEM : TONE_ITEM, "%s", json_string_value(reason));
+    bool several = comparison->run_count > 2;
+    report_writer_line(writer, REPORT_LINE_LEAD, "%s", comparison_verdict(comparison)->text);
+    for (size_t run = 1; run < comparison->run_count; run++) {
+        const Verdict *verdict = comparison->runs[run].verdict;
+        if (several)
+            report_writer_line(writer, REPORT_LINE_ITEM, "%s", verdict->text);
+        for (guint i = 0; i < verdict->reasons->len; i++)
+            report_writer_line(writer, several ? REPORT_LINE_SUBITEM : REPORT_LINE_ITEM, "%s",
+                               (const char *)verdict->reasons->pdata[i]);
     }
-    writer_break(writer);
+    report_writer_break(writer);
 }
 
-static void write_comparison(Writer *writer, json_t *comparison)
+static void write_comparison(ReportWriter *writer, const Comparison *comparison)
 {
-    json_t *runs = json_object_get(comparison, "runs"), *run, *statement;
     write_verdicts(writer, comparison);
-    writer_line(writer, TONE_HEADING, "Seconds, and ratios to %s", member_text(json_array_get(runs, 0), "label"));
     write_ratios(writer, comparison);
-    size_t i, j;
-    json_array_foreach (runs, i, run) {
-        json_array_foreach (json_object_get(comparison, "statements"), j, statement) {
-            const json_t *entry = json_array_get(json_object_get(statement, "runs"), i);
-            if (member_is(entry, "answer", "changed"))
-                writer_line(writer, TONE_NORMAL, "%s: query %s changed its answer: %s", member_text(run, "label"),
-                            member_text(statement, "name"), member_text(entry, "difference"));
-        }
-        write_faults(writer, run, member_text(run, "label"));
+    for (size_t run = 0; run < comparison->run_count; run++) {
+        g_autofree char *prefix = g_strconcat(comparison->runs[run].label, ": ", NULL);
+        write_changed_answers(writer, comparison, run);
+        write_faults(writer, comparison->runs[run].summary->faults, prefix);
     }
     write_settings(writer, comparison);
     write_common_totals(writer, comparison);
-    json_array_foreach (runs, i, run)
-        write_concurrency(writer, run, member_text(run, "label"));
+    for (size_t run = 0; run < comparison->run_count; run++) {
+        g_autofree char *prefix = g_strconcat(comparison->runs[run].label, ": ", NULL);
+        write_concurrency(writer, comparison->runs[run].summary->concurrency, prefix);
+    }
 }
 
-char *report_text(json_t *document, ReportStyle style)
+char *report_to_text(const Report *report, ReportStyle style)
 {
-    Writer writer = { .text = g_string_new(NULL), .style = style };
-    if (json_object_get(document, "runs"))
-        write_comparison(&writer, document);
+    ReportWriter writer = { .text = g_string_new(NULL), .style = style };
+    if (report->comparison)
+        write_comparison(&writer, report->comparison);
     else
-        write_summary(&writer, document);
-    writer_break(&writer);
-    write_notices(&writer, document);
-    g_string_append_printf(writer.text, "%s\n", member_text(document, "disclaimer"));
+        write_summary(&writer, report->summary);
+    report_writer_break(&writer);
+    write_notices(&writer, report->comparison ? report->comparison->notices : report->summary->notices);
+    g_string_append_printf(writer.text, "%s\n", report->workload->disclaimer);
     return g_string_free(writer.text, false);
 }

@@ -1,31 +1,32 @@
-/* Paragraphs and tables, for a terminal or as Markdown. Whatever UTF-8 goes in stays text. */
+/* Paragraphs and tables, for a terminal or as Markdown. Text is escaped, so it cannot steer either. */
 #pragma once
 
 #include "report/report.h"
+
+typedef enum { REPORT_LEFT, REPORT_RIGHT } ReportAlignment;
 
 typedef struct {
     GString *text;
     ReportStyle style;
     GPtrArray *cells;   /* of the table under way, row after row; NULL for none */
-    GString *alignment; /* l or r for each of its columns */
-} Writer;
+    GArray *alignments; /* a ReportAlignment for each of its columns */
+} ReportWriter;
 
 typedef enum {
-    TONE_NORMAL,
-    TONE_HEADING,
-    TONE_GRAVE,
-    TONE_LEAD,    /* a paragraph that stands out */
-    TONE_ITEM,    /* of a list, on a terminal too */
-    TONE_SUBITEM, /* of a list inside the item before it */
-    TONE_COUNT
-} Tone;
+    REPORT_LINE_NORMAL,
+    REPORT_LINE_HEADING,
+    REPORT_LINE_GRAVE,
+    REPORT_LINE_LEAD,    /* a paragraph that stands out */
+    REPORT_LINE_ITEM,    /* of a list, on a terminal too */
+    REPORT_LINE_SUBITEM, /* of a list inside the item before it */
+} ReportLine;
 
 /* Lines that follow one another form a list in Markdown. */
-void writer_line(Writer *writer, Tone tone, const char *format, ...) G_GNUC_PRINTF(3, 4);
+void report_writer_line(ReportWriter *writer, ReportLine kind, const char *format, ...) G_GNUC_PRINTF(3, 4);
 
 /* Ends the paragraph or table. */
-void writer_break(Writer *writer);
+void report_writer_break(ReportWriter *writer);
 
-/* A table is its headings, then its cells, then a break. */
-void writer_heading(Writer *writer, char alignment, const char *heading);
-void writer_cell(Writer *writer, const char *format, ...) G_GNUC_PRINTF(2, 3);
+/* To write a table, give its columns, then its cells row by row, then a break. */
+void report_writer_column(ReportWriter *writer, ReportAlignment alignment, const char *heading);
+void report_writer_cell(ReportWriter *writer, const char *format, ...) G_GNUC_PRINTF(2, 3);

@@ -1,20 +1,11 @@
 /* All that a verdict on one run against its baseline rests on. */
 #pragma once
 
-#include "base/json.h"
 #include "results/paired.h"
-
-/* The worst that befell a statement in a run. */
-typedef enum {
-    EVIDENCE_NOT_RUN,
-    EVIDENCE_FAILED,
-    EVIDENCE_TIMED_OUT,
-    EVIDENCE_WRONG, /* it completed, with a wrong answer */
-    EVIDENCE_SUCCEEDED,
-} EvidenceStatus;
+#include "results/status.h"
 
 typedef struct {
-    EvidenceStatus status;
+    RunStatus status;
     double *seconds; /* in each pass in which it completed */
     size_t passes;
 } EvidenceTimes;
@@ -45,8 +36,6 @@ typedef struct {
     bool base_is_cold;  /* the baseline had no warm-up, while the other run had one or followed it in a sweep */
 } Evidence;
 
-/* For the run at index `run` of a lineup (results/lineup.h), against the first. It borrows their texts. */
-Evidence *evidence_new(const json_t *summaries, const json_t *lineup, size_t run, size_t comparisons);
 void evidence_free(Evidence *evidence);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Evidence, evidence_free)
 

@@ -1,45 +1,53 @@
 #include "results/execution.h"
 
-typedef enum { FIELD_TEXT, FIELD_COUNT, FIELD_SECONDS, FIELD_FLAG } FieldType;
+typedef enum { FIELD_TEXT, FIELD_COUNT, FIELD_SECONDS, FIELD_FLAG, FIELD_STATUS, FIELD_VALIDATION } FieldType;
 
 typedef struct {
-    const char *key;
+    const char *key; /* in run.json */
     size_t offset;
     FieldType type;
     const char *heading; /* in run-times.csv; NULL when it is not there */
 } Field;
 
-#define FIELD(member, type, heading)                                                                                   \
-    {                                                                                                                  \
-#member, offsetof(Execution, member), FIELD_##type, heading                                                    \
-    }
+#define AT(name) .key = #name, .offset = offsetof(RunExecution, name)
 #define VALUE(Type, execution, field) G_STRUCT_MEMBER(Type, execution, (field)->offset)
 
+/* In the order in which they are written. Those with headings come first, and scripts rely on their order. */
 static const Field fields[] = {
-    FIELD(file, TEXT, "filename"),        FIELD(status, TEXT, "status"),
-    FIELD(seconds, SECONDS, "time"),      FIELD(rows, COUNT, "rows"),
-    FIELD(statement, COUNT, "statement"), FIELD(run, COUNT, "run"),
-    FIELD(repeat, COUNT, "repeat"),       FIELD(stream, COUNT, "stream"),
-    FIELD(variant, TEXT, "variant"),      FIELD(connect, SECONDS, "connect"),
-    FIELD(compile, SECONDS, "compile"),   FIELD(execute, SECONDS, "execute"),
-    FIELD(fetch, SECONDS, "fetch"),       FIELD(digest, TEXT, "digest"),
-    FIELD(query_id, TEXT, "query_id"),    FIELD(validation, TEXT, "validation"),
-    FIELD(error, TEXT, "error"),          FIELD(name, TEXT, NULL),
-    FIELD(start, SECONDS, NULL),          FIELD(tasks, COUNT, NULL),
-    FIELD(retries, COUNT, NULL),          FIELD(difference, TEXT, NULL),
-    FIELD(baseline, FLAG, NULL),          FIELD(empty, FLAG, NULL),
-    FIELD(nulls_low, FLAG, NULL),
+    { AT(file), .type = FIELD_TEXT, .heading = "filename" },
+    { AT(status), .type = FIELD_STATUS, .heading = "status" },
+    { AT(seconds), .type = FIELD_SECONDS, .heading = "time" },
+    { AT(rows), .type = FIELD_COUNT, .heading = "rows" },
+    { AT(statement), .type = FIELD_COUNT, .heading = "statement" },
+    { AT(run), .type = FIELD_COUNT, .heading = "run" },
+    { AT(repeat), .type = FIELD_COUNT, .heading = "repeat" },
+    { AT(stream), .type = FIELD_COUNT, .heading = "stream" },
+    { AT(variant), .type = FIELD_TEXT, .heading = "variant" },
+    { AT(connect), .type = FIELD_SECONDS, .heading = "connect" },
+    { AT(compile), .type = FIELD_SECONDS, .heading = "compile" },
+    { AT(execute), .type = FIELD_SECONDS, .heading = "execute" },
+    { AT(fetch), .type = FIELD_SECONDS, .heading = "fetch" },
+    { AT(digest), .type = FIELD_TEXT, .heading = "digest" },
+    { AT(query_id), .type = FIELD_TEXT, .heading = "query_id" },
+    { AT(validation), .type = FIELD_VALIDATION, .heading = "validation" },
+    { AT(error), .type = FIELD_TEXT, .heading = "error" },
+    { AT(name), .type = FIELD_TEXT },
+    { AT(start), .type = FIELD_SECONDS },
+    { AT(tasks), .type = FIELD_COUNT },
+    { AT(retries), .type = FIELD_COUNT },
+    { AT(difference), .type = FIELD_TEXT },
+    { AT(baseline), .type = FIELD_FLAG },
+    { AT(empty), .type = FIELD_FLAG },
+    { AT(nulls_low), .type = FIELD_FLAG },
 };
 static const Field *const fields_end = fields + G_N_ELEMENTS(fields);
 
-const char *const execution_statuses[] = { "success", "failed", "timeout", NULL };
-
 /* A double holds every count up to this. */
-static const double most_count = 1e15;
+static const double max_count = 1e15;
 
-Execution execution_blank(void)
+RunExecution run_execution_blank(void)
 {
-    Execution execution = { 0 };
+    RunExecution execution = { 0 };
     for (const Field *field = fields; field < fields_end; field++) {
         if (field->type == FIELD_COUNT)
             VALUE(int64_t, &execution, field) = -1;
@@ -49,110 +57,117 @@ Execution execution_blank(void)
     return execution;
 }
 
-bool execution_succeeded(const Execution *execution)
+bool run_execution_succeeded(const RunExecution *execution)
 {
-    return g_str_equal(execution->status, "success");
+    return execution->status == RUN_STATUS_SUCCEEDED;
 }
 
-const char *execution_outcome(const Execution *execution)
+RunStatus run_execution_outcome(const RunExecution *execution)
 {
-    return execution_succeeded(execution) && g_strcmp0(execution->validation, "wrong") == 0 ? "wrong"
-                                                                                            : execution->status;
+    if (run_execution_succeeded(execution) && execution->validation == RUN_VALIDATION_WRONG)
+        return RUN_STATUS_WRONG;
+    return execution->status;
 }
 
-bool execution_is_faulty(const Execution *execution)
+bool run_execution_is_faulty(const RunExecution *execution)
 {
-    return !g_str_equal(execution_outcome(execution), "success");
+    return run_execution_outcome(execution) != RUN_STATUS_SUCCEEDED;
 }
 
-void execution_keep_texts(Execution *execution, GStringChunk *strings)
+void run_execution_copy_texts(RunExecution *execution, GStringChunk *texts)
 {
     for (const Field *field = fields; field < fields_end; field++) {
         if (field->type == FIELD_TEXT && VALUE(const char *, execution, field)) {
             g_autofree char *valid = g_utf8_make_valid(VALUE(const char *, execution, field), -1);
-            VALUE(const char *, execution, field) = g_string_chunk_insert(strings, valid);
+            VALUE(const char *, execution, field) = g_string_chunk_insert(texts, valid);
         }
     }
 }
 
-typedef struct {
-    Execution *execution;
-    GStringChunk *strings;
-    size_t next; /* the search for a key starts after the last one, since we write them in order */
-} Reading;
+/* ---- Reading */
 
-static const Field *find_field(Reading *reading, const char *key)
+static bool is_number_up_to(const json_t *value, double max)
 {
-    for (size_t tried = 0; tried < G_N_ELEMENTS(fields); tried++) {
-        const Field *field = &fields[reading->next++ % G_N_ELEMENTS(fields)];
-        if (g_str_equal(field->key, key))
-            return field;
-    }
-    return NULL;
+    return json_is_number(value) && json_number_value(value) >= 0 && json_number_value(value) <= max;
 }
 
-static bool read_number(Scan *scan, const Field *field, Execution *execution)
+/* False when the value is of the wrong type, or out of range. */
+static bool read_field(RunExecution *execution, const Field *field, const json_t *value, GStringChunk *texts)
 {
-    double number;
-    if (!scan_number(scan, &number) || number > (field->type == FIELD_COUNT ? most_count : EXECUTION_MAX_SECONDS))
-        return false;
-    if (field->type == FIELD_COUNT)
-        VALUE(int64_t, execution, field) = (int64_t)number;
-    else
-        VALUE(double, execution, field) = number;
-    return true;
-}
-
-static bool read_member(Scan *scan, GString *text, void *context)
-{
-    Reading *reading = context;
-    const Field *field = find_field(reading, text->str);
-    if (!field) {
-        g_autoptr(json_t) unknown = scan_value(scan);
-        return unknown != NULL;
-    }
-    if (field->type == FIELD_FLAG)
-        return (VALUE(bool, reading->execution, field) = scan_take(scan, "true")) || scan_take(scan, "false");
-    if (field->type != FIELD_TEXT)
-        return read_number(scan, field, reading->execution);
-    if (!scan_text(scan, text))
-        return false;
-    VALUE(const char *, reading->execution, field) = g_string_chunk_insert(reading->strings, text->str);
-    return true;
-}
-
-bool execution_read(Execution *execution, Scan *scan, GStringChunk *strings)
-{
-    *execution = execution_blank();
-    return scan_object(scan, read_member, &(Reading){ execution, strings }) && execution->file &&
-           execution->seconds >= 0 && execution->status && g_strv_contains(execution_statuses, execution->status);
-}
-
-static bool is_known(const Execution *execution, const Field *field)
-{
+    const char *text = json_string_value(value);
     switch (field->type) {
     case FIELD_TEXT:
-        return VALUE(const char *, execution, field) != NULL;
+        VALUE(const char *, execution, field) = text ? g_string_chunk_insert(texts, text) : NULL;
+        return text != NULL;
+    case FIELD_COUNT:
+        if (!is_number_up_to(value, max_count))
+            return false;
+        VALUE(int64_t, execution, field) = (int64_t)json_number_value(value);
+        return true;
+    case FIELD_SECONDS:
+        VALUE(double, execution, field) = json_number_value(value);
+        return is_number_up_to(value, RUN_EXECUTION_MAX_SECONDS);
+    case FIELD_FLAG:
+        VALUE(bool, execution, field) = json_is_true(value);
+        return json_is_boolean(value);
+    case FIELD_STATUS:
+        return text && run_status_parse(text, &VALUE(RunStatus, execution, field));
+    case FIELD_VALIDATION:
+        VALUE(RunValidation, execution, field) = text ? run_validation_parse(text) : RUN_VALIDATION_NONE;
+        return text != NULL;
+    }
+    return false;
+}
+
+bool run_execution_from_json(RunExecution *execution, json_t *object, GStringChunk *texts)
+{
+    *execution = run_execution_blank();
+    for (const Field *field = fields; field < fields_end; field++) {
+        const json_t *value = json_object_get(object, field->key);
+        if (value && !read_field(execution, field, value, texts))
+            return false;
+    }
+    return execution->file && execution->seconds >= 0 && execution->status != RUN_STATUS_NOT_RUN;
+}
+
+/* ---- Writing */
+
+/* The value of a field that is written as text. NULL when it is unknown, or the field is of another type. */
+static const char *field_text(const RunExecution *execution, const Field *field)
+{
+    if (field->type == FIELD_STATUS)
+        return run_status_name(VALUE(RunStatus, execution, field));
+    if (field->type == FIELD_VALIDATION)
+        return run_validation_name(VALUE(RunValidation, execution, field));
+    return field->type == FIELD_TEXT ? VALUE(const char *, execution, field) : NULL;
+}
+
+/* What is unknown is left out, and so is a flag that is false. */
+static bool is_written(const RunExecution *execution, const Field *field)
+{
+    switch (field->type) {
     case FIELD_COUNT:
         return VALUE(int64_t, execution, field) >= 0;
     case FIELD_SECONDS:
         return VALUE(double, execution, field) >= 0;
-    default:
+    case FIELD_FLAG:
         return VALUE(bool, execution, field);
+    default:
+        return field_text(execution, field) != NULL;
     }
 }
 
-static void append_value(GString *text, const Execution *execution, const Field *field,
+static void append_value(GString *output, const RunExecution *execution, const Field *field,
                          void (*append_text)(GString *, const char *))
 {
-    if (field->type == FIELD_TEXT)
-        append_text(text, VALUE(const char *, execution, field));
-    else if (field->type == FIELD_COUNT)
-        g_string_append_printf(text, "%" G_GINT64_FORMAT, VALUE(int64_t, execution, field));
+    if (field->type == FIELD_COUNT)
+        g_string_append_printf(output, "%" G_GINT64_FORMAT, VALUE(int64_t, execution, field));
     else if (field->type == FIELD_SECONDS)
-        g_string_append_printf(text, "%.6f", VALUE(double, execution, field));
+        g_string_append_printf(output, "%.6f", VALUE(double, execution, field));
+    else if (field->type == FIELD_FLAG)
+        g_string_append(output, "true");
     else
-        g_string_append(text, "true");
+        append_text(output, field_text(execution, field));
 }
 
 static void append_json_text(GString *json, const char *text)
@@ -162,10 +177,10 @@ static void append_json_text(GString *json, const char *text)
     g_string_append(json, quoted);
 }
 
-void execution_append_json(GString *json, const Execution *execution)
+void run_execution_append_json(GString *json, const RunExecution *execution)
 {
     for (const Field *field = fields; field < fields_end; field++) {
-        if (!is_known(execution, field))
+        if (!is_written(execution, field))
             continue;
         g_string_append(json, field == fields ? "{\"" : ",\"");
         g_string_append(json, field->key);
@@ -175,30 +190,31 @@ void execution_append_json(GString *json, const Execution *execution)
     g_string_append_c(json, '}');
 }
 
-/* A row stays on one line, for the sake of grep and awk. */
+/* Only the text's first line is written, so that a row stays on one line for grep and awk. */
 static void append_csv_text(GString *csv, const char *text)
 {
     g_autoptr(GString) cell = g_string_new_len(text, (gssize)strcspn(text, "\r\n"));
-    char *end;
-    g_ascii_strtod(cell->str, &end);
+    char *after_number;
+    g_ascii_strtod(cell->str, &after_number);
+    bool is_number = *after_number == '\0';
     /* A spreadsheet would run it as a formula. */
-    if (*end && strchr("=+-@\t", cell->str[strspn(cell->str, " ")]))
+    if (!is_number && strchr("=+-@\t", cell->str[strspn(cell->str, " ")]))
         g_string_prepend_c(cell, '\'');
     bool quoted = strpbrk(cell->str, ",;\t\"") != NULL;
     g_string_replace(cell, "\"", "\"\"", 0);
     g_string_append_printf(csv, quoted ? "\"%s\"" : "%s", cell->str);
 }
 
-void execution_append_csv(GString *csv, const Execution *execution)
+void run_execution_append_csv(GString *csv, const RunExecution *execution)
 {
     for (const Field *field = fields; field->heading; field++) {
-        if (is_known(execution, field))
+        if (is_written(execution, field))
             append_value(csv, execution, field, append_csv_text);
         g_string_append_c(csv, field[1].heading ? ',' : '\n');
     }
 }
 
-void execution_append_headings(GString *csv)
+void run_execution_append_csv_headings(GString *csv)
 {
     for (const Field *field = fields; field->heading; field++)
         g_string_append_printf(csv, "%s%c", field->heading, field[1].heading ? ',' : '\n');

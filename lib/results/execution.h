@@ -3,23 +3,22 @@
 
 #include <stdint.h>
 
-#include "results/scan.h"
+#include "base/json.h"
+#include "results/status.h"
 
-/* Sums and ratios of such times stay finite. */
-enum { EXECUTION_MAX_SECONDS = 1000000000 };
+/* With times up to this, every sum and ratio of them is finite. */
+enum { RUN_EXECUTION_MAX_SECONDS = 1000000000 };
 
-/* Ends in NULL. */
-extern const char *const execution_statuses[];
-
-/* Texts are borrowed. What is unknown is NULL or negative; `file`, `status` and `seconds` are always known. */
+/* Texts are borrowed. What is unknown is NULL or negative; `file`, `status` and `seconds` are always known.
+ * A new field takes one row in the table of execution.c. */
 typedef struct {
     const char *file;
-    const char *name; /* as in Statement */
+    const char *name; /* such as 12 or 24-1; NULL for SET, USE and their like, which count in no total */
     int64_t statement, run, repeat, stream;
     const char *variant;
     bool baseline; /* it is in the sequential pass that a concurrent run is measured against */
 
-    const char *status; /* one of execution_statuses */
+    RunStatus status; /* succeeded, failed or timed out; a wrong answer shows in `validation` */
     const char *error, *query_id;
     double start, seconds; /* `start` is on the run's clock */
     double connect, compile, execute, fetch;
@@ -28,29 +27,29 @@ typedef struct {
     int64_t rows;
     const char *digest;
     bool empty;
-    const char *validation; /* right or wrong */
-    const char *difference;
-    bool nulls_low; /* known when `validation` is */
-} Execution;
+    RunValidation validation;
+    const char *difference; /* what is wrong with a wrong answer */
+    bool nulls_low;         /* the server sorts NULLs first; known only when the answer was checked */
+} RunExecution;
 
 /* One of which nothing is known. */
-Execution execution_blank(void);
+RunExecution run_execution_blank(void);
 
-bool execution_succeeded(const Execution *execution);
+bool run_execution_succeeded(const RunExecution *execution);
 
-/* The status, or "wrong" for a success whose answer is. */
-const char *execution_outcome(const Execution *execution);
+/* The status, or RUN_STATUS_WRONG for one that succeeded with a wrong answer. */
+RunStatus run_execution_outcome(const RunExecution *execution);
 
 /* Whether it failed, or gave a wrong answer. */
-bool execution_is_faulty(const Execution *execution);
+bool run_execution_is_faulty(const RunExecution *execution);
 
-/* Points its texts at copies in `strings`, which are valid UTF-8. */
-void execution_keep_texts(Execution *execution, GStringChunk *strings);
+/* Points its texts at copies in `texts`, which are valid UTF-8. */
+void run_execution_copy_texts(RunExecution *execution, GStringChunk *texts);
 
-/* Takes an object, and puts its texts in `strings`. False unless it describes an execution. */
-bool execution_read(Execution *execution, Scan *scan, GStringChunk *strings);
+/* Copies the object's texts to `texts`. False unless it describes an execution. Unknown keys are ignored. */
+bool run_execution_from_json(RunExecution *execution, json_t *object, GStringChunk *texts);
 
-/* These need valid UTF-8. The object takes one line, and has no line end. */
-void execution_append_json(GString *json, const Execution *execution);
-void execution_append_csv(GString *csv, const Execution *execution);
-void execution_append_headings(GString *csv);
+/* These need valid UTF-8. The JSON object takes one line, and has no line end. */
+void run_execution_append_json(GString *json, const RunExecution *execution);
+void run_execution_append_csv(GString *csv, const RunExecution *execution);
+void run_execution_append_csv_headings(GString *csv);

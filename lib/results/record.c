@@ -1,180 +1,121 @@
 #include "results/record.h"
 
-#include "base/file.h"
-#include "runner/rows.h"
-#include "runner/secrets.h"
+enum { TEXT_BLOCK_BYTES = 4096 };
 
-enum { MAX_RECORD_BYTES = 1 << 30 };
-
-Record *record_new(const char *folder, json_t *head)
+RunRecord *run_record_new(const char *folder, RunHeader *header)
 {
-    Record *record = g_rc_box_new(Record);
-    *record =
-        (Record){ g_strdup(folder), head, g_array_new(false, false, sizeof(Execution)), g_string_chunk_new(4096) };
+    RunRecord *record = g_rc_box_new(RunRecord);
+    *record = (RunRecord){ .folder = g_strdup(folder),
+                           .header = run_header_ref(header),
+                           .executions = g_array_new(false, false, sizeof(RunExecution)),
+                           .texts = g_string_chunk_new(TEXT_BLOCK_BYTES) };
     return record;
+}
+
+RunRecord *run_record_ref(RunRecord *record)
+{
+    return g_rc_box_acquire(record);
 }
 
 static void clear_record(void *pointer)
 {
-    Record *record = pointer;
+    RunRecord *record = pointer;
     g_free(record->folder);
-    json_decref(record->head);
+    run_header_unref(record->header);
     g_array_unref(record->executions);
-    g_string_chunk_free(record->strings);
+    g_string_chunk_free(record->texts);
+    g_free(record->variant_label);
+    recorded_settings_free(record->variant_settings);
 }
 
-void record_unref(Record *record)
+void run_record_unref(RunRecord *record)
 {
     if (record)
         g_rc_box_release_full(record, clear_record);
 }
 
-Execution *record_add(Record *record, const Execution *execution)
+GPtrArray *run_record_array_new(void)
+{
+    return g_ptr_array_new_with_free_func((GDestroyNotify)run_record_unref);
+}
+
+RunExecution *run_record_add(RunRecord *record, const RunExecution *execution)
 {
     g_array_append_vals(record->executions, execution, 1);
-    Execution *copy = record_execution(record, record->executions->len - 1);
-    execution_keep_texts(copy, record->strings);
+    RunExecution *copy = run_record_execution(record, record->executions->len - 1);
+    run_execution_copy_texts(copy, record->texts);
     return copy;
 }
 
-static bool read_execution(Scan *scan, Record *record)
+const char *run_record_label(const RunRecord *record)
 {
-    Execution execution;
-    if (record->executions->len == RECORD_MAX_EXECUTIONS || !execution_read(&execution, scan, record->strings))
-        return false;
-    g_array_append_val(record->executions, execution);
-    return true;
+    return record->variant_label ? record->variant_label : record->header->label;
 }
 
-static bool read_member(Scan *scan, GString *key, void *context)
+const RecordedSettings *run_record_settings(const RunRecord *record)
 {
-    Record *record = context;
-    if (!g_str_equal(key->str, "executions"))
-        return json_object_set_new(record->head, key->str, scan_value(scan)) == 0;
-    if (!scan_take(scan, "["))
-        return false;
-    for (bool first = true; !scan_take(scan, "]"); first = false) {
-        if (!(first || scan_take(scan, ",")) || !read_execution(scan, record))
-            return false;
+    return record->variant_settings ? record->variant_settings : record->header->settings;
+}
+
+/* The swept settings come first, and then the run's others. `only_key` is NULL when several keys are swept. */
+static RecordedSettings *merge_variant_settings(const RunHeader *header, guint variant, const char *only_key)
+{
+    RecordedSettings *settings = recorded_settings_new();
+    /* A record from 0.1.0 has no settings for its variants, but their names are the values of its one key. */
+    if (only_key)
+        recorded_settings_set(settings, only_key, header->plan.variant_names->pdata[variant]);
+    if (variant < header->variant_settings->len)
+        recorded_settings_set_all(settings, header->variant_settings->pdata[variant]);
+    for (size_t i = 0; i < recorded_settings_count(header->settings); i++) {
+        const RecordedSetting *setting = recorded_settings_at(header->settings, i);
+        if (!recorded_settings_get(settings, setting->key))
+            recorded_settings_set(settings, setting->key, setting->value);
     }
-    return true;
+    return settings;
 }
 
-static const json_t *sweep_of(const Record *record)
+static RunRecord *extract_variant(const RunRecord *record, guint index)
 {
-    return json_object_get(json_object_get(record->head, "plan"), "sweep");
-}
-
-static bool read_record(Record *record, const char *path, GError **error)
-{
-    g_autofree char *text = file_read_text(path, MAX_RECORD_BYTES, error);
-    if (!text)
-        return false;
-    Scan scan = { text, text + strlen(text) };
-    bool whole = scan_object(&scan, read_member, record) && scan_ended(&scan);
-    const json_t *head = record->head;
-    if (member_is(head, "kind", RECORD_KIND) && member_count(head, "version") > RECORD_VERSION)
-        return fail(error, ERROR_USAGE, "%s has version %d, and this mr3ctl reads only up to %d; use a newer mr3ctl",
-                    path, member_count(head, "version"), RECORD_VERSION);
-    if (!whole) {
-        int line = 1;
-        for (const char *at = text; at < scan.at; at++)
-            line += *at == '\n';
-        return fail(error, ERROR_USAGE, "%s:%d: the record is damaged here; mend it, or restore it", path, line);
-    }
-    return (member_is(head, "kind", RECORD_KIND) && json_is_array(json_object_get(head, "statements")) &&
-            json_array_size(json_object_get(sweep_of(record), "values")) <= RECORD_MAX_SWEEP_VALUES) ||
-           fail(error, ERROR_USAGE, "%s is not the record of a run of mr3ctl", path);
-}
-
-/* A last line with no end was cut off by a kill or a full disk, and its statement counts as not run. */
-static bool read_journal(Record *record, const char *path, GError **error)
-{
-    g_autoptr(GString) journal = file_read(path, MAX_RECORD_BYTES, error);
-    if (!journal)
-        return false;
-    g_array_set_size(record->executions, 0);
-    int number = 1;
-    for (const char *line = journal->str, *end; (end = strchr(line, '\n')); line = end + 1, number++) {
-        Scan scan = { line, end };
-        if (!scan_ended(&scan) && !(read_execution(&scan, record) && scan_ended(&scan)))
-            return fail(error, ERROR_USAGE, "%s:%d: this line is damaged; delete it to have its statement run again",
-                        path, number);
-    }
-    return true;
-}
-
-Record *record_load(const char *folder, GError **error)
-{
-    g_autoptr(Record) record = record_new(folder, json_object());
-    g_autofree char *path = g_build_filename(folder, RECORD_FILE, NULL);
-    g_autofree char *journal = g_build_filename(folder, RECORD_JOURNAL, NULL);
-    bool read = read_record(record, path, error) &&
-                (!g_file_test(journal, G_FILE_TEST_EXISTS) || read_journal(record, journal, error));
-    secrets_hide_in_record(record);
-    return read ? g_steal_pointer(&record) : NULL;
-}
-
-GString *record_render(const Record *record)
-{
-    g_autofree char *head = json_dumps(record->head, JSON_INDENT(1) | JSON_REAL_PRECISION(15));
-    GString *text = g_string_new_len(head, (gssize)(strlen(head) - strlen("\n}")));
-    g_string_append(text, ",\n \"executions\": [");
-    for (guint i = 0; i < record->executions->len; i++)
-        execution_append_json(g_string_append(text, i ? ",\n  " : "\n  "), record_execution(record, i));
-    return g_string_append(text, "\n ]\n}\n");
-}
-
-/* With one key a variant is named by its value, and with several by all their assignments. */
-static Record *take_variant(const Record *record, size_t index, const char *name)
-{
-    const char *key = member_text(sweep_of(record), "key");
-    json_t *head = json_copy(record->head), *settings = json_object();
-    if (*key)
-        member_set_text(settings, key, name);
-    json_object_update(settings, json_array_get(json_object_get(head, "variant_settings"), index));
-    json_object_update_missing(settings, json_object_get(head, "settings"));
-    json_object_set_new(head, "settings", settings);
-    json_object_set_new(head, "label", *key ? json_sprintf("%s=%s", key, name) : json_string(name));
-    Record *variant = record_new(record->folder, head);
+    const RunHeaderPlan *plan = &record->header->plan;
+    const char *name = plan->variant_names->pdata[index];
+    const char *only_key = plan->sweep_keys->len == 1 ? plan->sweep_keys->pdata[0] : NULL;
+    RunRecord *variant = run_record_new(record->folder, record->header);
+    variant->variant_label = only_key ? g_strconcat(only_key, "=", name, NULL) : g_strdup(name);
+    variant->variant_settings = merge_variant_settings(record->header, index, only_key);
     for (guint i = 0; i < record->executions->len; i++) {
-        if (g_strcmp0(record_execution(record, i)->variant, name) == 0)
-            record_add(variant, record_execution(record, i));
+        const RunExecution *execution = run_record_execution(record, i);
+        if (g_strcmp0(execution->variant, name) == 0)
+            run_record_add(variant, execution);
     }
     return variant;
 }
 
-void record_split(Record *record, GPtrArray *records)
+void run_record_split(RunRecord *record, GPtrArray *records)
 {
-    guint before = records->len;
-    size_t i;
-    json_t *value;
-    json_array_foreach (json_object_get(sweep_of(record), "values"), i, value) {
-        if (json_is_string(value))
-            g_ptr_array_add(records, take_variant(record, i, json_string_value(value)));
-    }
-    if (records->len == before)
-        g_ptr_array_add(records, g_rc_box_acquire(record));
+    guint variants = record->header->plan.variant_names->len;
+    if (variants == 0)
+        g_ptr_array_add(records, run_record_ref(record));
+    for (guint i = 0; i < variants; i++)
+        g_ptr_array_add(records, extract_variant(record, i));
 }
 
-char *record_rows_path(const Record *record, const Execution *execution)
+bool run_record_check_success(const RunRecord *record, GError **error)
 {
-    g_autofree char *file = g_strdelimit(g_strdup_printf("%s.%s.tsv", execution->name, execution->digest), "/", '_');
-    return g_build_filename(record->folder, "rows", file, NULL);
-}
-
-char *record_read_rows(const Record *record, const Execution *execution)
-{
-    g_autofree char *path = record_rows_path(record, execution);
-    g_autoptr(GString) bytes = file_read(path, 2 * (size_t)ROWS_MAX_KEPT_BYTES, NULL);
-    if (!bytes)
-        return NULL;
-    /* Values have their own returns escaped, so these are from a checkout on Windows. */
-    char *to = bytes->str;
-    for (const char *from = to; *from; from++) {
-        if (*from != '\r')
-            *to++ = *from;
+    guint failed = 0, wrong = 0;
+    const char *first_file = NULL;
+    for (guint i = 0; i < record->executions->len; i++) {
+        const RunExecution *execution = run_record_execution(record, i);
+        if (!run_execution_is_faulty(execution))
+            continue;
+        if (run_execution_succeeded(execution))
+            wrong++;
+        else
+            failed++;
+        if (!first_file)
+            first_file = execution->file;
     }
-    *to = '\0';
-    return rows_have_digest(bytes->str, execution->digest) ? g_string_free(g_steal_pointer(&bytes), false) : NULL;
+    if (!first_file)
+        return true;
+    return fail(error, ERROR_FAILED, "of %u statements run, %u failed and %u gave a wrong answer; the first is in %s",
+                record->executions->len, failed, wrong, first_file);
 }

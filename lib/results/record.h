@@ -1,49 +1,47 @@
-/* The record of a run: what run.json holds, which docs/running.md describes. */
+/* The record of a run, in memory: its header and its executions. record_file.h reads and writes it. */
 #pragma once
 
 #include "base/error.h"
 #include "results/execution.h"
-#include "results/member.h"
+#include "results/header.h"
 
-enum { RECORD_VERSION = 1, RECORD_MAX_EXECUTIONS = 500000, RECORD_MAX_SWEEP_VALUES = 32 };
-
-#define RECORD_KIND "mr3ctl-run"
-#define RECORD_FILE "run.json"
-#define RECORD_JOURNAL "journal.jsonl" /* the executions, one a line, while a run is under way */
-#define RECORD_TIMES "run-times.csv"
+enum { RUN_RECORD_MAX_EXECUTIONS = 500000 };
 
 typedef struct {
     char *folder;       /* or the file that it was imported from */
-    json_t *head;       /* everything but the executions */
-    GArray *executions; /* of Execution, in the order in which they ended */
-    GStringChunk *strings;
-} Record;
+    RunHeader *header;  /* the variants of a sweep share it */
+    GArray *executions; /* of RunExecution, in the order in which they ended */
+    GStringChunk *texts;
 
-/* With no executions. It takes over `head`. */
-Record *record_new(const char *folder, json_t *head);
-void record_unref(Record *record);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Record, record_unref)
+    /* NULL unless this is one variant of a sweep. Read them through run_record_label and run_record_settings. */
+    char *variant_label;
+    RecordedSettings *variant_settings;
+} RunRecord;
 
-/* It lasts until one is added. */
-static inline Execution *record_execution(const Record *record, size_t index)
+/* With no executions. It takes a reference to the header. Records are counted references too. */
+RunRecord *run_record_new(const char *folder, RunHeader *header);
+RunRecord *run_record_ref(RunRecord *record);
+void run_record_unref(RunRecord *record);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(RunRecord, run_record_unref)
+
+/* An empty array that owns the RunRecord * that are added to it. */
+GPtrArray *run_record_array_new(void);
+
+/* The pointer is valid until an execution is added. */
+static inline RunExecution *run_record_execution(const RunRecord *record, size_t index)
 {
-    return &g_array_index(record->executions, Execution, index);
+    return &g_array_index(record->executions, RunExecution, index);
 }
 
 /* Adds a copy, and returns it. */
-Execution *record_add(Record *record, const Execution *execution);
+RunExecution *run_record_add(RunRecord *record, const RunExecution *execution);
 
-/* Reads a folder that a run wrote, finished or not. Every fault is ERROR_USAGE. */
-MUST_CHECK Record *record_load(const char *folder, GError **error);
+/* The variant's, or else the header's. Either may be NULL. */
+const char *run_record_label(const RunRecord *record);
+const RecordedSettings *run_record_settings(const RunRecord *record);
 
-/* The text of run.json. */
-GString *record_render(const Record *record);
+/* Adds a record for each variant of a sweep to `records`; for any other run, adds the record itself. */
+void run_record_split(RunRecord *record, GPtrArray *records);
 
-/* Adds a record for each variant of a sweep to an array of Record *; for any other run, just its own. */
-void record_split(Record *record, GPtrArray *records);
-
-/* Where the rows of an execution are kept. */
-char *record_rows_path(const Record *record, const Execution *execution);
-
-/* Those rows; NULL when they were not kept, or no longer have their digest. */
-char *record_read_rows(const Record *record, const Execution *execution);
+/* Whether every statement that ran succeeded, with no wrong answer. Otherwise the error counts those that did not. */
+MUST_CHECK bool run_record_check_success(const RunRecord *record, GError **error);

@@ -1,20 +1,76 @@
-/* The figures of a run, from its record. docs/running.md describes the document. */
+/* The figures of a run, computed from its record. Times are in seconds. */
 #pragma once
 
+#include "results/notice.h"
 #include "results/record.h"
 
-#define SUMMARY_DISCLAIMER                                                                                             \
-    "Workload derived from TPC-DS. Unaudited, not compliant with the specification, and not comparable to published "  \
-    "TPC-DS results."
+/* One timed statement, over all its executions. */
+typedef struct {
+    const char *name, *file;
+    const char *hash;         /* NULL when unknown */
+    RunStatus status;         /* that of its last failure, if it had any */
+    RunValidation validation; /* wrong if any answer was */
+    int executions;
 
-/* For one value of a sweep, pass one of the records that record_split gives. */
-json_t *summary_new(const Record *record);
+    /* These are over the executions that succeeded. Without any, `has_times` is false and the times are 0. */
+    bool has_times;
+    double seconds, min, max; /* `seconds` is the mean */
+    double *pass_seconds;     /* the mean in each pass */
+    size_t passes;
+    bool empty; /* it returned no row, or one of NULLs and zeros */
 
-/* Whether one of a summary's "statements" has a time that counts: it never failed, though its answer may be wrong. */
-bool summary_completed(const json_t *statement);
+    /* These are negative when unknown. */
+    double deviation;
+    double connect, compile, execute, fetch; /* means */
+    int64_t rows;
+    int64_t tasks, retries; /* the last execution's tasks, and the retries of all */
+} SummaryStatement;
 
-/* Whether every statement that ran succeeded, with no wrong answer. Otherwise the error counts those that did not. */
-MUST_CHECK bool summary_check(const Record *record, GError **error);
+/* Counts of statements. `wrong` and all that follows it are over those that completed. */
+typedef struct {
+    int statements, completed, failed, not_run;
+    int wrong, right, empty;
+    int64_t retries;
+    double seconds, geometric_mean;
+    bool complete; /* the run finished, and every statement completed */
+} SummaryTotals;
 
-/* Adds a line to the "notices" of a summary or a comparison. A `grave` one puts the figures in doubt. */
-void summary_add_notice(json_t *document, bool grave, const char *format, ...) G_GNUC_PRINTF(3, 4);
+typedef struct {
+    int64_t number;
+    double seconds;   /* the sum of its statements' times, in a mean pass */
+    double deviation; /* of those times */
+    int executions;
+} SummaryStream;
+
+typedef struct {
+    GArray *streams; /* of SummaryStream */
+    SummaryStream slowest;
+    double statements_per_hour;
+    double sequential_seconds; /* what one session took alone; 0 when unknown */
+    double factor;             /* the slowest stream's time, over that of running the streams in turn; 0 when unknown */
+} SummaryConcurrency;
+
+/* Executions of one statement that failed, or gave a wrong answer, with the same message. */
+typedef struct {
+    const RunExecution *first;
+    const char *message; /* may be empty */
+    int count;
+} SummaryFault;
+
+typedef struct {
+    RunRecord *record; /* a reference, from which texts are borrowed; nothing may be added to it meanwhile */
+    const RunHeader *header;
+    char *folder; /* the record's, as valid UTF-8 */
+
+    SummaryStatement *statements; /* in the header's order */
+    size_t statement_count;
+    SummaryTotals totals;
+    SummaryConcurrency *concurrency; /* NULL for a sequential run */
+    GArray *faults;                  /* of SummaryFault */
+    GArray *notices;                 /* of ResultsNotice */
+} Summary;
+
+/* For one variant of a sweep, pass one of the records that run_record_split gives. */
+Summary *summary_new(RunRecord *record);
+void summary_free(Summary *summary);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Summary, summary_free)

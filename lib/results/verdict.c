@@ -1,3 +1,5 @@
+/* The checks below each add findings of three kinds. A failure fails the run. Without one, an obstacle or a doubt
+ * leaves the verdict undecided; the two differ in whether more passes would help. A run with no finding passes. */
 #include "results/verdict.h"
 
 #include <math.h>
@@ -104,14 +106,12 @@ static double mean_from(const EvidenceTimes *times, size_t first_pass)
     return stats_mean(times->seconds + first_pass, times->passes - first_pass);
 }
 
-/* As the tables show it, and as a part of a sentence. */
-static const struct {
-    const char *word, *phrase;
-} statuses[] = {
-    [EVIDENCE_NOT_RUN] = { "not run", "was not run" },
-    [EVIDENCE_FAILED] = { "failed", "failed" },
-    [EVIDENCE_TIMED_OUT] = { "timeout", "timed out" },
-    [EVIDENCE_WRONG] = { "wrong", "gave a wrong answer" },
+/* As a part of a sentence. */
+static const char *const status_phrases[] = {
+    [RUN_STATUS_NOT_RUN] = "was not run",
+    [RUN_STATUS_FAILED] = "failed",
+    [RUN_STATUS_TIMED_OUT] = "timed out",
+    [RUN_STATUS_WRONG] = "gave a wrong answer",
 };
 
 /* A statement that the baseline could not run cannot have got worse. But it may be broken still, and a baseline that
@@ -120,31 +120,31 @@ static void check_unmatched(Judge *judge, const EvidenceStatement *statement)
 {
     const EvidenceTimes *base = &statement->base, *other = &statement->other;
     judge->unmatched++;
-    if (other->status == EVIDENCE_NOT_RUN)
+    if (other->status == RUN_STATUS_NOT_RUN)
         return;
-    if (other->status != EVIDENCE_SUCCEEDED)
+    if (other->status != RUN_STATUS_SUCCEEDED)
         add_finding(&judge->obstacles, "%s: query %s %s, and %s in %s; repair it, or leave it out with --queryskip",
-                    judge->other, statement->name, statuses[other->status].phrase, statuses[base->status].phrase,
+                    judge->other, statement->name, status_phrases[other->status], status_phrases[base->status],
                     judge->base);
     else if (base->passes && mean_from(other, 0) / mean_from(base, 0) >= MAX(suspect_ratio, judge->limit))
         add_finding(&judge->obstacles, "%s: query %s looks slower, but %s in some passes of %s; repeat that run",
-                    judge->other, statement->name, statuses[base->status].phrase, judge->base);
+                    judge->other, statement->name, status_phrases[base->status], judge->base);
 }
 
 static void check_status(Judge *judge, const EvidenceStatement *statement)
 {
-    EvidenceStatus base = statement->base.status, other = statement->other.status;
+    RunStatus base = statement->base.status, other = statement->other.status;
     const char *name = statement->name;
     if (statement->answer_changed) {
         add_finding(&judge->failures, "%s: query %s changed its answer", judge->other, name);
         offer_failure(judge, g_strdup_printf("%s answers query %s otherwise than %s", judge->other, name, judge->base));
-    } else if (base < EVIDENCE_WRONG) {
+    } else if (!run_status_is_completed(base)) {
         check_unmatched(judge, statement);
     } else if (other < base) {
-        add_finding(&judge->failures, "%s: query %s: %s", judge->other, name, statuses[other].word);
+        add_finding(&judge->failures, "%s: query %s: %s", judge->other, name, run_status_name(other));
         offer_failure(judge, g_strdup_printf("%s is worse than %s, since query %s %s", judge->other, judge->base, name,
-                                             statuses[other].phrase));
-    } else if (base == EVIDENCE_WRONG) {
+                                             status_phrases[other]));
+    } else if (base == RUN_STATUS_WRONG) {
         add_finding(&judge->obstacles,
                     "%s: query %s gave a wrong answer, and %s is not known to do better; repair it, or leave it out "
                     "with --queryskip",

@@ -1,13 +1,14 @@
 #include "runner/answers.h"
 
 #include "base/embedded.h"
+#include "results/record_file.h"
 
 /* The columns of queries/answers/index.tsv that are used here. */
 enum { INDEX_STATEMENT = 0, INDEX_ORDER_BY = 3, INDEX_TYPES = 6, INDEX_QUOTIENTS = 7 };
 
 struct Answers {
     GPtrArray *index;       /* the lines of the index, each as GStrv */
-    Record *other;          /* the other run's record; NULL for the built-in answers */
+    RunRecord *other;       /* the other run's record; NULL for the built-in answers */
     GHashTable *executions; /* by name: the other run's first good execution */
     bool built_in_queries;
 };
@@ -39,8 +40,8 @@ static char **find_entry(const GPtrArray *index, const char *statement_name)
 static void index_executions(Answers *answers)
 {
     for (guint i = answers->other ? answers->other->executions->len : 0; i-- > 0;) {
-        Execution *execution = record_execution(answers->other, i);
-        if (execution->name && execution->digest && !execution_is_faulty(execution))
+        RunExecution *execution = run_record_execution(answers->other, i);
+        if (execution->name && execution->digest && !run_execution_is_faulty(execution))
             g_hash_table_insert(answers->executions, (char *)execution->name, execution);
     }
 }
@@ -61,7 +62,7 @@ Answers *answers_open(const char *folder, const GPtrArray *queries, bool built_i
 {
     g_autoptr(Answers) answers = g_new(Answers, 1);
     *answers = (Answers){ read_index(), NULL, g_hash_table_new(g_str_hash, g_str_equal), built_in_queries };
-    if (folder && !(answers->other = record_load(folder, error)))
+    if (folder && !(answers->other = run_record_load(folder, error)))
         return NULL;
     index_executions(answers);
     g_autoptr(GPtrArray) statements = queries_statements(queries);
@@ -78,7 +79,7 @@ void answers_free(Answers *answers)
     if (!answers)
         return;
     g_ptr_array_unref(answers->index);
-    record_unref(answers->other);
+    run_record_unref(answers->other);
     g_hash_table_unref(answers->executions);
     g_free(answers);
 }
@@ -93,13 +94,6 @@ bool answers_detect_null_order(OdbcConnection *connection, bool *nulls_low, GErr
     }
     *nulls_low = odbc_cell(rows, 0, 0) == NULL;
     return true;
-}
-
-static char *rows_missing(void)
-{
-    return g_strdup_printf(
-        "the digests differ, and the saved rows are missing or damaged; only results up to %d MB are kept",
-        ROWS_MAX_KEPT_BYTES >> 20);
 }
 
 /* A built-in answer, with the first line that saved rows have. */
@@ -130,10 +124,10 @@ char *answers_check(const Answers *answers, const Statement *statement, const Ca
     if (!answers->other)
         return check_built_in(entry, capture, nulls_low);
 
-    const Execution *execution = g_hash_table_lookup(answers->executions, statement->name);
-    g_autofree char *expected = record_read_rows(answers->other, execution);
+    const RunExecution *execution = g_hash_table_lookup(answers->executions, statement->name);
+    g_autofree char *expected = run_record_read_rows(answers->other, execution);
     if (!expected || !capture->text)
-        return g_str_equal(execution->digest, capture->digest) ? NULL : rows_missing();
+        return g_str_equal(execution->digest, capture->digest) ? NULL : rows_describe_missing();
     RowRules rules = { .order_by = "-", .quotients = "-" };
     if (entry && answers->built_in_queries) {
         rules.quotients = entry[INDEX_QUOTIENTS];
@@ -142,21 +136,15 @@ char *answers_check(const Answers *answers, const Statement *statement, const Ca
             rules.order_by = entry[INDEX_ORDER_BY];
     }
     char *difference = rows_difference(expected, capture->text, &rules);
-    if (!difference || !execution->validation || execution->nulls_low == nulls_low)
+    if (!difference || execution->validation == RUN_VALIDATION_NONE || execution->nulls_low == nulls_low)
         return difference;
     g_autofree char *plain = difference;
     return g_strconcat(plain, "\n  the two servers sort NULLs differently", NULL);
 }
 
-char *answers_compare(const Record *record_a, const Execution *a, const Record *record_b, const Execution *b)
+char *answers_quotient_columns(const char *statement_name)
 {
-    g_autofree char *expected = record_read_rows(record_a, a);
-    g_autofree char *actual = record_read_rows(record_b, b);
-    if (!expected || !actual)
-        return rows_missing();
     g_autoptr(GPtrArray) index = read_index();
-    bool built_in_queries = member_flag(json_object_get(record_a->head, "queries"), "built_in");
-    char **entry = built_in_queries ? find_entry(index, a->name) : NULL;
-    RowRules rules = { .order_by = "-", .quotients = entry ? entry[INDEX_QUOTIENTS] : "-" };
-    return rows_difference(expected, actual, &rules);
+    char **entry = find_entry(index, statement_name);
+    return g_strdup(entry ? entry[INDEX_QUOTIENTS] : "-");
 }

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "results/record.h"
+#include "runner/capture.h"
 #include "runner/queries.h"
-#include "runner/rows.h"
 
 typedef struct Answers Answers;
 
@@ -18,5 +18,5 @@ MUST_CHECK bool answers_detect_null_order(OdbcConnection *connection, bool *null
 /* NULL for a right answer, else what is wrong with it. Safe from any thread. */
 char *answers_check(const Answers *answers, const Statement *statement, const Capture *capture, bool nulls_low);
 
-/* The same for two executions in two records, whose digests differ. The order of rows is ignored. */
-char *answers_compare(const Record *record_a, const Execution *a, const Record *record_b, const Execution *b);
+/* The columns of a built-in statement that are quotients, as in RowRules. */
+char *answers_quotient_columns(const char *statement_name);

@@ -1,9 +1,9 @@
+#include "runner/capture.h"
+
 #include <xxhash.h>
 
 #include "format/bytes.h"
 #include "odbc/client/plain.h"
-#include "runner/rows.h"
-#include "runner/tolerance.h"
 
 static void append_name(GString *text, const char *name)
 {
@@ -53,13 +53,16 @@ static bool is_vacant(const OdbcValue *row, size_t width)
     return true;
 }
 
-bool rows_have_digest(const char *saved, const char *digest)
+/* As tolerance_parse_type reads it. */
+static void append_type(GString *text, const OdbcColumn *column)
 {
-    uint64_t sum = 0;
-    const char *line = rows_body(saved);
-    for (const char *end; (end = strchr(line, '\n')); line = end + 1)
-        sum += XXH3_64bits(line, (size_t)(end + 1 - line));
-    return !*line && sum == g_ascii_strtoull(digest, NULL, 16);
+    static const char *const names[] = {
+        [VALUE_TEXT] = "text",       [VALUE_BOOLEAN] = "boolean", [VALUE_INTEGER] = "integer",
+        [VALUE_DECIMAL] = "decimal", [VALUE_FLOAT] = "double",
+    };
+    g_string_append(text, column->single_precision ? "real" : names[column->kind]);
+    if (column->kind == VALUE_DECIMAL && column->scale >= 0)
+        g_string_append_printf(text, "(%d)", column->scale);
 }
 
 bool capture_rows(Capture *capture, OdbcResult *result, GError **error)
@@ -69,7 +72,7 @@ bool capture_rows(Capture *capture, OdbcResult *result, GError **error)
     g_autoptr(GString) text = g_string_new(NULL);
     for (size_t i = 0; i < width; i++) {
         append_name(text, columns[i].name);
-        tolerance_append_type(g_string_append_c(text, ':'), &columns[i]);
+        append_type(g_string_append_c(text, ':'), &columns[i]);
         g_string_append(text, i + 1 < width ? "\t" : "");
     }
     g_string_append_c(text, '\n');

@@ -14,7 +14,7 @@ static char *name_plan(const RunPlan *plan, const Statement *statement, int vari
     return g_strjoin(".", statement->name, name, NULL);
 }
 
-static bool explain_statement(Results *results, Session *session, const Statement *statement, GError **error)
+static bool explain_statement(RunRecorder *results, Session *session, const Statement *statement, GError **error)
 {
     const RunPlan *plan = session->plan;
     g_autoptr(GError) cause = NULL;
@@ -39,7 +39,7 @@ static bool explain_statement(Results *results, Session *session, const Statemen
     g_autofree char *name = name_plan(plan, statement, session->variant);
     /* A plan lists its tables' properties, and its constants. */
     g_autofree char *masked = odbc_mask_secrets(session->connection, statement->text, text->str);
-    return results_save_plan(results, name, masked, error);
+    return run_recorder_save_plan(results, name, masked, error);
 }
 
 static bool has_plan(const Statement *statement)
@@ -48,7 +48,7 @@ static bool has_plan(const Statement *statement)
            sqltext_starts_with(statement->text, (const char *const[]){ "select", "with", "from", "insert", NULL });
 }
 
-bool explain_queries(Session *session, Results *results, GError **error)
+bool explain_queries(Session *session, RunRecorder *results, GError **error)
 {
     g_autoptr(GPtrArray) statements = queries_statements(session->plan->queries);
     for (guint i = 0; i < statements->len; i++) {

@@ -1,8 +1,8 @@
 /* Saving the server's plans of a run's queries. */
 #pragma once
 
-#include "results/results.h"
+#include "results/recorder.h"
 #include "runner/session.h"
 
 /* A statement that the server cannot explain gets a warning. */
-MUST_CHECK bool explain_queries(Session *session, Results *results, GError **error);
+MUST_CHECK bool explain_queries(Session *session, RunRecorder *results, GError **error);

@@ -40,19 +40,6 @@ bool plan_apply_variant(const RunPlan *plan, int variant, OdbcConnection *connec
     return true;
 }
 
-static json_t *describe_sweep(const RunPlan *plan)
-{
-    json_t *keys = json_array(), *names = json_array();
-    for (char **key = plan->sweep->keys; *key; key++)
-        json_array_append_new(keys, json_string(*key));
-    for (int i = 0; i < plan_variant_count(plan); i++)
-        json_array_append_new(names, json_string(plan_variant(plan, i)->name));
-    if (json_array_size(keys) > 1)
-        return json_pack("{so so}", "keys", keys, "values", names);
-    json_decref(keys);
-    return json_pack("{ss so}", "key", plan->sweep->keys[0], "values", names);
-}
-
 /* Where streams have texts of their own, the hash stands for all of them. */
 static char *hash_statement(const Query *query, guint index)
 {
@@ -65,9 +52,8 @@ static char *hash_statement(const Query *query, guint index)
     return g_compute_checksum_for_string(G_CHECKSUM_SHA256, all, -1);
 }
 
-static void describe_queries(const RunPlan *plan, json_t *head)
+static void describe_queries(const RunPlan *plan, RunHeader *header)
 {
-    json_t *list = json_array();
     g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA256);
     for (guint i = 0; i < plan->queries->len; i++) {
         const Query *query = plan->queries->pdata[i];
@@ -76,41 +62,47 @@ static void describe_queries(const RunPlan *plan, json_t *head)
             g_autofree char *hash = hash_statement(query, j);
             g_checksum_update(checksum, (const guchar *)hash, -1);
             if (name)
-                json_array_append_new(list, json_pack("{ss ss ss}", "name", name, "file", query->file, "hash", hash));
+                run_header_add_statement(header, name, query->file, hash);
         }
     }
-    json_object_set_new(
-        head, "queries",
-        json_pack("{sb ss}", "built_in", plan->built_in_queries, "hash", g_checksum_get_string(checksum)));
-    json_object_set_new(head, "statements", list);
+    header->queries.built_in = plan->built_in_queries;
+    header->queries.hash = run_header_copy_text(header, g_checksum_get_string(checksum));
 }
 
-static json_t *describe_flags(const RunPlan *plan)
+static void describe_flags(const RunPlan *plan, RunHeader *header)
 {
-    json_t *described =
-        json_pack("{si si si sb si sb ss sb}", "runs", plan->runs, "repeats", plan->repeats, "warmups", plan->warmups,
-                  "session", plan->session, "streams", plan->streams, "baseline", plan->baseline, "order",
-                  query_order_names[plan->order], "validate", plan->validate || plan->validate_against);
+    RunHeaderPlan *described = &header->plan;
+    described->runs = plan->runs;
+    described->repeats = plan->repeats;
+    described->warmups = plan->warmups;
+    described->session = plan->session;
+    described->streams = plan->streams;
+    described->baseline = plan->baseline;
+    described->order = query_order_names[plan->order];
+    described->validate = plan->validate || plan->validate_against;
     g_autofree char *before = plan->before ? secrets_shell_command(plan->before) : NULL;
-    member_set_text(described, "before", before);
-    if (plan->sweep)
-        json_object_set_new(described, "sweep", describe_sweep(plan));
-    return described;
+    described->before = run_header_copy_text(header, before);
+    if (!plan->sweep)
+        return;
+    for (char **key = plan->sweep->keys; *key; key++)
+        run_header_add_text(header, described->sweep_keys, *key);
+    for (int i = 0; i < plan_variant_count(plan); i++)
+        run_header_add_text(header, described->variant_names, plan_variant(plan, i)->name);
 }
 
-json_t *plan_describe(const RunPlan *plan)
+RunHeader *plan_describe(const RunPlan *plan)
 {
-    json_t *head = json_pack("{ss si ss sb}", "kind", RECORD_KIND, "version", RECORD_VERSION, "mr3ctl", MR3CTL_VERSION,
-                             "finished", false);
+    RunHeader *header = run_header_new();
     g_autoptr(GDateTime) now = g_date_time_new_now_utc();
     g_autofree char *started = g_date_time_format(now, "%Y-%m-%dT%H:%M:%SZ");
-    member_set_text(head, "label", plan->label);
-    member_set_text(head, "started", started);
-    member_set_text(head, "command", plan->command);
-    member_set_text(head, "address", plan->target->label);
-    json_object_set_new(head, "plan", describe_flags(plan));
-    describe_queries(plan, head);
-    return head;
+    header->mr3ctl_version = MR3CTL_VERSION;
+    header->label = run_header_copy_text(header, plan->label);
+    header->started = run_header_copy_text(header, started);
+    header->command = run_header_copy_text(header, plan->command);
+    header->address = run_header_copy_text(header, plan->target->label);
+    describe_flags(plan, header);
+    describe_queries(plan, header);
+    return header;
 }
 
 bool plan_is_startup_key(const char *key)

@@ -7,8 +7,6 @@
 #include "runner/sweep.h"
 #include "tpcds/dataset/naming.h"
 
-#define RESULT_CACHE_KEY "hive.query.results.cache.enabled"
-
 /* Which data to query: the database named, or else the only one on the server that has what is given. */
 typedef struct {
     const char *database; /* NULL when not given */
@@ -58,8 +56,8 @@ bool plan_sweeps(const RunPlan *plan, const char *key, OdbcEngine engine);
 /* Gives a session the values of a variant. */
 MUST_CHECK bool plan_apply_variant(const RunPlan *plan, int variant, OdbcConnection *connection, GError **error);
 
-/* The head of a new record, without what the server has to tell. */
-json_t *plan_describe(const RunPlan *plan);
+/* The header of a new record, without what the server has to tell. */
+RunHeader *plan_describe(const RunPlan *plan);
 
 /* Whether the server reads this setting only as it, or one of its workers, starts. */
 bool plan_is_startup_key(const char *key);

@@ -27,20 +27,6 @@ void query_free(Query *query)
     g_free(query);
 }
 
-int64_t query_file_number(const char *file)
-{
-    const char *digits = strpbrk(file, "0123456789");
-    return digits ? g_ascii_strtoll(digits, NULL, 10) : -1;
-}
-
-char *query_file_label(const char *file)
-{
-    size_t prefix = g_ascii_strncasecmp(file, "query", 5) == 0 ? 5 : g_ascii_tolower(*file) == 'q';
-    const char *start = g_ascii_isdigit(file[prefix]) ? file + prefix : file;
-    const char *dot = strrchr(start, '.');
-    return dot ? g_strndup(start, (size_t)(dot - start)) : g_strdup(start);
-}
-
 static bool prepares_session(const char *text)
 {
     return sqltext_starts_with(text, (const char *const[]){ "set", "reset", "use", "add", NULL });

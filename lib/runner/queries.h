@@ -4,6 +4,7 @@
 #include <stdint.h>
 
 #include "hive/sql/sqltext.h"
+#include "results/query_name.h"
 
 enum { QUERY_MAX_BYTES = 16 << 20, QUERY_MAX_STATEMENTS = 100000 };
 
@@ -45,12 +46,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Query, query_free)
 
 /* How many of its statements have names. */
 int query_count_timed(const Query *query);
-
-/* The first number in a file's name; -1 for none. */
-int64_t query_file_number(const char *file);
-
-/* What reports call a file: 12 for query12.sql, 14a for q14a.sql, daily for daily.sql. */
-char *query_file_label(const char *file);
 
 typedef enum { ORDER_LISTED, ORDER_STANDARD, ORDER_ROTATED } QueryOrder;
 

@@ -16,7 +16,7 @@ typedef struct {
     bool streams_differ;   /* each has texts of its own */
     Survey survey;
     Answers *answers; /* NULL when they are not checked */
-    Results *results;
+    RunRecorder *results;
     int64_t epoch; /* when the run's clock read 0 */
     size_t expected;
     atomic_size_t done;
@@ -42,10 +42,10 @@ static void clear_run(Run *run)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Run, clear_run)
 
-static Execution new_execution(const Pass *pass, int stream, const Statement *statement)
+static RunExecution new_execution(const Pass *pass, int stream, const Statement *statement)
 {
     const RunPlan *plan = pass->run->plan;
-    Execution execution = execution_blank();
+    RunExecution execution = run_execution_blank();
     execution.file = statement->query->file;
     execution.name = statement->name;
     execution.statement = statement->number;
@@ -57,11 +57,11 @@ static Execution new_execution(const Pass *pass, int stream, const Statement *st
     return execution;
 }
 
-/* Its status from before a resume; NULL when the statement has yet to run. */
-static const char *earlier_status(const Pass *pass, int stream, const Statement *statement)
+/* Its status from before a resume; RUN_STATUS_NOT_RUN when the statement has yet to run. */
+static RunStatus earlier_status(const Pass *pass, int stream, const Statement *statement)
 {
-    Execution execution = new_execution(pass, stream, statement);
-    return pass->kind == PASS_WARMUP ? NULL : results_earlier_status(pass->run->results, &execution);
+    RunExecution execution = new_execution(pass, stream, statement);
+    return pass->kind == PASS_WARMUP ? RUN_STATUS_NOT_RUN : run_recorder_earlier_status(pass->run->results, &execution);
 }
 
 static size_t count_pending(const Pass *pass)
@@ -70,7 +70,7 @@ static size_t count_pending(const Pass *pass)
     size_t pending = 0;
     for (int stream = pass->first_stream; stream < pass->first_stream + pass->stream_count; stream++) {
         for (guint i = 0; i < statements->len; i++)
-            pending += !earlier_status(pass, stream, statements->pdata[i]);
+            pending += earlier_status(pass, stream, statements->pdata[i]) == RUN_STATUS_NOT_RUN;
     }
     return pending;
 }
@@ -87,7 +87,7 @@ static char *name_execution(const Pass *pass, int stream, const Statement *state
     return g_string_free(name, false);
 }
 
-static void log_outcome(const Pass *pass, const char *name, const Execution *execution)
+static void log_outcome(const Pass *pass, const char *name, const RunExecution *execution)
 {
     Run *run = pass->run;
     size_t done = pass->kind == PASS_WARMUP ? run->done : ++run->done;
@@ -101,9 +101,9 @@ static void log_outcome(const Pass *pass, const char *name, const Execution *exe
 }
 
 /* After a SET or USE that failed, the rest of its file would run with other settings or on other tables. */
-static void hold_back(Execution *execution)
+static void hold_back(RunExecution *execution)
 {
-    execution->status = "failed";
+    execution->status = RUN_STATUS_FAILED;
     execution->error = "not sent, since a statement that prepares its session failed";
     execution->seconds = 0;
     execution->rows = 0;
@@ -120,14 +120,14 @@ static bool run_statement(const Pass *pass, int stream, const Statement *stateme
     if (sendable && !session_open(session, error))
         return false;
 
-    Execution execution = new_execution(pass, stream, statement);
+    RunExecution execution = new_execution(pass, stream, statement);
     g_auto(Capture) capture = { 0 };
     execution.start = seconds_since(run->epoch);
     if (!sendable)
         hold_back(&execution);
     else if (!session_run(session, statement, &execution, &capture, error))
         return false;
-    *succeeded = execution_succeeded(&execution);
+    *succeeded = run_execution_succeeded(&execution);
     bool timed = pass->kind != PASS_WARMUP;
     /* Answers are compared by their statements' names, so those to a stream's own parameters are not kept. */
     if (stream > 0 && run->streams_differ)
@@ -136,10 +136,10 @@ static bool run_statement(const Pass *pass, int stream, const Statement *stateme
     if (timed && run->answers && statement->name && *succeeded) {
         execution.nulls_low = run->survey.nulls_low[pass->variant];
         execution.difference = difference = answers_check(run->answers, statement, &capture, execution.nulls_low);
-        execution.validation = difference ? "wrong" : "right";
+        execution.validation = difference ? RUN_VALIDATION_WRONG : RUN_VALIDATION_RIGHT;
     }
     if (timed &&
-        !results_add(run->results, &execution, statement->name && execution.digest ? capture.text : NULL, error))
+        !run_recorder_add(run->results, &execution, statement->name && execution.digest ? capture.text : NULL, error))
         return false;
     log_outcome(pass, name, &execution);
     return true;
@@ -150,11 +150,11 @@ static bool run_file(const Pass *pass, int stream, const Query *query, GError **
     bool prepared = true;
     for (guint i = 0; i < query->statements->len && !pass->run->stopping; i++) {
         const Statement *statement = query->statements->pdata[i];
-        const char *earlier = earlier_status(pass, stream, statement);
-        bool succeeded = g_strcmp0(earlier, "success") == 0;
+        RunStatus earlier = earlier_status(pass, stream, statement);
+        bool succeeded = earlier == RUN_STATUS_SUCCEEDED;
         if (succeeded && !statement->name)
             session_remember(&pass->sessions[stream], statement);
-        if (!earlier && !run_statement(pass, stream, statement, prepared, &succeeded, error))
+        if (earlier == RUN_STATUS_NOT_RUN && !run_statement(pass, stream, statement, prepared, &succeeded, error))
             return false;
         prepared = prepared && (succeeded || statement->name);
     }
@@ -286,7 +286,7 @@ static bool run_variant(Run *run, int number, int variant, bool *warm, GError **
 static bool run_all(Run *run, GError **error)
 {
     const RunPlan *plan = run->plan;
-    bool warm[RECORD_MAX_SWEEP_VALUES] = { 0 };
+    bool warm[RUN_MAX_VARIANTS] = { 0 };
     /* The variants of a sweep take turns, so that a drifting machine favours none of them. */
     for (int number = 1; number <= plan->runs; number++) {
         for (int variant = 0; variant < plan_variant_count(plan); variant++) {
@@ -320,14 +320,14 @@ static bool check_threads(const RunPlan *plan, GError **error)
     return false;
 }
 
-static bool begin(Run *run, Results **results, GError **error)
+static bool begin(Run *run, RunRecorder **results, GError **error)
 {
     const RunPlan *plan = run->plan;
     size_t passes = (size_t)plan->runs * (size_t)plan->repeats * (size_t)MAX(plan->streams, 1) + plan->baseline;
     run->expected = run->statements->len * passes * (size_t)plan_variant_count(plan);
-    if (run->expected > RECORD_MAX_EXECUTIONS)
+    if (run->expected > RUN_RECORD_MAX_EXECUTIONS)
         return fail(error, ERROR_USAGE, "that is %zu statements to run, and one run holds at most %d", run->expected,
-                    RECORD_MAX_EXECUTIONS);
+                    RUN_RECORD_MAX_EXECUTIONS);
     if ((plan->validate || plan->validate_against) && run->streams_differ)
         return fail(
             error, ERROR_USAGE,
@@ -336,25 +336,24 @@ static bool begin(Run *run, Results **results, GError **error)
         !(run->answers = answers_open(plan->validate_against, plan->queries, plan->built_in_queries, error)))
         return false;
 
-    g_autoptr(json_t) head = plan_describe(plan);
-    if (!check_threads(plan, error) || !survey_take(&run->survey, plan, head, error))
+    g_autoptr(RunHeader) header = plan_describe(plan);
+    if (!check_threads(plan, error) || !survey_take(&run->survey, plan, header, error))
         return false;
-    g_autoptr(Results) opened = results_open(plan->out, plan->resume, error);
-    if (!opened || !results_begin(opened, head, plan->target->sandbox, error))
+    g_autoptr(RunRecorder) opened = run_recorder_open(plan->out, plan->resume, error);
+    if (!opened || !run_recorder_begin(opened, header, plan->target->sandbox, error))
         return false;
     *results = run->results = g_steal_pointer(&opened);
-    run->epoch = g_get_monotonic_time() - (int64_t)(results_elapsed(run->results) * G_USEC_PER_SEC);
-    run->done = results_record(run->results)->executions->len;
+    run->epoch = g_get_monotonic_time() - (int64_t)(run_recorder_elapsed(run->results) * G_USEC_PER_SEC);
+    run->done = run_recorder_record(run->results)->executions->len;
     size_t left = run->expected - run->done;
-    const json_t *dataset = json_object_get(head, "dataset");
-    log_info("Running %zu statement%s on %s, with results in %s", left, left == 1 ? "" : "s",
-             member_text(dataset, "database"), results_record(run->results)->folder);
-    if (json_array_size(json_object_get(dataset, "empty_tables")))
+    log_info("Running %zu statement%s on %s, with results in %s", left, left == 1 ? "" : "s", header->dataset.database,
+             run_recorder_record(run->results)->folder);
+    if (header->dataset.empty_tables->len)
         log_warning("some of the tables are empty, so these timings will mean nothing");
     return true;
 }
 
-bool run_plan(const RunPlan *plan, Results **results, GError **error)
+bool run_plan(const RunPlan *plan, RunRecorder **results, GError **error)
 {
     interrupt_catch();
     g_auto(Run) run = { .plan = plan,
@@ -363,5 +362,5 @@ bool run_plan(const RunPlan *plan, Results **results, GError **error)
     if (!begin(&run, results, error))
         return false;
     bool finished = run_all(&run, error);
-    return results_end(run.results, finished, finished ? error : NULL) && finished;
+    return run_recorder_end(run.results, finished, finished ? error : NULL) && finished;
 }

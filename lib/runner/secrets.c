@@ -47,35 +47,3 @@ char *secrets_command_line(int argc, char **argv, const GPtrArray *known)
     }
     return g_string_free(line, false);
 }
-
-static void hide_settings(json_t *settings, GPtrArray *found)
-{
-    const char *key;
-    json_t *value;
-    json_object_foreach (settings, key, value) {
-        if (!json_is_string(value))
-            continue;
-        secret_collect_setting(found, key, json_string_value(value));
-        if (secret_risk(key, json_string_value(value)) != SECRET_NONE)
-            json_string_set(value, SECRET_HIDDEN);
-    }
-}
-
-void secrets_hide_in_record(Record *record)
-{
-    json_t *head = record->head;
-    g_autoptr(GPtrArray) found = g_ptr_array_new_with_free_func(g_free);
-    hide_settings(json_object_get(head, "settings"), found);
-    hide_settings(json_object_get(head, "server_settings"), found);
-    if (json_object_get(head, "command")) {
-        g_autofree char *command = secret_mask(member_text(head, "command"), found);
-        member_set_text(head, "command", command);
-    }
-    for (guint i = 0; i < record->executions->len; i++) {
-        Execution *execution = record_execution(record, i);
-        if (execution->error) {
-            g_autofree char *message = secret_mask(execution->error, found);
-            execution->error = g_string_chunk_insert_const(record->strings, message);
-        }
-    }
-}

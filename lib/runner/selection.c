@@ -319,7 +319,7 @@ static bool read_versions(const Chooser *chooser, const QuerySource *source, Que
     return true;
 }
 
-/* Results are kept by name, so two statements must not share one. */
+/* RunRecorder are kept by name, so two statements must not share one. */
 static bool claim_names(GHashTable *names, const Query *query, GError **error)
 {
     for (guint i = 0; i < query->statements->len; i++) {

@@ -1,5 +1,6 @@
 #include "runner/session.h"
 
+#include "base/backoff.h"
 #include "base/clock.h"
 #include "base/interrupt.h"
 #include "base/log.h"
@@ -68,17 +69,19 @@ static bool connect_once(Session *session, GError **error)
 bool session_open(Session *session, GError **error)
 {
     int64_t start = g_get_monotonic_time();
-    for (int attempt = 0; !session->connection; attempt++) {
+    Backoff backoff = { .first = 0.1, .longest = 3.2, .growth = 2 };
+    while (!session->connection) {
         g_autoptr(GError) cause = NULL;
         if (connect_once(session, &cause))
             break;
-        bool away = error_is(cause, ERROR_CONNECT) || error_is(cause, ERROR_LOST) || error_is(cause, ERROR_TIMEOUT);
+        bool away = backoff_is_worthwhile(cause);
         double left = session->plan->reconnect - seconds_since(start);
         if (!away || left <= 0)
             return fail(error, away ? ERROR_CONNECT : (ErrorCode)cause->code, "%s", cause->message);
-        if (attempt == 0)
+        if (backoff.pauses == 0)
             log_warning("the server is away; trying again for %.0f s", left);
-        if (!interrupt_sleep(MIN(left, 0.1 * (1 << MIN(attempt, 5))), error))
+        double pause = backoff_next(&backoff);
+        if (!interrupt_sleep(MIN(left, pause), error))
             return false;
     }
     return true;
@@ -90,7 +93,7 @@ static const char *keep(char **place, const char *text)
     return *place = g_strdup(text);
 }
 
-static void note_facts(Session *session, const DriverFacts *facts, Execution *execution)
+static void note_facts(Session *session, const DriverFacts *facts, RunExecution *execution)
 {
     execution->compile = CLAMP(facts->compile_seconds, 0, execution->execute);
     execution->execute -= execution->compile;
@@ -102,7 +105,7 @@ static void note_facts(Session *session, const DriverFacts *facts, Execution *ex
     }
 }
 
-static bool time_statement(Session *session, const char *sql, Execution *execution, Capture *capture, GError **error)
+static bool time_statement(Session *session, const char *sql, RunExecution *execution, Capture *capture, GError **error)
 {
     if (session->char_guard && !char_guard_prepare(session->char_guard, sql, error))
         return false;
@@ -137,13 +140,14 @@ void session_check(Session *session, const GError *failure)
         g_clear_pointer(&session->connection, odbc_close);
 }
 
-bool session_run(Session *session, const Statement *statement, Execution *execution, Capture *capture, GError **error)
+bool session_run(Session *session, const Statement *statement, RunExecution *execution, Capture *capture,
+                 GError **error)
 {
     execution->connect = session->connect_seconds;
     session->connect_seconds = 0;
     g_autoptr(GError) cause = NULL;
     if (time_statement(session, statement->text, execution, capture, &cause)) {
-        execution->status = "success";
+        execution->status = RUN_STATUS_SUCCEEDED;
         execution->digest = capture->digest;
         execution->empty = capture->vacant;
         if (!statement->name)
@@ -154,7 +158,7 @@ bool session_run(Session *session, const Statement *statement, Execution *execut
         g_propagate_error(error, g_steal_pointer(&cause));
         return false;
     }
-    execution->status = error_is(cause, ERROR_TIMEOUT) ? "timeout" : "failed";
+    execution->status = error_is(cause, ERROR_TIMEOUT) ? RUN_STATUS_TIMED_OUT : RUN_STATUS_FAILED;
     execution->error = keep(&session->error, cause->message);
     session_check(session, cause);
     return true;

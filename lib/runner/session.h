@@ -1,7 +1,7 @@
 /* One stream's session on the server: opened with the run's settings, and restored when its connection is lost. */
 #pragma once
 
-#include "runner/rows.h"
+#include "runner/capture.h"
 #include "runner/survey.h"
 
 typedef struct {
@@ -33,5 +33,5 @@ void session_check(Session *session, const GError *failure);
 
 /* Runs a statement in the open session, and puts its outcome and times in `execution`, whose texts last until the next.
  * A statement that fails is an outcome, and may close the session; this itself fails only on an interrupt. */
-MUST_CHECK bool session_run(Session *session, const Statement *statement, Execution *execution, Capture *capture,
+MUST_CHECK bool session_run(Session *session, const Statement *statement, RunExecution *execution, Capture *capture,
                             GError **error);

@@ -195,11 +195,12 @@ static bool reads_back_truly(const char *value)
     return !strpbrk(value, "\r\n") && g_str_is_ascii(value);
 }
 
-static bool record_setting(const Setting *setting, OdbcConnection *connection, json_t *recorded, GError **error)
+static bool record_setting(const Setting *setting, OdbcConnection *connection, RecordedSettings *recorded,
+                           GError **error)
 {
     const char *given = setting->value;
     if (given && (secret_risk(setting->key, given) != SECRET_NONE || refers_to_secret(given))) {
-        member_set_text(recorded, setting->key, SECRET_HIDDEN);
+        recorded_settings_set(recorded, setting->key, SECRET_HIDDEN);
         return true;
     }
     g_autofree char *held = NULL;
@@ -209,12 +210,13 @@ static bool record_setting(const Setting *setting, OdbcConnection *connection, j
     const char *value = held ? held : given;
     if (value) {
         g_autofree char *masked = odbc_mask_secrets(connection, NULL, value);
-        member_set_text(recorded, setting->key, secret_show(setting->key, masked));
+        recorded_settings_set(recorded, setting->key, secret_show(setting->key, masked));
     }
     return true;
 }
 
-bool run_settings_record(const RunSettings *settings, OdbcConnection *connection, json_t *recorded, GError **error)
+bool run_settings_record(const RunSettings *settings, OdbcConnection *connection, RecordedSettings *recorded,
+                         GError **error)
 {
     for (guint i = 0; i < settings->ordered->len; i++) {
         const Setting *setting = settings->ordered->pdata[i];
@@ -224,8 +226,8 @@ bool run_settings_record(const RunSettings *settings, OdbcConnection *connection
     return true;
 }
 
-bool run_settings_record_variant(const RunPlan *plan, int variant, OdbcConnection *connection, json_t *recorded,
-                                 GError **error)
+bool run_settings_record_variant(const RunPlan *plan, int variant, OdbcConnection *connection,
+                                 RecordedSettings *recorded, GError **error)
 {
     char **keys = plan_sweep_keys(plan);
     for (size_t i = 0; keys[i]; i++) {

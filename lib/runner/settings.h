@@ -17,12 +17,12 @@ bool run_settings_has(const RunSettings *settings, const char *key);
 void run_settings_add_own(RunSettings *settings, const char *key, const char *value);
 
 /* Puts the server's value of each into `recorded`, without secrets. The session must have had them all. */
-MUST_CHECK bool run_settings_record(const RunSettings *settings, OdbcConnection *connection, json_t *recorded,
+MUST_CHECK bool run_settings_record(const RunSettings *settings, OdbcConnection *connection, RecordedSettings *recorded,
                                     GError **error);
 
 /* The same for the swept keys, in a session that has had the variant's values. */
 MUST_CHECK bool run_settings_record_variant(const RunPlan *plan, int variant, OdbcConnection *connection,
-                                            json_t *recorded, GError **error);
+                                            RecordedSettings *recorded, GError **error);
 
 /* It is ERROR_USAGE for a query file to change any of them. */
 MUST_CHECK bool run_settings_check_queries(const RunSettings *settings, GError **error);

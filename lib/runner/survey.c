@@ -35,8 +35,8 @@ bool survey_ask(OdbcConnection *connection, const char *sql, GPtrArray **rows, G
     return true;
 }
 
-static bool stop_result_cache(Survey *survey, OdbcConnection *connection, RunSettings *chosen, json_t *settings,
-                              GError **error)
+static bool stop_result_cache(Survey *survey, OdbcConnection *connection, RunSettings *chosen,
+                              RecordedSettings *settings, GError **error)
 {
     if (odbc_server(connection)->engine != ENGINE_HIVE || run_settings_has(chosen, RESULT_CACHE_KEY))
         return true;
@@ -44,24 +44,24 @@ static bool stop_result_cache(Survey *survey, OdbcConnection *connection, RunSet
     if (!survey_ask(connection, "set " RESULT_CACHE_KEY "=false", &accepted, error))
         return false;
     survey->stop_cache = accepted != NULL;
-    member_set_text(settings, RESULT_CACHE_KEY, accepted ? "false" : "refused");
+    recorded_settings_set(settings, RESULT_CACHE_KEY, accepted ? "false" : "refused");
     run_settings_add_own(chosen, RESULT_CACHE_KEY, "false");
     return true;
 }
 
 /* What is hidden among the run's own settings stays hidden here. */
-static void note_server_setting(OdbcConnection *connection, json_t *head, const char *assignment)
+static void note_server_setting(OdbcConnection *connection, RunHeader *header, const char *assignment)
 {
     g_auto(GStrv) parts = g_strsplit(assignment, "=", 2);
     const char *key = g_strstrip(parts[0]);
     g_autofree char *value = odbc_mask_secrets(connection, NULL, g_strstrip(parts[1]));
-    bool hidden = member_is(json_object_get(head, "settings"), key, SECRET_HIDDEN);
-    member_set_text(json_object_get(head, "server_settings"), key, hidden ? SECRET_HIDDEN : secret_show(key, value));
+    bool hidden = recorded_settings_has_value(header->settings, key, SECRET_HIDDEN);
+    recorded_settings_set(header->server_settings, key, hidden ? SECRET_HIDDEN : secret_show(key, value));
 }
 
 /* The engine's settings on the server. Values that name a place or a session are left out: they differ
  * between any two runs, and may be private. */
-static bool read_server_settings(OdbcConnection *connection, json_t *head, GError **error)
+static bool read_server_settings(OdbcConnection *connection, RunHeader *header, GError **error)
 {
     g_autoptr(GPtrArray) rows = NULL;
     OdbcEngine engine = odbc_server(connection)->engine;
@@ -76,19 +76,19 @@ static bool read_server_settings(OdbcConnection *connection, json_t *head, GErro
         const char *first = odbc_cell(rows, i, 0);
         g_autofree char *assignment = first ? g_strjoin("=", first, odbc_cell(rows, i, 1), NULL) : NULL;
         if (assignment && g_utf8_validate(assignment, -1, NULL) && g_regex_match(wanted, assignment, 0, NULL))
-            note_server_setting(connection, head, assignment);
+            note_server_setting(connection, header, assignment);
     }
     return true;
 }
 
 static bool survey_settings(Survey *survey, const RunPlan *plan, OdbcConnection *connection, RunSettings *chosen,
-                            json_t *head, GError **error)
+                            RunHeader *header, GError **error)
 {
-    json_t *settings = json_object_get(head, "settings");
-    if (!run_settings_record(chosen, connection, settings, error) || !read_server_settings(connection, head, error))
+    RecordedSettings *settings = header->settings;
+    if (!run_settings_record(chosen, connection, settings, error) || !read_server_settings(connection, header, error))
         return false;
     if (!stop_result_cache(survey, connection, chosen, settings, error) ||
-        !survey_char_filters(survey, plan, connection, head, error))
+        !survey_char_filters(survey, plan, connection, header, error))
         return false;
     if (survey->remedy)
         run_settings_add_own(chosen, survey->remedy->key, survey->remedy->value);
@@ -96,22 +96,20 @@ static bool survey_settings(Survey *survey, const RunPlan *plan, OdbcConnection 
 }
 
 /* A setting that is refused should stop the run now, and not hours into it. */
-static bool survey_variants(Survey *survey, const RunPlan *plan, OdbcConnection *connection, json_t *head,
+static bool survey_variants(Survey *survey, const RunPlan *plan, OdbcConnection *connection, RunHeader *header,
                             GError **error)
 {
-    g_autoptr(json_t) variants = json_array();
     for (int i = 0; i < plan_variant_count(plan); i++) {
-        json_t *settings = json_object();
-        json_array_append_new(variants, settings);
+        g_autoptr(RecordedSettings) settings = recorded_settings_new();
         if (!plan_apply_variant(plan, i, connection, error) ||
             !run_settings_record_variant(plan, i, connection, settings, error))
             return false;
         if ((plan->validate || plan->validate_against) &&
             !answers_detect_null_order(connection, &survey->nulls_low[i], error))
             return false;
+        if (plan->sweep)
+            g_ptr_array_add(header->variant_settings, g_steal_pointer(&settings));
     }
-    if (plan->sweep)
-        json_object_set(head, "variant_settings", variants);
     return true;
 }
 
@@ -124,22 +122,23 @@ static bool warn_of_unknown_keys(const RunPlan *plan, OdbcConnection *connection
     return true;
 }
 
-bool survey_take(Survey *survey, const RunPlan *plan, json_t *head, GError **error)
+bool survey_take(Survey *survey, const RunPlan *plan, RunHeader *header, GError **error)
 {
     g_autoptr(OdbcConnection) connection = odbc_target_open(plan->target, error);
     if (!connection)
         return false;
     odbc_set_timeout(connection, SURVEY_PATIENCE_SECONDS);
     const OdbcServer *server = odbc_server(connection);
-    json_object_set_new(head, "server", json_pack("{ss ss}", "name", server->name, "version", server->version));
-    json_object_set_new(head, "settings", json_object());
-    json_object_set_new(head, "server_settings", json_object());
+    header->server.name = run_header_copy_text(header, server->name);
+    header->server.version = run_header_copy_text(header, server->version);
+    header->settings = recorded_settings_new();
+    header->server_settings = recorded_settings_new();
     g_autoptr(RunSettings) chosen = run_settings_new(plan, server->engine, error);
     if (!chosen || !variables_check(plan, connection, error) || !warn_of_unknown_keys(plan, connection, error))
         return false;
-    if (!survey_data(survey, plan, connection, head, error))
+    if (!survey_data(survey, plan, connection, header, error))
         return false;
-    if (!survey_settings(survey, plan, connection, chosen, head, error))
+    if (!survey_settings(survey, plan, connection, chosen, header, error))
         return false;
-    return survey_variants(survey, plan, connection, head, error);
+    return survey_variants(survey, plan, connection, header, error);
 }

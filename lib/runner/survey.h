@@ -9,7 +9,7 @@ typedef struct {
     bool stop_cache;          /* the server has a result cache that sessions can turn off */
     const CharRemedy *remedy; /* what sessions must set so that filters lose no rows; NULL for nothing */
     bool guard_statements;    /* sessions must decide that for each statement, with a CharGuard */
-    bool nulls_low[RECORD_MAX_SWEEP_VALUES]; /* for each variant; known only when answers are checked */
+    bool nulls_low[RUN_MAX_VARIANTS]; /* for each variant; known only when answers are checked */
 } Survey;
 
 /* How long a statement that only prepares a session may take. */
@@ -17,7 +17,7 @@ enum { SURVEY_PATIENCE_SECONDS = 300 };
 
 /* Adds "server", "dataset", "settings", "server_settings" and a sweep's "variant_settings" to a record's head. It is
  * ERROR_USAGE when those would not be true of every statement. */
-MUST_CHECK bool survey_take(Survey *survey, const RunPlan *plan, json_t *head, GError **error);
+MUST_CHECK bool survey_take(Survey *survey, const RunPlan *plan, RunHeader *header, GError **error);
 void survey_clear(Survey *survey);
 
 /* Runs the statements of --init. A refusal is ERROR_USAGE. */
@@ -33,9 +33,9 @@ MUST_CHECK bool survey_enter_database(Survey *survey, const RunPlan *plan, OdbcC
                                       bool reads_tables, char **database, GError **error);
 
 /* Does that, inspects the tables, and adds "dataset" to the head. */
-MUST_CHECK bool survey_data(Survey *survey, const RunPlan *plan, OdbcConnection *connection, json_t *head,
+MUST_CHECK bool survey_data(Survey *survey, const RunPlan *plan, OdbcConnection *connection, RunHeader *header,
                             GError **error);
 
 /* Decides what sessions do about filters on char columns, and adds that to the head's "settings". */
-MUST_CHECK bool survey_char_filters(Survey *survey, const RunPlan *plan, OdbcConnection *connection, json_t *head,
+MUST_CHECK bool survey_char_filters(Survey *survey, const RunPlan *plan, OdbcConnection *connection, RunHeader *header,
                                     GError **error);

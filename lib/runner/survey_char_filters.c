@@ -6,10 +6,10 @@
 typedef enum { SCOPE_NONE, SCOPE_SESSION, SCOPE_STATEMENT } Scope;
 
 /* Whether the TPC-DS tables of the run's database need the remedy. Spark's would harm tables that Spark wrote. */
-static bool dataset_needs_remedy(const OdbcServer *server, const json_t *dataset)
+static bool dataset_needs_remedy(const OdbcServer *server, const RunHeaderDataset *dataset)
 {
-    bool may_be_padded = server->engine == ENGINE_SPARK && !*member_text(dataset, "generated");
-    return !may_be_padded && char_remedy_find(server, member_text(dataset, "format"));
+    bool may_be_padded = server->engine == ENGINE_SPARK && !(dataset->generated && *dataset->generated);
+    return !may_be_padded && char_remedy_find(server, dataset->format ? dataset->format : "");
 }
 
 static bool only_queries(const GPtrArray *statements)
@@ -43,31 +43,33 @@ static bool examine_statements(const GPtrArray *statements, OdbcConnection *conn
     return true;
 }
 
-static bool apply_to_sessions(Survey *survey, const CharRemedy *remedy, OdbcConnection *connection, json_t *settings,
-                              GError **error)
+static bool apply_to_sessions(Survey *survey, const CharRemedy *remedy, OdbcConnection *connection,
+                              RecordedSettings *settings, GError **error)
 {
     survey->remedy = remedy;
-    member_set_text(settings, remedy->key, remedy->value);
+    recorded_settings_set(settings, remedy->key, remedy->value);
     return char_remedy_apply(remedy, connection, error);
 }
 
-bool survey_char_filters(Survey *survey, const RunPlan *plan, OdbcConnection *connection, json_t *head, GError **error)
+bool survey_char_filters(Survey *survey, const RunPlan *plan, OdbcConnection *connection, RunHeader *header,
+                         GError **error)
 {
     const OdbcServer *server = odbc_server(connection);
     const CharRemedy *remedy = char_remedy_find(server, NULL);
     if (!remedy)
         return true;
-    bool dataset_needs = dataset_needs_remedy(server, json_object_get(head, "dataset"));
-    json_t *settings = json_object_get(head, "settings");
-    const char *chosen = plan_sweeps(plan, remedy->key, server->engine) ? "swept" : member_text(settings, remedy->key);
-    if (*chosen) {
+    bool dataset_needs = dataset_needs_remedy(server, &header->dataset);
+    RecordedSettings *settings = header->settings;
+    const char *chosen =
+        plan_sweeps(plan, remedy->key, server->engine) ? "swept" : recorded_settings_get(settings, remedy->key);
+    if (chosen && *chosen) {
         if (dataset_needs && g_ascii_strcasecmp(chosen, remedy->value) != 0)
             log_warning("filters on char columns lose rows on this server unless %s is %s; drop your setting of it",
                         remedy->key, remedy->value);
         return true;
     }
     g_autoptr(GPtrArray) statements = queries_statements(plan->queries);
-    if (member_is(json_object_get(head, "server_settings"), remedy->key, remedy->value)) {
+    if (recorded_settings_has_value(header->server_settings, remedy->key, remedy->value)) {
         survey->guard_statements = !only_queries(statements); /* one of them might undo it */
         return true;
     }
@@ -77,6 +79,6 @@ bool survey_char_filters(Survey *survey, const RunPlan *plan, OdbcConnection *co
         return false;
     survey->guard_statements = scope == SCOPE_STATEMENT;
     if (scope == SCOPE_STATEMENT)
-        member_set_text(settings, remedy->key, "per statement");
+        recorded_settings_set(settings, remedy->key, "per statement");
     return scope != SCOPE_SESSION || apply_to_sessions(survey, remedy, connection, settings, error);
 }

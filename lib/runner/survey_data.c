@@ -8,7 +8,8 @@ typedef struct {
     const RunPlan *plan;
     OdbcConnection *connection;
     const char *database;
-    json_t *dataset;
+    RunHeader *header;
+    RunHeaderDataset *dataset;      /* the header's */
     bool read[TPCDS_TABLE_COUNT];   /* the queries read it */
     bool marked[TPCDS_TABLE_COUNT]; /* `tpcds gen` made it */
     const char *marked_table;       /* one of those; NULL for none */
@@ -38,12 +39,11 @@ static bool read_marks(Inspection *inspection, const TpcdsTable *table, GError *
     if (!finished)
         return fail(error, ERROR_USAGE, "the table %s is only partly loaded; run its `mr3ctl tpcds gen` again",
                     table->name);
-    if (inspection->marked_table && !member_is(inspection->dataset, "generated", spec))
+    if (inspection->marked_table && !g_str_equal(inspection->dataset->generated, spec))
         return fail(error, ERROR_USAGE,
                     "the database %s mixes data sets: %s is \"%s\", and %s is \"%s\"; generate it again as one",
-                    inspection->database, inspection->marked_table, member_text(inspection->dataset, "generated"),
-                    table->name, spec);
-    member_set_text(inspection->dataset, "generated", spec);
+                    inspection->database, inspection->marked_table, inspection->dataset->generated, table->name, spec);
+    inspection->dataset->generated = run_header_copy_text(inspection->header, spec);
     inspection->marked[table - tpcds_tables] = true;
     inspection->marked_table = table->name;
     if (location && g_hash_table_add(inspection->locations, g_strdup(location)))
@@ -69,43 +69,44 @@ static bool inspect_table(Inspection *inspection, const TpcdsTable *table, GErro
     if (!ask_if_empty(inspection->connection, table->name, &empty, error))
         return false;
     if (empty)
-        json_array_append_new(json_object_get(inspection->dataset, "empty_tables"), json_string(table->name));
+        run_header_add_text(inspection->header, inspection->dataset->empty_tables, table->name);
     return odbc_server(inspection->connection)->engine == ENGINE_OTHER || read_marks(inspection, table, error);
 }
 
 /* The tables' own marks are trusted most, then the database's name, then --scale. */
 static void describe_data(const Inspection *inspection)
 {
-    json_t *dataset = inspection->dataset;
+    RunHeaderDataset *dataset = inspection->dataset;
     double scale = inspection->plan->data.scale;
     DatasetFormat format;
     bool flat;
-    g_auto(GStrv) spec = g_strsplit(member_text(dataset, "generated"), ", ", -1); /* scale 1, orc, zstd, flat */
+    g_auto(GStrv) spec =
+        g_strsplit(dataset->generated ? dataset->generated : "", ", ", -1); /* scale 1, orc, zstd, flat */
     if (g_strv_length(spec) >= 4 && g_str_has_prefix(spec[0], "scale ")) {
         scale = g_ascii_strtod(spec[0] + strlen("scale "), NULL);
-        member_set_text(dataset, "format", spec[1]);
-        member_set_text(dataset, "layout", spec[3]);
+        dataset->format = run_header_copy_text(inspection->header, spec[1]);
+        dataset->layout = run_header_copy_text(inspection->header, spec[3]);
     } else if (dataset_database_parse(inspection->database, &scale, &format, &flat)) {
-        member_set_text(dataset, "format", dataset_format_names[format]);
-        member_set_text(dataset, "layout", flat ? "flat" : "partitioned");
+        dataset->format = run_header_copy_text(inspection->header, dataset_format_names[format]);
+        dataset->layout = run_header_copy_text(inspection->header, flat ? "flat" : "partitioned");
     }
     if (scale > 0)
-        member_set_number(dataset, "scale", scale);
+        dataset->scale = scale;
 }
 
 static bool check_choice(const Inspection *inspection, GError **error)
 {
     const DataChoice *choice = &inspection->plan->data;
-    const json_t *dataset = inspection->dataset;
-    double scale = member_number(dataset, "scale");
-    const char *format = member_text(dataset, "format");
+    const RunHeaderDataset *dataset = inspection->dataset;
+    double scale = dataset->scale;
+    const char *format = dataset->format ? dataset->format : "";
     if (choice->scale > 0 && !choice->scale_is_default && scale != choice->scale)
         return fail(error, ERROR_USAGE, "the database %s has scale %g, and not %g; name another, or drop the scale",
                     inspection->database, scale, choice->scale);
     if (choice->format >= 0 && *format && !g_str_equal(format, dataset_format_names[choice->format]))
         return fail(error, ERROR_USAGE, "the database %s is %s, and not %s; name another, or drop the format",
                     inspection->database, format, dataset_format_names[choice->format]);
-    if (choice->flat && member_is(dataset, "layout", "partitioned"))
+    if (choice->flat && g_strcmp0(dataset->layout, "partitioned") == 0)
         return fail(error, ERROR_USAGE, "the database %s is partitioned; name another, or drop --flat",
                     inspection->database);
     if (inspection->plan->validate && scale > 0 && scale != 1)
@@ -136,14 +137,13 @@ static bool check_last_key(const Inspection *inspection, const Tpcds *tpcds, con
     return fail(error, ERROR_USAGE,
                 "the data in %s is not of scale %g: %s has %s than that scale's %" G_GINT64_FORMAT
                 " rows. Its files may have been replaced; generate it again, or name the right database and scale",
-                inspection->database, member_number(inspection->dataset, "scale"), table, more ? "more" : "fewer",
-                last);
+                inspection->database, inspection->dataset->scale, table, more ? "more" : "fewer", last);
 }
 
 /* These two tables are small at any scale, and their sizes together tell scales apart. */
 static bool check_scale(const Inspection *inspection, GError **error)
 {
-    g_autoptr(Tpcds) tpcds = tpcds_new(member_number(inspection->dataset, "scale"), NULL);
+    g_autoptr(Tpcds) tpcds = tpcds_new(inspection->dataset->scale, NULL);
     if (!tpcds)
         return true;
     log_progress("Checking the scale");
@@ -180,31 +180,29 @@ static bool check_storage(const Inspection *inspection, const TpcdsTable *table,
         if (heading && g_str_has_prefix(heading, "# Partition Information"))
             layout = "partitioned";
     }
-    const json_t *dataset = inspection->dataset;
-    bool same_format = !format || member_is(dataset, "format", format);
-    bool same_layout = !format || !table->dated || member_is(dataset, "layout", layout);
+    const RunHeaderDataset *dataset = inspection->dataset;
+    bool same_format = !format || g_strcmp0(dataset->format, format) == 0;
+    bool same_layout = !format || !table->dated || g_strcmp0(dataset->layout, layout) == 0;
     if (same_format && same_layout)
         return true;
     return fail(error, ERROR_USAGE,
                 "the table %s is %s, but %s that %s is %s; keep such a table in a database of its own", table->name,
                 same_format ? layout : format, inspection->marked_table ? "the other tables say" : "its name says",
-                inspection->database, member_text(dataset, same_format ? "layout" : "format"));
+                inspection->database, same_format ? dataset->layout : dataset->format);
 }
 
 static bool check_unmarked(const Inspection *inspection, GError **error)
 {
-    if (!json_object_get(inspection->dataset, "format") || odbc_server(inspection->connection)->engine == ENGINE_OTHER)
+    if (!inspection->dataset->format || odbc_server(inspection->connection)->engine == ENGINE_OTHER)
         return true;
-    g_autoptr(json_t) names = json_array();
     for (size_t i = 0; i < TPCDS_TABLE_COUNT; i++) {
         if (!inspection->read[i] || inspection->marked[i])
             continue;
         if (!check_storage(inspection, &tpcds_tables[i], error))
             return false;
-        json_array_append_new(names, json_string(tpcds_tables[i].name));
+        if (inspection->marked_table)
+            run_header_add_text(inspection->header, inspection->dataset->not_generated, tpcds_tables[i].name);
     }
-    if (inspection->marked_table && json_array_size(names))
-        json_object_set(inspection->dataset, "not_generated", names);
     return true;
 }
 
@@ -230,7 +228,7 @@ static bool is_own(const Inspection *inspection, const TableRead *read)
 
 static bool check_other_databases(const Inspection *inspection, const GArray *reads, GError **error)
 {
-    for (guint i = 0; json_object_get(inspection->dataset, "scale") && i < reads->len; i++) {
+    for (guint i = 0; inspection->dataset->scale > 0 && i < reads->len; i++) {
         const TableRead *read = &g_array_index(reads, TableRead, i);
         if (!is_own(inspection, read))
             return fail(error, ERROR_USAGE,
@@ -286,16 +284,16 @@ static bool inspect(Inspection *inspection, const GArray *reads, GError **error)
         if (inspection->read[i] && !inspect_table(inspection, &tpcds_tables[i], error))
             return false;
     }
-    member_set_text(inspection->dataset, "database", inspection->database);
+    inspection->dataset->database = run_header_copy_text(inspection->header, inspection->database);
     describe_data(inspection);
-    if (json_object_get(inspection->dataset, "scale") && !check_not_emptied(inspection, error))
+    if (inspection->dataset->scale > 0 && !check_not_emptied(inspection, error))
         return false;
     if (!check_other_databases(inspection, reads, error) || !check_choice(inspection, error))
         return false;
     return check_unmarked(inspection, error) && check_scale(inspection, error);
 }
 
-bool survey_data(Survey *survey, const RunPlan *plan, OdbcConnection *connection, json_t *head, GError **error)
+bool survey_data(Survey *survey, const RunPlan *plan, OdbcConnection *connection, RunHeader *header, GError **error)
 {
     g_autoptr(GArray) reads = tables_find_reads(plan);
     bool needs_database = false;
@@ -309,7 +307,7 @@ bool survey_data(Survey *survey, const RunPlan *plan, OdbcConnection *connection
                               .locations = locations,
                               .connection = connection,
                               .database = database ? database : "default",
-                              .dataset = json_pack("{s[]}", "empty_tables") };
-    json_object_set_new(head, "dataset", inspection.dataset);
+                              .header = header,
+                              .dataset = &header->dataset };
     return inspect(&inspection, reads, error) && adapt_review_column(plan, connection, error);
 }

@@ -42,9 +42,9 @@ static char *read_value(const char **text)
 
 static bool check_values(const char *key, GPtrArray *values, GError **error)
 {
-    if (!*key || values->len < 2 || values->len > RECORD_MAX_SWEEP_VALUES ||
+    if (!*key || values->len < 2 || values->len > RUN_MAX_VARIANTS ||
         g_ptr_array_find_with_equal_func(values, "", g_str_equal, NULL))
-        return fail(error, ERROR_USAGE, "expected KEY=A,B,... with 2 to %d values", RECORD_MAX_SWEEP_VALUES);
+        return fail(error, ERROR_USAGE, "expected KEY=A,B,... with 2 to %d values", RUN_MAX_VARIANTS);
     if (plan_is_startup_key(key))
         return fail(error, ERROR_USAGE,
                     "%s takes effect only when a server or worker starts; restart with each value, and use "
@@ -106,9 +106,9 @@ Sweep *sweep_parse(const GPtrArray *texts, GError **error)
         if (!read_list(texts->pdata[i], keys, lists, error))
             return NULL;
         count *= ((GPtrArray *)lists->pdata[i])->len;
-        if (count > RECORD_MAX_SWEEP_VALUES) {
+        if (count > RUN_MAX_VARIANTS) {
             error_set(error, ERROR_USAGE, "the values make more than %d combinations; split them over several runs",
-                      RECORD_MAX_SWEEP_VALUES);
+                      RUN_MAX_VARIANTS);
             return NULL;
         }
     }

@@ -1,12 +1,12 @@
 /* Any bytes as a run's record, its journal, imported timings, two sets of rows, or the sandbox's state. */
 #include "base/file.h"
 #include "report/report.h"
-#include "results/compare.h"
-#include "results/import.h"
-#include "results/summary.h"
-#include "runner/rows.h"
+#include "results/record_file.h"
+#include "results/rows.h"
 #include "sandbox/internal.h"
 #include "tests/fuzz/fuzz.h"
+#include "tpcds/workload/reporting.h"
+#include "tpcds/workload/timings.h"
 
 /* The bytes go into the middle of a good file, so that they reach its depths. */
 #define HEAD                                                                                                           \
@@ -35,30 +35,31 @@ static char *save(const char *name, const char *start, const uint8_t *data, size
     return path;
 }
 
-static void check_shown(json_t *document)
+static void check_shown(const Report *report)
 {
-    g_autofree char *json = json_dumps(document, 0), *text = report_text(document, REPORT_MARKDOWN);
+    g_autoptr(json_t) document = report_to_json(report);
+    g_assert_nonnull(json_object_get(document, report->summary ? "totals" : "verdict"));
+    g_autofree char *json = json_dumps(document, 0), *text = report_to_text(report, REPORT_MARKDOWN);
     g_assert_true(json && g_utf8_validate(text, -1, NULL) && !strchr(text, '\033'));
 }
 
 /* Whatever is read can be shown and compared, and its executions can be written and read again. */
 static void check_run(const char *path)
 {
-    g_autoptr(Record) record = import_run(path, NULL);
+    g_autoptr(RunRecord) record = tpcds_timings_load(path, NULL);
     if (!record)
         return;
-    g_autoptr(json_t) summary = summary_new(record);
-    g_assert_nonnull(json_object_get(summary, "totals"));
-    check_shown(summary);
-    g_autoptr(GPtrArray) records = g_ptr_array_new_with_free_func((GDestroyNotify)record_unref);
-    record_split(record, records);
-    record_split(record, records);
-    g_autoptr(json_t) comparison =
-        comparison_new(records, &(ComparisonRules){ .allow_different = true, .percent = 5 }, NULL);
-    check_shown(comparison);
-    g_assert_true(*member_text(json_object_get(comparison, "verdict"), "text"));
+    g_autoptr(Summary) summary = summary_new(record);
+    check_shown(&(Report){ .workload = &tpcds_reporting, .summary = summary });
+    g_autoptr(GPtrArray) records = run_record_array_new();
+    run_record_split(record, records);
+    run_record_split(record, records);
+    const ComparisonRules rules = { .allow_different = true, .percent = 5 };
+    g_autoptr(Report) report = report_new_for_comparison(records, &rules, &tpcds_reporting, NULL);
+    check_shown(report);
+    g_assert_true(*comparison_verdict(report->comparison)->text);
 
-    g_autoptr(GString) text = record_render(record);
+    g_autoptr(GString) text = run_record_render(record);
     g_autoptr(json_t) again = json_loads(text->str, 0, NULL);
     g_assert_cmpuint(json_array_size(json_object_get(again, "executions")), ==, record->executions->len);
 }
@@ -86,8 +87,9 @@ static void check_state(void)
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     static const char *const files[][3] = {
-        { RECORD_FILE, HEAD ",\"executions\":[" EXECUTION "}]", "}" },
-        { RECORD_JOURNAL, EXECUTION "}\n" EXECUTION, "}\n" },
+        { RUN_RECORD_FILE, HEAD ",\"executions\":[" EXECUTION "}]", "}" },
+        { RUN_RECORD_FILE, HEAD ",\n \"executions\": [\n" EXECUTION, "}\n ]\n}\n" },
+        { RUN_JOURNAL_FILE, EXECUTION "}\n" EXECUTION, "}\n" },
         { "times.csv", "", "\nquery1.sql,success,1\n" },
         { "times.csv", HEADINGS "query1.sql,success,1", "" },
         { SANDBOX_STATE_FILE, STATE, "\"}}" },
@@ -101,9 +103,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         check_rows(data, size);
         return 0;
     }
-    bool journal = g_str_equal(files[kind][0], RECORD_JOURNAL);
+    bool journal = g_str_equal(files[kind][0], RUN_JOURNAL_FILE);
     if (journal)
-        g_free(save(RECORD_FILE, HEAD "}", NULL, 0, ""));
+        g_free(save(RUN_RECORD_FILE, HEAD "}", NULL, 0, ""));
     g_autofree char *path = save(files[kind][0], files[kind][1], data + 1, size - 1, files[kind][2]);
     if (g_str_equal(files[kind][0], SANDBOX_STATE_FILE))
         check_state();

@@ -1,4 +1,5 @@
 const { report, timeline } = JSON.parse(document.getElementById("data").textContent);
+const workloadOrigin = document.querySelector("main").dataset.origin;
 
 const STATUS = { success: "Completed", wrong: "Wrong answer", failed: "Failed", timeout: "Timed out" };
 const statusText = (entry) =>
@@ -20,7 +21,8 @@ function dataChips(run) {
 function planChips({ plan }) {
   if (!plan) return [];
   const passes = plan.runs * plan.repeats;
-  const sessions = plan.streams ? plural(plan.streams, "stream") : plan.session ? "One session" : "A session per query";
+  const sequential = plan.session ? "One session" : "A session per query";
+  const sessions = plan.streams ? plural(plan.streams, "stream") : sequential;
   return [sessions, passes > 1 && `${passes} passes`, plan.warmups > 0 && plural(plan.warmups, "warm-up")];
 }
 
@@ -29,7 +31,7 @@ function pageHeader(kind, title, chips, lead) {
   const heading = html(
     "div",
     {},
-    html("div", { class: "eyebrow" }, `${kind} · derived from TPC-DS`),
+    html("div", { class: "eyebrow" }, `${kind} · ${workloadOrigin}`),
     html("h1", {}, title),
     html("div", { class: "chips" }, chips.filter(Boolean).map((chip) => html("span", {}, chip))),
   );
@@ -165,7 +167,8 @@ function timeSection({ statements }) {
 
 function timelineSection({ plan }) {
   const { bars, cut } = timeline;
-  const laneName = (stream) => (stream ? `Stream ${stream}` : plan.streams ? "Alone" : "Sequence");
+  const sequential = plan?.streams ? "Alone" : "Sequence";
+  const laneName = (stream) => (stream ? `Stream ${stream}` : sequential);
   const hint = listed(" ", "When each statement ran.", cut && `Only the first ${number(bars.length)} are drawn.`);
   const draw = (width) => timelineChart(bars, laneName, width);
   return bars.length > 0 && section("timeline", "Timeline", hint, [], drawing(draw));
@@ -296,9 +299,10 @@ function totalSection({ runs, common, statements }) {
 function ratioColumns(run, i) {
   const changed = ({ runs }) => runs[i]?.answer === "changed";
   const tone = ({ runs }) => runs[i]?.verdict ?? "";
+  const outcome = (entry) => (entry ? statusText(entry) : undefined);
   const time = {
     name: run.label,
-    value: ({ runs }) => (hasCompleted(runs[i]) ? runs[i].seconds : runs[i] ? statusText(runs[i]) : undefined),
+    value: ({ runs }) => (hasCompleted(runs[i]) ? runs[i].seconds : outcome(runs[i])),
     format: (value) => (typeof value === "number" ? number(value, 3) : value),
     tone: ({ runs }) => (runs[i] && isFaulty(runs[i]) ? "bad" : ""),
   };

@@ -93,7 +93,7 @@ static Evidence *new_evidence(const Model *model, size_t passes)
                             .comparisons = 1,
                             .interleaved = model->interleaved };
     for (size_t i = 0; i < model->statements; i++) {
-        EvidenceTimes times = { .status = EVIDENCE_SUCCEEDED, .passes = passes };
+        EvidenceTimes times = { .status = RUN_STATUS_SUCCEEDED, .passes = passes };
         evidence->statements[i] = (EvidenceStatement){ .name = "q", .base = times, .other = times, .timed = true };
         evidence->statements[i].base.seconds = g_new(double, passes);
         evidence->statements[i].other.seconds = g_new(double, passes);

@@ -1,6 +1,13 @@
-/* Comparing two sets of saved rows. tolerance.c compares their values. */
-#include "runner/rows.h"
-#include "runner/tolerance.h"
+/* Two sets of rows are compared group by group, where a group is a stretch of expected rows that tie on the sort keys.
+ * Within a group any order is right, so both sides are sorted, and each expected row looks for its match nearby.
+ * tolerance.c compares single values. */
+#include "results/rows.h"
+
+#include <glib.h>
+#include <stdint.h>
+#include <xxhash.h>
+
+#include "results/tolerance.h"
 
 /* Rows that agree within the tolerance can sort a few places apart. */
 enum { SEARCH_WINDOW = 64, MAX_SHOWN_CHARACTERS = 400 };
@@ -15,17 +22,34 @@ typedef struct {
     Tolerance *tolerances;
     bool *keys; /* whether the rows are sorted by it */
     bool fixed; /* no row may move */
-} Shape;
+} Matcher;
 
 typedef struct {
     size_t number; /* from 1 */
     char **values;
 } Row;
 
-const char *rows_body(const char *saved)
+/* What follows the first line of saved rows. */
+static const char *rows_body(const char *saved)
 {
     const char *end = strchr(saved, '\n');
     return end ? end + 1 : "";
+}
+
+bool rows_have_digest(const char *saved, const char *digest)
+{
+    uint64_t sum = 0;
+    const char *line = rows_body(saved);
+    for (const char *end; (end = strchr(line, '\n')); line = end + 1)
+        sum += XXH3_64bits(line, (size_t)(end + 1 - line));
+    return !*line && sum == g_ascii_strtoull(digest, NULL, 16);
+}
+
+char *rows_describe_missing(void)
+{
+    return g_strdup_printf(
+        "the digests differ, and the saved rows are missing or damaged; only results up to %d MB are kept",
+        ROWS_MAX_KEPT_BYTES >> 20);
 }
 
 static void clear_row(void *row)
@@ -47,7 +71,7 @@ static GArray *read_rows(const char *text)
         size_t length = strcspn(text, "\n");
         g_autofree char *line = g_strndup(text, length);
         /* An empty line is one empty value, where g_strsplit would find none. */
-        Row row = { rows->len + 1, g_strsplit(length ? line : " ", "\t", -1) };
+        Row row = { .number = rows->len + 1, .values = g_strsplit(length ? line : " ", "\t", -1) };
         for (char **value = row.values; *value; value++)
             remove_padding(*value);
         g_array_append_val(rows, row);
@@ -60,7 +84,7 @@ static GArray *read_rows(const char *text)
 typedef struct {
     size_t width;
     char **names;
-    ColumnType *types;
+    ToleranceType *types;
     GArray *rows; /* Row */
 } SavedRows;
 
@@ -77,7 +101,7 @@ static SavedRows read_saved_rows(const char *text)
     g_autofree char *header = g_strndup(text, strcspn(text, "\n"));
     SavedRows saved = { .names = g_strsplit(header, "\t", -1), .rows = read_rows(rows_body(text)) };
     saved.width = g_strv_length(saved.names);
-    saved.types = g_new0(ColumnType, saved.width);
+    saved.types = g_new0(ToleranceType, saved.width);
     for (size_t i = 0; i < saved.width; i++) {
         char *colon = strrchr(saved.names[i], ':');
         if (colon) {
@@ -97,16 +121,16 @@ static bool rows_fit_header(const SavedRows *saved)
     return true;
 }
 
-/* A column's type, with the scale that its values bear out: PostgreSQL's have more places than its driver says. Rows
- * may also be saved with no scale. Their final zeros are gone, so they are taken to have the `other` side's scale, or
- * that of a quotient. */
-static ColumnType find_type(const SavedRows *saved, size_t column, ColumnType other)
+/* A column's type, with its scale raised to fit its values, since PostgreSQL's can have more places than its driver
+ * says. A decimal that was saved with no scale has lost its final zeros, so its values cannot tell the scale. It is
+ * taken to have the `other` side's, but no more than that of a quotient. */
+static ToleranceType find_type(const SavedRows *saved, size_t column, ToleranceType other)
 {
-    ColumnType type = saved->types[column];
-    if (type.family != COLUMN_DECIMAL)
+    ToleranceType type = saved->types[column];
+    if (type.family != TOLERANCE_DECIMAL)
         return type;
-    if (type.scale == SCALE_UNKNOWN) {
-        bool other_has_scale = other.family == COLUMN_DECIMAL && other.scale != SCALE_UNKNOWN;
+    if (type.scale == TOLERANCE_SCALE_UNKNOWN) {
+        bool other_has_scale = other.family == TOLERANCE_DECIMAL && other.scale != TOLERANCE_SCALE_UNKNOWN;
         type.scale = other_has_scale ? MIN(other.scale, MIN_QUOTIENT_SCALE) : MIN_QUOTIENT_SCALE;
     }
     for (guint i = 0; i < saved->rows->len; i++) {
@@ -129,58 +153,58 @@ static bool *read_columns(const char *list, size_t width)
     return listed;
 }
 
-static Shape make_shape(const SavedRows *expected, const SavedRows *actual, const RowRules *rules)
+static Matcher make_matcher(const SavedRows *expected, const SavedRows *actual, const RowRules *rules)
 {
-    Shape shape = { .width = actual->width,
-                    .names = actual->names,
-                    .tolerances = g_new(Tolerance, actual->width),
-                    .keys = read_columns(rules->order_by, actual->width),
-                    .fixed = strchr(rules->order_by, '?') != NULL };
-    g_autofree bool *quotients = read_columns(rules->quotients, shape.width);
-    for (size_t i = 0; i < shape.width; i++) {
-        ColumnType wanted = find_type(expected, i, actual->types[i]), got = find_type(actual, i, expected->types[i]);
+    Matcher matcher = { .width = actual->width,
+                        .names = actual->names,
+                        .tolerances = g_new(Tolerance, actual->width),
+                        .keys = read_columns(rules->order_by, actual->width),
+                        .fixed = strchr(rules->order_by, '?') != NULL };
+    g_autofree bool *quotients = read_columns(rules->quotients, matcher.width);
+    for (size_t i = 0; i < matcher.width; i++) {
+        ToleranceType wanted = find_type(expected, i, actual->types[i]), got = find_type(actual, i, expected->types[i]);
         if (rules->exact_decimals)
             wanted.scale = MAX(wanted.scale, got.scale);
-        shape.tolerances[i] = tolerance_between(wanted, got, quotients[i]);
+        matcher.tolerances[i] = tolerance_between(wanted, got, quotients[i]);
     }
-    return shape;
+    return matcher;
 }
 
-static void clear_shape(Shape *shape)
+static void clear_matcher(Matcher *matcher)
 {
-    g_free(shape->tolerances);
-    g_free(shape->keys);
+    g_free(matcher->tolerances);
+    g_free(matcher->keys);
 }
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Shape, clear_shape)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Matcher, clear_matcher)
 
 /* The first column that differs, or the width when none does. */
-static size_t first_difference(const Shape *shape, const Row *expected, const Row *actual)
+static size_t first_difference(const Matcher *matcher, const Row *expected, const Row *actual)
 {
     size_t i = 0;
-    while (i < shape->width && tolerance_allows(&shape->tolerances[i], expected->values[i], actual->values[i]))
+    while (i < matcher->width && tolerance_allows(&matcher->tolerances[i], expected->values[i], actual->values[i]))
         i++;
     return i;
 }
 
-static bool rows_tie(const Shape *shape, const Row *a, const Row *b)
+static bool rows_tie(const Matcher *matcher, const Row *a, const Row *b)
 {
-    for (size_t i = 0; i < shape->width; i++) {
-        if (shape->keys[i] && !tolerance_allows(&shape->tolerances[i], a->values[i], b->values[i]))
+    for (size_t i = 0; i < matcher->width; i++) {
+        if (matcher->keys[i] && !tolerance_allows(&matcher->tolerances[i], a->values[i], b->values[i]))
             return false;
     }
-    return !shape->fixed;
+    return !matcher->fixed;
 }
 
 /* Exact columns decide first, so that rounding moves a row as little as it can. */
 static int compare_rows(const void *left, const void *right, void *context)
 {
-    const Shape *shape = context;
+    const Matcher *matcher = context;
     const Row *a = left, *b = right;
     int order = 0;
     for (int exact = 1; exact >= 0; exact--) {
-        for (size_t i = 0; !order && i < shape->width; i++) {
-            if (tolerance_is_exact(&shape->tolerances[i]) == exact)
-                order = tolerance_order(&shape->tolerances[i], a->values[i], b->values[i]);
+        for (size_t i = 0; !order && i < matcher->width; i++) {
+            if (tolerance_is_exact(&matcher->tolerances[i]) == exact)
+                order = tolerance_order(&matcher->tolerances[i], a->values[i], b->values[i]);
         }
     }
     return order;
@@ -196,26 +220,26 @@ static char *show_row(const Row *row)
     return g_strconcat(start, "...", NULL);
 }
 
-static char *describe(const Shape *shape, const Row *expected, const Row *actual)
+static char *describe_difference(const Matcher *matcher, const Row *expected, const Row *actual)
 {
-    size_t column = first_difference(shape, expected, actual);
+    size_t column = first_difference(matcher, expected, actual);
     g_autofree char *wanted = show_row(expected);
     g_autofree char *got = show_row(actual);
     return g_strdup_printf("row %zu differs in column %zu (%s)\n  expected: %s\n  got:      %s", actual->number,
-                           column + 1, shape->names[column], wanted, got);
+                           column + 1, matcher->names[column], wanted, got);
 }
 
 /* Compares two groups of rows as multisets. */
-static char *group_difference(const Shape *shape, Row *expected, Row *actual, size_t count)
+static char *group_difference(const Matcher *matcher, Row *expected, Row *actual, size_t count)
 {
-    qsort_r(expected, count, sizeof(Row), compare_rows, (void *)shape);
-    qsort_r(actual, count, sizeof(Row), compare_rows, (void *)shape);
+    qsort_r(expected, count, sizeof(Row), compare_rows, (void *)matcher);
+    qsort_r(actual, count, sizeof(Row), compare_rows, (void *)matcher);
     for (size_t i = 0; i < count; i++) {
         size_t match = i, limit = MIN(count, i + SEARCH_WINDOW);
-        while (match < limit && first_difference(shape, &expected[i], &actual[match]) < shape->width)
+        while (match < limit && first_difference(matcher, &expected[i], &actual[match]) < matcher->width)
             match++;
         if (match == limit)
-            return describe(shape, &expected[i], &actual[i]);
+            return describe_difference(matcher, &expected[i], &actual[i]);
         Row matched = actual[match];
         memmove(&actual[i + 1], &actual[i], (match - i) * sizeof(Row));
         actual[i] = matched;
@@ -223,13 +247,14 @@ static char *group_difference(const Shape *shape, Row *expected, Row *actual, si
     return NULL;
 }
 
-static char *common_difference(const Shape *shape, Row *expected, Row *actual, size_t count)
+static char *common_difference(const Matcher *matcher, Row *expected, Row *actual, size_t count)
 {
     char *difference = NULL;
     for (size_t start = 0, end = 0; !difference && start < count; start = end) {
-        for (end = start + 1; end < count && rows_tie(shape, &expected[end - 1], &expected[end]);)
+        end = start + 1;
+        while (end < count && rows_tie(matcher, &expected[end - 1], &expected[end]))
             end++;
-        difference = group_difference(shape, expected + start, actual + start, end - start);
+        difference = group_difference(matcher, expected + start, actual + start, end - start);
     }
     return difference;
 }
@@ -244,11 +269,11 @@ char *rows_difference(const char *expected, const char *actual, const RowRules *
         return g_strdup_printf("expected %zu columns, got %zu", expected_rows.width, actual_rows.width);
     if (!rows_fit_header(&expected_rows) || !rows_fit_header(&actual_rows))
         return g_strdup("the saved rows are damaged: one has another number of columns than the first line");
-    g_auto(Shape) shape = make_shape(&expected_rows, &actual_rows, rules);
+    g_auto(Matcher) matcher = make_matcher(&expected_rows, &actual_rows, rules);
 
     GArray *wanted = expected_rows.rows, *got = actual_rows.rows;
     guint common = MIN(wanted->len, got->len);
-    g_autofree char *difference = common_difference(&shape, (Row *)wanted->data, (Row *)got->data, common);
+    g_autofree char *difference = common_difference(&matcher, (Row *)wanted->data, (Row *)got->data, common);
     if (wanted->len == got->len)
         return g_steal_pointer(&difference);
     if (!difference) {

@@ -1,7 +1,8 @@
-#include "results/import.h"
+#include "tpcds/workload/timings.h"
 
 #include "base/file.h"
-#include "runner/queries.h"
+#include "results/query_name.h"
+#include "results/record_file.h"
 
 enum { MAX_CSV_BYTES = 256 << 20, MAX_COLUMNS = 64 };
 
@@ -17,18 +18,22 @@ typedef enum {
     COLUMN_COUNT
 } Column;
 
-static const char *const headings[] = { "filename", "status", "time", "statement", "stream", "variant", "validation" };
+static const char *const headings[] = {
+    [COLUMN_FILE] = "filename",         [COLUMN_STATUS] = "status", [COLUMN_TIME] = "time",
+    [COLUMN_STATEMENT] = "statement",   [COLUMN_STREAM] = "stream", [COLUMN_VARIANT] = "variant",
+    [COLUMN_VALIDATION] = "validation",
+};
 
 /* One file that is being read. */
 typedef struct {
-    Record *record;
-    GHashTable *passes; /* by name: how often it has run, in this file and those before */
-    GHashTable *latest; /* by stream: the index of its latest execution, plus one */
-    char separator;     /* NUL until the header is found */
-    int places[COLUMN_COUNT];
+    RunRecord *record;
+    GHashTable *passes;       /* by name: how often it has run, in this file and those before */
+    GHashTable *latest;       /* by stream: the index of its latest execution, plus one */
+    char separator;           /* NUL until the header is found */
+    int places[COLUMN_COUNT]; /* of each column among the cells of a line; -1 for none */
 } Import;
 
-/* Cuts the line into cells, in place. Those past its end are "". */
+/* Splits the line into cells, in place. Those past its end are "". */
 static void split_cells(char *line, char separator, const char *cells[static MAX_COLUMNS])
 {
     char *from = line;
@@ -67,46 +72,47 @@ static void read_header(Import *import, char *line)
 static void add_execution(const Import *import, const char *file, const char *stream, double seconds)
 {
     g_autofree char *name = query_file_label(file);
-    Execution execution = execution_blank();
+    RunExecution execution = run_execution_blank();
     execution.file = file;
     execution.name = name;
-    execution.status = "success";
+    execution.status = RUN_STATUS_SUCCEEDED;
     execution.seconds = seconds;
     execution.run = GPOINTER_TO_INT(g_hash_table_lookup(import->passes, name)) + 1;
     if (execution.run == 1)
-        json_array_append_new(json_object_get(import->record->head, "statements"),
-                              json_pack("{ss ss}", "name", name, "file", file));
-    char *kept_name = (char *)record_add(import->record, &execution)->name;
-    g_hash_table_insert(import->passes, kept_name, GINT_TO_POINTER((int)execution.run));
+        run_header_add_statement(import->record->header, name, file, NULL);
+    char *stored_name = (char *)run_record_add(import->record, &execution)->name;
+    g_hash_table_insert(import->passes, stored_name, GINT_TO_POINTER((int)execution.run));
     g_hash_table_insert(import->latest, g_strdup(stream), GUINT_TO_POINTER(import->record->executions->len));
 }
 
-static Execution *latest_in(const Import *import, const char *stream)
+static RunExecution *latest_in(const Import *import, const char *stream)
 {
     guint number = GPOINTER_TO_UINT(g_hash_table_lookup(import->latest, stream));
-    return number ? record_execution(import->record, number - 1) : NULL;
+    return number ? run_record_execution(import->record, number - 1) : NULL;
 }
 
 static bool read_row(const Import *import, const char *const *row, GError **error)
 {
     char *end;
     double seconds = g_ascii_strtod(row[COLUMN_TIME], &end);
-    if (end == row[COLUMN_TIME] || *end || !(seconds >= 0 && seconds <= EXECUTION_MAX_SECONDS))
+    if (end == row[COLUMN_TIME] || *end || !(seconds >= 0 && seconds <= RUN_EXECUTION_MAX_SECONDS))
         return fail(error, ERROR_USAGE, "\"%.40s\" is not a time; write seconds like 12.5", row[COLUMN_TIME]);
-    g_autofree char *status = g_ascii_strdown(row[COLUMN_STATUS], -1);
-    if (!g_strv_contains(execution_statuses, status))
-        return fail(error, ERROR_USAGE, "\"%.40s\" is not a status; write success, failed or timeout", status);
+    g_autofree char *status_name = g_ascii_strdown(row[COLUMN_STATUS], -1);
+    RunStatus status;
+    if (!run_status_parse(status_name, &status))
+        return fail(error, ERROR_USAGE, "\"%.40s\" is not a status; write success, failed or timeout", status_name);
     if (*row[COLUMN_VARIANT])
-        return fail(error, ERROR_USAGE, "these are the times of a sweep; keep them beside their " RECORD_FILE);
-    if (import->record->executions->len == RECORD_MAX_EXECUTIONS)
-        return fail(error, ERROR_USAGE, "a run holds at most %d timings", RECORD_MAX_EXECUTIONS);
+        return fail(error, ERROR_USAGE, "these are the times of a sweep; keep them beside their " RUN_RECORD_FILE);
+    if (import->record->executions->len == RUN_RECORD_MAX_EXECUTIONS)
+        return fail(error, ERROR_USAGE, "a run holds at most %d timings", RUN_RECORD_MAX_EXECUTIONS);
     bool ours = *row[COLUMN_STATEMENT];
     if (seconds == 0 && !ours)
-        seconds = IMPORT_ZERO_SECONDS;
+        seconds = RUN_IMPORTED_ZERO_SECONDS;
 
-    /* Both scripts give a file of two statements two rows, each with the time of the whole file. */
+    /* Both scripts give a file of two statements two rows, each with the time of the whole file. In a file of ours,
+     * each row has the time of its own statement. */
     g_autofree char *file = g_path_get_basename(row[COLUMN_FILE]);
-    Execution *latest = latest_in(import, row[COLUMN_STREAM]);
+    RunExecution *latest = latest_in(import, row[COLUMN_STREAM]);
     bool continues = latest && g_str_equal(latest->file, file) &&
                      (ours ? !g_str_equal(row[COLUMN_STATEMENT], "1") : latest->seconds == seconds);
     if (!continues)
@@ -115,10 +121,10 @@ static bool read_row(const Import *import, const char *const *row, GError **erro
         latest->seconds += seconds;
 
     latest = latest_in(import, row[COLUMN_STREAM]);
-    if (!g_str_equal(status, "success"))
-        latest->status = "failed";
+    if (status != RUN_STATUS_SUCCEEDED)
+        latest->status = RUN_STATUS_FAILED;
     if (g_ascii_strcasecmp(row[COLUMN_VALIDATION], "wrong") == 0)
-        latest->validation = "wrong";
+        latest->validation = RUN_VALIDATION_WRONG;
     return true;
 }
 
@@ -134,13 +140,13 @@ static bool read_line(const Import *import, char *line, GError **error)
     return !timed || read_row(import, row, error);
 }
 
-static bool read_csv(Record *record, GHashTable *passes, const char *path, GError **error)
+static bool read_csv(RunRecord *record, GHashTable *passes, const char *path, GError **error)
 {
     g_autofree char *text = file_read_text(path, MAX_CSV_BYTES, error);
     if (!text)
         return false;
     g_autoptr(GHashTable) latest = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    Import import = { record, passes, latest };
+    Import import = { .record = record, .passes = passes, .latest = latest };
     int number = 1;
     for (char *rest = text, *line; (line = strsep(&rest, "\r\n")); number++) {
         if (*line && !import.separator) {
@@ -151,7 +157,7 @@ static bool read_csv(Record *record, GHashTable *passes, const char *path, GErro
         }
     }
     if (g_hash_table_size(latest) > 1)
-        json_object_set_new(record->head, "plan", json_pack("{si}", "imported_streams", g_hash_table_size(latest)));
+        record->header->imported_streams = (int)g_hash_table_size(latest);
     return g_hash_table_size(latest) ||
            fail(error, ERROR_USAGE,
                 "%s has no time for any query file: expected the line filename,status,time,rows and then rows such as "
@@ -168,7 +174,7 @@ static int compare_paths(const void *left, const void *right)
 static GPtrArray *list_csvs(const char *folder)
 {
     GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
-    g_autofree char *own = g_build_filename(folder, RECORD_TIMES, NULL);
+    g_autofree char *own = g_build_filename(folder, RUN_TIMES_FILE, NULL);
     if (g_file_test(own, G_FILE_TEST_EXISTS)) {
         g_ptr_array_add(paths, g_steal_pointer(&own));
         return paths;
@@ -176,13 +182,13 @@ static GPtrArray *list_csvs(const char *folder)
     g_autoptr(GDir) directory = g_dir_open(folder, 0, NULL);
     for (const char *name; directory && (name = g_dir_read_name(directory));) {
         if (g_regex_match_simple("^run-[0-9]+$", name, G_REGEX_RAW, 0))
-            g_ptr_array_add(paths, g_build_filename(folder, name, RECORD_TIMES, NULL));
+            g_ptr_array_add(paths, g_build_filename(folder, name, RUN_TIMES_FILE, NULL));
     }
     g_ptr_array_sort(paths, compare_paths);
     return paths;
 }
 
-static bool read_timings(Record *record, const char *path, GError **error)
+static bool read_timings(RunRecord *record, const char *path, GError **error)
 {
     g_autoptr(GHashTable) passes = g_hash_table_new(g_str_hash, g_str_equal);
     if (!g_file_test(path, G_FILE_TEST_IS_DIR))
@@ -192,18 +198,31 @@ static bool read_timings(Record *record, const char *path, GError **error)
         if (!read_csv(record, passes, paths->pdata[i], error))
             return false;
     }
-    return paths->len || fail(error, ERROR_USAGE, "%s holds neither " RECORD_FILE " nor " RECORD_TIMES, path);
+    return paths->len || fail(error, ERROR_USAGE, "%s holds neither " RUN_RECORD_FILE " nor " RUN_TIMES_FILE, path);
 }
 
-Record *import_run(const char *path, GError **error)
+RunRecord *tpcds_timings_load(const char *path, GError **error)
 {
     g_autofree char *name = g_path_get_basename(path);
-    bool ours = g_str_equal(name, RECORD_FILE) || g_str_equal(name, RECORD_TIMES);
-    g_autofree char *folder = ours ? g_path_get_dirname(path) : g_strdup(path);
-    g_autofree char *file = g_build_filename(folder, RECORD_FILE, NULL);
-    if (g_file_test(file, G_FILE_TEST_EXISTS))
-        return record_load(folder, error);
-    g_autoptr(Record) record =
-        record_new(path, json_pack("{sb sb s[]}", "imported", true, "finished", true, "statements"));
+    bool has_our_name = g_str_equal(name, RUN_RECORD_FILE) || g_str_equal(name, RUN_TIMES_FILE);
+    g_autofree char *folder = has_our_name ? g_path_get_dirname(path) : g_strdup(path);
+    if (run_record_exists(folder))
+        return run_record_load(folder, error);
+    g_autoptr(RunHeader) header = run_header_new();
+    header->imported = true;
+    header->finished = true;
+    g_autoptr(RunRecord) record = run_record_new(path, header);
     return read_timings(record, path, error) ? g_steal_pointer(&record) : NULL;
+}
+
+GPtrArray *tpcds_timings_load_all(char **paths, GError **error)
+{
+    g_autoptr(GPtrArray) records = run_record_array_new();
+    for (; *paths; paths++) {
+        g_autoptr(RunRecord) record = tpcds_timings_load(*paths, error);
+        if (!record)
+            return NULL;
+        run_record_split(record, records);
+    }
+    return g_steal_pointer(&records);
 }

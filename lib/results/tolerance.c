@@ -1,5 +1,6 @@
-#include "runner/tolerance.h"
+#include "results/tolerance.h"
 
+#include <glib.h>
 #include <math.h>
 
 static const double double_share = 1e-9, real_share = 1e-5;
@@ -11,44 +12,33 @@ enum { MAX_DIGITS = 38, MAX_EXPONENT = 1000000 };
 
 /* ---- Types */
 
-void tolerance_append_type(GString *text, const OdbcColumn *column)
-{
-    static const char *const names[] = {
-        [VALUE_TEXT] = "text",       [VALUE_BOOLEAN] = "boolean", [VALUE_INTEGER] = "integer",
-        [VALUE_DECIMAL] = "decimal", [VALUE_FLOAT] = "double",
-    };
-    g_string_append(text, column->single_precision ? "real" : names[column->kind]);
-    if (column->kind == VALUE_DECIMAL && column->scale >= 0)
-        g_string_append_printf(text, "(%d)", column->scale);
-}
-
-ColumnType tolerance_parse_type(const char *spelling)
+ToleranceType tolerance_parse_type(const char *spelling)
 {
     if (g_str_has_prefix(spelling, "decimal(")) {
         guint64 scale = g_ascii_strtoull(spelling + strlen("decimal("), NULL, 10);
-        return (ColumnType){ .family = COLUMN_DECIMAL, .scale = (int)MIN(scale, MAX_EXPONENT) };
+        return (ToleranceType){ .family = TOLERANCE_DECIMAL, .scale = (int)MIN(scale, MAX_EXPONENT) };
     }
     if (g_str_equal(spelling, "decimal"))
-        return (ColumnType){ .family = COLUMN_DECIMAL, .scale = SCALE_UNKNOWN };
+        return (ToleranceType){ .family = TOLERANCE_DECIMAL, .scale = TOLERANCE_SCALE_UNKNOWN };
     if (g_str_equal(spelling, "integer"))
-        return (ColumnType){ .family = COLUMN_INTEGER };
+        return (ToleranceType){ .family = TOLERANCE_INTEGER };
     if (g_str_equal(spelling, "double") || g_str_equal(spelling, "float"))
-        return (ColumnType){ .family = COLUMN_DOUBLE };
-    return (ColumnType){ .family = g_str_equal(spelling, "real") ? COLUMN_REAL : COLUMN_TEXT };
+        return (ToleranceType){ .family = TOLERANCE_DOUBLE };
+    return (ToleranceType){ .family = g_str_equal(spelling, "real") ? TOLERANCE_REAL : TOLERANCE_TEXT };
 }
 
-Tolerance tolerance_between(ColumnType a, ColumnType b, bool quotient)
+Tolerance tolerance_between(ToleranceType a, ToleranceType b, bool quotient)
 {
-    ColumnType exacter = a.family < b.family ? a : b, looser = a.family < b.family ? b : a;
-    Tolerance tolerance = { .numeric = exacter.family != COLUMN_TEXT, .place = -1 };
+    ToleranceType exacter = a.family < b.family ? a : b, looser = a.family < b.family ? b : a;
+    Tolerance tolerance = { .numeric = exacter.family != TOLERANCE_TEXT, .place = -1 };
     if (!tolerance.numeric)
         return tolerance;
-    if (looser.family == COLUMN_DOUBLE || looser.family == COLUMN_REAL)
-        tolerance.relative = looser.family == COLUMN_REAL ? real_share : double_share;
-    if (exacter.family == COLUMN_DECIMAL && looser.family == COLUMN_DECIMAL && a.scale != b.scale)
+    if (looser.family == TOLERANCE_DOUBLE || looser.family == TOLERANCE_REAL)
+        tolerance.relative = looser.family == TOLERANCE_REAL ? real_share : double_share;
+    if (exacter.family == TOLERANCE_DECIMAL && looser.family == TOLERANCE_DECIMAL && a.scale != b.scale)
         tolerance.place = MIN(a.scale, b.scale);
     /* A decimal may be the other's value, rounded or cut short. That is less than a whole unit, so a cent counts. */
-    if (exacter.family == COLUMN_DECIMAL && looser.family != COLUMN_DECIMAL)
+    if (exacter.family == TOLERANCE_DECIMAL && looser.family != TOLERANCE_DECIMAL)
         tolerance.absolute = 0.999 * pow(10, -exacter.scale);
     if (quotient)
         tolerance.absolute = MAX(tolerance.absolute, quotient_amount);

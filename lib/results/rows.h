@@ -1,26 +1,14 @@
-/* A statement's rows: taking them in, their digest, and comparing two sets of them.
+/* The saved rows of a statement: checking their digest, and comparing two sets of them.
  *
  * As text, rows are lines of tab-separated values, with \N for NULL and \\, \t, \n, \r and \0 as escapes. Saved rows
  * start with a line of NAME:TYPE for each column. */
 #pragma once
 
-#include "odbc/client/odbcclient.h"
+#include <stdbool.h>
 
 enum { ROWS_MAX_KEPT_BYTES = 16 << 20 };
 
-typedef struct {
-    int64_t count;
-    bool vacant;     /* no row, or a single one of NULLs and zeros: what empty tables give */
-    char digest[17]; /* ignores the order of rows, trailing spaces, and the zeros that end a fraction */
-    char *text;      /* with its first line; NULL above ROWS_MAX_KEPT_BYTES */
-} Capture;
-
-/* Reads a result to its end. */
-MUST_CHECK bool capture_rows(Capture *capture, OdbcResult *result, GError **error);
-void capture_clear(Capture *capture);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Capture, capture_clear)
-
-/* Whether saved rows are those that gave this digest. */
+/* Whether saved rows are those that gave this digest, which is the sum of the XXH3 hashes of their lines, in hex. */
 bool rows_have_digest(const char *saved, const char *digest);
 
 /* What is known of a statement, beyond its rows. */
@@ -36,5 +24,5 @@ typedef struct {
  * difference. */
 char *rows_difference(const char *expected, const char *actual, const RowRules *rules);
 
-/* What follows the first line of saved rows. */
-const char *rows_body(const char *saved);
+/* The difference to report when two digests differ, and the rows of either are not at hand. */
+char *rows_describe_missing(void);

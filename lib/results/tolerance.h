@@ -1,28 +1,27 @@
 /* How far two values of a result may differ and still be the same answer. It follows from their columns' types. */
 #pragma once
 
-#include "odbc/client/odbcclient.h"
+#include <stdbool.h>
 
+/* From the most exact to the least. */
 typedef enum {
-    COLUMN_TEXT,
-    COLUMN_INTEGER,
-    COLUMN_DECIMAL,
-    COLUMN_DOUBLE,
-    COLUMN_REAL, /* a float of four bytes */
-} ColumnFamily;
+    TOLERANCE_TEXT,
+    TOLERANCE_INTEGER,
+    TOLERANCE_DECIMAL,
+    TOLERANCE_DOUBLE,
+    TOLERANCE_REAL, /* a float of four bytes */
+} ToleranceFamily;
 
-enum { SCALE_UNKNOWN = -1 };
+enum { TOLERANCE_SCALE_UNKNOWN = -1 };
 
 typedef struct {
-    ColumnFamily family;
-    int scale; /* a decimal's digits after the point, or SCALE_UNKNOWN */
-} ColumnType;
+    ToleranceFamily family;
+    int scale; /* a decimal's digits after the point, or TOLERANCE_SCALE_UNKNOWN */
+} ToleranceType;
 
-/* Appends the type as saved rows spell it: text, boolean, integer, decimal(SCALE), double or real. */
-void tolerance_append_type(GString *text, const OdbcColumn *column);
-
-/* Reads that spelling. A bare "decimal" has an unknown scale, "float" is a double, and any other word is text. */
-ColumnType tolerance_parse_type(const char *spelling);
+/* Reads a type as saved rows spell it: text, boolean, integer, decimal(SCALE), double or real. A bare "decimal" has an
+ * unknown scale, "float" is a double, and any other word is text. */
+ToleranceType tolerance_parse_type(const char *spelling);
 
 typedef struct {
     bool numeric;    /* When false, the texts must be equal. */
@@ -33,7 +32,7 @@ typedef struct {
 
 /* A `quotient` is a division that the query rounds to two places. Engines break its ties differently, so it may differ
  * by 0.01 whatever its type. */
-Tolerance tolerance_between(ColumnType a, ColumnType b, bool quotient);
+Tolerance tolerance_between(ToleranceType a, ToleranceType b, bool quotient);
 
 bool tolerance_is_exact(const Tolerance *tolerance);
 bool tolerance_allows(const Tolerance *tolerance, const char *a, const char *b);

@@ -1,4 +1,4 @@
-#include "runner/rows.h"
+#include "results/rows.h"
 #include "tests/unit/unit.h"
 
 /* `complaint` is part of the difference, or NULL for none. */

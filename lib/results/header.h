@@ -1,0 +1,86 @@
+/* The header of a run's record: all that run.json holds but the executions. It says what was run, how, on which server
+ * and on what data. header_json.c is the one place that knows its keys. */
+#pragma once
+
+#include "results/settings.h"
+
+#define RESULT_CACHE_KEY "hive.query.results.cache.enabled"
+
+enum { RUN_RECORD_VERSION = 1, RUN_MAX_VARIANTS = 32 };
+
+/* What an imported time of 0 counts as: it was under the one second that the other tool's clock can tell. */
+#define RUN_IMPORTED_ZERO_SECONDS 0.5
+
+/* In all of these, a text is NULL when it is unknown. Texts belong to the header; see run_header_copy_text. */
+
+typedef struct {
+    int runs; /* 0 when the plan is unknown */
+    int repeats, warmups;
+    bool session;
+    int streams;   /* 0 for a sequential run */
+    bool baseline; /* a sequential pass came before the streams */
+    const char *order;
+    bool validate;
+    const char *before;
+    GPtrArray *sweep_keys;    /* of texts; empty without a sweep */
+    GPtrArray *variant_names; /* likewise. With one key they are its values, and with several, all the assignments. */
+} RunHeaderPlan;
+
+typedef struct {
+    bool built_in;
+    const char *hash; /* of all their statements */
+} RunHeaderQueries;
+
+/* A statement that is timed. */
+typedef struct {
+    const char *name, *file; /* never NULL */
+    const char *hash;
+} RunHeaderStatement;
+
+typedef struct {
+    const char *name, *version;
+} RunHeaderServer;
+
+typedef struct {
+    const char *database;
+    const char *generated; /* the description that the generator left on the tables */
+    const char *format, *layout;
+    double scale;             /* 0 when unknown */
+    GPtrArray *empty_tables;  /* of texts: the tables that the queries read and that have no rows */
+    GPtrArray *not_generated; /* of texts: those that lack the generator's description, while others have it */
+} RunHeaderDataset;
+
+typedef struct {
+    const char *mr3ctl_version;
+    const char *label, *started;
+    const char *command, *address; /* without secrets */
+    bool finished, resumed;
+    bool imported;        /* another tool timed it, so only its statements are known, one for each file */
+    int imported_streams; /* how many streams that tool ran at once; 0 for just one */
+
+    RunHeaderPlan plan;
+    RunHeaderQueries queries;
+    GArray *statements; /* of RunHeaderStatement */
+    RunHeaderServer server;
+    RunHeaderDataset dataset;
+    RecordedSettings *settings;        /* those that the run chose; NULL when unknown */
+    RecordedSettings *server_settings; /* those that the server had; NULL when unknown */
+    GPtrArray *variant_settings;       /* of RecordedSettings *, for each variant of a sweep; may be empty */
+
+    GStringChunk *texts;
+} RunHeader;
+
+/* Its arrays are empty, and nothing is known. Headers are counted references. */
+RunHeader *run_header_new(void);
+RunHeader *run_header_ref(RunHeader *header);
+void run_header_unref(RunHeader *header);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(RunHeader, run_header_unref)
+
+/* A copy in valid UTF-8 that lasts as long as the header, for any of its texts. NULL gives NULL. */
+const char *run_header_copy_text(RunHeader *header, const char *text);
+
+/* Adds such a copy to one of the header's arrays of texts. */
+void run_header_add_text(RunHeader *header, GPtrArray *texts, const char *text);
+
+/* `hash` may be NULL. */
+void run_header_add_statement(RunHeader *header, const char *name, const char *file, const char *hash);

@@ -1,0 +1,16 @@
+/* The warnings that come with a summary or a comparison. */
+#pragma once
+
+#include <stdbool.h>
+
+#include "base/json.h"
+
+typedef struct {
+    bool grave; /* it puts the figures in doubt */
+    char *text;
+} ResultsNotice;
+
+/* An empty array of ResultsNotice, which owns their texts. */
+GArray *results_notices_new(void);
+void results_notices_add(GArray *notices, bool grave, const char *format, ...) G_GNUC_PRINTF(3, 4);
+json_t *results_notices_to_json(const GArray *notices);

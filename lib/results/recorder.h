@@ -1,0 +1,35 @@
+/* Writing a run's folder so that a kill at any moment loses at most the statements in flight. */
+#pragma once
+
+#include "results/record.h"
+
+typedef struct RunRecorder RunRecorder;
+
+/* Takes the folder, making it if need be, and locks it against other runs. NULL makes a new one under ./results.
+ * A folder that holds a run is refused, unless `resume`. */
+MUST_CHECK RunRecorder *run_recorder_open(const char *folder, bool resume, GError **error);
+void run_recorder_free(RunRecorder *recorder);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(RunRecorder, run_recorder_free)
+
+/* Saves a new record with this header. When resuming, it checks that the header describes the same work on the same
+ * server as the one saved, and keeps the saved one. A `sandbox` may have moved to another port.
+ * The calls below need this one to have succeeded. */
+MUST_CHECK bool run_recorder_begin(RunRecorder *recorder, RunHeader *header, bool sandbox, GError **error);
+
+/* With every execution so far. */
+RunRecord *run_recorder_record(const RunRecorder *recorder);
+
+/* The status of the same statement, stream and pass from before the run resumed; RUN_STATUS_NOT_RUN for none. */
+RunStatus run_recorder_earlier_status(const RunRecorder *recorder, const RunExecution *execution);
+
+/* Where the run's clock stood when it stopped; 0 for a new run. */
+double run_recorder_elapsed(const RunRecorder *recorder);
+
+/* Records an execution, and its rows unless they are NULL. Safe from any thread. */
+MUST_CHECK bool run_recorder_add(RunRecorder *recorder, const RunExecution *execution, const char *rows,
+                                 GError **error);
+
+MUST_CHECK bool run_recorder_save_plan(RunRecorder *recorder, const char *name, const char *plan, GError **error);
+
+/* Moves the executions from the journal into run.json. */
+MUST_CHECK bool run_recorder_end(RunRecorder *recorder, bool finished, GError **error);

@@ -1,0 +1,11 @@
+#include "tpcds/workload/reporting.h"
+
+#include "runner/answers.h"
+
+const ResultsWorkload tpcds_reporting = {
+    .origin = "derived from TPC-DS",
+    .disclaimer = "Workload derived from TPC-DS. Unaudited, not compliant with the specification, and not comparable "
+                  "to published TPC-DS results.",
+    .import_caveat = "hive-testbench's parameters are not the standard's",
+    .quotient_columns = answers_quotient_columns,
+};

@@ -1,0 +1,6 @@
+/* What results and reports are told about TPC-DS. */
+#pragma once
+
+#include "results/workload.h"
+
+extern const ResultsWorkload tpcds_reporting;
