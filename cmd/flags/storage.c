@@ -5,6 +5,7 @@
 #include "storage/s3_checksum.h"
 #include "storage/s3_encryption.h"
 #include "storage/s3_settings.h"
+#include "tpcds/launch/pod_access.h"
 
 const char *const storage_addressing_names[] = { "auto", "path", "virtual", NULL };
 const char *const storage_provider_names[] = { "EnvironmentVariable", "InstanceProfile", "WebIdentityToken",
@@ -28,9 +29,9 @@ static const Option rows[] = {
     { .name = "s3-encryption", .key = "storage.s3Encryption", .type = OPTION_CHOICE, AT(s3_encryption),
       .choices = s3_encryption_names,
       .help = "How the server encrypts new files, if not as fs.s3a.encryption.algorithm or the bucket's default says" },
-    { .name = "s3-kms-key", .key = "storage.s3KmsKey", .env = STORAGE_KMS_KEY_VARIABLE, AT(s3_kms_key),
+    { .name = "s3-kms-key", .key = "storage.s3KmsKey", .env = LAUNCH_KMS_KEY_VARIABLE, AT(s3_kms_key),
       .placeholder = "KEY", .help = "The id, alias or ARN of the KMS key to encrypt with" },
-    { .name = "s3-kms-context", .key = "storage.s3KmsContext", .env = STORAGE_KMS_CONTEXT_VARIABLE, AT(s3_kms_context),
+    { .name = "s3-kms-context", .key = "storage.s3KmsContext", .env = LAUNCH_KMS_CONTEXT_VARIABLE, AT(s3_kms_context),
       .placeholder = "K=V,K=V", .help = "The encryption context for that key" },
     { .name = "s3-checksum", .key = "storage.s3Checksum", .type = OPTION_CHOICE, AT(s3_checksum),
       .choices = s3_checksum_names, .fallback = "auto",
@@ -108,7 +109,7 @@ static bool settle_s3(const Options *options, const char *location, StorageSetti
         },
         .checksum = (S3Checksum)given->s3_checksum,
     };
-    /* AWS_CA_BUNDLE ranks between the flag and the file. */
+    /* --storage-ca-file beats $AWS_CA_BUNDLE, which beats the same setting from the configuration file. */
     g_autoptr(Site) site = configured_site(options);
     S3Configured configured = { .site = site };
     if (!options_given_by_flag(options, &given->ca_file))

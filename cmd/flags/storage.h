@@ -22,17 +22,14 @@ typedef struct {
 
 extern const OptionGroup storage_group;
 
-/* These reach a cluster's shards as variables, and so stay off their command lines. */
-#define STORAGE_KMS_KEY_VARIABLE "MR3CTL_S3_KMS_KEY"
-#define STORAGE_KMS_CONTEXT_VARIABLE "MR3CTL_S3_KMS_CONTEXT"
-
 /* Indexed by S3Addressing and S3Provider; they end in NULL. */
 extern const char *const storage_addressing_names[], *const storage_provider_names[];
 
 /* For a command that also lists CONNECTION_GROUPS, which has the rest: config_basics_group and config_login_group. */
 #define STORAGE_GROUPS &storage_group, &config_variables_group, &config_overrides_group
 
-/* Settles the flags, the environment and the file for one location. The result borrows from the options. */
+/* Combines the flags, the environment and the file into the settings for one location. The result borrows from the
+ * options. */
 MUST_CHECK bool storage_options_settle(const Options *options, const char *location, StorageSettings *settings,
                                        GError **error);
 

@@ -45,112 +45,63 @@ void data_check(const Invocation *invocation)
         options_complain(options, &flags->tables, "name at least one table");
 }
 
-DataRun data_begin(const Invocation *invocation)
+static Servers *choose_servers(void *context, bool sql_only, GError **error)
 {
-    const DatasetOptions *named = options_get(invocation->options, &dataset_group);
-    const DataOptions *flags = options_get(invocation->options, &data_group);
-    DatasetOptions defaulted = *named;
-    defaulted.scale = named->scale > 0 ? named->scale : 1;
-    DataRun run = {
+    DataRun *run = context;
+    run->servers = servers_choose(run->invocation, sql_only, error);
+    return run->servers ? &run->servers->servers : NULL;
+}
+
+static Storage *open_storage(void *context, const char *location, int threads, GError **error)
+{
+    const DataRun *run = context;
+    return storage_options_open(run->invocation, location, threads, error);
+}
+
+static DatasetTarget describe_target(DataRun *run)
+{
+    const Invocation *invocation = run->invocation;
+    const ConfigBasics *basics = options_get(invocation->options, &config_basics_group);
+    DatasetOptions named = *run->named;
+    if (named.scale == 0)
+        named.scale = 1;
+    DatasetTarget target = {
+        .access = { .choose_servers = choose_servers, .open_storage = open_storage, .context = run },
+        .spec = { .scale = named.scale, .format = (DatasetFormat)named.format, .flat = named.flat },
+        .threads = threads_choose(run->flags->threads),
+        .database = dataset_options_database(&named),
+        .location = run->flags->location,
+        /* A server that a flag names may have another warehouse than the configuration file's. */
+        .warehouse = connection_given(invocation) ? NULL : basics->warehouse_dir,
+        .config_path = invocation->config_path,
+        .assumed_hive_version = connection_hive_version(invocation) ?: config_hive_major(basics),
+    };
+    for (guint i = 0; i < run->flags->tables->len; i++)
+        target.named_tables |= table_set_of(tpcds_table_find(run->flags->tables->pdata[i]));
+    return target;
+}
+
+DataRun *data_run_new(const Invocation *invocation)
+{
+    DataRun *run = g_new(DataRun, 1);
+    *run = (DataRun){
         .invocation = invocation,
-        .named = named,
-        .flags = flags,
-        .spec = { .scale = defaulted.scale, .format = (DatasetFormat)named->format, .flat = named->flat },
-        .threads = threads_choose(flags->threads),
-        .database = dataset_options_database(&defaulted),
+        .named = options_get(invocation->options, &dataset_group),
+        .flags = options_get(invocation->options, &data_group),
         .start = g_get_monotonic_time(),
     };
-    for (guint i = 0; i < flags->tables->len; i++)
-        run.tables |= table_set_of(tpcds_table_find(flags->tables->pdata[i]));
+    run->target = describe_target(run);
     interrupt_catch();
     return run;
 }
 
-void data_end(DataRun *run)
+void data_run_free(DataRun *run)
 {
-    loader_free(run->loader);
-    storage_free(run->storage);
-    servers_free(run->servers);
-    g_free(run->database);
-}
-
-bool data_connect(DataRun *run, GError **error)
-{
-    if (!run->servers)
-        run->servers = servers_choose(run->invocation, run->spec.format == DATASET_RCFILE, error);
-    if (run->servers && !run->loader)
-        run->loader = loader_open(&run->servers->servers, error);
-    return run->loader != NULL;
-}
-
-int data_hive_version(const DataRun *run)
-{
-    if (run->loader)
-        return loader_hive_version(run->loader);
-    int flagged = connection_hive_version(run->invocation);
-    return flagged ? flagged : config_hive_major(options_get(run->invocation->options, &config_basics_group));
-}
-
-/* The file's warehouse is not that of a server which a flag names. */
-static const char *configured_warehouse(const DataRun *run)
-{
-    const ConfigBasics *basics = options_get(run->invocation->options, &config_basics_group);
-    return connection_given(run->invocation) ? NULL : basics->warehouse_dir;
-}
-
-bool data_knows_location(const DataRun *run)
-{
-    return run->flags->location || configured_warehouse(run);
-}
-
-static char *location_in(const char *warehouse, const DataRun *run)
-{
-    return g_strconcat(warehouse, g_str_has_suffix(warehouse, "/") ? "" : "/", run->database, ".db", NULL);
-}
-
-char *data_configured_location(const DataRun *run)
-{
-    const char *warehouse = configured_warehouse(run);
-    return run->flags->location || !warehouse ? g_strdup(run->flags->location) : location_in(warehouse, run);
-}
-
-void data_explain_location(const DataRun *run, GError **error)
-{
-    if (run->flags->location)
+    if (!run)
         return;
-    const char *path = run->invocation->config_path;
-    g_autofree char *origin = configured_warehouse(run) ? g_strdup_printf("basics.warehouseDir in %s", path)
-                                                        : g_strdup("the server's warehouse");
-    g_prefix_error(error, "the location comes from %s; give --location to choose another: ", origin);
-}
-
-bool data_open_storage(DataRun *run, GError **error)
-{
-    g_autofree char *location = data_configured_location(run);
-    if (!location) {
-        g_autofree char *warehouse = data_connect(run, error) ? loader_warehouse(run->loader, error) : NULL;
-        if (!warehouse) {
-            g_prefix_error(error, "asking the server for its warehouse, as there is no --location: ");
-            return false;
-        }
-        location = location_in(warehouse, run);
-    }
-    run->storage = storage_options_open(run->invocation, location, run->threads, error);
-    if (!run->storage)
-        data_explain_location(run, error);
-    return run->storage != NULL;
-}
-
-bool data_inspect(DataRun *run, const Dataset *dataset, TableSet tables, bool force, GError **error)
-{
-    LoadSettings settings = {
-        .database = run->database,
-        .tables = tables,
-        .threads = run->threads,
-        .force = force,
-        .replaceable = run->tables ? run->tables : TABLE_SET_ALL,
-    };
-    return data_connect(run, error) && loader_inspect(run->loader, dataset, run->storage, &settings, error);
+    dataset_target_clear(&run->target);
+    servers_free(run->servers);
+    g_free(run);
 }
 
 /* ---- Output */
@@ -174,16 +125,17 @@ json_t *data_json(const DataRun *run, const DatasetTotals tables[TPCDS_TABLE_COU
             json_object_set_new(by_table, tpcds_tables[i].name, totals_json(&tables[i]));
     }
     DatasetTotals total = dataset_totals_sum(tables);
-    g_autofree char *location = run->storage ? g_utf8_make_valid(storage_uri(run->storage), -1) : NULL;
-    json_t *result =
-        json_pack("{ss ss? sf ss ss sb sf}", "database", run->database, "location", location, "scale", run->spec.scale,
-                  "format", dataset_format_names[run->spec.format], "compression",
-                  compression_names[run->spec.compression], "flat", run->spec.flat, "seconds", data_seconds(run));
+    g_autofree char *location = run->target.storage ? g_utf8_make_valid(storage_uri(run->target.storage), -1) : NULL;
+    json_t *result = json_pack("{ss ss? sf ss ss sb sf}", "database", run->target.database, "location", location,
+                               "scale", run->target.spec.scale, "format", dataset_format_names[run->target.spec.format],
+                               "compression", compression_names[run->target.spec.compression], "flat",
+                               run->target.spec.flat, "seconds", data_seconds(run));
     json_object_update_new(result, totals_json(&total));
     json_object_set_new(result, "tables", by_table);
     return result;
 }
 
+/* Such as "19,557,335". */
 static char *grouped(int64_t number)
 {
     GString *text = g_string_new(NULL);
@@ -237,5 +189,5 @@ void data_print_removals(const GPtrArray *removals, json_t *result)
 void data_print_ready(const DataRun *run)
 {
     log_progress_clear();
-    printf("Database %s is ready, after %.1f s.\n", run->database, data_seconds(run));
+    printf("Database %s is ready, after %.1f s.\n", run->target.database, data_seconds(run));
 }

@@ -1,9 +1,10 @@
-/* What `tpcds gen`, `load` and `verify` share: their flags, the way to the files and the servers, and their output. */
+/* What `tpcds gen`, `load` and `verify` share: their flags, the DatasetTarget that those describe, and their output. */
 #pragma once
 
 #include "cmd/flags/servers.h"
 #include "cmd/flags/storage.h"
 #include "cmd/tpcds/dataset_options.h"
+#include "tpcds/dataset/target.h"
 
 typedef struct {
     char *location;
@@ -17,45 +18,22 @@ extern const OptionGroup data_group;
 
 void data_check(const Invocation *invocation);
 
-/* One run of a command. Start it with data_begin; the pointers fill in as they are needed. */
+/* One run of such a command. */
 typedef struct {
     const Invocation *invocation;
     const DatasetOptions *named;
     const DataOptions *flags;
-    DatasetSpec spec; /* without its compression, until that is known */
-    TableSet tables;  /* 0 when none were named */
-    int threads;
-    char *database;
     int64_t start;
-    ServerChoice *servers;
-    Loader *loader;
-    Storage *storage;
+    ServerChoice *servers; /* NULL until the target asks for them */
+    DatasetTarget target;
 } DataRun;
 
-DataRun data_begin(const Invocation *invocation);
-void data_end(DataRun *run);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(DataRun, data_end)
+/* Contacts nothing. From here on, Ctrl-C is caught. */
+DataRun *data_run_new(const Invocation *invocation);
+void data_run_free(DataRun *run);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(DataRun, data_run_free)
 
-/* Opens run->loader, unless it is open. */
-MUST_CHECK bool data_connect(DataRun *run, GError **error);
-
-/* The major version: the server's once connected, and until then what the flags or the file say. */
-int data_hive_version(const DataRun *run);
-
-/* Whether data_open_storage can do without asking a server for its warehouse. */
-bool data_knows_location(const DataRun *run);
-
-/* The location in that case, and otherwise NULL. Free it with g_free. */
-char *data_configured_location(const DataRun *run);
-
-/* Adds to the error where the location came from, unless --location gave it. */
-void data_explain_location(const DataRun *run, GError **error);
-
-/* Opens run->storage: --location, or else <warehouse>/<database>.db. */
-MUST_CHECK bool data_open_storage(DataRun *run, GError **error);
-
-/* Connects, and has the loader inspect the database for these tables. */
-MUST_CHECK bool data_inspect(DataRun *run, const Dataset *dataset, TableSet tables, bool force, GError **error);
+/* ---- Output */
 
 /* The parameters, the location and the totals by table, for --json. */
 json_t *data_json(const DataRun *run, const DatasetTotals tables[TPCDS_TABLE_COUNT]);

@@ -1,13 +1,13 @@
-/* `tpcds gen --on`: turning this command line into those of the shards, and the part that the cluster runs of it. */
+/* `tpcds gen --on`: its flags, the command lines that it gives the shards, and its output. */
 #pragma once
 
 #include "cmd/tpcds/data.h"
 #include "kube/kubectl.h"
 
-typedef enum { ON_THIS_MACHINE = -1, ON_KUBERNETES, ON_YARN } LaunchEngine;
+typedef enum { LAUNCH_ON_THIS_MACHINE = -1, LAUNCH_ON_KUBERNETES, LAUNCH_ON_YARN } LaunchPlace;
 
 typedef struct {
-    int on; /* LaunchEngine */
+    int on; /* LaunchPlace */
     char *image, *queue;
     int64_t shards, parallelism;
     GPtrArray *job_conf;
@@ -20,21 +20,25 @@ extern const OptionGroup launch_group;
 
 /* The flags of `tpcds gen` itself. */
 typedef struct {
-    int compression;
+    int compression; /* a Compression, or -1 */
     char *shard;
     bool load, force, dry_run;
 } GenOptions;
 
-void launch_check(const Invocation *invocation, const GenOptions *flags);
+void launch_command_check(const Invocation *invocation, const GenOptions *flags);
 
 /* Applies --among. False when it is no list of shards, or too short. */
-bool launch_pick_shard(const Invocation *invocation, DatasetShard *shard);
+bool launch_command_pick_shard(const Invocation *invocation, DatasetShard *shard);
 
-/* These two are the whole command, and print its result. */
-MUST_CHECK bool launch_on_kubernetes(DataRun *run, const GenOptions *flags, GError **error);
-MUST_CHECK bool launch_describe_yarn(DataRun *run, const GenOptions *flags, GError **error);
+/* All of `--on kubernetes`, with or without --dry-run. Prints the result. */
+MUST_CHECK bool launch_command_run_kubernetes(DataRun *run, const GenOptions *flags, GError **error);
 
-/* These two take the place of generation_run. */
-MUST_CHECK bool launch_on_yarn(DataRun *run, const GenOptions *flags, const Dataset *dataset,
-                               DatasetTotals written[TPCDS_TABLE_COUNT], GError **error);
-MUST_CHECK bool launch_report_unfinished(const DataRun *run, const Dataset *dataset, GError **error);
+/* Prints the job that `--on yarn` would submit. */
+MUST_CHECK bool launch_command_describe_yarn(const DataRun *run, const GenOptions *flags, GError **error);
+
+/* Runs that job, and counts what it wrote. */
+MUST_CHECK bool launch_command_run_yarn(const DataRun *run, const GenOptions *flags, const Dataset *dataset,
+                                        DatasetTotals written[TPCDS_TABLE_COUNT], GError **error);
+
+/* Writes the file that --prepare names. */
+MUST_CHECK bool launch_command_report_unfinished(const DataRun *run, const Dataset *dataset, GError **error);

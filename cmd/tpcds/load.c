@@ -27,24 +27,24 @@ static bool adopt_spec(DataRun *run, const Dataset *dataset, GError **error)
     if ((options_given(options, &named->scale) && named->scale != spec->scale) ||
         (options_given(options, &named->format) && named->format != (int)spec->format) || (named->flat && !spec->flat))
         return fail(error, ERROR_USAGE, "%s holds another data set (%s) than --scale, --format and --flat name",
-                    storage_uri(run->storage), dataset->identity);
-    run->spec = *spec;
-    g_free(run->database);
-    run->database =
+                    storage_uri(run->target.storage), dataset->identity);
+    run->target.spec = *spec;
+    g_free(run->target.database);
+    run->target.database =
         dataset_options_database(&(DatasetOptions){ spec->scale, (int)spec->format, spec->flat, named->database });
     return true;
 }
 
 static DatasetFiles *open_stored(DataRun *run, GError **error)
 {
-    if (run->spec.format == DATASET_RCFILE) {
+    if (run->target.spec.format == DATASET_RCFILE) {
         error_set(error, ERROR_USAGE, "the server writes rcfile, so it has no manifest; tpcds gen finishes its tables");
         return NULL;
     }
-    if (!data_open_storage(run, error))
+    if (!dataset_target_open_storage(&run->target, error))
         return NULL;
-    g_clear_pointer(&run->loader, loader_free);
-    g_autoptr(DatasetFiles) files = dataset_files_open(run->storage, run->tables, error);
+    dataset_target_disconnect(&run->target);
+    g_autoptr(DatasetFiles) files = dataset_files_open(run->target.storage, run->target.named_tables, error);
     return files && adopt_spec(run, files->dataset, error) ? g_steal_pointer(&files) : NULL;
 }
 
@@ -63,61 +63,62 @@ static void print_json(const DataRun *run, const DatasetFiles *files)
 static void print_plan(const DataRun *run, const DatasetFiles *files)
 {
     g_autoptr(GPtrArray) removals = removals_new();
-    loader_list_removals(run->loader, removals);
+    loader_list_removals(run->target.loader, removals);
     if (run->invocation->json) {
         json_t *result = stored_json(run, files);
         data_print_removals(removals, result);
         command_print_json(result);
         return;
     }
-    g_autofree char *pending = table_set_text(loader_pending(run->loader));
+    g_autofree char *pending = table_set_text(loader_pending(run->target.loader));
     log_progress_clear();
-    printf("Data set: %s\nLocation: %s\nDatabase: %s\n", files->dataset->identity, storage_uri(run->storage),
-           run->database);
+    printf("Data set: %s\nLocation: %s\nDatabase: %s\n", files->dataset->identity, storage_uri(run->target.storage),
+           run->target.database);
     data_print_removals(removals, NULL);
     printf("\nLeft to load: %s\n", *pending ? pending : "nothing");
 }
 
 static bool run_load(const Invocation *invocation, GError **error)
 {
-    g_auto(DataRun) run = data_begin(invocation);
+    g_autoptr(DataRun) run = data_run_new(invocation);
     const LoadOptions *flags = options_get(invocation->options, &load_group);
-    g_autoptr(DatasetFiles) files = open_stored(&run, error);
-    if (!files || !data_inspect(&run, files->dataset, files->tables, flags->force, error))
+    g_autoptr(DatasetFiles) files = open_stored(run, error);
+    if (!files || !dataset_target_inspect(&run->target, files->dataset, files->tables, flags->force, error))
         return false;
-    if (!loader_compare(run.loader, files, error))
+    if (!loader_compare(run->target.loader, files, error))
         return false;
-    if (loader_pending(run.loader) && !loader_search(run.loader, 0, error))
+    if (loader_pending(run->target.loader) && !loader_search(run->target.loader, 0, error))
         return false;
     if (flags->dry_run) {
-        print_plan(&run, files);
+        print_plan(run, files);
         return true;
     }
     dataset_files_save_verified(files);
-    if (!loader_prepare(run.loader, error) || !loader_run(run.loader, files, error))
+    if (!loader_prepare(run->target.loader, error) || !loader_run(run->target.loader, files, error))
         return false;
     if (invocation->json)
-        print_json(&run, files);
+        print_json(run, files);
     else
-        data_print_ready(&run);
+        data_print_ready(run);
     return true;
 }
 
 static bool run_verify(const Invocation *invocation, GError **error)
 {
-    g_auto(DataRun) run = data_begin(invocation);
-    g_autoptr(DatasetFiles) files = open_stored(&run, error);
-    if (!files || !dataset_files_verify(files, run.threads, error))
+    g_autoptr(DataRun) run = data_run_new(invocation);
+    g_autoptr(DatasetFiles) files = open_stored(run, error);
+    if (!files || !dataset_files_verify(files, run->target.threads, error))
         return false;
     if (invocation->json) {
-        print_json(&run, files);
+        print_json(run, files);
         return true;
     }
     DatasetTotals tables[TPCDS_TABLE_COUNT];
     manifest_records_sum(files->listing->records, tables);
     log_progress_clear();
     data_print_table(tables);
-    printf("\nEvery file in %s matches the manifest (%s).\n", storage_uri(run.storage), files->dataset->identity);
+    printf("\nEvery file in %s matches the manifest (%s).\n", storage_uri(run->target.storage),
+           files->dataset->identity);
     return true;
 }
 

@@ -23,6 +23,13 @@ MUST_CHECK bool dataset_spec_parse(const char *text, DatasetSpec *spec);
 /* Sets the format and the compression from their names, as flags spell them. False when either is unknown. */
 MUST_CHECK bool dataset_spec_set_names(DatasetSpec *spec, const char *format, const char *compression);
 
+/* Whether the files of a format take a compression. */
+static inline bool dataset_format_is_compressible(DatasetFormat format)
+{
+    const Format *writer = format_find(dataset_format_names[format]);
+    return writer && writer->compressible;
+}
+
 /* Any number of threads may share it. */
 typedef struct {
     DatasetSpec spec;

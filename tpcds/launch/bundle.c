@@ -6,6 +6,7 @@
 
 #include "base/process.h"
 
+/* Adds the path of each loaded library that is not part of glibc. */
 static int collect_library(struct dl_phdr_info *object, size_t size G_GNUC_UNUSED, void *paths)
 {
     if (g_regex_match_simple("/lib(?!(c|m|mvec|dl|rt|pthread|resolv|util|anl|nss_\\w+)\\.so)[^/]+$", object->dlpi_name,
@@ -18,11 +19,12 @@ static bool add_link(const char *root, const char *folder, const char *name, con
 {
     g_autofree char *parent = g_build_filename(root, folder, NULL);
     g_autofree char *path = g_build_filename(parent, name, NULL);
-    return (g_mkdir_with_parents(parent, 0755) == 0 && (symlink(target, path) == 0 || errno == EEXIST)) ||
-           fail_errno(error, "cannot make %s", path);
+    if (g_mkdir_with_parents(parent, 0755) != 0 || (symlink(target, path) != 0 && errno != EEXIST))
+        return fail_errno(error, "cannot make %s", path);
+    return true;
 }
 
-bool bundle_pack(const char *parent, const char *name, GError **error)
+bool launch_bundle_pack(const char *parent, const char *name, GError **error)
 {
     g_autofree char *root = g_build_filename(parent, name, NULL);
     g_autofree char *program = g_file_read_link("/proc/self/exe", error);

@@ -3,15 +3,16 @@
 
 #include "tpcds/launch/kubernetes.h"
 
-#define JOBS_LABEL "mr3ctl-gen"   /* its value is jobs_name */
-#define JOBS_DIGEST "mr3ctl-plan" /* an annotation that is equal for equal commands */
+#define LAUNCH_JOBS_LABEL "mr3ctl-gen"   /* its value is launch_jobs_name */
+#define LAUNCH_JOBS_DIGEST "mr3ctl-plan" /* an annotation: a digest of the command that made the Job */
 
-typedef enum { STEP_PREPARE, STEP_WRITE, STEP_LOAD, STEP_COUNT } Step;
+typedef enum { LAUNCH_STEP_PREPARE, LAUNCH_STEP_WRITE, LAUNCH_STEP_LOAD, LAUNCH_STEP_COUNT } LaunchStep;
 
 /* One name for each location, so that two launches cannot write there at once. Free it with g_free. */
-char *jobs_name(const KubeLaunch *launch);
+char *launch_jobs_name(const LaunchKubernetes *launch);
 
-/* `shards` are those for STEP_WRITE to run; NULL for all. */
-json_t *jobs_job(const KubeLaunch *launch, Step step, const GArray *shards);
+/* `shards` are those for LAUNCH_STEP_WRITE to run; NULL for all. */
+json_t *launch_jobs_render(const LaunchKubernetes *launch, LaunchStep step, const GArray *shards);
 
-MUST_CHECK json_t *jobs_secret(const KubeLaunch *launch, GError **error);
+/* Holds the credentials, and the files that the Pods need. */
+MUST_CHECK json_t *launch_jobs_render_secret(const LaunchKubernetes *launch, GError **error);

@@ -3,25 +3,29 @@
 #include "base/interrupt.h"
 #include "base/log.h"
 #include "tpcds/launch/jobs.h"
+#include "tpcds/launch/shards.h"
 
 #define FIRST_PAUSE 0.05
 #define LONGEST_PAUSE 5.0
 
 enum { TOLERATED_OUTAGES = 5 };
 
+/* Exit statuses of mr3ctl in a Pod. */
+enum { STATUS_USAGE = 2, STATUS_CONNECT = 3, FIRST_SIGNAL_STATUS = 128 };
+
 typedef struct {
-    const KubeLaunch *launch;
+    const LaunchKubernetes *launch;
     const Kubectl *kubectl;
-    char *selector;     /* a flag that picks the launch's objects */
-    char *shown;        /* how the user reaches the same cluster and namespace */
-    GHashTable *warned; /* the reasons for which Pods have waited */
-    bool running;       /* a Job may go on without us */
+    char *selector;        /* a flag that picks the launch's objects */
+    char *kubectl_command; /* the kubectl command with which the user reaches the same namespace */
+    GHashTable *warned;    /* the reasons for which Pods have waited */
+    bool running;          /* a Job has been started, and has not been seen to end */
 } Watch;
 
 static void watch_clear(Watch *watch)
 {
     g_free(watch->selector);
-    g_free(watch->shown);
+    g_free(watch->kubectl_command);
     g_hash_table_unref(watch->warned);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Watch, watch_clear)
@@ -47,14 +51,14 @@ static json_t *pods_of(const Watch *watch, const json_t *job, const char *phase,
 }
 
 /* Warns once of each reason for which a Pod waits. Fails if the very first Pod cannot get its image. */
-static bool check_waiting(const Watch *watch, const json_t *job, Step step, GError **error)
+static bool check_waiting(const Watch *watch, const json_t *job, LaunchStep step, GError **error)
 {
     g_autoptr(json_t) pods = pods_of(watch, job, "Pending", NULL);
     for (size_t i = 0; i < json_array_size(pods); i++) {
         const json_t *pod = json_array_get(pods, i);
         const json_t *cause = container_state(pod, "state.waiting") ?: kube_condition(pod, "PodScheduled", "False");
         const char *reason = json_get_text(cause, "reason"), *message = json_get_text(cause, "message");
-        if (step == STEP_PREPARE &&
+        if (step == LAUNCH_STEP_PREPARE &&
             g_regex_match_simple("^(ImagePullBackOff|ErrImageNeverPull|InvalidImageName)$", reason, 0, 0))
             return fail(error, ERROR_USAGE,
                         "the cluster cannot get the image %s: %s\nBuild it with `make image IMAGE=NAME`, push it, and "
@@ -66,37 +70,60 @@ static bool check_waiting(const Watch *watch, const json_t *job, Step step, GErr
     return true;
 }
 
-static void show_progress(const json_t *job, Step step)
+static const char *single_pod_status(int active, int running)
+{
+    if (running)
+        return "running";
+    if (active)
+        return "waiting for the Pod to start";
+    return "there is no Pod yet; `kubectl describe job` says why";
+}
+
+static void show_progress(const json_t *job, LaunchStep step)
 {
     int active = json_get_int(job, "status.active"), running = json_get_int(job, "status.ready");
-    if (step == STEP_WRITE)
+    if (step == LAUNCH_STEP_WRITE)
         log_progress("Writing: %d of %d shards done, %d running, %d waiting, %d attempts failed",
                      json_get_int(job, "status.succeeded"), json_get_int(job, "spec.completions"), running,
                      active - running, json_get_int(job, "status.failed"));
     else
-        log_progress("%s: %s", step == STEP_PREPARE ? "Preparing" : "Loading",
-                     running  ? "running"
-                     : active ? "waiting for the Pod to start"
-                              : "there is no Pod yet; `kubectl describe job` says why");
+        log_progress("%s: %s", step == LAUNCH_STEP_PREPARE ? "Preparing" : "Loading",
+                     single_pod_status(active, running));
+}
+
+/* The final state of one of the failed Pods, or NULL. One that exited by itself says more than one that was killed. */
+static const json_t *pick_failure(const json_t *pods)
+{
+    const json_t *picked = NULL;
+    for (size_t i = 0; i < json_array_size(pods); i++) {
+        const json_t *state = container_state(json_array_get(pods, i), "state.terminated");
+        if (!state)
+            continue;
+        picked = state;
+        if (json_get_int(state, "exitCode") < FIRST_SIGNAL_STATUS)
+            break;
+    }
+    return picked;
+}
+
+static ErrorCode error_code_of(int exit_status)
+{
+    if (exit_status == STATUS_USAGE)
+        return ERROR_USAGE;
+    return exit_status == STATUS_CONNECT ? ERROR_CONNECT : ERROR_FAILED;
 }
 
 /* The message of a failed Pod is the end of its log, and its exit status becomes ours. */
 static void explain_failure(const Watch *watch, const json_t *job, GError **error)
 {
     g_autoptr(json_t) pods = pods_of(watch, job, "Failed", NULL);
-    const json_t *telling = NULL;
-    for (size_t i = 0; i < json_array_size(pods) && (!telling || json_get_int(telling, "exitCode") >= 128); i++)
-        telling = container_state(json_array_get(pods, i), "state.terminated") ?: telling;
-    int status = json_get_int(telling, "exitCode");
-    g_autofree char *log = g_strchomp(g_strdup(json_get_text(telling, "message")));
-    error_set(error,
-              status == 2   ? ERROR_USAGE
-              : status == 3 ? ERROR_CONNECT
-                            : ERROR_FAILED,
+    const json_t *failure = pick_failure(pods);
+    g_autofree char *log = g_strchomp(g_strdup(json_get_text(failure, "message")));
+    error_set(error, error_code_of(json_get_int(failure, "exitCode")),
               "Job %s failed: %s\n%s\nThe files that were finished are kept; the same command writes the rest. For "
               "the logs:\n  %s logs %s",
               json_get_text(job, "metadata.name"), json_get_text(kube_condition(job, "Failed", "True"), "message"),
-              *log ? log : json_get_text(telling, "reason"), watch->shown, watch->selector);
+              *log ? log : json_get_text(failure, "reason"), watch->kubectl_command, watch->selector);
 }
 
 /* ---- Running a step */
@@ -109,7 +136,7 @@ static bool remove_objects(const Watch *watch, const char *kinds, GError **error
 }
 
 /* Returns the Job once it has ended. A watch may last hours, so it outlives a few lost connections. */
-static json_t *await_job(Watch *watch, const char *name, Step step, GError **error)
+static json_t *await_job(Watch *watch, const char *name, LaunchStep step, GError **error)
 {
     Backoff backoff = { .first = FIRST_PAUSE, .longest = LONGEST_PAUSE, .growth = 1.5 };
     for (int outages = 0; backoff_sleep(&backoff, error);) {
@@ -144,10 +171,10 @@ static bool submit(const Watch *watch, json_t *object, GError **error)
     return kubectl_apply(watch->kubectl, objects, false, error);
 }
 
-/* Returns the Job once it has succeeded. */
-static json_t *run_step(Watch *watch, Step step, const GArray *shards, bool submitted, GError **error)
+/* Returns the Job once it has succeeded. With `submitted`, it is running already. */
+static json_t *run_step(Watch *watch, LaunchStep step, const GArray *shards, bool submitted, GError **error)
 {
-    g_autoptr(json_t) wanted = jobs_job(watch->launch, step, shards);
+    g_autoptr(json_t) wanted = launch_jobs_render(watch->launch, step, shards);
     const char *name = json_get_text(wanted, "metadata.name");
     log_info("%s Job %s", submitted ? "Watching the running" : "Starting", name);
     if (!submitted && !submit(watch, wanted, error)) {
@@ -164,26 +191,26 @@ static json_t *run_step(Watch *watch, Step step, const GArray *shards, bool subm
     return NULL;
 }
 
-/* Without a report, as when the Pod has been collected, all shards run, and the finished ones write nothing. */
+/* Without a report, as when the Pod has been deleted, all shards run, and the finished ones write nothing. */
 static GArray *reported_shards(const Watch *watch, const json_t *job)
 {
     int count = watch->launch->launch->shards;
     g_autoptr(json_t) pods = pods_of(watch, job, "Succeeded", NULL);
     const json_t *end = container_state(json_array_get(pods, 0), "state.terminated");
-    return shards_parse(json_get_text(end, "message"), count) ?: shards_all(count);
+    return launch_shards_parse(json_get_text(end, "message"), count) ?: launch_shards_all(count);
 }
 
-/* Sets *running to the step whose Job is under way, or to STEP_COUNT. */
-static bool find_running(Watch *watch, Step *running, GError **error)
+/* Sets *running to the step whose Job is under way, or to LAUNCH_STEP_COUNT. */
+static bool find_running(Watch *watch, LaunchStep *running, GError **error)
 {
     g_autoptr(json_t) jobs = kubectl_get(watch->kubectl, KUBECTL_ARGUMENTS("jobs", watch->selector), error);
-    for (*running = STEP_PREPARE; jobs && *running < STEP_COUNT; (*running)++) {
-        g_autoptr(json_t) wanted = jobs_job(watch->launch, *running, NULL);
+    for (*running = LAUNCH_STEP_PREPARE; jobs && *running < LAUNCH_STEP_COUNT; (*running)++) {
+        g_autoptr(json_t) wanted = launch_jobs_render(watch->launch, *running, NULL);
         const json_t *job = kube_find(jobs, "Job", json_get_text(wanted, "metadata.name"));
         if (!job || has_ended(job))
             continue;
         watch->running = true;
-        const char *digest = "metadata.annotations." JOBS_DIGEST;
+        const char *digest = "metadata.annotations." LAUNCH_JOBS_DIGEST;
         return json_equal(json_get(job, digest), json_get(wanted, digest)) ||
                fail(error, ERROR_USAGE, "Job %s is at work in %s with other flags; wait for it, or stop it",
                     json_get_text(job, "metadata.name"), watch->launch->launch->location);
@@ -193,28 +220,35 @@ static bool find_running(Watch *watch, Step *running, GError **error)
 
 static bool run_steps(Watch *watch, int *shards_run, GError **error)
 {
-    Step running;
-    g_autoptr(json_t) secret = jobs_secret(watch->launch, error);
-    if (!secret || !find_running(watch, &running, error) ||
-        (running == STEP_COUNT && !remove_objects(watch, "jobs", error)) || !submit(watch, secret, error))
+    g_autoptr(json_t) secret = launch_jobs_render_secret(watch->launch, error);
+    LaunchStep running;
+    if (!secret || !find_running(watch, &running, error))
+        return false;
+    /* A new launch starts by removing the Jobs that a failed one left, whose names it needs. */
+    if (running == LAUNCH_STEP_COUNT && !remove_objects(watch, "jobs", error))
+        return false;
+    if (!submit(watch, secret, error))
         return false;
 
     g_autoptr(GArray) shards = NULL;
-    for (Step step = running == STEP_COUNT ? STEP_PREPARE : running; step < STEP_COUNT; step++) {
-        if ((step == STEP_WRITE && shards && !shards->len) || (step == STEP_LOAD && !watch->launch->load_flags))
+    for (LaunchStep step = running == LAUNCH_STEP_COUNT ? LAUNCH_STEP_PREPARE : running; step < LAUNCH_STEP_COUNT;
+         step++) {
+        if (step == LAUNCH_STEP_WRITE && shards && !shards->len)
+            continue;
+        if (step == LAUNCH_STEP_LOAD && !watch->launch->load_flags)
             continue;
         g_autoptr(json_t) job = run_step(watch, step, shards, step == running, error);
         if (!job)
             return false;
-        if (step == STEP_PREPARE)
+        if (step == LAUNCH_STEP_PREPARE)
             shards = reported_shards(watch, job);
-        else if (step == STEP_WRITE)
+        else if (step == LAUNCH_STEP_WRITE)
             *shards_run = json_get_int(job, "spec.completions");
     }
     return remove_objects(watch, "jobs,secrets", error);
 }
 
-static char *shown_command(const Kubectl *kubectl)
+static char *kubectl_command_text(const Kubectl *kubectl)
 {
     g_autofree char *context = g_shell_quote(kubectl->context);
     g_autofree char *file = kubectl->kubeconfig ? g_shell_quote(kubectl->kubeconfig) : NULL;
@@ -222,14 +256,14 @@ static char *shown_command(const Kubectl *kubectl)
                            kubectl->namespace);
 }
 
-bool kubernetes_run(const KubeLaunch *launch, const Kubectl *kubectl, int *shards_run, GError **error)
+bool launch_kubernetes_run(const LaunchKubernetes *launch, const Kubectl *kubectl, int *shards_run, GError **error)
 {
-    g_autofree char *name = jobs_name(launch);
+    g_autofree char *name = launch_jobs_name(launch);
     g_auto(Watch) watch = {
         .launch = launch,
         .kubectl = kubectl,
-        .selector = g_strconcat("--selector=" JOBS_LABEL "=", name, NULL),
-        .shown = shown_command(kubectl),
+        .selector = g_strconcat("--selector=" LAUNCH_JOBS_LABEL "=", name, NULL),
+        .kubectl_command = kubectl_command_text(kubectl),
         .warned = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
     };
     *shards_run = 0;
@@ -238,6 +272,21 @@ bool kubernetes_run(const KubeLaunch *launch, const Kubectl *kubectl, int *shard
     if (watch.running || interrupt_requested())
         log_warning("a Job that has started goes on in the cluster. The command that started it, run again, watches it "
                     "and does the rest.\n  To look:  %s get jobs,pods %s\n  To stop:  %s delete jobs,secrets %s",
-                    watch.shown, watch.selector, watch.shown, watch.selector);
+                    watch.kubectl_command, watch.selector, watch.kubectl_command, watch.selector);
     return false;
+}
+
+json_t *launch_kubernetes_describe(const LaunchKubernetes *launch, GError **error)
+{
+    json_t *secret = launch_jobs_render_secret(launch, error), *value;
+    if (!secret)
+        return NULL;
+    const char *key;
+    json_object_foreach (json_get(secret, "data"), key, value)
+        json_string_set(value, "(hidden)");
+    json_t *objects = json_pack("[o]", secret);
+    LaunchStep last = launch->load_flags ? LAUNCH_STEP_LOAD : LAUNCH_STEP_WRITE;
+    for (LaunchStep step = LAUNCH_STEP_PREPARE; step <= last; step++)
+        json_array_append_new(objects, launch_jobs_render(launch, step, NULL));
+    return objects;
 }

@@ -4,9 +4,7 @@
 
 #include "kube/kubectl.h"
 #include "tpcds/launch/launch.h"
-
-/* Kubernetes keeps no more of what a container reports. */
-enum { KUBE_REPORT_LIMIT = 4096 };
+#include "tpcds/launch/pod_access.h"
 
 typedef struct {
     const Launch *launch;
@@ -14,17 +12,15 @@ typedef struct {
     const ConfigDocker *docker;
     const char *image;
     bool force;
-    bool on_volume;                 /* the location is on the stack's volume */
-    bool as_worker;                 /* the storage knows the workers' service account */
-    char **load_flags;              /* lead to the Metastore; NULL to load nothing */
-    json_t *variables;              /* an object of secret text */
-    const char *principal, *keytab; /* NULL without Kerberos */
-    const char *metastore_ca_file;  /* NULL for none */
-} KubeLaunch;
+    bool on_volume;    /* the location is on the stack's volume */
+    char **load_flags; /* lead to the Metastore; NULL to load nothing */
+    const LaunchCredentials *credentials;
+} LaunchKubernetes;
 
 /* The Secret, with its values hidden, and the Jobs of a first run. */
-MUST_CHECK json_t *kubernetes_describe(const KubeLaunch *launch, GError **error);
+MUST_CHECK json_t *launch_kubernetes_describe(const LaunchKubernetes *launch, GError **error);
 
 /* Runs the Jobs to their end and removes them, or goes on watching those that the same command left running. An
- * interrupt leaves them running. Sets *shards_run. */
-MUST_CHECK bool kubernetes_run(const KubeLaunch *launch, const Kubectl *kubectl, int *shards_run, GError **error);
+ * interrupt leaves them running. Sets *shards_run to how many shards had work. */
+MUST_CHECK bool launch_kubernetes_run(const LaunchKubernetes *launch, const Kubectl *kubectl, int *shards_run,
+                                      GError **error);

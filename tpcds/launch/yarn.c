@@ -8,6 +8,7 @@
 #include "options/options.h"
 #include "storage/location.h"
 #include "tpcds/launch/bundle.h"
+#include "tpcds/launch/shards.h"
 
 #define BUNDLE "mr3ctl-job"
 #define MAPPER "shard.sh"
@@ -19,7 +20,7 @@
 
 enum { POLL_US = 5 * G_USEC_PER_SEC };
 
-bool yarn_check(const char *location, bool will_submit, GError **error)
+bool launch_yarn_check(const char *location, bool will_submit, GError **error)
 {
     const char *path = location_on_hdfs(location) ? strstr(location, "//") + 2 : NULL;
     if (!path)
@@ -38,7 +39,7 @@ bool yarn_check(const char *location, bool will_submit, GError **error)
 /* ---- What is submitted */
 
 /* Holds the jobs' inputs and outputs, relative to the location. */
-static char *jobs_folder(const YarnLaunch *yarn)
+static char *jobs_folder(const LaunchYarn *yarn)
 {
     g_autofree char *tables = table_set_encode(yarn->tables);
     return g_strconcat("_mr3ctl_jobs/", tables, NULL);
@@ -68,7 +69,7 @@ G_GNUC_PRINTF(3, 4) static void add_option(GStrvBuilder *words, const char *opti
     g_strv_builder_add_many(words, option, value, NULL);
 }
 
-static GStrv command_line(const YarnLaunch *yarn, const char *mapred, const char *archive, const char *folder)
+static GStrv command_line(const LaunchYarn *yarn, const char *mapred, const char *archive, const char *folder)
 {
     const Launch *launch = yarn->launch;
     g_autoptr(GStrvBuilder) words = g_strv_builder_new();
@@ -78,7 +79,8 @@ static GStrv command_line(const YarnLaunch *yarn, const char *mapred, const char
     add_option(words, "-D", "mapreduce.map.memory.mb=%d", launch_memory_mb(launch));
     add_option(words, "-D", "mapreduce.map.java.opts=-Xmx256m");
     add_option(words, "-D", "mapreduce.input.lineinputformat.linespermap=1");
-    /* A task has read all its input at once, so Hadoop cannot tell a slow one. Storage has its own time limits. */
+    /* Hadoop judges a task's progress by the input that it has read, and ours read their one line at once. So it must
+     * neither duplicate them nor give up on them early. Storage has its own time limits. */
     add_option(words, "-D", "mapreduce.map.speculative=false");
     add_option(words, "-D", "mapreduce.task.timeout=3600000");
     /* Each task's empty output then appears as it ends, which is what the progress counts. */
@@ -99,7 +101,7 @@ static GStrv command_line(const YarnLaunch *yarn, const char *mapred, const char
     return g_strv_builder_end(words);
 }
 
-json_t *yarn_describe(const YarnLaunch *launch)
+json_t *launch_yarn_describe(const LaunchYarn *launch)
 {
     g_autofree char *parent = jobs_folder(launch), *folder = g_strconcat(parent, "/ID", NULL);
     g_autofree char *mapper = mapper_script(launch->launch);
@@ -113,7 +115,7 @@ json_t *yarn_describe(const YarnLaunch *launch)
 /* ---- Running */
 
 typedef struct {
-    const YarnLaunch *launch;
+    const LaunchYarn *launch;
     Storage *storage;
     const GArray *shards;
     char *folder;  /* this job's, in the storage */
@@ -164,7 +166,8 @@ static void show_progress(void *context)
     job->next_poll = g_get_monotonic_time() + POLL_US;
 }
 
-static bool put_input(const Job *job, GError **error)
+/* One line for each shard to run. Each line becomes a task. */
+static bool write_input(const Job *job, GError **error)
 {
     g_autoptr(GString) lines = g_string_new(NULL);
     for (guint i = 0; i < job->shards->len; i++)
@@ -178,16 +181,20 @@ static bool pack(const Job *job, const char *root, GError **error)
     const Launch *launch = job->launch->launch;
     g_autofree char *script = mapper_script(launch), *script_path = g_build_filename(root, MAPPER, NULL);
     g_autofree char *trusted = NULL, *trusted_path = g_build_filename(root, CA_FILE, NULL);
-    return (g_mkdir_with_parents(root, 0755) == 0 || fail_errno(error, "cannot make %s", root)) &&
-           g_file_set_contents(script_path, script, -1, error) &&
-           (!launch->ca_file || (g_file_get_contents(launch->ca_file, &trusted, NULL, error) &&
-                                 g_file_set_contents(trusted_path, trusted, -1, error))) &&
-           bundle_pack(job->scratch, BUNDLE, error);
+    if (g_mkdir_with_parents(root, 0755) != 0)
+        return fail_errno(error, "cannot make %s", root);
+    if (!g_file_set_contents(script_path, script, -1, error))
+        return false;
+    if (launch->ca_file && !g_file_get_contents(launch->ca_file, &trusted, NULL, error))
+        return false;
+    if (trusted && !g_file_set_contents(trusted_path, trusted, -1, error))
+        return false;
+    return launch_bundle_pack(job->scratch, BUNDLE, error);
 }
 
 static void explain_failure(const Job *job, GError **error)
 {
-    g_autofree char *unfit = find_in_log(job, "failed with code (" G_STRINGIFY(CANNOT_RUN) ")\\b");
+    g_autofree char *cannot_run = find_in_log(job, "failed with code (" G_STRINGIFY(CANNOT_RUN) ")\\b");
     g_autofree char *refused = find_in_log(job, "(GSSException|Client cannot authenticate)");
     if (interrupt_requested() && job->id) {
         log_warning("the job goes on in the cluster. When it has ended, the same command does the rest.\n"
@@ -195,7 +202,7 @@ static void explain_failure(const Job *job, GError **error)
                     job->id, job->id);
     } else if (interrupt_requested()) {
         log_warning("mapred had named no job yet; `mapred job -list` shows whether one started");
-    } else if (unfit) {
+    } else if (cannot_run) {
         g_prefix_error(error, "this build of mr3ctl does not start on the cluster's nodes, whose glibc may be older; "
                               "use the one from `make portable`\n");
     } else if (job->id) {
@@ -221,19 +228,22 @@ static bool submit_and_wait(Job *job, GError **error)
                         .on_wait = show_progress,
                         .context = job };
     log_info("Submitting a job through %s, which logs to %s", mapred, job->log);
-    bool packed = pack(job, root, error) && put_input(job, error);
+    bool packed = pack(job, root, error) && write_input(job, error);
     bool succeeded = packed && process_run(&process, error);
     learn_id(job);
     if (packed && !succeeded)
         explain_failure(job, error);
-    /* After a failure the log stays. */
     remove(archive);
-    return folder_remove(succeeded ? job->scratch : root, succeeded ? error : NULL) && succeeded;
+    /* After a failure only the bundle goes, and the log stays for the user to read. */
+    bool removed = folder_remove(succeeded ? job->scratch : root, succeeded ? error : NULL);
+    return succeeded && removed;
 }
 
-static bool run_job(const YarnLaunch *launch, Storage *storage, const GArray *shards, GError **error)
+static bool run_job(const LaunchYarn *launch, Storage *storage, const GArray *shards, GError **error)
 {
-    g_auto(Job) job = { launch, storage, shards, .scratch = g_dir_make_tmp("mr3ctl-yarn-XXXXXX", error) };
+    g_auto(Job) job = {
+        .launch = launch, .storage = storage, .shards = shards, .scratch = g_dir_make_tmp("mr3ctl-yarn-XXXXXX", error)
+    };
     if (!job.scratch)
         return false;
     g_autofree char *parent = jobs_folder(launch), *name = g_uuid_string_random();
@@ -242,24 +252,24 @@ static bool run_job(const YarnLaunch *launch, Storage *storage, const GArray *sh
     return submit_and_wait(&job, error);
 }
 
-bool yarn_run(const YarnLaunch *launch, const Dataset *dataset, Storage *storage,
-              DatasetTotals written[TPCDS_TABLE_COUNT], GError **error)
+bool launch_yarn_run(const LaunchYarn *launch, const Dataset *dataset, Storage *storage,
+                     DatasetTotals written[TPCDS_TABLE_COUNT], GError **error)
 {
     int count = launch->launch->shards;
     DatasetTotals before[TPCDS_TABLE_COUNT];
-    g_autoptr(GArray) shards = shards_unfinished(dataset, storage, launch->tables, count, before, error);
+    g_autoptr(GArray) shards = launch_shards_unfinished(dataset, storage, launch->tables, count, before, error);
     if (!shards || (shards->len && !run_job(launch, storage, shards, error)))
         return false;
-    g_autoptr(GArray) left = shards_unfinished(dataset, storage, launch->tables, count, written, error);
+    g_autoptr(GArray) left = launch_shards_unfinished(dataset, storage, launch->tables, count, written, error);
     if (!left)
         return false;
     if (left->len) {
-        g_autofree char *list = shards_text(left);
+        g_autofree char *list = launch_shards_text(left);
         return fail(error, ERROR_FAILED, "the job has ended, but these of the %d shards are unfinished: %s", count,
                     list);
     }
     for (size_t i = 0; i < TPCDS_TABLE_COUNT; i++)
-        dataset_totals_add(&written[i], &(DatasetTotals){ -before[i].files, -before[i].rows, -before[i].bytes });
+        dataset_totals_subtract(&written[i], &before[i]);
     /* Once the tables are whole, no job has any use for its input, not even one that is still running. */
     g_autofree char *folder = jobs_folder(launch);
     return storage_remove_folder(storage, folder, error);

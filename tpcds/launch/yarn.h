@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/json.h"
+#include "tpcds/dataset/manifest/manifest.h"
 #include "tpcds/launch/launch.h"
 
 typedef struct {
@@ -10,15 +11,15 @@ typedef struct {
     TableSet tables;
     const char *hadoop_conf;   /* NULL leaves it to mapred */
     const char *queue;         /* NULL for the default */
-    const GPtrArray *settings; /* of OptionPair *; they beat ours */
-} YarnLaunch;
+    const GPtrArray *settings; /* of OptionPair *; they override our own */
+} LaunchYarn;
 
 /* Fails unless the location suits a job and mapred is at hand. */
-MUST_CHECK bool yarn_check(const char *location, bool will_submit, GError **error);
+MUST_CHECK bool launch_yarn_check(const char *location, bool will_submit, GError **error);
 
 /* The `command` of a first run, as an array, and its `mapper`. */
-json_t *yarn_describe(const YarnLaunch *launch);
+json_t *launch_yarn_describe(const LaunchYarn *launch);
 
 /* Runs the shards that are unfinished, and counts what they wrote. An interrupt leaves the job running. */
-MUST_CHECK bool yarn_run(const YarnLaunch *launch, const Dataset *dataset, Storage *storage,
-                         DatasetTotals written[TPCDS_TABLE_COUNT], GError **error);
+MUST_CHECK bool launch_yarn_run(const LaunchYarn *launch, const Dataset *dataset, Storage *storage,
+                                DatasetTotals written[TPCDS_TABLE_COUNT], GError **error);

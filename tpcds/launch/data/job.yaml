@@ -13,7 +13,7 @@ spec:
   #else
   backoffLimit: 0
   #end
-  # An eviction is not the Pod's fault. Status 2 means bad usage, which another try would not mend.
+  # An eviction is not the Pod's fault. Status 2 means bad usage, which another try would not repair.
   podFailurePolicy:
     rules:
       - {action: Ignore, onPodConditions: [{type: DisruptionTarget, status: 'True'}]}

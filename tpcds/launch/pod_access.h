@@ -1,0 +1,66 @@
+/* What the Pods of a launch are given to reach the storage and the Metastore: addresses, and credentials.
+ *
+ * Whatever is chosen here is stored in the cluster. So the Pods get the stack's own keys, from its configuration file,
+ * and never those in this shell's environment, which may be the user's. They get no credential that they will not use.
+ */
+#pragma once
+
+#include "base/json.h"
+#include "config/config.h"
+#include "tpcds/dataset/target.h"
+
+/* These reach the Pods as variables, and so stay off their command lines. */
+#define LAUNCH_KMS_KEY_VARIABLE "MR3CTL_S3_KMS_KEY"
+#define LAUNCH_KMS_CONTEXT_VARIABLE "MR3CTL_S3_KMS_CONTEXT"
+
+/* The sections of the stack's configuration. */
+typedef struct {
+    const ConfigBasics *basics;
+    const ConfigHive *hive;
+    const ConfigMetastore *metastore;
+    const ConfigLogin *login;
+    const ConfigVariables *variables;
+} LaunchStack;
+
+/* ---- The location */
+
+/* The target's location as the Pods name it, and in one spelling, since the Jobs are named after it. One that Pods
+ * cannot reach is ERROR_USAGE. Contacts nothing. Free it with g_free. */
+MUST_CHECK char *launch_pod_location(DatasetTarget *target, const LaunchStack *stack, GError **error);
+
+/* Whether a location is on the stack's volume, which the Pods must then mount. */
+bool launch_location_is_on_volume(const char *location);
+
+/* Whether it is null://, from which there is nothing to load. */
+bool launch_location_discards(const char *location);
+
+/* ---- The Metastore */
+
+/* What the user has said about it beyond the stack's configuration. Any text may be NULL. */
+typedef struct {
+    const char *uri, *user, *password, *principal;
+    bool tls;
+} LaunchMetastore;
+
+/* Its thrift:// address from inside the cluster, or NULL when it has none. Free it with g_free. */
+char *launch_metastore_uri(const LaunchStack *stack, const LaunchMetastore *given);
+
+/* Its own Kerberos principal, or NULL without Kerberos. Free it with g_free. */
+char *launch_metastore_principal(const LaunchStack *stack, const LaunchMetastore *given);
+
+/* ---- The credentials */
+
+typedef struct {
+    json_t *variables;              /* an object of secret text, for the Pods' environment */
+    bool as_worker;                 /* run under the workers' service account, which the storage knows */
+    const char *principal, *keytab; /* the Pods' Kerberos login; NULL for none */
+    const char *metastore_ca_file;  /* NULL for none */
+} LaunchCredentials;
+
+/* `metastore` is NULL when the Pods load nothing. Of `s3`, the keys are not read. A credential that is needed and that
+ * the stack lacks is ERROR_USAGE. The result borrows from the stack; clear it even after a failure. */
+MUST_CHECK bool launch_credentials_choose(LaunchCredentials *credentials, const LaunchStack *stack,
+                                          const char *location, const S3Settings *s3, const LaunchMetastore *metastore,
+                                          GError **error);
+void launch_credentials_clear(LaunchCredentials *credentials);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(LaunchCredentials, launch_credentials_clear)
