@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from measure import QUICK, Usage, measure, median, print_table, ratio
-from support.harness.made_up_runs import write_run
+from support.harness.made_up_runs import write_large_run
 from support.harness.product import MR3CTL, environment
 from support.harness.runs import Bench, mock_bench, row_of
 
@@ -90,7 +90,7 @@ def time_runner() -> None:
 
 
 def time_size(folder: Path, queries: int, passes: int) -> list[str]:
-    runs = [write_run(folder / str(seed), queries, passes, seed) for seed in range(2)]
+    runs = [write_large_run(folder / str(seed), queries, passes, seed) for seed in range(2)]
     jobs = {"report": [runs[0]], "compare": [*runs, "--out", folder]}
     cells = [f"{queries * passes:,}", f"{queries:,}"]
     for job, arguments in jobs.items():

@@ -1,9 +1,9 @@
 /* report.html: one file that holds its styles, its scripts and the report as JSON, from which the scripts draw it. */
-#include "base/embedded.h"
+#include "base/template.h"
 #include "report/report.h"
 #include "results/record_file.h"
 
-#define DATA "lib/report/data/"
+#define TEMPLATE "lib/report/data/page.html"
 #define SIGNATURE "<meta name=\"generator\" content=\"mr3ctl\">"
 
 /* More bars than this make a page slow, and show nothing more. */
@@ -28,45 +28,43 @@ static json_t *make_timeline(const RunRecord *record)
 }
 
 /* With no < in it, nothing in the data can end its script element. */
-static int append_json(const char *text, size_t length, void *page)
+static int append_json(const char *text, size_t length, void *output)
 {
     for (const char *at = text; at < text + length; at++) {
         if (*at == '<')
-            g_string_append(page, "\\u003c");
+            g_string_append(output, "\\u003c");
         else
-            g_string_append_c((GString *)page, *at);
+            g_string_append_c((GString *)output, *at);
     }
     return 0;
 }
 
-static void append_data(GString *page, const Report *report)
+static json_t *escape_data(const Report *report)
 {
+    g_autoptr(GString) text = g_string_new(NULL);
     json_t *timeline = make_timeline(report->summary ? report->summary->record : NULL);
-    g_autoptr(json_t) data = json_pack("{so so}", "report", report_to_json(report), "timeline", timeline);
-    json_dump_callback(data, append_json, page, JSON_COMPACT | JSON_REAL_PRECISION(REAL_DIGITS));
+    json_t *data = json_pack("{so so}", "report", report_to_json(report), "timeline", timeline);
+    json_dump_callback(data, append_json, text, JSON_COMPACT | JSON_REAL_PRECISION(REAL_DIGITS));
+    json_decref(data);
+    return json_stringn_nocheck(text->str, text->len);
 }
 
-static void append_escaped(GString *page, const char *text)
+static json_t *escape_text(const char *text)
 {
     g_autofree char *escaped = g_markup_escape_text(text, -1);
-    g_string_append(page, escaped);
+    return json_string_nocheck(escaped);
 }
 
-static void append_part(GString *page, const char *name, const Report *report)
+/* A template for HTML takes its values as they are, so each is escaped here. */
+static char *render_page(const Report *report)
 {
-    if (g_str_equal(name, "data")) {
-        append_data(page, report);
-    } else if (g_str_equal(name, "text")) {
-        g_autofree char *text = report_to_text(report, REPORT_PLAIN);
-        append_escaped(page, text);
-    } else if (g_str_equal(name, "origin")) {
-        append_escaped(page, report->workload->origin);
-    } else if (g_str_equal(name, "disclaimer")) {
-        append_escaped(page, report->workload->disclaimer);
-    } else {
-        g_autofree char *path = g_strconcat(DATA, name, NULL);
-        g_string_append(page, embedded_find(path)->text);
-    }
+    g_autoptr(json_t) values = json_object();
+    json_object_set_new(values, "data", escape_data(report));
+    g_autofree char *text = report_to_text(report, REPORT_PLAIN);
+    json_object_set_new(values, "text", escape_text(text));
+    json_object_set_new(values, "origin", escape_text(report->workload->origin));
+    json_object_set_new(values, "disclaimer", escape_text(report->workload->disclaimer));
+    return template_text(TEMPLATE, values);
 }
 
 static bool check_replaceable(const char *path, GError **error)
@@ -83,14 +81,6 @@ char *report_write_page(const Report *report, const char *folder, GError **error
     g_autofree char *path = g_build_filename(folder, RUN_PAGE_FILE, NULL);
     if (!check_replaceable(path, error))
         return NULL;
-    /* The template's text and the names between its @@ marks alternate. */
-    g_auto(GStrv) parts = g_strsplit(embedded_find(DATA "page.html")->text, "@@", -1);
-    g_autoptr(GString) page = g_string_new(NULL);
-    for (size_t i = 0; parts[i]; i++) {
-        if (i % 2)
-            append_part(page, parts[i], report);
-        else
-            g_string_append(page, parts[i]);
-    }
-    return g_file_set_contents(path, page->str, (gssize)page->len, error) ? g_steal_pointer(&path) : NULL;
+    g_autofree char *page = render_page(report);
+    return g_file_set_contents(path, page, -1, error) ? g_steal_pointer(&path) : NULL;
 }

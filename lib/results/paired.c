@@ -1,6 +1,10 @@
 /* Everything here is on the logarithmic scale, where a ratio is a difference. The noise of a pair of times has two
  * parts: the shared part moves every item of a pass alike, and the separate part is each item's own. Only the second
- * averages out over the items. */
+ * averages out over the items.
+ *
+ * paired_fit_new estimates the ratios and both parts of the noise, which with one pass it must assume. When one side
+ * ran after the other, it also looks for signs that the machine changed between them. paired_fit_ratios then turns
+ * those estimates into t intervals for a given number of passes. */
 #include "results/paired.h"
 
 #include <math.h>
@@ -14,11 +18,11 @@ static const double overall_alpha = 0.05;
 static const double items_alpha = 0.01;
 
 /* Times that repeat exactly are luck, so each is taken to have at least half a percent of noise. A pair has two. */
-static const double least_variance = 2 * 0.005 * 0.005;
+static const double min_variance = 2 * 0.005 * 0.005;
 static const double assumed_variance = 2 * PAIRED_ASSUMED_NOISE_PERCENT * PAIRED_ASSUMED_NOISE_PERCENT / 1e4;
 
 /* However unsteady a machine is, it is not taken to have made a whole side much more than twice as slow. */
-static const double most_lasting_variance = 0.35 * 0.35;
+static const double max_lasting_variance = 0.35 * 0.35;
 
 /* Even an idle machine has busy spells. One may cover a whole side that has fewer items and seconds than these, and
  * make it 2.5 times as slow. */
@@ -154,16 +158,16 @@ static double borrowed_freedom(size_t items, size_t passes)
 /* Sets each item's variance to that of its own pairs, without the passes' levels, and returns their mean. */
 static double measure_items(PairedFit *fit, const Side *base, const Side *other)
 {
-    g_autofree double *rests = g_new(double, fit->passes);
+    g_autofree double *residuals = g_new(double, fit->passes);
     double items = (double)fit->items, mean = 0;
     for (size_t item = 0; item < fit->items; item++) {
         for (size_t pass = 0, at = item * fit->passes; pass < fit->passes; pass++, at++)
-            rests[pass] = log(other->seconds[at] / base->seconds[at]) - (other->levels[pass] - base->levels[pass]);
+            residuals[pass] = log(other->seconds[at] / base->seconds[at]) - (other->levels[pass] - base->levels[pass]);
         /* The levels have taken one item's worth of the separate noise with them. */
-        fit->each[item].variance = stats_variance(rests, fit->passes) * items / (items - 1);
+        fit->each[item].variance = stats_variance(residuals, fit->passes) * items / (items - 1);
         mean += fit->each[item].variance / items;
     }
-    return MAX(mean, least_variance);
+    return MAX(mean, min_variance);
 }
 
 /* A stall adds seconds to the total, far more than its logarithm suggests, so each item's part in the total's noise
@@ -199,7 +203,7 @@ static void measure_noise(PairedFit *fit, const Side *base, const Side *other)
         levels[pass] = other->levels[pass] - base->levels[pass];
     double between_passes = stats_variance(levels, fit->passes) * persistence(levels, fit->passes);
     if (fit->items == 1) {
-        fit->shared_variance = MAX(between_passes, least_variance);
+        fit->shared_variance = MAX(between_passes, min_variance);
         return;
     }
 
@@ -232,7 +236,7 @@ static double measure_unsteadiness(const PairedFit *fit, const Side *base, const
         deviations[at] = log(other->seconds[at] / base->seconds[at]) - fit->each[at / fit->passes].of_pairs;
     double passes = (double)fit->passes;
     double variance = square(stats_robust_deviation(deviations, count)) * passes / (passes - 1);
-    return CLAMP(variance - assumed_variance, 0, most_lasting_variance);
+    return CLAMP(variance - assumed_variance, 0, max_lasting_variance);
 }
 
 PairedFit *paired_fit_new(const PairedTimings *timings, size_t comparisons)
@@ -269,7 +273,7 @@ void paired_fit_free(PairedFit *fit)
 /* How far an interval reaches below and above its estimate. */
 typedef struct {
     double below, above;
-} Reach;
+} Margins;
 
 /* Welch and Satterthwaite's degrees of freedom for the sum of the two parts of the noise. They are many when the passes
  * differ only by what the separate noise explains, and fall to those of a plain paired t interval as the shared part
@@ -293,32 +297,32 @@ static double lasting_variance(const PairedFit *fit, size_t passes)
     return is_brief && !sides_take_turns ? spell_variance : fit->lasting_variance;
 }
 
-static Reach overall_reach(const PairedFit *fit, const Estimate *estimate, size_t passes)
+static Margins overall_margins(const PairedFit *fit, const Estimate *estimate, size_t passes)
 {
     double alpha = overall_alpha / fit->comparisons;
     double t = stats_t_quantile(alpha, overall_freedom(fit, estimate, passes));
     double z = stats_t_quantile(alpha, ample_freedom);
     double margin = t * sqrt((fit->shared_variance + estimate->variance) / (double)passes);
     margin = hypot(margin, z * sqrt(estimate->rounding));
-    Reach reach = { .below = margin, .above = margin };
+    Margins margins = { .below = margin, .above = margin };
     /* One pass cannot tell a slower program from a machine that was busy throughout, and two cannot show a drift. So
      * before anything is called slower, the assumed noise is also tried as shared. */
     if (passes == 1 || (passes == 2 && !fit->interleaved)) {
         double variance = (assumed_variance + fit->shared_variance) / (double)passes;
-        reach.below = MAX(margin, z * sqrt(variance));
+        margins.below = MAX(margin, z * sqrt(variance));
     }
-    reach.below = hypot(reach.below, z * sqrt(lasting_variance(fit, passes)));
-    return reach;
+    margins.below = hypot(margins.below, z * sqrt(lasting_variance(fit, passes)));
+    return margins;
 }
 
 /* The interval covers both ways of averaging, so that a stall alone never decides. */
-static PairedRatio make_ratio(const PairedFit *fit, const Estimate *estimate, Reach reach, size_t passes)
+static PairedRatio make_ratio(const PairedFit *fit, const Estimate *estimate, Margins margins, size_t passes)
 {
     double caution = passes > fit->passes ? sqrt(forecast_caution) : 1;
     double fading = sqrt((double)fit->passes / (double)passes);
     double gap = estimate->of_pairs - estimate->of_means;
-    double below = reach.below * caution + (MAX(-gap, 0) + fit->drift) * fading;
-    double above = reach.above * caution + MAX(gap, 0) * fading;
+    double below = margins.below * caution + (MAX(-gap, 0) + fit->drift) * fading;
+    double above = margins.above * caution + MAX(gap, 0) * fading;
     /* Wild timings must not make a bound infinite. */
     const double farthest = 100;
     return (PairedRatio){ .ratio = exp(estimate->of_means),
@@ -329,9 +333,9 @@ static PairedRatio make_ratio(const PairedFit *fit, const Estimate *estimate, Re
 PairedRatios *paired_fit_ratios(const PairedFit *fit, size_t passes)
 {
     PairedRatios *ratios = g_malloc(sizeof *ratios + fit->items * sizeof *ratios->items);
-    Reach shared = overall_reach(fit, &fit->geometric_mean, passes);
+    Margins shared = overall_margins(fit, &fit->geometric_mean, passes);
     ratios->geometric_mean = make_ratio(fit, &fit->geometric_mean, shared, passes);
-    ratios->total = make_ratio(fit, &fit->total, overall_reach(fit, &fit->total, passes), passes);
+    ratios->total = make_ratio(fit, &fit->total, overall_margins(fit, &fit->total, passes), passes);
     if (fit->items == 1) {
         ratios->items[0] = ratios->geometric_mean;
         return ratios;
@@ -342,8 +346,8 @@ PairedRatios *paired_fit_ratios(const PairedFit *fit, size_t passes)
     for (size_t item = 0; item < fit->items; item++) {
         const Estimate *estimate = &fit->each[item];
         double margin = t * sqrt(estimate->variance / (double)passes + estimate->rounding);
-        Reach reach = { .below = hypot(shared.below, margin), .above = hypot(shared.above, margin) };
-        ratios->items[item] = make_ratio(fit, estimate, reach, passes);
+        Margins margins = { .below = hypot(shared.below, margin), .above = hypot(shared.above, margin) };
+        ratios->items[item] = make_ratio(fit, estimate, margins, passes);
     }
     return ratios;
 }

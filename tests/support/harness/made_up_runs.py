@@ -73,3 +73,15 @@ def write_run(folder, queries, passes, seed=0, fails=False):
             file.write("]")
         file.write("}")
     return folder
+
+
+def write_large_run(folder, queries, passes, seed=0):
+    """The same run in mr3ctl's own layout, with one execution to a line, which it reads in little memory."""
+    folder.mkdir(parents=True)
+    head = _head(passes) | {"settings": {"seed": str(seed)}, "statements": [*_statements(queries)]}
+    executions = _executions(queries, passes, random.Random(seed), fails=False)
+    with open(folder / "run.json", "w") as file:
+        file.write(json.dumps(head, indent=1).removesuffix("\n}") + ',\n "executions": [')
+        file.writelines(f"{',' * (i > 0)}\n  {json.dumps(item)}" for i, item in enumerate(executions))
+        file.write("\n ]\n}\n")
+    return folder
