@@ -5,10 +5,10 @@
 
 #include <gssapi/gssapi.h>
 
-MUST_CHECK Transport *socket_open(const char *host, int port, NetWait wait, GError **error);
+MUST_CHECK Transport *net_socket_open(const char *host, int port, NetWait wait, GError **error);
 
 /* Logs in as the settings say. Takes over `inner`, even on failure. */
-MUST_CHECK Transport *sasl_open(Transport *inner, const NetSettings *settings, NetWait wait, GError **error);
+MUST_CHECK Transport *net_sasl_open(Transport *inner, const NetSettings *settings, NetWait wait, GError **error);
 
 /* Start from all zeros. */
 typedef struct {
@@ -35,9 +35,9 @@ MUST_CHECK bool kerberos_unwrap(KerberosSession *session, bool encrypted, const 
                                 KerberosToken *plain, GError **error);
 
 /* Held while tickets are read or replaced. */
-void tickets_lock(void);
-void tickets_unlock(void);
+void kerberos_tickets_lock(void);
+void kerberos_tickets_unlock(void);
 
 /* With the lock held: the name of the cache that has the user's freshest ticket, or NULL for the default one. The first
  * call starts the thread that renews it. */
-const char *tickets_freshest_cache(void);
+const char *kerberos_tickets_freshest_cache(void);

@@ -12,7 +12,8 @@ enum {
 
 const char *const kerberos_protection_names[] = { "auth", "auth-int", "auth-conf", NULL };
 
-static gss_OID_desc spnego = { 6, "\x2b\x06\x01\x05\x05\x02" };
+/* The mechanism that HTTP uses, 1.3.6.1.5.5.2. */
+static gss_OID_desc spnego = { .length = 6, .elements = "\x2b\x06\x01\x05\x05\x02" };
 
 void kerberos_token_clear(KerberosToken *token)
 {
@@ -26,7 +27,7 @@ void kerberos_session_clear(KerberosSession *session)
 }
 
 /* The mechanism's own code says more than the general one, when there is one. */
-static char *describe(OM_uint32 major, OM_uint32 minor)
+static char *describe_status(OM_uint32 major, OM_uint32 minor)
 {
     g_auto(KerberosToken) text = { 0 };
     gss_display_status(&(OM_uint32){ 0 }, minor ? minor : major, minor ? GSS_C_MECH_CODE : GSS_C_GSS_CODE, GSS_C_NO_OID,
@@ -38,18 +39,19 @@ static bool check(OM_uint32 major, const OM_uint32 *minor, ErrorCode code, const
 {
     if (major == GSS_S_COMPLETE)
         return true;
-    g_autofree char *reason = describe(major, *minor);
+    g_autofree char *reason = describe_status(major, *minor);
     return fail(error, code, "Kerberos cannot %s: %s", action, reason);
 }
 
 static bool import_name(const char *text, gss_name_t *name, GError **error)
 {
     OM_uint32 minor;
-    gss_buffer_desc buffer = { strlen(text), (void *)text };
+    gss_buffer_desc buffer = { .length = strlen(text), .value = (void *)text };
     return check(gss_import_name(&minor, &buffer, GSS_KRB5_NT_PRINCIPAL_NAME, name), &minor, ERROR_USAGE,
                  "read a principal's name", error);
 }
 
+/* What stands for _HOST in a principal: the host as it was given, or its canonical name if that is asked for. */
 static char *service_host(const KerberosSettings *settings, const char *host)
 {
     struct addrinfo *found;
@@ -76,23 +78,32 @@ static char *service_principal(const KerberosSettings *settings, const char *hos
     return g_string_free(principal, false);
 }
 
+/* A keytab's tickets go to a cache of their own in memory. NULL means the user's default cache. */
+static char *choose_cache(const KerberosSettings *settings)
+{
+    if (!settings->keytab)
+        return g_strdup(kerberos_tickets_freshest_cache());
+    return g_strconcat("MEMORY:mr3ctl:", settings->keytab, ":", settings->client ? settings->client : "", NULL);
+}
+
 /* Given a keytab, the library fetches a ticket when the cache has none, or one that is half spent. */
-static bool acquire(const KerberosSettings *settings, gss_OID mechanism, gss_cred_id_t *credential, GError **error)
+static bool acquire_credential(const KerberosSettings *settings, gss_OID mechanism, gss_cred_id_t *credential,
+                               GError **error)
 {
     if (settings->keytab && access(settings->keytab, R_OK) != 0)
         return fail(error, ERROR_USAGE, "cannot read the keytab %s: %s", settings->keytab, g_strerror(errno));
     gss_name_t client = GSS_C_NO_NAME;
     if (settings->client && !import_name(settings->client, &client, error))
         return false;
-    g_autofree char *cache = settings->keytab ? g_strconcat("MEMORY:mr3ctl:", settings->keytab, ":",
-                                                            settings->client ? settings->client : "", NULL)
-                                              : g_strdup(tickets_freshest_cache());
-    gss_key_value_element_desc items[] = { { "ccache", cache }, { "client_keytab", settings->keytab } };
-    gss_key_value_set_desc store = { settings->keytab ? 2 : 1, items };
-    OM_uint32 minor,
-        major = gss_acquire_cred_from(&minor, client, GSS_C_INDEFINITE, &(gss_OID_set_desc){ 1, mechanism },
-                                      GSS_C_INITIATE, cache ? &store : NULL, credential, NULL, NULL);
-    g_autofree char *reason = major ? describe(major, minor) : NULL;
+    g_autofree char *cache = choose_cache(settings);
+    gss_key_value_element_desc items[] = { { .key = "ccache", .value = cache },
+                                           { .key = "client_keytab", .value = settings->keytab } };
+    gss_key_value_set_desc store = { .count = settings->keytab ? 2 : 1, .elements = items };
+    gss_OID_set_desc mechanisms = { .count = 1, .elements = mechanism };
+    OM_uint32 minor;
+    OM_uint32 major = gss_acquire_cred_from(&minor, client, GSS_C_INDEFINITE, &mechanisms, GSS_C_INITIATE,
+                                            cache ? &store : NULL, credential, NULL, NULL);
+    g_autofree char *reason = major ? describe_status(major, minor) : NULL;
     gss_release_name(&minor, &client);
     if (reason && settings->keytab)
         return fail(error, ERROR_LOGIN, "no Kerberos ticket from %s: %s; check its principals with klist -k",
@@ -106,16 +117,16 @@ static bool first_token(KerberosSession *session, const KerberosSettings *settin
     /* SPNEGO hides why there is no ticket, so Kerberos is asked first. */
     OM_uint32 minor;
     gss_cred_id_t credential = GSS_C_NO_CREDENTIAL;
-    if (!acquire(settings, gss_mech_krb5, &credential, error))
+    if (!acquire_credential(settings, gss_mech_krb5, &credential, error))
         return false;
     if (mechanism == &spnego) {
         gss_release_cred(&minor, &credential);
-        if (!acquire(settings, mechanism, &credential, error))
+        if (!acquire_credential(settings, mechanism, &credential, error))
             return false;
     }
     OM_uint32 major = gss_init_sec_context(&minor, credential, &session->context, session->server, mechanism,
                                            SESSION_FLAGS, 0, NULL, NULL, NULL, token, NULL, NULL);
-    g_autofree char *reason = GSS_ERROR(major) ? describe(major, minor) : NULL;
+    g_autofree char *reason = GSS_ERROR(major) ? describe_status(major, minor) : NULL;
     gss_release_cred(&minor, &credential);
     return !reason || fail(error, ERROR_LOGIN,
                            "no Kerberos ticket for %s: %s; check that principal, and that your own ticket is valid",
@@ -128,9 +139,9 @@ static bool start(KerberosSession *session, const KerberosSettings *settings, co
     g_autofree char *principal = service_principal(settings, host);
     if (!import_name(principal, &session->server, error))
         return false;
-    tickets_lock();
+    kerberos_tickets_lock();
     bool ok = first_token(session, settings, principal, mechanism, token, error);
-    tickets_unlock();
+    kerberos_tickets_unlock();
     return ok;
 }
 
@@ -150,26 +161,32 @@ char *kerberos_negotiate_token(const KerberosSettings *settings, const char *hos
 bool kerberos_session_finish(KerberosSession *session, const NetBuffer *answer, GError **error)
 {
     g_auto(KerberosToken) unused = { 0 };
-    OM_uint32 minor, major = gss_init_sec_context(
-                         &minor, GSS_C_NO_CREDENTIAL, &session->context, session->server, gss_mech_krb5, SESSION_FLAGS,
-                         0, NULL, &(gss_buffer_desc){ answer->length, answer->data }, NULL, &unused, NULL, NULL);
+    gss_buffer_desc input = { .length = answer->length, .value = answer->data };
+    OM_uint32 minor;
+    OM_uint32 major = gss_init_sec_context(&minor, GSS_C_NO_CREDENTIAL, &session->context, session->server,
+                                           gss_mech_krb5, SESSION_FLAGS, 0, NULL, &input, NULL, &unused, NULL, NULL);
     return check(major, &minor, ERROR_LOGIN, "confirm who the server is", error);
 }
 
 bool kerberos_wrap(KerberosSession *session, bool encrypt, const void *data, size_t length, KerberosToken *wrapped,
                    GError **error)
 {
-    OM_uint32 minor, major = gss_wrap(&minor, session->context, encrypt, GSS_C_QOP_DEFAULT,
-                                      &(gss_buffer_desc){ length, (void *)data }, NULL, wrapped);
+    gss_buffer_desc input = { .length = length, .value = (void *)data };
+    OM_uint32 minor;
+    OM_uint32 major = gss_wrap(&minor, session->context, encrypt, GSS_C_QOP_DEFAULT, &input, NULL, wrapped);
     return check(major, &minor, ERROR_LOST, "protect a message", error);
 }
 
 bool kerberos_unwrap(KerberosSession *session, bool encrypted, const NetBuffer *wrapped, KerberosToken *plain,
                      GError **error)
 {
+    gss_buffer_desc input = { .length = wrapped->length, .value = wrapped->data };
     int was_encrypted;
-    OM_uint32 minor, major = gss_unwrap(&minor, session->context, &(gss_buffer_desc){ wrapped->length, wrapped->data },
-                                        plain, &was_encrypted, NULL);
-    return check(major, &minor, ERROR_PROTOCOL, "verify the server's message", error) &&
-           (was_encrypted || !encrypted || fail(error, ERROR_PROTOCOL, "the server's message is not encrypted"));
+    OM_uint32 minor;
+    OM_uint32 major = gss_unwrap(&minor, session->context, &input, plain, &was_encrypted, NULL);
+    if (!check(major, &minor, ERROR_PROTOCOL, "verify the server's message", error))
+        return false;
+    if (encrypted && !was_encrypted)
+        return fail(error, ERROR_PROTOCOL, "the server's message is not encrypted");
+    return true;
 }

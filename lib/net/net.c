@@ -3,11 +3,11 @@
 Transport *net_open(const NetSettings *settings, NetWait wait, GError **error)
 {
     g_autoptr(GError) cause = NULL;
-    Transport *transport = socket_open(settings->host, settings->port, wait, &cause);
+    Transport *transport = net_socket_open(settings->host, settings->port, wait, &cause);
     if (transport && settings->tls.enabled)
         transport = tls_open(transport, settings->host, &settings->tls, wait, &cause);
     if (transport && settings->login != NET_LOGIN_NONE)
-        transport = sasl_open(transport, settings, wait, &cause);
+        transport = net_sasl_open(transport, settings, wait, &cause);
 
     if (net_is_unanswered(cause))
         error_set(error, ERROR_CONNECT, "the login was not understood: %s; %s", cause->message,

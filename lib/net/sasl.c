@@ -1,4 +1,7 @@
-/* Thrift's SASL transport, with the mechanisms PLAIN (RFC 4616) and GSSAPI (RFC 4752). */
+/* Thrift's SASL transport, with the mechanisms PLAIN (RFC 4616) and GSSAPI (RFC 4752).
+ *
+ * A frame is a four-byte length and that many bytes. While logging in, each frame follows a byte of SaslStatus.
+ * Afterwards the frames carry the messages, which Kerberos wraps if integrity or confidentiality was agreed on. */
 #include "net/internal.h"
 
 typedef enum { SASL_START = 1, SASL_OK, SASL_BAD, SASL_ERROR, SASL_COMPLETE } SaslStatus;
@@ -6,7 +9,9 @@ typedef enum { SASL_START = 1, SASL_OK, SASL_BAD, SASL_ERROR, SASL_COMPLETE } Sa
 enum {
     MAX_NEGOTIATION = 4 << 20,
     LARGEST_BUFFER = 0xFFFFFF, /* the most that GSSAPI can announce; longer frames are read all the same */
-    WRAP_OVERHEAD = 128,
+    WRAP_OVERHEAD = 128,       /* the most that wrapping adds to a message */
+    LONGEST_REASON = 500,
+    PROTECTION_BITS = 7, /* of the server's offer: one for each KerberosProtection */
 };
 
 typedef struct {
@@ -22,6 +27,8 @@ typedef struct {
     KerberosToken unwrapped;
     size_t unwrapped_taken;
 } Sasl;
+
+/* ---- Frames */
 
 static void queue_frame(Sasl *self, const void *data, size_t length)
 {
@@ -58,6 +65,7 @@ static bool read_frame(Sasl *self, NetWait wait, GError **error)
     return true;
 }
 
+/* Reads lengths until a frame has bytes left to read. */
 static bool find_frame(Sasl *self, NetWait wait, GError **error)
 {
     while (self->left == 0) {
@@ -126,6 +134,8 @@ static void sasl_free(Transport *transport)
     g_free(self);
 }
 
+/* ---- Logging in */
+
 static void queue_step(Sasl *self, SaslStatus status, const void *data, size_t length)
 {
     g_string_append_c(self->outgoing, (char)status);
@@ -134,8 +144,11 @@ static void queue_step(Sasl *self, SaslStatus status, const void *data, size_t l
 
 static bool report_refusal(const Sasl *self, GError **error)
 {
-    g_autofree char *reason = g_utf8_make_valid(self->frame.length ? (const char *)self->frame.data : "no reason given",
-                                                self->frame.length ? (gssize)MIN(self->frame.length, 500) : -1);
+    g_autofree char *reason = NULL;
+    if (self->frame.length)
+        reason = g_utf8_make_valid((const char *)self->frame.data, (gssize)MIN(self->frame.length, LONGEST_REASON));
+    else
+        reason = g_strdup("no reason given");
     if (strstr(reason, "Unsupported mechanism") || strstr(reason, "Invalid status"))
         return fail(error, ERROR_PROTOCOL, "%s", reason);
     return fail(error, ERROR_LOGIN, "the server refused the login (%s); check %s", reason,
@@ -175,9 +188,9 @@ static bool log_in_plain(Sasl *self, const NetSettings *settings, NetWait wait, 
 static bool choose_protection(Sasl *self, const KerberosToken *offer, KerberosProtection minimum, GError **error)
 {
     const uint8_t *bytes = offer->value;
-    if (offer->length != 4 || !(bytes[0] & 7))
+    if (offer->length != 4 || !(bytes[0] & PROTECTION_BITS))
         return fail(error, ERROR_PROTOCOL, "the server's offer of Kerberos protection is malformed");
-    self->protection = (KerberosProtection)g_bit_nth_msf(bytes[0] & 7, -1);
+    self->protection = (KerberosProtection)g_bit_nth_msf(bytes[0] & PROTECTION_BITS, -1);
     if (self->protection < minimum)
         return fail(error, ERROR_LOGIN, "the server offers no more protection than %s, and %s was asked for",
                     kerberos_protection_names[self->protection], kerberos_protection_names[minimum]);
@@ -186,29 +199,49 @@ static bool choose_protection(Sasl *self, const KerberosToken *offer, KerberosPr
     return true;
 }
 
-static bool log_in_kerberos(Sasl *self, const NetSettings *settings, NetWait wait, GError **error)
+/* Each side proves to the other who it is. */
+static bool authenticate_kerberos(Sasl *self, const NetSettings *settings, NetWait wait, GError **error)
 {
-    g_auto(KerberosToken) first = { 0 };
-    g_auto(KerberosToken) offer = { 0 };
-    g_auto(KerberosToken) last = { 0 };
+    g_auto(KerberosToken) token = { 0 };
     queue_step(self, SASL_START, "GSSAPI", strlen("GSSAPI"));
-    if (!kerberos_session_start(&self->kerberos, &settings->kerberos, settings->host, &first, error) ||
-        !exchange(self, SASL_OK, first.value, first.length, wait, error) ||
-        !kerberos_session_finish(&self->kerberos, &self->frame, error) ||
-        !exchange(self, SASL_OK, "", 0, wait, error) ||
-        !kerberos_unwrap(&self->kerberos, false, &self->frame, &offer, error) ||
-        !choose_protection(self, &offer, settings->kerberos.minimum, error))
+    if (!kerberos_session_start(&self->kerberos, &settings->kerberos, settings->host, &token, error))
         return false;
-    uint32_t choice = GUINT32_TO_BE(1U << (24 + self->protection) | (self->protection ? LARGEST_BUFFER : 0));
-    return kerberos_wrap(&self->kerberos, false, &choice, sizeof choice, &last, error) &&
-           exchange(self, SASL_COMPLETE, last.value, last.length, wait, error);
+    if (!exchange(self, SASL_OK, token.value, token.length, wait, error))
+        return false;
+    return kerberos_session_finish(&self->kerberos, &self->frame, error);
 }
 
-Transport *sasl_open(Transport *inner, const NetSettings *settings, NetWait wait, GError **error)
+/* An empty step asks for the server's offer. Our choice has the same form as the offer. */
+static bool agree_on_protection(Sasl *self, const NetSettings *settings, NetWait wait, GError **error)
+{
+    g_auto(KerberosToken) offer = { 0 };
+    if (!exchange(self, SASL_OK, "", 0, wait, error))
+        return false;
+    if (!kerberos_unwrap(&self->kerberos, false, &self->frame, &offer, error))
+        return false;
+    if (!choose_protection(self, &offer, settings->kerberos.minimum, error))
+        return false;
+
+    uint32_t longest = self->protection == KERBEROS_AUTH ? 0 : LARGEST_BUFFER;
+    uint32_t choice = GUINT32_TO_BE(1U << (24 + self->protection) | longest);
+    g_auto(KerberosToken) wrapped = { 0 };
+    if (!kerberos_wrap(&self->kerberos, false, &choice, sizeof choice, &wrapped, error))
+        return false;
+    return exchange(self, SASL_COMPLETE, wrapped.value, wrapped.length, wait, error);
+}
+
+Transport *net_sasl_open(Transport *inner, const NetSettings *settings, NetWait wait, GError **error)
 {
     Sasl *self = g_new(Sasl, 1);
-    *self = (Sasl){ { sasl_read, sasl_send, sasl_free }, .inner = inner, .outgoing = g_string_new(NULL) };
+    *self = (Sasl){ .transport = { .read = sasl_read, .send = sasl_send, .free = sasl_free },
+                    .inner = inner,
+                    .outgoing = g_string_new(NULL) };
     g_autoptr(Transport) transport = &self->transport;
-    bool ok = (settings->login == NET_LOGIN_KERBEROS ? log_in_kerberos : log_in_plain)(self, settings, wait, error);
-    return ok ? g_steal_pointer(&transport) : NULL;
+    bool logged_in;
+    if (settings->login == NET_LOGIN_KERBEROS)
+        logged_in =
+            authenticate_kerberos(self, settings, wait, error) && agree_on_protection(self, settings, wait, error);
+    else
+        logged_in = log_in_plain(self, settings, wait, error);
+    return logged_in ? g_steal_pointer(&transport) : NULL;
 }

@@ -22,15 +22,18 @@ static void set_option(Socket *self, int level, int option, int value)
     setsockopt(self->descriptor, level, option, &value, sizeof value);
 }
 
-/* A reply otherwise wakes its reader for every few packets. The kernel wakes it early if its buffers cannot hold that
- * much, or the connection ends. */
+/* Asks the kernel not to wake the reader until the promised bytes have come, where it would otherwise do so for every
+ * few packets. The kernel still wakes it early if its buffers cannot hold that much, or the connection ends. */
 static void choose_low_water(Socket *self)
 {
     int bytes = (int)CLAMP(self->transport.promised, 1, HIGHEST_LOW_WATER);
-    if (bytes != self->low_water)
-        set_option(self, SOL_SOCKET, SO_RCVLOWAT, self->low_water = bytes);
+    if (bytes == self->low_water)
+        return;
+    self->low_water = bytes;
+    set_option(self, SOL_SOCKET, SO_RCVLOWAT, bytes);
 }
 
+/* After a call that failed: waits until it is worth repeating, or reports why it never will be. */
 static bool await_retry(Socket *self, short events, NetWait wait, GError **error)
 {
     if (errno != EAGAIN && errno != EINTR)
@@ -76,7 +79,9 @@ static void socket_free(Transport *transport)
 static bool socket_connect(Socket *self, const struct addrinfo *address, NetWait wait, GError **error)
 {
     self->descriptor = socket(address->ai_family, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
-    int cause = self->descriptor < 0 || connect(self->descriptor, address->ai_addr, address->ai_addrlen) ? errno : 0;
+    int cause = 0;
+    if (self->descriptor < 0 || connect(self->descriptor, address->ai_addr, address->ai_addrlen) != 0)
+        cause = errno;
     if (cause == EINPROGRESS) {
         if (!net_poll(self->descriptor, POLLOUT, wait, error))
             return false;
@@ -92,7 +97,7 @@ static bool socket_connect(Socket *self, const struct addrinfo *address, NetWait
     return true;
 }
 
-Transport *socket_open(const char *host, int port, NetWait wait, GError **error)
+Transport *net_socket_open(const char *host, int port, NetWait wait, GError **error)
 {
     g_autofree char *service = g_strdup_printf("%d", port);
     struct addrinfo *addresses;
@@ -109,7 +114,8 @@ Transport *socket_open(const char *host, int port, NetWait wait, GError **error)
         if (address->ai_next && wait.deadline != NET_FOREVER)
             share.deadline -= (wait.deadline - g_get_monotonic_time()) / 2;
         Socket *self = g_new(Socket, 1);
-        *self = (Socket){ { socket_read, socket_send, socket_free }, .low_water = 1 };
+        *self =
+            (Socket){ .transport = { .read = socket_read, .send = socket_send, .free = socket_free }, .low_water = 1 };
         g_clear_error(&cause);
         if (socket_connect(self, address, share, &cause))
             connected = &self->transport;

@@ -13,37 +13,39 @@ enum { LONGEST_PAUSE_SECONDS = 20, EXIT_SECONDS = 3 };
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static atomic_bool exiting;
 
-void tickets_lock(void)
+void kerberos_tickets_lock(void)
 {
     pthread_mutex_lock(&lock);
 }
 
-void tickets_unlock(void)
+void kerberos_tickets_unlock(void)
 {
     pthread_mutex_unlock(&lock);
 }
 
-/* Kerberos's times are unsigned seconds in a signed type. */
+/* In seconds since 1970. Kerberos holds these as unsigned values in a signed type, so they are cast as they are read.
+ */
 typedef struct {
     int64_t start, end, renewable_until;
-} Life;
+} Lifetime;
 
 /* All zeros when the cache has no ticket-granting ticket of this client's. */
-static Life ticket_life(krb5_context context, krb5_ccache cache, krb5_principal client)
+static Lifetime ticket_lifetime(krb5_context context, krb5_ccache cache, krb5_principal client)
 {
-    Life life = { 0 };
+    Lifetime lifetime = { 0 };
     krb5_creds wanted = { .client = client }, found;
     const krb5_data *realm = &client->realm;
     if (krb5_build_principal_ext(context, &wanted.server, realm->length, realm->data, KRB5_TGS_NAME_SIZE, KRB5_TGS_NAME,
                                  realm->length, realm->data, 0) == 0 &&
         krb5_cc_retrieve_cred(context, cache, 0, &wanted, &found) == 0) {
         const krb5_ticket_times *times = &found.times;
-        life = (Life){ (uint32_t)MAX(times->starttime, times->authtime), (uint32_t)times->endtime,
-                       (uint32_t)times->renew_till };
+        lifetime = (Lifetime){ .start = (uint32_t)MAX(times->starttime, times->authtime),
+                               .end = (uint32_t)times->endtime,
+                               .renewable_until = (uint32_t)times->renew_till };
         krb5_free_cred_contents(context, &found);
     }
     krb5_free_principal(context, wanted.server);
-    return life;
+    return lifetime;
 }
 
 static void renew(krb5_context context, krb5_principal client, krb5_ccache from, krb5_ccache into)
@@ -68,15 +70,15 @@ static bool refresh(int64_t *pause)
     bool ours_is_fresher = false;
     if (krb5_cc_default(context, &users) == 0 && krb5_cc_get_principal(context, users, &client) == 0 &&
         krb5_cc_resolve(context, RENEWED_CACHE, &ours) == 0) {
-        Life original = ticket_life(context, users, client), copy = ticket_life(context, ours, client);
-        Life best = copy.end > original.end ? copy : original;
+        Lifetime original = ticket_lifetime(context, users, client), copy = ticket_lifetime(context, ours, client);
+        Lifetime best = copy.end > original.end ? copy : original;
         int64_t now = time(NULL);
         if (now < best.end && best.end < best.renewable_until) {
             *pause = CLAMP((best.end - now) / 4, 1, *pause);
             if (now >= (best.start + best.end) / 2)
                 renew(context, client, copy.end > original.end ? ours : users, ours);
         }
-        ours_is_fresher = ticket_life(context, ours, client).end > original.end;
+        ours_is_fresher = ticket_lifetime(context, ours, client).end > original.end;
         krb5_cc_close(context, ours);
     }
     if (users)
@@ -86,15 +88,15 @@ static bool refresh(int64_t *pause)
     return ours_is_fresher;
 }
 
-static void *keep_renewing(void *unused G_GNUC_UNUSED)
+static void *renew_for_ever(void *unused G_GNUC_UNUSED)
 {
     for (int64_t pause = 1;;) {
         sleep((unsigned)pause);
         pause = LONGEST_PAUSE_SECONDS;
-        tickets_lock();
+        kerberos_tickets_lock();
         if (!exiting)
             refresh(&pause);
-        tickets_unlock();
+        kerberos_tickets_unlock();
     }
     return NULL;
 }
@@ -104,14 +106,14 @@ static void stop_renewing(void)
 {
     exiting = true;
     if (pthread_mutex_timedlock(&lock, &(struct timespec){ .tv_sec = time(NULL) + EXIT_SECONDS }) == 0)
-        tickets_unlock();
+        kerberos_tickets_unlock();
 }
 
-const char *tickets_freshest_cache(void)
+const char *kerberos_tickets_freshest_cache(void)
 {
     static bool started;
     pthread_t thread;
-    if (!started && net_start_thread(&thread, keep_renewing, NULL)) {
+    if (!started && net_start_thread(&thread, renew_for_ever, NULL)) {
         pthread_detach(thread);
         atexit(stop_renewing);
         started = true;

@@ -25,7 +25,7 @@ static bool flush(Tls *self, NetWait wait, GError **error)
 }
 
 /* After an OpenSSL call that did not complete: moves bytes so that it can be tried again, or fails. */
-static bool pump(Tls *self, int result, NetWait wait, GError **error)
+static bool exchange_bytes(Tls *self, int result, NetWait wait, GError **error)
 {
     int state = SSL_get_error(self->ssl, result);
     if (state == SSL_ERROR_ZERO_RETURN)
@@ -35,10 +35,14 @@ static bool pump(Tls *self, int result, NetWait wait, GError **error)
         ERR_clear_error();
         return fail(error, ERROR_LOST, "TLS failed: %s", reason ? reason : "no reason given");
     }
-    size_t got =
-        flush(self, wait, error) ? self->inner->read(self->inner, self->block, sizeof self->block, wait, error) : 0;
-    return got && (BIO_write(SSL_get_rbio(self->ssl), self->block, (int)got) > 0 ||
-                   fail(error, ERROR_FAILED, "out of memory for TLS"));
+    if (!flush(self, wait, error))
+        return false;
+    size_t got = self->inner->read(self->inner, self->block, sizeof self->block, wait, error);
+    if (!got)
+        return false;
+    if (BIO_write(SSL_get_rbio(self->ssl), self->block, (int)got) <= 0)
+        return fail(error, ERROR_FAILED, "out of memory for TLS");
+    return true;
 }
 
 static size_t tls_read(Transport *transport, void *buffer, size_t capacity, NetWait wait, GError **error)
@@ -47,7 +51,7 @@ static size_t tls_read(Transport *transport, void *buffer, size_t capacity, NetW
     size_t got;
     ERR_clear_error();
     while (!SSL_read_ex(self->ssl, buffer, capacity, &got)) {
-        if (!pump(self, 0, wait, error))
+        if (!exchange_bytes(self, 0, wait, error))
             return 0;
     }
     return got;
@@ -58,7 +62,7 @@ static bool tls_send(Transport *transport, const void *data, size_t length, NetW
     Tls *self = (Tls *)transport;
     ERR_clear_error();
     while (!SSL_write_ex(self->ssl, data, length, &(size_t){ 0 })) {
-        if (!pump(self, 0, wait, error))
+        if (!exchange_bytes(self, 0, wait, error))
             return false;
     }
     return flush(self, wait, error);
@@ -84,8 +88,9 @@ static bool prepare(Tls *self, const char *host, const TlsSettings *settings, GE
     SSL_set_verify(self->ssl, settings->any_certificate ? SSL_VERIFY_NONE : SSL_VERIFY_PEER, NULL);
     if (!g_hostname_is_ip_address(host))
         SSL_set_tlsext_host_name(self->ssl, host);
-    return settings->any_host_name || SSL_set1_host(self->ssl, host) ||
-           fail(error, ERROR_USAGE, "no certificate can be checked against the name %s", host);
+    if (!settings->any_host_name && !SSL_set1_host(self->ssl, host))
+        return fail(error, ERROR_USAGE, "no certificate can be checked against the name %s", host);
+    return true;
 }
 
 static void explain_failure(const Tls *self, const char *host, const GError *cause, GError **error)
@@ -110,7 +115,7 @@ static void explain_failure(const Tls *self, const char *host, const GError *cau
 Transport *tls_open(Transport *inner, const char *host, const TlsSettings *settings, NetWait wait, GError **error)
 {
     Tls *self = g_new0(Tls, 1);
-    self->transport = (Transport){ tls_read, tls_send, tls_free };
+    self->transport = (Transport){ .read = tls_read, .send = tls_send, .free = tls_free };
     self->inner = inner;
     g_autoptr(Transport) transport = &self->transport;
     if (!prepare(self, host, settings, error))
@@ -118,7 +123,7 @@ Transport *tls_open(Transport *inner, const char *host, const TlsSettings *setti
     g_autoptr(GError) cause = NULL;
     ERR_clear_error();
     int result;
-    while ((result = SSL_connect(self->ssl)) != 1 && pump(self, result, wait, &cause))
+    while ((result = SSL_connect(self->ssl)) != 1 && exchange_bytes(self, result, wait, &cause))
         continue;
     if (result == 1 && flush(self, wait, &cause))
         return g_steal_pointer(&transport);

@@ -9,6 +9,10 @@
 
 enum { FILE_LIMIT = 16 << 20 };
 
+/* The first bytes of Java's two kinds of key store. */
+#define JKS_MAGIC "\xFE\xED\xFE\xED"
+#define JCEKS_MAGIC "\xCE\xCE\xCE\xCE"
+
 typedef struct {
     EVP_PKEY *key;
     STACK_OF(X509) * certificates; /* the key's own comes first */
@@ -24,7 +28,6 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Bundle, bundle_clear)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(BIO, BIO_free)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(PKCS12, PKCS12_free)
 
-/* OpenSSL would prompt on the terminal for a NULL password, so none of these is given one. */
 static bool read_pem(Bundle *bundle, const char *text, const char *path, char *password, bool with_key, GError **error)
 {
     g_autoptr(BIO) input = BIO_new_mem_buf(strstr(text, "-----BEGIN"), -1);
@@ -58,16 +61,19 @@ static bool bundle_add(Bundle *bundle, const char *path, const char *password, b
     g_autoptr(GString) bytes = file_read(path, FILE_LIMIT, error);
     if (!bytes)
         return false;
-    if (g_str_has_prefix(bytes->str, "\xFE\xED\xFE\xED") || g_str_has_prefix(bytes->str, "\xCE\xCE\xCE\xCE")) {
+    if (g_str_has_prefix(bytes->str, JKS_MAGIC) || g_str_has_prefix(bytes->str, JCEKS_MAGIC)) {
         g_autofree char *quoted = g_shell_quote(path);
         return fail(error, ERROR_USAGE,
                     "%s is a Java key store; convert it with: keytool -importkeystore -srckeystore %s "
                     "-destkeystore %s.p12 -deststoretype PKCS12",
                     path, quoted, quoted);
     }
-    char *word = (char *)(password ? password : "");
-    return strstr(bytes->str, "-----BEGIN") ? read_pem(bundle, bytes->str, path, word, with_key, error)
-                                            : read_pkcs12(bundle, bytes, path, word, error);
+    /* OpenSSL would prompt on the terminal for a NULL password. */
+    if (!password)
+        password = "";
+    if (strstr(bytes->str, "-----BEGIN"))
+        return read_pem(bundle, bytes->str, path, (char *)password, with_key, error);
+    return read_pkcs12(bundle, bytes, path, password, error);
 }
 
 static bool load_trust(SSL_CTX *context, const TlsSettings *settings, GError **error)
@@ -89,10 +95,11 @@ static bool load_trust(SSL_CTX *context, const TlsSettings *settings, GError **e
 static bool load_identity(SSL_CTX *context, const TlsSettings *settings, GError **error)
 {
     g_auto(Bundle) bundle = { .certificates = sk_X509_new_null() };
-    const char *certificates = settings->certificate_file,
-               *key = settings->key_file ? settings->key_file : certificates;
-    if ((certificates && !bundle_add(&bundle, certificates, settings->key_password, false, error)) ||
-        !bundle_add(&bundle, key, settings->key_password, true, error))
+    const char *certificates = settings->certificate_file;
+    const char *key = settings->key_file ? settings->key_file : certificates;
+    if (certificates && !bundle_add(&bundle, certificates, settings->key_password, false, error))
+        return false;
+    if (!bundle_add(&bundle, key, settings->key_password, true, error))
         return false;
     X509 *own = sk_X509_shift(bundle.certificates);
     bool ok = own && bundle.key && SSL_CTX_use_cert_and_key(context, own, bundle.key, bundle.certificates, 1) == 1;
@@ -104,6 +111,9 @@ bool tls_load_files(SSL_CTX *context, const TlsSettings *settings, GError **erro
 {
     if (!settings->trust_file)
         SSL_CTX_set_default_verify_paths(context);
-    return (!settings->trust_file || load_trust(context, settings, error)) &&
-           (!(settings->key_file || settings->certificate_file) || load_identity(context, settings, error));
+    else if (!load_trust(context, settings, error))
+        return false;
+    if (!settings->key_file && !settings->certificate_file)
+        return true;
+    return load_identity(context, settings, error);
 }

@@ -6,19 +6,24 @@
 
 enum { SMALLEST_READ = 16 * 1024 };
 
+/* Anything longer counts as for ever, so that a deadline cannot overflow. */
+#define LONGEST_WAIT_SECONDS 1e9
+
 NetWait net_wait(double seconds, int wake)
 {
-    bool limited = seconds > 0 && seconds < 1e9;
-    return (NetWait){ limited ? g_get_monotonic_time() + (int64_t)(seconds * G_USEC_PER_SEC) : NET_FOREVER, wake };
+    NetWait wait = { .deadline = NET_FOREVER, .wake = wake };
+    if (seconds > 0 && seconds < LONGEST_WAIT_SECONDS)
+        wait.deadline = g_get_monotonic_time() + (int64_t)(seconds * G_USEC_PER_SEC);
+    return wait;
 }
 
 bool net_poll(int descriptor, short events, NetWait wait, GError **error)
 {
     for (;;) {
         int64_t left = MAX(wait.deadline - g_get_monotonic_time(), 0);
-        struct timespec timeout = { left / G_USEC_PER_SEC, left % G_USEC_PER_SEC * 1000 };
-        struct pollfd watched[] = { { descriptor, events }, { wait.wake, POLLIN } };
-        int ready = ppoll(watched, 2, wait.deadline == NET_FOREVER ? NULL : &timeout, NULL);
+        struct timespec timeout = { .tv_sec = left / G_USEC_PER_SEC, .tv_nsec = left % G_USEC_PER_SEC * 1000 };
+        struct pollfd watched[] = { { .fd = descriptor, .events = events }, { .fd = wait.wake, .events = POLLIN } };
+        int ready = ppoll(watched, G_N_ELEMENTS(watched), wait.deadline == NET_FOREVER ? NULL : &timeout, NULL);
         if (ready < 0 && errno != EINTR)
             return fail_errno(error, "cannot wait for the server");
         if (ready == 0)

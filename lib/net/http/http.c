@@ -1,6 +1,7 @@
+/* A client is a pool of libcurl's easy handles, each with the connections that it has kept open. A request takes a
+ * handle, runs on the caller's thread, and gives the handle back. The window limits how many are out at once. */
 #include "net/http/http.h"
 
-#include <math.h>
 #include <openssl/ssl.h>
 #include <pthread.h>
 #include <stdatomic.h>
@@ -13,9 +14,10 @@
 enum {
     BODY_LIMIT = 256 << 20,
     CONNECT_SECONDS = 10,
+    CONNECTIONS_PER_HANDLE = 3,
     FIRST_WINDOW = 32,
     SMALLEST_WINDOW = 8,
-    SLOW_SECONDS = 2,
+    SLOW_SECONDS = 2, /* without progress, after which the server counts as overloaded */
     FIRST_CONTACT_RETRIES = 2,
     FAILURES_BEFORE_WARNING = 5,
     PAUSE_STEP_MICROSECONDS = 50 * 1000,
@@ -28,7 +30,8 @@ struct HttpClient {
     int connections, retries;
     bool direct;
 
-    atomic_bool answered, warned, winding_down;
+    atomic_bool answered; /* some request has had a reply */
+    atomic_bool warned, winding_down;
     pthread_mutex_t lock; /* guards the rest */
     pthread_cond_t returned;
     X509_STORE *trust; /* shared, so that hundreds of connections need not each parse the authorities */
@@ -43,7 +46,7 @@ typedef struct {
     HttpReply *reply;
     size_t sent;
     bool headers_ended, slow;
-    curl_off_t moved;
+    curl_off_t moved; /* the bytes sent and received by `moved_at` */
     gint64 moved_at, wind_down_at;
     GError *error; /* why a callback stopped the transfer */
 } Transfer;
@@ -161,14 +164,14 @@ static size_t take_body(char *data, size_t size, size_t count, void *argument)
 }
 
 /* Called at least once a second. Returns 1 to stop the transfer. */
-static int watch(void *argument, curl_off_t to_get G_GNUC_UNUSED, curl_off_t got, curl_off_t to_put G_GNUC_UNUSED,
-                 curl_off_t put)
+static int check_progress(void *argument, curl_off_t to_get G_GNUC_UNUSED, curl_off_t got,
+                          curl_off_t to_send G_GNUC_UNUSED, curl_off_t sent)
 {
     Transfer *transfer = argument;
     gint64 now = g_get_monotonic_time();
     transfer->slow |= now - transfer->moved_at > SLOW_SECONDS * G_USEC_PER_SEC;
-    if (got + put != transfer->moved) {
-        transfer->moved = got + put;
+    if (got + sent != transfer->moved) {
+        transfer->moved = got + sent;
         transfer->moved_at = now;
     }
     if (!transfer->wind_down_at && is_winding_down(transfer->client))
@@ -203,7 +206,8 @@ static void return_handle(HttpClient *client, CURL *curl, bool overloaded)
     pthread_mutex_lock(&client->lock);
     g_queue_push_head(&client->idle, curl);
     if (overloaded) {
-        client->window -= client->window > SMALLEST_WINDOW;
+        if (client->window > SMALLEST_WINDOW)
+            client->window--;
     } else if (client->in_flight * 2 > client->window && client->window < client->connections) {
         client->window++;
         pthread_cond_signal(&client->returned);
@@ -218,7 +222,7 @@ static void set_connection(CURL *curl, HttpClient *client)
     net_curl_configure(curl, share_trust, client);
     curl_easy_setopt(curl, CURLOPT_PATH_AS_IS, 1L);
     curl_easy_setopt(curl, CURLOPT_CONNECTTIMEOUT, (long)CONNECT_SECONDS);
-    curl_easy_setopt(curl, CURLOPT_MAXCONNECTS, 3L);
+    curl_easy_setopt(curl, CURLOPT_MAXCONNECTS, (long)CONNECTIONS_PER_HANDLE);
     if (client->direct)
         curl_easy_setopt(curl, CURLOPT_PROXY, "");
 }
@@ -244,7 +248,7 @@ static void set_transfer(CURL *curl, Transfer *transfer)
     curl_easy_setopt(curl, CURLOPT_HEADERDATA, transfer);
     curl_easy_setopt(curl, CURLOPT_WRITEFUNCTION, take_body);
     curl_easy_setopt(curl, CURLOPT_WRITEDATA, transfer);
-    curl_easy_setopt(curl, CURLOPT_XFERINFOFUNCTION, watch);
+    curl_easy_setopt(curl, CURLOPT_XFERINFOFUNCTION, check_progress);
     curl_easy_setopt(curl, CURLOPT_XFERINFODATA, transfer);
     curl_easy_setopt(curl, CURLOPT_NOPROGRESS, 0L);
 }
@@ -329,7 +333,7 @@ HttpReply *http_send(HttpClient *client, const HttpRequest *request, GError **er
 
 /* ---- Trying again */
 
-/* Returns false if the client is closed, or the process interrupted, before the pause is over. */
+/* Returns false if the client is wound down, or the process interrupted, before the pause is over. */
 static bool back_off(HttpClient *client, int failures)
 {
     Backoff backoff = { .first = FIRST_PAUSE_SECONDS,
@@ -352,7 +356,8 @@ bool http_retry(HttpRetry *retry, GError **error)
         return false;
     }
     bool answered = atomic_load(&client->answered);
-    if (++retry->failures <= (answered ? client->retries : MIN(client->retries, FIRST_CONTACT_RETRIES))) {
+    int allowed = answered ? client->retries : MIN(client->retries, FIRST_CONTACT_RETRIES);
+    if (++retry->failures <= allowed) {
         if (retry->failures == FAILURES_BEFORE_WARNING && !atomic_exchange(&client->warned, true))
             log_warning("a request keeps failing, and is being tried again: %s", fault->message);
         else
@@ -360,8 +365,9 @@ bool http_retry(HttpRetry *retry, GError **error)
         if (back_off(client, retry->failures))
             return true;
     }
-    return interrupt_check(error) &&
-           fail(error, answered ? (ErrorCode)fault->code : ERROR_CONNECT, "%s (%d %s); check that the server is up %s",
+    if (!interrupt_check(error))
+        return false;
+    return fail(error, answered ? (ErrorCode)fault->code : ERROR_CONNECT, "%s (%d %s); check that the server is up %s",
                 fault->message, retry->failures, retry->failures == 1 ? "try" : "tries",
                 answered ? "and run the command again" : "and that its address is right");
 }
