@@ -27,7 +27,7 @@ static const Option rows[] = {
       .help = "A script to run; - is standard input" },
     { .name = "database", AT(database), .placeholder = "NAME", .help = "The database to start in" },
     { .name = "hivevar", .type = OPTION_PAIRS, AT(variables), .help = "What ${KEY} and ${hivevar:KEY} stand for" },
-    { .name = "output", .type = OPTION_CHOICE, AT(format), .choices = print_format_names, .fallback = "table",
+    { .name = "output", .type = OPTION_CHOICE, AT(format), .choice_name = shell_format_name, .fallback = "table",
       .help = "How rows are printed" },
     { .name = "header", .type = OPTION_FLAG, AT(header), .fallback = "true", .help = "Print no column names" },
     { .name = "force", .type = OPTION_FLAG, AT(force), .help = "Go on after a statement fails" },
@@ -41,7 +41,7 @@ typedef struct {
     const char *origin;
     char *text;       /* until it is parsed */
     GPtrArray *steps; /* from then on */
-} Script;
+} InputScript;
 
 static void check_sql(const Invocation *invocation)
 {
@@ -49,13 +49,14 @@ static void check_sql(const Invocation *invocation)
     if (options->texts->len && options->files->len)
         options_complain(invocation->options, &options->files,
                          "cannot be combined with -e; write -e 'source FILE;' in its place");
-    if (invocation->json && options_given(invocation->options, &options->format) && options->format != PRINT_JSON)
+    bool is_json = g_str_equal(shell_format_name(options->format), "json");
+    if (invocation->json && options_given(invocation->options, &options->format) && !is_json)
         options_complain(invocation->options, &options->format, "cannot be combined with --json");
 }
 
 static void clear_script(void *pointer)
 {
-    Script *script = pointer;
+    InputScript *script = pointer;
     g_free(script->text);
     g_clear_pointer(&script->steps, g_ptr_array_unref);
 }
@@ -63,19 +64,19 @@ static void clear_script(void *pointer)
 static bool add_file(GArray *scripts, const char *path, GError **error)
 {
     bool piped = g_str_equal(path, "-");
-    Script script = { .origin = piped ? "standard input" : path,
-                      .text = file_read_text(piped ? "/dev/stdin" : path, SHELL_MAX_SCRIPT_BYTES, error) };
+    InputScript script = { .origin = piped ? "standard input" : path,
+                           .text = file_read_text(piped ? "/dev/stdin" : path, SHELL_MAX_SCRIPT_BYTES, error) };
     g_array_append_val(scripts, script);
     return script.text != NULL;
 }
 
-/* None means a prompt. */
+/* Returns an array of InputScript, which is empty when the user is to get a prompt. */
 static GArray *read_scripts(const SqlOptions *options, GError **error)
 {
-    g_autoptr(GArray) scripts = g_array_new(false, false, sizeof(Script));
+    g_autoptr(GArray) scripts = g_array_new(false, false, sizeof(InputScript));
     g_array_set_clear_func(scripts, clear_script);
     for (unsigned i = 0; i < options->texts->len; i++) {
-        Script script = { .origin = "-e", .text = g_strdup(options->texts->pdata[i]) };
+        InputScript script = { .origin = "-e", .text = g_strdup(options->texts->pdata[i]) };
         g_array_append_val(scripts, script);
     }
     for (unsigned i = 0; i < options->files->len; i++) {
@@ -101,7 +102,7 @@ static GHashTable *list_variables(const SqlOptions *options)
 static bool parse_scripts(GArray *scripts, const SqlSyntax *syntax, GHashTable *variables, GError **error)
 {
     for (unsigned i = 0; i < scripts->len; i++) {
-        Script *script = &g_array_index(scripts, Script, i);
+        InputScript *script = &g_array_index(scripts, InputScript, i);
         g_autofree char *text = g_steal_pointer(&script->text);
         script->steps = script_parse(text, script->origin, syntax, SHELL_MAX_SCRIPT_BYTES, variables, error);
         if (!script->steps)
@@ -137,22 +138,24 @@ static bool run_session(const Invocation *invocation, GArray *scripts, GHashTabl
         return false;
 
     g_autoptr(CharGuard) char_guard = char_guard_new(connection);
+    const char *format = invocation->json ? "json" : shell_format_name(options->format);
     Shell shell = {
         .connection = connection,
         .char_guard = char_guard,
         .variables = variables,
-        .print = { invocation->json ? PRINT_JSON : (PrintFormat)options->format, options->header, STDOUT_FILENO },
+        .print = { .format = shell_format_find(format), .header = options->header, .descriptor = STDOUT_FILENO },
         .fixed_format = invocation->json,
         .keep_going = options->force,
     };
     if (scripts->len == 0)
         return shell_prompt(&shell, error);
     for (unsigned i = 0; i < scripts->len; i++) {
-        if (!shell_run(&shell, g_array_index(scripts, Script, i).steps, error))
+        if (!shell_run(&shell, g_array_index(scripts, InputScript, i).steps, error))
             return false;
     }
-    return shell.failures == 0 ||
-           fail(error, ERROR_FAILED, "%u statement%s failed", shell.failures, shell.failures == 1 ? "" : "s");
+    if (shell.failures > 0)
+        return fail(error, ERROR_FAILED, "%u statement%s failed", shell.failures, shell.failures == 1 ? "" : "s");
+    return true;
 }
 
 static bool run_sql(const Invocation *invocation, GError **error)
@@ -166,7 +169,8 @@ static bool run_sql(const Invocation *invocation, GError **error)
     if (!connection_has_any_driver(invocation) && !parse_scripts(scripts, &sql_syntax_hive, variables, error))
         return false;
     interrupt_catch();
-    /* A closed pipe ends the process as usual, but only once the session is closed: over HTTP it would outlive us. */
+    /* A closed pipe ends the process as usual, but only after the session is closed, since a session over HTTP would
+     * outlive the process. */
     sigset_t broken_pipe, before;
     sigemptyset(&broken_pipe);
     sigaddset(&broken_pipe, SIGPIPE);

@@ -13,17 +13,6 @@ static GArray *read_keys(const char *connection_string)
     return pairs;
 }
 
-char *endpoint_url_label(const HiveUrl *url)
-{
-    GString *label = g_string_new("jdbc:hive2://");
-    for (guint i = 0; i < url->addresses->len; i++) {
-        const HiveAddress *address = &g_array_index(url->addresses, HiveAddress, i);
-        g_autofree char *name = hive_address_format(address->host, address->port);
-        g_string_append_printf(label, "%s%s", i ? "," : "", name);
-    }
-    return g_string_free(label, false);
-}
-
 char *endpoint_string_label(const char *connection_string)
 {
     static const char *const keys[] = { "DSN", "Driver", "Host", "Server", "Servername", "Port", "Database" };
@@ -33,7 +22,7 @@ char *endpoint_string_label(const char *connection_string)
         odbc_append_attribute(label, keys[i], odbc_keys_get(pairs, keys[i]));
     const char *text = odbc_keys_get(pairs, "URL");
     g_autoptr(HiveUrl) url = text ? hive_url_parse(text, NULL) : NULL;
-    g_autofree char *addresses = url ? endpoint_url_label(url) : NULL;
+    g_autofree char *addresses = url ? hive_url_format_addresses(url) : NULL;
     odbc_append_attribute(label, "URL", addresses);
     if (label->len)
         g_string_truncate(label, label->len - 1); /* the last semicolon */

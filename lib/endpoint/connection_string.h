@@ -3,9 +3,6 @@
 
 #include "hive/url/url.h"
 
-/* Names a server by its addresses alone. The rest of a URL says little, and may hold a secret. */
-char *endpoint_url_label(const HiveUrl *url);
-
 /* Names a server by the few keys that are known to hold no secret. */
 char *endpoint_string_label(const char *connection_string);
 

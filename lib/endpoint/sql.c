@@ -59,7 +59,7 @@ static bool use_url(Builder *builder, const char *text, GError **error)
     g_autofree char *driver = given_driver ? g_strdup(given_driver) : odbc_find_own_driver(error);
     if (!driver)
         return false;
-    builder->target->label = endpoint_url_label(url);
+    builder->target->label = hive_url_format_addresses(url);
     odbc_append_attribute(builder->string, "Driver", driver);
     odbc_append_attribute(builder->string, "URL", text);
     return true;

@@ -5,42 +5,39 @@
 #include "odbc/client/plain.h"
 #include "shell/printer.h"
 
-typedef struct Layout Layout;
-
-struct Printer {
-    PrintSettings settings;
-    const Layout *layout;
+struct ShellPrinter {
+    ShellPrintSettings settings;
     const OdbcColumn *columns;
     size_t width;
     uint64_t rows; /* added so far */
     GString *out;  /* not yet written */
-    void *state;   /* the layout's */
+    void *state;   /* the format's own */
 };
 
-/* Each call appends to `out`. Only `begin` and `add` are required. */
-struct Layout {
+/* Each call appends to the printer's `out`. `end` and `free_state` may be NULL. printer.c lists the formats. */
+struct ShellFormat {
+    const char *name; /* for --output */
     /* `names` is a row of the columns' names. */
-    void (*begin)(Printer *printer, const OdbcValue *names);
-    void (*add)(Printer *printer, const OdbcValue *row);
-    void (*end)(Printer *printer);
+    void (*begin)(ShellPrinter *printer, const OdbcValue *names);
+    void (*add)(ShellPrinter *printer, const OdbcValue *row);
+    void (*end)(ShellPrinter *printer);
     GDestroyNotify free_state;
 };
 
-extern const Layout layout_table, layout_csv, layout_tsv, layout_json;
-
-/* A string literal as a value. */
-#define LAYOUT_WORD(word) ((OdbcValue){ word "\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0", sizeof(word) - 1 })
+/* A string literal as a value, padded so that ODBC_READABLE_BYTES can be read past its end. */
+#define SHELL_LITERAL(word) ((OdbcValue){ word "\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0", sizeof(word) - 1 })
 
 /* A value that is not NULL, as users know it from Hive: ODBC spells booleans 1 and 0. */
-static inline OdbcValue layout_spell(OdbcValue value, OdbcKind kind)
+static inline OdbcValue shell_value_spell(OdbcValue value, OdbcKind kind)
 {
     if (G_LIKELY(kind != VALUE_BOOLEAN))
         return value;
-    return *value.text == '0' ? LAYOUT_WORD("false") : LAYOUT_WORD("true");
+    return *value.text == '0' ? SHELL_LITERAL("false") : SHELL_LITERAL("true");
 }
 
-/* Most values are short, and one move is faster than a call. */
-static inline uint8_t *layout_put(uint8_t *at, OdbcValue value)
+/* Copies a value and returns its end. Most are short, and one wide move is faster than a call, so this may overwrite
+ * ODBC_READABLE_BYTES at `at`. */
+static inline uint8_t *shell_value_copy_unchecked(uint8_t *at, OdbcValue value)
 {
     if (value.length > ODBC_READABLE_BYTES)
         return bytes_put(at, value.text, value.length);

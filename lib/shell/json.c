@@ -1,5 +1,5 @@
 /* An array of objects, one a line. Numbers keep the server's digits, which a double would round. */
-#include "shell/layout.h"
+#include "shell/format.h"
 
 /* The most that one byte can become, as in \u001f. */
 enum { ESCAPE_BYTES = 6 };
@@ -10,7 +10,7 @@ typedef struct {
 } Keys;
 
 /* Writes what starts at a byte that is not plain, and moves `text` past it. */
-static uint8_t *put_special(uint8_t *at, const char **text)
+static uint8_t *write_special(uint8_t *at, const char **text)
 {
     const char *start = *text;
     uint8_t byte = (uint8_t) * (*text)++;
@@ -29,10 +29,10 @@ static uint8_t *put_special(uint8_t *at, const char **text)
     return bytes_put(at, start, (size_t)(valid_end - start));
 }
 
-static inline uint8_t *put_string(uint8_t *at, OdbcValue value)
+static inline uint8_t *write_string(uint8_t *at, OdbcValue value)
 {
     *at++ = '"';
-    for (const char *text = value.text;; at = put_special(at, &text)) {
+    for (const char *text = value.text;; at = write_special(at, &text)) {
         size_t plain = odbc_copy_plain(at, text, '"', '\\', true);
         at += plain;
         if ((text += plain) == value.text + value.length)
@@ -40,18 +40,18 @@ static inline uint8_t *put_string(uint8_t *at, OdbcValue value)
     }
 }
 
-/* Not so are NaN, Infinity, and the ".5" of some drivers. */
+/* JSON has no NaN or Infinity, nor the ".5" that some drivers give. A number starts and ends with a digit. */
 static bool is_json_number(OdbcValue value)
 {
     return (unsigned)(value.text[*value.text == '-'] - '0') <= 9 && (unsigned)(value.text[value.length - 1] - '0') <= 9;
 }
 
-static uint8_t *put_value(uint8_t *at, OdbcValue value, OdbcKind kind)
+static uint8_t *write_value(uint8_t *at, OdbcValue value, OdbcKind kind)
 {
     if (!value.text)
         return bytes_put(at, "null", 4);
     bool is_bare = kind != VALUE_TEXT && (kind == VALUE_BOOLEAN || is_json_number(value));
-    return is_bare ? layout_put(at, layout_spell(value, kind)) : put_string(at, value);
+    return is_bare ? shell_value_copy_unchecked(at, shell_value_spell(value, kind)) : write_string(at, value);
 }
 
 /* Readers drop all but one of a repeated key, so a second `id` becomes `id_2`. `copies` has the last number that each
@@ -69,7 +69,8 @@ static char *choose_key(GHashTable *copies, const char *name)
     return key;
 }
 
-static void begin(Printer *printer, const OdbcValue *names)
+/* Writes each key once, with the punctuation around it, so that a row only has to copy them. */
+static void begin(ShellPrinter *printer, const OdbcValue *names)
 {
     Keys *keys = printer->state = g_malloc(sizeof(Keys) + printer->width * sizeof(size_t));
     keys->text = g_string_new(NULL);
@@ -77,7 +78,9 @@ static void begin(Printer *printer, const OdbcValue *names)
     for (size_t i = 0; i < printer->width; i++) {
         g_autofree char *key = choose_key(copies, names[i].text);
         uint8_t *start = bytes_reserve(keys->text, ESCAPE_BYTES * strlen(key));
-        uint8_t *at = put_string(layout_put(start, i ? LAYOUT_WORD(", ") : LAYOUT_WORD("\n{")), names[i]);
+        uint8_t *at =
+            write_string(shell_value_copy_unchecked(start, i ? SHELL_LITERAL(", ") : SHELL_LITERAL("\n{")), names[i]);
+        /* Any suffix, such as _2, goes over the name's closing quote. */
         at = bytes_put(at - 1, key + names[i].length, strlen(key) - names[i].length);
         at = bytes_put(at, "\": ", 3);
         keys->lengths[i] = (size_t)(at - start);
@@ -86,7 +89,7 @@ static void begin(Printer *printer, const OdbcValue *names)
     bytes_append(printer->out, "[", 1);
 }
 
-static void add(Printer *printer, const OdbcValue *row)
+static void add(ShellPrinter *printer, const OdbcValue *row)
 {
     const Keys *keys = printer->state;
     const OdbcColumn *columns = printer->columns;
@@ -101,12 +104,12 @@ static void add(Printer *printer, const OdbcValue *row)
         size_t length = keys->lengths[i];
         for (size_t done = 0; done < length; done += 32)
             memcpy(at + done, key + done, 32);
-        at = put_value(at + length, row[i], columns[i].kind);
+        at = write_value(at + length, row[i], columns[i].kind);
     }
     bytes_commit(printer->out, bytes_put(at, "}", 1));
 }
 
-static void end(Printer *printer)
+static void end(ShellPrinter *printer)
 {
     g_string_append(printer->out, printer->rows ? "\n]\n" : "]\n");
 }
@@ -117,4 +120,6 @@ static void free_keys(void *keys)
     g_free(keys);
 }
 
-const Layout layout_json = { .begin = begin, .add = add, .end = end, .free_state = free_keys };
+const ShellFormat shell_format_json = {
+    .name = "json", .begin = begin, .add = add, .end = end, .free_state = free_keys
+};

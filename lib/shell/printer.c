@@ -5,14 +5,32 @@
 #include "base/interrupt.h"
 #include "base/log.h"
 #include "net/transport.h"
-#include "shell/layout.h"
+#include "shell/format.h"
 
 enum { FLUSH_BYTES = 64 * 1024 };
 
-const char *const print_format_names[] = { "table", "csv", "tsv", "json", NULL };
-static const Layout *const layouts[] = { &layout_table, &layout_csv, &layout_tsv, &layout_json };
+#define FORMATS(X) X(table) X(csv) X(tsv) X(json)
 
-static void begin(Printer *printer)
+#define DECLARE(name) extern const ShellFormat shell_format_##name;
+#define ADDRESS(name) &shell_format_##name,
+FORMATS(DECLARE)
+static const ShellFormat *const formats[] = { FORMATS(ADDRESS) NULL };
+
+const char *shell_format_name(int index)
+{
+    return formats[index] ? formats[index]->name : NULL;
+}
+
+const ShellFormat *shell_format_find(const char *name)
+{
+    const ShellFormat *const *format = formats;
+    while (*format && !g_str_equal((*format)->name, name))
+        format++;
+    return *format;
+}
+
+/* Hands the format the columns' names as a row. Like any values, they must be readable past their ends. */
+static void begin(ShellPrinter *printer)
 {
     g_autoptr(GPtrArray) copies = g_ptr_array_new_with_free_func(g_free);
     g_autofree OdbcValue *names = g_new(OdbcValue, printer->width);
@@ -21,34 +39,30 @@ static void begin(Printer *printer)
         g_ptr_array_add(copies, memcpy(g_malloc0(length + ODBC_READABLE_BYTES), printer->columns[i].name, length));
         names[i] = (OdbcValue){ copies->pdata[i], length };
     }
-    printer->layout->begin(printer, names);
+    printer->settings.format->begin(printer, names);
 }
 
-Printer *printer_new(const PrintSettings *settings, const OdbcColumn *columns, size_t width)
+ShellPrinter *shell_printer_new(const ShellPrintSettings *settings, const OdbcColumn *columns, size_t width)
 {
-    Printer *printer = g_new(Printer, 1);
-    *printer = (Printer){ .settings = *settings,
-                          .layout = layouts[settings->format],
-                          .columns = columns,
-                          .width = width,
-                          .out = g_string_new(NULL) };
+    ShellPrinter *printer = g_new(ShellPrinter, 1);
+    *printer = (ShellPrinter){ .settings = *settings, .columns = columns, .width = width, .out = g_string_new(NULL) };
     begin(printer);
     return printer;
 }
 
-void printer_free(Printer *printer)
+void shell_printer_free(ShellPrinter *printer)
 {
     if (!printer)
         return;
-    if (printer->layout->free_state)
-        printer->layout->free_state(printer->state);
+    if (printer->settings.format->free_state)
+        printer->settings.format->free_state(printer->state);
     g_string_free(printer->out, true);
     g_free(printer);
 }
 
-/* Ctrl-C must also end the wait for a reader that has stopped, such as a pager. It cuts short a write that has begun.
- */
-static bool flush(Printer *printer, GError **error)
+/* It polls before each write, so that Ctrl-C also ends the wait for a reader that has stopped, such as a pager. The
+ * signal itself interrupts a write that has begun. */
+static bool flush(ShellPrinter *printer, GError **error)
 {
     log_progress_clear();
     GString *out = printer->out;
@@ -64,16 +78,16 @@ static bool flush(Printer *printer, GError **error)
     return true;
 }
 
-bool printer_add(Printer *printer, const OdbcValue *row, GError **error)
+bool shell_printer_add(ShellPrinter *printer, const OdbcValue *row, GError **error)
 {
-    printer->layout->add(printer, row);
+    printer->settings.format->add(printer, row);
     printer->rows++;
     return printer->out->len < FLUSH_BYTES || flush(printer, error);
 }
 
-bool printer_finish(Printer *printer, GError **error)
+bool shell_printer_finish(ShellPrinter *printer, GError **error)
 {
-    if (printer->layout->end)
-        printer->layout->end(printer);
+    if (printer->settings.format->end)
+        printer->settings.format->end(printer);
     return flush(printer, error);
 }

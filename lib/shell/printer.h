@@ -1,32 +1,35 @@
-/* Prints one result's rows as they come, in memory that does not grow with their number. docs/sql.md has the formats.
- */
+/* Prints one result's rows as they come, in memory that does not grow with their number. The formats are described in
+ * docs/sql.md. */
 #pragma once
 
 #include "odbc/client/odbcclient.h"
 
-typedef enum { PRINT_TABLE, PRINT_CSV, PRINT_TSV, PRINT_JSON } PrintFormat;
+typedef struct ShellFormat ShellFormat;
 
-/* Indexed by PrintFormat; ends in NULL. */
-extern const char *const print_format_names[];
+/* The name of each output format in turn, and NULL after the last. */
+const char *shell_format_name(int index);
+
+/* NULL when no format has that name. */
+const ShellFormat *shell_format_find(const char *name);
 
 /* How CSV and TSV spell NULL: each in its own way, as nothing, or as the word NULL. */
-typedef enum { PRINT_NULL_USUAL, PRINT_NULL_EMPTY, PRINT_NULL_WORD } PrintNull;
+typedef enum { SHELL_NULL_USUAL, SHELL_NULL_EMPTY, SHELL_NULL_WORD } ShellNullStyle;
 
 typedef struct {
-    PrintFormat format;
+    const ShellFormat *format;
     bool header;
     int descriptor;
-    PrintNull null;
-} PrintSettings;
+    ShellNullStyle null;
+} ShellPrintSettings;
 
-typedef struct Printer Printer;
+typedef struct ShellPrinter ShellPrinter;
 
 /* There is at least one column. The columns must outlive the printer. */
-Printer *printer_new(const PrintSettings *settings, const OdbcColumn *columns, size_t width);
-void printer_free(Printer *printer);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Printer, printer_free)
+ShellPrinter *shell_printer_new(const ShellPrintSettings *settings, const OdbcColumn *columns, size_t width);
+void shell_printer_free(ShellPrinter *printer);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(ShellPrinter, shell_printer_free)
 
-MUST_CHECK bool printer_add(Printer *printer, const OdbcValue *row, GError **error);
+MUST_CHECK bool shell_printer_add(ShellPrinter *printer, const OdbcValue *row, GError **error);
 
 /* Writes what is still held back. */
-MUST_CHECK bool printer_finish(Printer *printer, GError **error);
+MUST_CHECK bool shell_printer_finish(ShellPrinter *printer, GError **error);

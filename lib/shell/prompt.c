@@ -12,7 +12,7 @@
 #include "base/secret.h"
 #include "shell/shell.h"
 
-enum { HISTORY_ENTRIES = 1000 };
+enum { HISTORY_ENTRIES = 1000, REPLACEMENT_CHARACTER = 0xFFFD };
 
 typedef struct {
     EditLine *editor;
@@ -37,12 +37,13 @@ static char *prompt_text(EditLine *editor)
 /* Fails at the end of the input, and after any Ctrl-C since the last interrupt_reset. */
 static bool read_byte(char *byte)
 {
-    /* Each of libedit's handlers removes itself when it has run. */
+    /* Each of libedit's signal handlers removes itself when it has run, so they are put back after every signal. */
     static const int signals[] = { SIGTSTP, SIGCONT, SIGWINCH };
     struct sigaction handlers[G_N_ELEMENTS(signals)];
     for (size_t i = 0; i < G_N_ELEMENTS(signals); i++)
         sigaction(signals[i], NULL, &handlers[i]);
-    struct pollfd events[] = { { STDIN_FILENO, POLLIN }, { interrupt_descriptor(), POLLIN } };
+    struct pollfd events[] = { { .fd = STDIN_FILENO, .events = POLLIN },
+                               { .fd = interrupt_descriptor(), .events = POLLIN } };
     while (poll(events, G_N_ELEMENTS(events), -1) < 0 && errno == EINTR && !interrupt_requested()) {
         for (size_t i = 0; i < G_N_ELEMENTS(signals); i++)
             sigaction(signals[i], &handlers[i], NULL);
@@ -53,7 +54,7 @@ static bool read_byte(char *byte)
 /* libedit's own reader misses a Ctrl-C that comes just before it, and drops bytes that are not text without a sign. */
 static int read_key(G_GNUC_UNUSED EditLine *editor, wchar_t *key)
 {
-    const gunichar partial = (gunichar)-2;
+    const gunichar partial = (gunichar)-2; /* what GLib returns for an incomplete character */
     gunichar character = partial;
     char bytes[6];
     for (size_t length = 0; character == partial && length < sizeof bytes; length++) {
@@ -63,7 +64,7 @@ static int read_key(G_GNUC_UNUSED EditLine *editor, wchar_t *key)
         }
         character = *bytes ? g_utf8_get_char_validated(bytes, (gssize)length + 1) : 0;
     }
-    *key = g_unichar_validate(character) ? (wchar_t)character : 0xFFFD;
+    *key = g_unichar_validate(character) ? (wchar_t)character : REPLACEMENT_CHARACTER;
     return 1;
 }
 
@@ -116,7 +117,7 @@ static void save_entry(const char *path, const char *entry)
     close(descriptor);
 }
 
-static void remember(Prompt *prompt, const char *entry)
+static void add_to_history(Prompt *prompt, const char *entry)
 {
     history(prompt->history, &(HistEvent){ 0 }, H_ENTER, entry);
     if (!secret_in_text(entry))
@@ -146,7 +147,7 @@ static bool run_pending(Prompt *prompt, Shell *shell, GError **error)
     g_autofree char *entry = g_strstrip(g_strdup(prompt->pending->str));
     g_string_truncate(prompt->pending, 0);
     if (*entry)
-        remember(prompt, entry);
+        add_to_history(prompt, entry);
     g_autoptr(GError) failure = NULL;
     g_autoptr(GPtrArray) steps =
         script_parse(entry, NULL, prompt->syntax, SHELL_MAX_SCRIPT_BYTES, shell->variables, &failure);
@@ -162,7 +163,7 @@ static bool run_pending(Prompt *prompt, Shell *shell, GError **error)
 
 bool shell_prompt(Shell *shell, GError **error)
 {
-    /* Here Ctrl-C abandons one statement, which is not what SIGTERM asks for. */
+    /* At the prompt an interrupt abandons only one statement, but SIGTERM must end the process. */
     signal(SIGTERM, SIG_DFL);
     g_auto(Prompt) prompt = { .syntax = odbc_engine(shell->connection)->syntax };
     prompt_open(&prompt);
@@ -178,10 +179,11 @@ bool shell_prompt(Shell *shell, GError **error)
             fputc('\n', stderr);
             g_string_truncate(prompt.pending, 0);
             shell->ended = !interrupt_requested();
-        } else if (script_is_complete(g_string_append(prompt.pending, line)->str, prompt.syntax) &&
-                   !run_pending(&prompt, shell, error)) {
-            return false;
+            continue;
         }
+        g_string_append(prompt.pending, line);
+        if (script_is_complete(prompt.pending->str, prompt.syntax) && !run_pending(&prompt, shell, error))
+            return false;
     }
     return true;
 }

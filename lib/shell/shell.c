@@ -17,22 +17,24 @@ static void show_progress(const DriverProgress *progress, void *timer)
         log_progress("Running: %.0f s", seconds);
 }
 
-/* A script that has lost its output must not go on, whatever `keep_going` says. */
+/* Returns `written`. A script that has lost its output must not go on, even with --force. */
 static bool note_output(Shell *shell, bool written)
 {
-    shell->keep_going &= written;
+    if (!written)
+        shell->keep_going = false;
     return written;
 }
 
 static bool print_rows(Shell *shell, OdbcResult *result, uint64_t *count, GError **error)
 {
-    g_autoptr(Printer) printer = printer_new(&shell->print, odbc_result_columns(result), odbc_result_width(result));
+    g_autoptr(ShellPrinter) printer =
+        shell_printer_new(&shell->print, odbc_result_columns(result), odbc_result_width(result));
     bool rows_are_seen = isatty(shell->print.descriptor);
     const OdbcValue *row;
     while (odbc_result_next(result, &row, error)) {
         if (!row)
-            return note_output(shell, printer_finish(printer, error));
-        if (!note_output(shell, printer_add(printer, row, error)))
+            return note_output(shell, shell_printer_finish(printer, error));
+        if (!note_output(shell, shell_printer_add(printer, row, error)))
             return false;
         if (++*count % PROGRESS_ROWS == 0 && !rows_are_seen)
             log_progress("Fetching: %" G_GUINT64_FORMAT " rows", *count);
@@ -42,7 +44,8 @@ static bool print_rows(Shell *shell, OdbcResult *result, uint64_t *count, GError
     return false;
 }
 
-/* Otherwise Spark would overwrite the folder '/data/' when it is told to overwrite '/data/${day}'. */
+/* An engine that drops an undefined variable would overwrite the folder '/data/' when it is told to overwrite
+ * '/data/${day}'. */
 static bool check_variables(OdbcConnection *connection, const char *sql, GError **error)
 {
     g_autofree char *name = NULL;
@@ -59,27 +62,20 @@ static bool run_statement(Shell *shell, const char *sql, GError **error)
     if (!check_variables(shell->connection, sql, error) || !char_guard_prepare(shell->char_guard, sql, error))
         return false;
     g_autoptr(GTimer) timer = g_timer_new();
-    odbc_watch_progress(shell->connection, (DriverWatcher){ show_progress, timer });
+    odbc_watch_progress(shell->connection, (DriverWatcher){ .report = show_progress, .context = timer });
     g_autoptr(OdbcResult) result = odbc_query(shell->connection, sql, error);
     odbc_watch_progress(shell->connection, (DriverWatcher){ 0 });
     if (!result)
         return false;
-    uint64_t count = 0;
-    if (odbc_result_width(result) == 0)
+    if (odbc_result_width(result) == 0) {
         log_info("Done in %.2f s", g_timer_elapsed(timer, NULL));
-    else if (print_rows(shell, result, &count, error))
-        log_info("%" G_GUINT64_FORMAT " row%s in %.2f s", count, count == 1 ? "" : "s", g_timer_elapsed(timer, NULL));
-    else
-        return false;
-    return true;
-}
-
-static void set_format(Shell *shell, const char *name)
-{
-    for (int i = 0; print_format_names[i] && !shell->fixed_format; i++) {
-        if (g_str_equal(print_format_names[i], name))
-            shell->print.format = (PrintFormat)i;
+        return true;
     }
+    uint64_t count = 0;
+    if (!print_rows(shell, result, &count, error))
+        return false;
+    log_info("%" G_GUINT64_FORMAT " row%s in %.2f s", count, count == 1 ? "" : "s", g_timer_elapsed(timer, NULL));
+    return true;
 }
 
 static bool run_step(Shell *shell, const ScriptStep *step, GError **error)
@@ -91,13 +87,14 @@ static bool run_step(Shell *shell, const ScriptStep *step, GError **error)
         shell->ended = true;
         break;
     case STEP_SET_FORMAT:
-        set_format(shell, step->text);
+        if (!shell->fixed_format)
+            shell->print.format = shell_format_find(step->text);
         break;
     case STEP_SET_HEADER:
         shell->print.header = g_str_equal(step->text, "true");
         break;
     case STEP_SET_NULL:
-        shell->print.null = g_str_equal(step->text, "true") ? PRINT_NULL_EMPTY : PRINT_NULL_WORD;
+        shell->print.null = g_str_equal(step->text, "true") ? SHELL_NULL_EMPTY : SHELL_NULL_WORD;
         break;
     case STEP_SET_FORCE:
         shell->keep_going = g_str_equal(step->text, "true");

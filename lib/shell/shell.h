@@ -11,7 +11,7 @@ typedef struct {
     OdbcConnection *connection;
     CharGuard *char_guard;
     GHashTable *variables; /* for script_parse, at the prompt */
-    PrintSettings print;
+    ShellPrintSettings print;
     bool fixed_format; /* !set cannot change it */
     bool keep_going;   /* log a statement that the server refuses, count it in `failures`, and run the next */
     unsigned failures;

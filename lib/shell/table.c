@@ -1,5 +1,5 @@
 /* Aligned columns, for people. Rows are held back a page at a time, and columns widen from one page to the next. */
-#include "shell/layout.h"
+#include "shell/format.h"
 
 enum {
     PAGE_ROWS = 1000,
@@ -23,7 +23,7 @@ typedef struct {
 
 /* Writes a character that is not plain ASCII, moves `text` past it, and adds to the width. Control characters are spelt
  * out, so that data cannot steer the terminal. */
-static uint8_t *put_special(uint8_t *at, const char **text, size_t *width)
+static uint8_t *write_special(uint8_t *at, const char **text, size_t *width)
 {
     gunichar character = g_utf8_get_char_validated(*text, -1);
     uint8_t byte = (uint8_t) * *text;
@@ -41,11 +41,11 @@ static uint8_t *put_special(uint8_t *at, const char **text, size_t *width)
     return at + length;
 }
 
-__attribute__((noinline)) static Cell put_visible(uint8_t *start, OdbcValue value)
+__attribute__((noinline)) static Cell write_visible(uint8_t *start, OdbcValue value)
 {
     uint8_t *at = start;
     size_t width = 0;
-    for (const char *text = value.text;; at = put_special(at, &text, &width)) {
+    for (const char *text = value.text;; at = write_special(at, &text, &width)) {
         size_t plain = odbc_copy_plain(at, text, DELETE, DELETE, true);
         at += plain;
         width += plain;
@@ -54,7 +54,8 @@ __attribute__((noinline)) static Cell put_visible(uint8_t *start, OdbcValue valu
     }
 }
 
-static void hold(Printer *printer, const OdbcValue *row, bool is_header)
+/* Adds a row to the page, as it will be shown but without padding, and widens the columns to fit it. */
+static void add_to_page(ShellPrinter *printer, const OdbcValue *row, bool is_header)
 {
     Page *page = printer->state;
     const OdbcColumn *columns = printer->columns;
@@ -64,11 +65,11 @@ static void hold(Printer *printer, const OdbcValue *row, bool is_header)
     uint8_t *at = bytes_reserve(page->text, bytes);
     Cell *cells = (Cell *)bytes_reserve(page->cells, width * sizeof(Cell));
     for (size_t i = 0; i < width; i++) {
-        OdbcValue value = !row[i].text ? LAYOUT_WORD("NULL")
+        OdbcValue value = !row[i].text ? SHELL_LITERAL("NULL")
                           : is_header  ? row[i]
-                                       : layout_spell(row[i], columns[i].kind);
+                                       : shell_value_spell(row[i], columns[i].kind);
         bool is_plain = odbc_copy_plain(at, value.text, DELETE, DELETE, true) == value.length;
-        Cell cell = cells[i] = is_plain ? (Cell){ value.length, value.length } : put_visible(at, value);
+        Cell cell = cells[i] = is_plain ? (Cell){ value.length, value.length } : write_visible(at, value);
         page->widths[i] = MAX(page->widths[i], MIN(cell.width, MAX_PADDED_WIDTH));
         at += cell.length;
     }
@@ -76,7 +77,8 @@ static void hold(Printer *printer, const OdbcValue *row, bool is_header)
     bytes_commit(page->cells, (uint8_t *)(cells + width));
 }
 
-static inline uint8_t *put_repeated(uint8_t *at, char character, size_t count)
+/* Writes in steps of a fixed size, and so past the end that it returns. */
+static inline uint8_t *write_repeated(uint8_t *at, char character, size_t count)
 {
     enum { STEP = 16 };
     memset(at, character, STEP);
@@ -85,15 +87,15 @@ static inline uint8_t *put_repeated(uint8_t *at, char character, size_t count)
     return at + count;
 }
 
-static uint8_t *put_rule(uint8_t *at, const Page *page, size_t width)
+static uint8_t *write_rule(uint8_t *at, const Page *page, size_t width)
 {
     for (size_t i = 0; i < width; i++)
-        at = bytes_put(put_repeated(at, '-', page->widths[i]), "-+-", 3);
+        at = bytes_put(write_repeated(at, '-', page->widths[i]), "-+-", 3);
     return bytes_put(at - 3, "\n", 1);
 }
 
 /* Moves `text` past the row. */
-static uint8_t *put_row(uint8_t *at, const Printer *printer, const Cell *cells, const char **text)
+static uint8_t *write_row(uint8_t *at, const ShellPrinter *printer, const Cell *cells, const char **text)
 {
     const Page *page = printer->state;
     const OdbcColumn *columns = printer->columns;
@@ -103,15 +105,16 @@ static uint8_t *put_row(uint8_t *at, const Printer *printer, const Cell *cells, 
         Cell cell = cells[i];
         size_t padding = MAX(page->widths[i], cell.width) - cell.width;
         bool to_left = columns[i].kind == VALUE_TEXT || columns[i].kind == VALUE_BOOLEAN;
-        end = layout_put(to_left ? at : put_repeated(at, ' ', padding), (OdbcValue){ from, cell.length });
-        at = bytes_put(to_left ? put_repeated(end, ' ', padding) : end, " | ", 4) - 1;
+        end = shell_value_copy_unchecked(to_left ? at : write_repeated(at, ' ', padding),
+                                         (OdbcValue){ from, cell.length });
+        at = bytes_put(to_left ? write_repeated(end, ' ', padding) : end, " | ", 4) - 1;
         from += cell.length;
     }
     *text = from;
     return bytes_put(end, "\n", 1);
 }
 
-static void print_page(Printer *printer)
+static void print_page(ShellPrinter *printer)
 {
     Page *page = printer->state;
     size_t width = printer->width, rows = page->cells->len / sizeof(Cell) / width, frame = 0;
@@ -120,29 +123,29 @@ static void print_page(Printer *printer)
     uint8_t *at = bytes_reserve(printer->out, page->text->len + (rows + 1) * frame);
     const char *text = page->text->str;
     for (size_t row = 0; row < rows; row++) {
-        at = put_row(at, printer, (const Cell *)page->cells->str + row * width, &text);
+        at = write_row(at, printer, (const Cell *)page->cells->str + row * width, &text);
         if (row == 0 && page->starts_with_header)
-            at = put_rule(at, page, width);
+            at = write_rule(at, page, width);
     }
     bytes_commit(printer->out, at);
     page->starts_with_header = false;
     page->text->len = page->cells->len = 0;
 }
 
-static void begin(Printer *printer, const OdbcValue *names)
+static void begin(ShellPrinter *printer, const OdbcValue *names)
 {
     Page *page = printer->state = g_malloc0(sizeof(Page) + printer->width * sizeof(size_t));
     page->text = g_string_new(NULL);
     page->cells = g_string_new(NULL);
     page->starts_with_header = printer->settings.header;
     if (printer->settings.header)
-        hold(printer, names, true);
+        add_to_page(printer, names, true);
 }
 
-static void add(Printer *printer, const OdbcValue *row)
+static void add(ShellPrinter *printer, const OdbcValue *row)
 {
     const Page *page = printer->state;
-    hold(printer, row, false);
+    add_to_page(printer, row, false);
     if ((printer->rows + 1) % PAGE_ROWS == 0 || page->text->len + page->cells->len >= PAGE_BYTES)
         print_page(printer);
 }
@@ -155,4 +158,6 @@ static void free_page(void *state)
     g_free(page);
 }
 
-const Layout layout_table = { .begin = begin, .add = add, .end = print_page, .free_state = free_page };
+const ShellFormat shell_format_table = {
+    .name = "table", .begin = begin, .add = add, .end = print_page, .free_state = free_page
+};

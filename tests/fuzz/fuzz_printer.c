@@ -2,14 +2,15 @@
 #include "tests/fuzz/fuzz.h"
 
 #include "base/json.h"
-#include "shell/layout.h"
+#include "shell/format.h"
 
-static GString *print(PrintFormat format, const OdbcColumn *column, OdbcValue value)
+static GString *print(const char *format, const OdbcColumn *column, OdbcValue value)
 {
-    g_autoptr(Printer) printer = printer_new(&(PrintSettings){ format }, column, 1);
-    printer->layout->add(printer, &value);
-    if (printer->layout->end)
-        printer->layout->end(printer);
+    ShellPrintSettings settings = { .format = shell_format_find(format) };
+    g_autoptr(ShellPrinter) printer = shell_printer_new(&settings, column, 1);
+    settings.format->add(printer, &value);
+    if (settings.format->end)
+        settings.format->end(printer);
     return g_string_new_len(printer->out->str, (gssize)printer->out->len);
 }
 
@@ -40,14 +41,14 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     g_autofree char *text = g_malloc0(size + ODBC_READABLE_BYTES);
     OdbcValue value = { memcpy(text, data, size), size };
     OdbcColumn column = { text, VALUE_TEXT };
-    g_autoptr(GString) json = print(PRINT_JSON, &column, value);
+    g_autoptr(GString) json = print("json", &column, value);
     check_json(json, value);
-    g_autoptr(GString) csv = print(PRINT_CSV, &column, value);
+    g_autoptr(GString) csv = print("csv", &column, value);
     check_csv(csv, value);
 
-    g_autoptr(GString) tsv = print(PRINT_TSV, &column, value);
+    g_autoptr(GString) tsv = print("tsv", &column, value);
     g_assert_true(!memchr(tsv->str, '\t', tsv->len) && memchr(tsv->str, '\n', tsv->len) == tsv->str + tsv->len - 1);
-    g_autoptr(GString) table = print(PRINT_TABLE, &column, value);
+    g_autoptr(GString) table = print("table", &column, value);
     g_assert_true(g_utf8_validate_len(table->str, table->len, NULL));
     for (const char *at = table->str; at < table->str + table->len - 1; at = g_utf8_next_char(at))
         g_assert_false(g_unichar_iscntrl(g_utf8_get_char(at)));

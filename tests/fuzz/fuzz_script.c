@@ -9,30 +9,31 @@
 static void check_statement(const char *text, const SqlSyntax *syntax)
 {
     g_autofree char *script = g_strconcat(text, g_str_has_suffix(text, "\\") ? "" : ";", NULL);
-    g_auto(Lexer) lexer;
-    lexer_init(&lexer, script, syntax);
-    g_assert_true(lexer_next(&lexer, NULL) && lexer.kind == PIECE_STATEMENT);
-    g_assert_cmpstr(lexer.piece->str, ==, text);
+    g_auto(ScriptLexer) lexer;
+    script_lexer_init(&lexer, script, syntax);
+    g_assert_true(script_lexer_next(&lexer, NULL) && lexer.kind == SCRIPT_ITEM_STATEMENT);
+    g_assert_cmpstr(lexer.item->str, ==, text);
 }
 
 /* Returns whether the script could name a file to include. */
-static bool check_pieces(const char *script, const SqlSyntax *syntax)
+static bool check_items(const char *script, const SqlSyntax *syntax)
 {
     bool includes = false;
-    g_auto(Lexer) lexer;
-    lexer_init(&lexer, script, syntax);
-    for (const char *before = script; lexer_next(&lexer, NULL) && lexer.kind != PIECE_END; before = lexer.at) {
-        g_assert_true(lexer.at > before && lexer.piece->len > 0 && lexer.line >= lexer.piece_line);
-        includes |= lexer.kind == PIECE_SOURCE || g_ascii_strncasecmp(lexer.piece->str, "!run", 4) == 0;
-        if (lexer.kind == PIECE_STATEMENT && !strstr(script, "\\;"))
-            check_statement(lexer.piece->str, syntax);
+    g_auto(ScriptLexer) lexer;
+    script_lexer_init(&lexer, script, syntax);
+    for (const char *before = script; script_lexer_next(&lexer, NULL) && lexer.kind != SCRIPT_ITEM_END;
+         before = lexer.at) {
+        g_assert_true(lexer.at > before && lexer.item->len > 0 && lexer.line >= lexer.item_line);
+        includes |= lexer.kind == SCRIPT_ITEM_SOURCE || g_ascii_strncasecmp(lexer.item->str, "!run", 4) == 0;
+        if (lexer.kind == SCRIPT_ITEM_STATEMENT && !strstr(script, "\\;"))
+            check_statement(lexer.item->str, syntax);
     }
     return includes;
 }
 
 static void check_script(const char *script, const SqlSyntax *syntax)
 {
-    if (check_pieces(script, syntax))
+    if (check_items(script, syntax))
         return;
     g_autoptr(GError) error = NULL;
     g_autoptr(GHashTable) variables = file_names_new_variables();

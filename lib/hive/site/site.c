@@ -11,9 +11,11 @@ enum { INCLUDE_DEPTH_LIMIT = 8, INCLUDE_LIMIT = 256 };
 #define DEPTH_LIMIT 255 /* of elements; libxml2's own */
 
 struct Site {
-    GHashTable *properties, *defined;
-    GHashTable *finals; /* a set of names */
-    /* Of the file that is being read, with all that it includes. */
+    GHashTable *properties; /* from the files */
+    GHashTable *defined;    /* from site_define, and as env.NAME from site_define_variable */
+    GHashTable *finals;     /* the names that no later file may change */
+
+    /* Totals for the file that is being read, with all that it includes. */
     unsigned includes;
     size_t bytes;
 };
@@ -29,7 +31,7 @@ static GHashTable *string_table_new(void)
 Site *site_new(void)
 {
     Site *site = g_new(Site, 1);
-    *site = (Site){ string_table_new(), string_table_new(), string_table_new() };
+    *site = (Site){ .properties = string_table_new(), .defined = string_table_new(), .finals = string_table_new() };
     site_define(site, "user.name", g_get_user_name());
     site_define(site, "user.home", g_get_home_dir());
     return site;
@@ -74,12 +76,14 @@ const char **site_names(const Site *site)
     return names;
 }
 
+/* ---- Reading files */
+
 static bool is_element(const xmlNode *node, const char *name)
 {
     return node->type == XML_ELEMENT_NODE && g_str_equal((const char *)node->name, name);
 }
 
-/* Of several, Hadoop keeps the last. */
+/* Finds the last child of that name, which is the one that Hadoop uses. */
 static const xmlNode *find_child(const xmlNode *parent, const char *name)
 {
     const xmlNode *child = parent->last;
@@ -138,9 +142,12 @@ static bool read_children(Site *site, const xmlNode *parent, const char *path, u
     for (const xmlNode *node = parent->children; node; node = node->next) {
         if (is_element(node, "property"))
             read_property(site, node);
-        if (node->type == XML_ELEMENT_NODE &&
-            !(is_element(node, "include") ? read_include : read_children)(site, node, path, depth, error))
+        if (is_element(node, "include")) {
+            if (!read_include(site, node, path, depth, error))
+                return false;
+        } else if (node->type == XML_ELEMENT_NODE && !read_children(site, node, path, depth, error)) {
             return false;
+        }
     }
     return true;
 }
@@ -154,7 +161,7 @@ static void note_fault(xmlParserCtxt *parser, int line, const char *cause)
 {
     Fault *fault = parser->_private;
     if (!fault->cause)
-        *fault = (Fault){ line, cause };
+        *fault = (Fault){ .line = line, .cause = cause };
 }
 
 /* libxml2's own messages quote the text, which may be a password. */
@@ -186,7 +193,8 @@ static const char *explain(int code)
     }
 }
 
-/* After an error that it can pass over, libxml2 leaves text out. The second argument gained a const in 2.12. */
+/* Even an error that libxml2 recovers from counts, since it then leaves text out. `details` is untyped because its type
+ * gained a const in libxml2 2.12. */
 static void on_error(void *context, const void *details)
 {
     const xmlError *fault = details;
@@ -240,6 +248,8 @@ bool site_read(Site *site, const char *path, GError **error)
     site->bytes = 0;
     return read_file(site, path, 0, error);
 }
+
+/* ---- Expanding ${...} */
 
 static const char *variable_value(const Site *site, const char *name)
 {

@@ -46,7 +46,7 @@ static char *substitute(GHashTable *variables, const char *text, bool with_envir
     return g_string_free(g_steal_pointer(&result), false);
 }
 
-void file_names_follow(GHashTable *variables, const char *statement)
+void file_names_record_set(GHashTable *variables, const char *statement)
 {
     g_autofree char *before_equals = NULL, *written = NULL;
     if (!sql_set_split(statement, &before_equals, &written))

@@ -5,25 +5,26 @@
 
 #define LINE_ENDS "\r\n"
 
-void lexer_init(Lexer *lexer, const char *text, const SqlSyntax *syntax)
+void script_lexer_init(ScriptLexer *lexer, const char *text, const SqlSyntax *syntax)
 {
-    *lexer = (Lexer){ .at = text, .line = 1, .syntax = syntax, .piece = g_string_new(NULL) };
+    *lexer = (ScriptLexer){ .at = text, .line = 1, .syntax = syntax, .item = g_string_new(NULL) };
 }
 
-void lexer_clear(Lexer *lexer)
+void script_lexer_clear(ScriptLexer *lexer)
 {
-    g_string_free(lexer->piece, true);
+    g_string_free(lexer->item, true);
 }
 
-static void skip_to(Lexer *lexer, const char *end)
+/* Moves on to `end`, and counts the lines on the way. */
+static void skip_to(ScriptLexer *lexer, const char *end)
 {
     for (; lexer->at < end; lexer->at++)
         lexer->line += *lexer->at == '\n' || (*lexer->at == '\r' && lexer->at[1] != '\n');
 }
 
-static void copy_to(Lexer *lexer, const char *end)
+static void copy_to(ScriptLexer *lexer, const char *end)
 {
-    g_string_append_len(lexer->piece, lexer->at, end - lexer->at);
+    g_string_append_len(lexer->item, lexer->at, end - lexer->at);
     skip_to(lexer, end);
 }
 
@@ -32,17 +33,17 @@ static const char *line_end(const char *at)
     return at + strcspn(at, LINE_ENDS);
 }
 
-static bool holds(const char *start, const char *end, const char *wanted)
+static bool range_contains(const char *start, const char *end, const char *wanted)
 {
     return memmem(start, (size_t)(end - start), wanted, strlen(wanted)) != NULL;
 }
 
-static void trim_piece(Lexer *lexer)
+static void trim_item(ScriptLexer *lexer)
 {
-    g_string_truncate(lexer->piece, strlen(g_strchomp(lexer->piece->str)));
+    g_string_truncate(lexer->item, strlen(g_strchomp(lexer->item->str)));
 }
 
-/* Whether only blanks precede `at` on its line. It must be past a piece's first byte. */
+/* Whether only blanks precede `at` on its line. It must be past an item's first byte. */
 static bool starts_line(const char *at)
 {
     while (at[-1] == ' ' || at[-1] == '\t')
@@ -50,8 +51,8 @@ static bool starts_line(const char *at)
     return at[-1] == '\n' || at[-1] == '\r';
 }
 
-/* Handles what Beeline does inside any piece: it drops a line that starts with #, and takes \; for a semicolon. */
-static bool read_beeline_syntax(Lexer *lexer)
+/* Handles what Beeline does inside any item: it drops a line that starts with #, and takes \; for a semicolon. */
+static bool read_beeline_syntax(ScriptLexer *lexer)
 {
     const char *at = lexer->at;
     if (*at == '#' && lexer->syntax->follows_beeline && starts_line(at)) {
@@ -59,14 +60,14 @@ static bool read_beeline_syntax(Lexer *lexer)
         return true;
     }
     if (at[0] == '\\' && at[1] == ';') {
-        g_string_append_c(lexer->piece, ';');
+        g_string_append_c(lexer->item, ';');
         skip_to(lexer, at + 2);
         return true;
     }
     return false;
 }
 
-static bool fail_unclosed(Lexer *lexer, SqlTokenKind kind, GError **error)
+static bool fail_unclosed(ScriptLexer *lexer, SqlTokenKind kind, GError **error)
 {
     lexer->unfinished = true;
     if (kind == TOKEN_QUOTED)
@@ -77,8 +78,9 @@ static bool fail_unclosed(Lexer *lexer, SqlTokenKind kind, GError **error)
 
 /* ---- SQL */
 
-/* Other servers than Hive take orders from such comments, even before a statement's first word. */
-static bool is_directive(const Lexer *lexer)
+/* Whether a comment starts here that the server may take as an order, so that it must be sent even before a statement's
+ * first word. */
+static bool is_directive(const ScriptLexer *lexer)
 {
     return lexer->syntax->has_directives && (g_str_has_prefix(lexer->at, "/*+") || g_str_has_prefix(lexer->at, "/*!"));
 }
@@ -88,9 +90,9 @@ static bool is_directive(const Lexer *lexer)
 static bool is_unsafe_comment(const char *start, SqlToken comment)
 {
     if (comment.kind == TOKEN_LINE_COMMENT)
-        return comment.end[-1] == '\\' || holds(start, comment.end, "${");
+        return comment.end[-1] == '\\' || range_contains(start, comment.end, "${");
     bool is_hint = start[2] == '+';
-    return !is_hint && (holds(start, comment.end, "${") || holds(start + 2, comment.end - 2, "/*"));
+    return !is_hint && (range_contains(start, comment.end, "${") || range_contains(start + 2, comment.end - 2, "/*"));
 }
 
 /* Whether the string would end elsewhere on a server where a backslash escapes a quote. */
@@ -99,7 +101,7 @@ static bool depends_on_backslash(const char *start, SqlToken quoted)
     return sqltext_token_end(start) != quoted.end;
 }
 
-static bool check_sql_token(Lexer *lexer, SqlToken token, GError **error)
+static bool check_sql_token(ScriptLexer *lexer, SqlToken token, GError **error)
 {
     const char *at = lexer->at;
     if (!token.end)
@@ -114,13 +116,13 @@ static bool check_sql_token(Lexer *lexer, SqlToken token, GError **error)
     return true;
 }
 
-static bool read_sql(Lexer *lexer, GError **error)
+static bool read_sql(ScriptLexer *lexer, GError **error)
 {
     size_t length = 0; /* without the blanks and comments at the end */
     while (*lexer->at && *lexer->at != ';') {
         if (read_beeline_syntax(lexer)) {
-            if (lexer->piece->str[lexer->piece->len - 1] == ';')
-                length = lexer->piece->len;
+            if (lexer->item->str[lexer->item->len - 1] == ';')
+                length = lexer->item->len;
             continue;
         }
         SqlToken token = sqltext_token(lexer->at, lexer->syntax);
@@ -129,15 +131,15 @@ static bool read_sql(Lexer *lexer, GError **error)
         bool is_comment =
             (token.kind == TOKEN_LINE_COMMENT || token.kind == TOKEN_BLOCK_COMMENT) && !is_directive(lexer);
         if (is_comment && is_unsafe_comment(lexer->at, token)) {
-            g_string_append(lexer->piece, token.kind == TOKEN_BLOCK_COMMENT ? "/* */" : "-- ");
+            g_string_append(lexer->item, token.kind == TOKEN_BLOCK_COMMENT ? "/* */" : "-- ");
             skip_to(lexer, token.end);
             continue;
         }
         copy_to(lexer, token.end);
         if (!is_comment && token.kind != TOKEN_BLANK)
-            length = lexer->piece->len;
+            length = lexer->item->len;
     }
-    g_string_truncate(lexer->piece, length);
+    g_string_truncate(lexer->item, length);
     return true;
 }
 
@@ -147,7 +149,7 @@ static bool read_sql(Lexer *lexer, GError **error)
 
 /* HiveServer2 removes comments from a command by a simpler rule than Beeline splits by: no quote after a backslash
  * counts, even when that backslash is itself escaped. */
-static bool server_would_cut(const char *command)
+static bool server_would_truncate(const char *command)
 {
     char quote = '\0';
     for (const char *at = command + 1; *at; at++) {
@@ -164,14 +166,14 @@ static bool server_would_cut(const char *command)
 }
 
 /* Beeline passes over semicolons in quotes, but a lone apostrophe in a value must not swallow what follows. */
-static bool read_command_quote(Lexer *lexer, GError **error)
+static bool read_command_quote(ScriptLexer *lexer, GError **error)
 {
     const char *at = lexer->at, *end = sqltext_token_end(at);
     if (!end) {
         lexer->unfinished = !strchr(at, ';');
         return fail(error, ERROR_USAGE, "the quote that starts here is never closed; if it is meant so, " USE_A_FLAG);
     }
-    if (holds(at, end, ";") && (g_ascii_isalnum(at[-1]) || holds(at, end, "\n")))
+    if (range_contains(at, end, ";") && (g_ascii_isalnum(at[-1]) || range_contains(at, end, "\n")))
         return fail(error, ERROR_USAGE,
                     "it is unclear whether the semicolon after this quote ends the command; " USE_A_FLAG);
     copy_to(lexer, end);
@@ -179,12 +181,12 @@ static bool read_command_quote(Lexer *lexer, GError **error)
 }
 
 /* Two dashes are certainly a comment only when they stand apart, and do not hide the command's semicolon. */
-static bool skip_command_comment(Lexer *lexer, GError **error)
+static bool skip_command_comment(ScriptLexer *lexer, GError **error)
 {
     const char *at = lexer->at, *end = line_end(at);
     const char *after_dashes = at + strspn(at, "-");
     bool stands_apart = g_ascii_isspace(at[-1]) && (after_dashes == end || g_ascii_isspace(*after_dashes));
-    if (!stands_apart || (holds(at, end, ";") && !starts_line(at)))
+    if (!stands_apart || (range_contains(at, end, ";") && !starts_line(at)))
         return fail(
             error, ERROR_USAGE,
             "Hive would drop the rest of this line from -- on; put a comment after the semicolon, or " USE_A_FLAG);
@@ -239,11 +241,11 @@ static bool check_command_byte(const char *at, bool value_is_query, GError **err
     return true;
 }
 
-/* Spark reads backquotes in a command, and Beeline does not. */
-static bool check_backquotes(const Lexer *lexer, GError **error)
+/* In a command, Spark takes backquotes as quotes and Beeline does not, so they disagree on a semicolon inside them. */
+static bool check_backquotes(const ScriptLexer *lexer, GError **error)
 {
     bool open = false;
-    for (const char *at = lexer->piece->str; *at; at++)
+    for (const char *at = lexer->item->str; *at; at++)
         open ^= *at == '`';
     if (open && *lexer->at == ';' && lexer->at[strcspn(lexer->at, "`" LINE_ENDS)] == '`')
         return fail(error, ERROR_USAGE,
@@ -251,7 +253,15 @@ static bool check_backquotes(const Lexer *lexer, GError **error)
     return true;
 }
 
-static bool read_command(Lexer *lexer, GError **error)
+/* Whether a backslash here escapes a quote, or another backslash that does not itself escape a semicolon. */
+static bool starts_command_escape(const char *at)
+{
+    if (at[0] != '\\')
+        return false;
+    return at[1] == '\'' || at[1] == '"' || (at[1] == '\\' && at[2] != ';');
+}
+
+static bool read_command(ScriptLexer *lexer, GError **error)
 {
     bool has_value = false, value_is_query = false;
     copy_to(lexer, sqltext_token_end(lexer->at));
@@ -271,31 +281,29 @@ static bool read_command(Lexer *lexer, GError **error)
             if (*at == '=' && !has_value)
                 value_is_query = starts_query(at + 1);
             has_value |= *at == '=';
-            bool escapes = at[0] == '\\' && at[1] && strchr("'\"", at[1]);
-            bool pairs = at[0] == '\\' && at[1] == '\\' && at[2] != ';';
-            copy_to(lexer, at + (escapes || pairs ? 2 : 1));
+            copy_to(lexer, at + (starts_command_escape(at) ? 2 : 1));
         }
     }
-    trim_piece(lexer);
-    if (server_would_cut(lexer->piece->str))
+    trim_item(lexer);
+    if (server_would_truncate(lexer->item->str))
         return fail(error, ERROR_USAGE, "Hive would take part of this command for a comment; " USE_A_FLAG);
     return check_backquotes(lexer, error);
 }
 
-/* ---- Pieces */
+/* ---- Items */
 
 /* A line for Beeline itself needs no semicolon, but may have one, and a comment. */
-static void read_beeline_line(Lexer *lexer)
+static void read_beeline_line(ScriptLexer *lexer)
 {
     const char *end = lexer->at + 1;
     while (*end && !strchr(";" LINE_ENDS, *end) && !(g_ascii_isspace(end[-1]) && g_str_has_prefix(end, "--")))
         end++;
     copy_to(lexer, end);
-    trim_piece(lexer);
+    trim_item(lexer);
 }
 
-/* Files from Windows that were joined keep each one's byte order mark, and its copy command adds a Ctrl-Z. */
-static bool skip_file_mark(Lexer *lexer)
+/* Files that were joined on Windows keep each one's byte order mark, and Windows's copy command adds a Ctrl-Z. */
+static bool skip_file_mark(ScriptLexer *lexer)
 {
     static const char *const marks[] = { "\xEF\xBB\xBF", "\x1A" };
     for (size_t i = 0; i < G_N_ELEMENTS(marks); i++) {
@@ -307,7 +315,7 @@ static bool skip_file_mark(Lexer *lexer)
     return false;
 }
 
-static bool skip_to_piece(Lexer *lexer, GError **error)
+static bool skip_to_item(ScriptLexer *lexer, GError **error)
 {
     while (*lexer->at && !is_directive(lexer)) {
         if (skip_file_mark(lexer))
@@ -325,33 +333,38 @@ static bool skip_to_piece(Lexer *lexer, GError **error)
     return true;
 }
 
-static PieceKind piece_kind(const char *at)
+static ScriptItemKind item_kind(const char *at)
 {
     if (*at == '\0')
-        return PIECE_END;
+        return SCRIPT_ITEM_END;
     if (*at == '!')
-        return PIECE_BEELINE;
+        return SCRIPT_ITEM_BEELINE;
     if (sqltext_starts_with(at, (const char *const[]){ "source", NULL }) && g_ascii_isspace(at[strlen("source")]))
-        return PIECE_SOURCE;
-    return PIECE_STATEMENT;
+        return SCRIPT_ITEM_SOURCE;
+    return SCRIPT_ITEM_STATEMENT;
 }
 
-bool lexer_next(Lexer *lexer, GError **error)
+bool script_lexer_next(ScriptLexer *lexer, GError **error)
 {
-    if (!skip_to_piece(lexer, error))
+    if (!skip_to_item(lexer, error))
         return false;
-    g_string_truncate(lexer->piece, 0);
-    lexer->piece_line = lexer->line;
-    lexer->kind = piece_kind(lexer->at);
-    if (lexer->kind == PIECE_END)
+    g_string_truncate(lexer->item, 0);
+    lexer->item_line = lexer->line;
+    lexer->kind = item_kind(lexer->at);
+    if (lexer->kind == SCRIPT_ITEM_END)
         return true;
-    if (lexer->kind == PIECE_BEELINE) {
+    if (lexer->kind == SCRIPT_ITEM_BEELINE) {
         read_beeline_line(lexer);
         return true;
     }
-    bool is_command = lexer->kind == PIECE_SOURCE || (lexer->syntax->follows_beeline && sqltext_is_command(lexer->at));
-    if (!(is_command ? read_command(lexer, error) : read_sql(lexer, error)))
-        return false;
-    lexer->unfinished = *lexer->at == '\0';
-    return true;
+    bool is_command =
+        lexer->kind == SCRIPT_ITEM_SOURCE || (lexer->syntax->follows_beeline && sqltext_is_command(lexer->at));
+    bool was_read;
+    if (is_command)
+        was_read = read_command(lexer, error);
+    else
+        was_read = read_sql(lexer, error);
+    if (was_read)
+        lexer->unfinished = *lexer->at == '\0';
+    return was_read;
 }

@@ -102,7 +102,7 @@ static bool include_file(Parser *parser, const char *argument, GError **error)
 
 /* ---- !set */
 
-/* Beeline's options that change no statement and no value, but only its own chatter, speed or layout. */
+/* Beeline's options that change no statement and no value, but only its own messages, speed or layout. */
 static const char *const ignored_options[] = {
     "autosave",
     "color",
@@ -130,7 +130,7 @@ static bool set_format(Parser *parser, Place place, char *format, GError **error
     static const char *const formats[] = { "table", "csv", "csv2", "tsv", "tsv2", "json", NULL };
     if (!g_strv_contains(formats, format))
         return fail(error, ERROR_USAGE, "!set outputformat takes table, csv, csv2, tsv, tsv2 or json");
-    format[strcspn(format, "2")] = '\0';
+    format[strcspn(format, "2")] = '\0'; /* csv2 and tsv2 are our csv and tsv */
     add_step(parser, place, STEP_SET_FORMAT, format);
     return true;
 }
@@ -169,7 +169,7 @@ static bool set_option(Parser *parser, Place place, const char *arguments, GErro
     return true;
 }
 
-/* ---- Pieces */
+/* ---- Items */
 
 static bool is_quit(const char *text)
 {
@@ -210,19 +210,19 @@ static void add_statement(Parser *parser, Place place, const char *text)
 {
     add_step(parser, place, STEP_STATEMENT, text);
     if (parser->variables)
-        file_names_follow(parser->variables, text);
+        file_names_record_set(parser->variables, text);
 }
 
-static bool parse_piece(Parser *parser, Place place, const Lexer *lexer, GError **error)
+static bool parse_item(Parser *parser, Place place, const ScriptLexer *lexer, GError **error)
 {
-    const char *text = lexer->piece->str;
-    if (lexer->kind == PIECE_SOURCE)
+    const char *text = lexer->item->str;
+    if (lexer->kind == SCRIPT_ITEM_SOURCE)
         return include_file(parser, text + strlen("source"), error);
     if (is_quit(text))
         add_step(parser, place, STEP_QUIT, text);
-    else if (lexer->kind == PIECE_BEELINE)
+    else if (lexer->kind == SCRIPT_ITEM_BEELINE)
         return parse_beeline_line(parser, place, text, error);
-    else if (lexer->kind == PIECE_STATEMENT)
+    else if (lexer->kind == SCRIPT_ITEM_STATEMENT)
         add_statement(parser, place, text);
     return true;
 }
@@ -236,14 +236,15 @@ static bool fail_at(const char *origin, int line, GError **error)
 static bool parse_text(Parser *parser, const char *text, const char *origin, GError **error)
 {
     g_autoptr(GRefString) shared_origin = origin ? g_ref_string_new(origin) : NULL;
-    g_auto(Lexer) lexer;
-    lexer_init(&lexer, text, parser->syntax);
+    g_auto(ScriptLexer) lexer;
+    script_lexer_init(&lexer, text, parser->syntax);
     do {
-        if (!lexer_next(&lexer, error))
+        if (!script_lexer_next(&lexer, error))
             return fail_at(origin, lexer.line, error);
-        if (!parse_piece(parser, (Place){ shared_origin, lexer.piece_line }, &lexer, error))
-            return fail_at(origin, lexer.piece_line, error);
-    } while (lexer.kind != PIECE_END && !parser->ended);
+        Place place = { .origin = shared_origin, .line = lexer.item_line };
+        if (!parse_item(parser, place, &lexer, error))
+            return fail_at(origin, lexer.item_line, error);
+    } while (lexer.kind != SCRIPT_ITEM_END && !parser->ended);
     return true;
 }
 
@@ -257,10 +258,10 @@ GPtrArray *script_parse(const char *text, const char *origin, const SqlSyntax *s
 
 bool script_is_complete(const char *text, const SqlSyntax *syntax)
 {
-    g_auto(Lexer) lexer;
-    lexer_init(&lexer, text, syntax);
-    while (lexer_next(&lexer, NULL) && lexer.kind != PIECE_END) {
-        if (is_quit(lexer.piece->str))
+    g_auto(ScriptLexer) lexer;
+    script_lexer_init(&lexer, text, syntax);
+    while (script_lexer_next(&lexer, NULL) && lexer.kind != SCRIPT_ITEM_END) {
+        if (is_quit(lexer.item->str))
             return true;
     }
     return !lexer.unfinished;

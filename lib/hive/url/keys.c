@@ -1,6 +1,6 @@
 #include "hive/url/keys.h"
 
-/* The server tells the name after a colon, as in hivevar:Name, by its letter case. */
+/* Keys ignore letter case, except after a colon, as in hivevar:Name, where the server does not. */
 static bool is_same_key(const char *a, const char *b)
 {
     return g_ascii_strcasecmp(a, b) == 0 && g_strcmp0(strchr(a, ':'), strchr(b, ':')) == 0;
@@ -34,10 +34,15 @@ static const char *read_value(const char *text, GString *value)
         g_strchomp(g_string_append_len(value, text, end - text)->str);
         return end;
     }
-    for (text++; *text && (*text != '}' || text[1] == '}'); text += *text == '}' ? 2 : 1)
+    for (text++; *text != '}' || text[1] == '}'; text++) {
+        if (!*text)
+            return NULL;
         g_string_append_c(value, *text);
-    text = *text ? skip_blanks(text + 1) : NULL;
-    return text && (!*text || *text == ';') ? text : NULL;
+        if (*text == '}')
+            text++; /* a doubled brace stands for one */
+    }
+    text = skip_blanks(text + 1);
+    return !*text || *text == ';' ? text : NULL;
 }
 
 bool odbc_keys_parse(GArray *pairs, const char *text, GError **error)

@@ -67,7 +67,7 @@ const char *hive_pairs_get(const GArray *pairs, const char *key)
 
 void hive_pairs_set(GArray *pairs, const char *key, const char *value)
 {
-    HivePair fresh = { g_strdup(key), g_strdup(value) };
+    HivePair fresh = { .key = g_strdup(key), .value = g_strdup(value) };
     HivePair *old = find_pair(pairs, key);
     if (old) {
         pair_clear(old);
@@ -102,16 +102,16 @@ static bool is_made_of(const char *text, const char *punctuation)
 
 static bool add_address(HiveUrl *url, char *host, GError **error)
 {
-    char *rest = host;
-    if (*host == '[')
-        rest = split_off(++host, ']');
+    /* An IPv6 address has colons of its own, so it stands in brackets. Only the port may follow those. */
+    bool bracketed = *host == '[';
+    char *rest = bracketed ? split_off(++host, ']') : host;
     char *port_text = rest ? split_off(rest, ':') : NULL;
-    if (!rest || (rest != host && *rest) || !*host || !is_made_of(host, "._-:"))
+    if (!rest || (bracketed && *rest) || !*host || !is_made_of(host, "._-:"))
         return fail(error, ERROR_USAGE, "the server's address is not of the form host or host:port");
     guint64 port = 0;
     if (port_text && !g_ascii_string_to_unsigned(port_text, 10, 1, G_MAXUINT16, &port, NULL))
         return fail(error, ERROR_USAGE, "the server's port is not a number from 1 to 65535");
-    HiveAddress address = { g_strdup(host), (int)port };
+    HiveAddress address = { .host = g_strdup(host), .port = (int)port };
     g_array_append_val(url->addresses, address);
     return true;
 }
@@ -165,8 +165,10 @@ static bool parse_into(HiveUrl *url, const char *text, GError **error)
     if (database && strchr(database, '='))
         return fail(error, ERROR_USAGE, "the URL's keys must follow a semicolon, as in host:10000/;key=value");
     url->database = database && *database ? decode(database) : NULL;
-    return hive_url_add_addresses(url, hosts, error) && parse_pairs(url->session, session, false, error) &&
-           parse_pairs(url->settings, settings, true, error) && parse_pairs(url->variables, variables, true, error);
+    if (!hive_url_add_addresses(url, hosts, error))
+        return false;
+    return parse_pairs(url->session, session, false, error) && parse_pairs(url->settings, settings, true, error) &&
+           parse_pairs(url->variables, variables, true, error);
 }
 
 HiveUrl *hive_url_parse(const char *text, GError **error)
@@ -193,7 +195,7 @@ static void format_pairs(GString *text, char lead, const GArray *pairs, bool wit
     }
 }
 
-char *hive_url_format(const HiveUrl *url, bool with_secrets)
+char *hive_url_format_addresses(const HiveUrl *url)
 {
     GString *text = g_string_new(SCHEME);
     for (unsigned i = 0; i < url->addresses->len; i++) {
@@ -201,6 +203,13 @@ char *hive_url_format(const HiveUrl *url, bool with_secrets)
         g_autofree char *name = hive_address_format(address->host, address->port);
         g_string_append_printf(text, "%s%s", i ? "," : "", name);
     }
+    return g_string_free(text, false);
+}
+
+char *hive_url_format(const HiveUrl *url, bool with_secrets)
+{
+    g_autofree char *addresses = hive_url_format_addresses(url);
+    GString *text = g_string_new(addresses);
     g_string_append_c(text, '/');
     g_string_append_uri_escaped(text, url->database ? url->database : "", NULL, false);
     format_pairs(text, ';', url->session, with_secrets);

@@ -36,6 +36,9 @@ MUST_CHECK bool hive_url_add_addresses(HiveUrl *url, const char *list, GError **
 /* Without `with_secrets`, any value that may be secret is written as ***. */
 char *hive_url_format(const HiveUrl *url, bool with_secrets);
 
+/* The URL up to the end of its addresses, which names the server and can hold no secret. */
+char *hive_url_format_addresses(const HiveUrl *url);
+
 /* The text of a URL, fit to print or record. One that does not parse gives a placeholder. */
 char *hive_url_redact(const char *text);
 

@@ -1,3 +1,4 @@
+/* Logging in and out, and what a connection knows of its server. */
 #include <poll.h>
 #include <stdatomic.h>
 #include <sys/eventfd.h>
@@ -5,59 +6,8 @@
 
 #include "base/interrupt.h"
 #include "base/log.h"
-#include "base/secret.h"
-#include "base/text.h"
 #include "net/transport.h"
 #include "odbc/client/internal.h"
-
-enum { MAX_MESSAGE = 8192 };
-static const SQLSMALLINT max_records = 8;
-
-/* A server quotes data in its messages, and that must not steer the terminal. */
-static char *make_printable(const char *text)
-{
-    return text_replace_controls(text, ' ', "\n\t");
-}
-
-char *odbc_mask_secrets(const OdbcConnection *connection, const char *statement, const char *text)
-{
-    g_autoptr(GPtrArray) secrets = g_ptr_array_new_with_free_func(g_free);
-    for (guint i = 0; i < connection->secrets->len; i++)
-        g_ptr_array_add(secrets, g_strdup(connection->secrets->pdata[i]));
-    if (statement)
-        secret_collect(secrets, statement);
-    return secret_mask(text, secrets);
-}
-
-char *odbc_diagnostics(const OdbcConnection *connection, SQLSMALLINT type, SQLHANDLE handle, char state[static 6])
-{
-    GString *messages = g_string_new(NULL);
-    char record_state[6], message[MAX_MESSAGE];
-    SQLINTEGER native;
-    SQLSMALLINT length;
-    *state = '\0';
-    for (SQLSMALLINT record = 1; record <= max_records; record++) {
-        if (!SQL_SUCCEEDED(SQLGetDiagRec(type, handle, record, (SQLCHAR *)record_state, &native, (SQLCHAR *)message,
-                                         sizeof message, &length)))
-            break;
-        if (record == 1)
-            g_strlcpy(state, record_state, 6);
-        /* Each layer that a message passes through puts its [name] in front. */
-        char *text = message;
-        while (*text == '[' && strchr(text, ']'))
-            text = strchr(text, ']') + 1;
-        g_autofree char *masked = odbc_mask_secrets(connection, connection->statement, g_strstrip(text));
-        g_autofree char *valid = make_printable(masked);
-        /* Our driver's later records are the server's stack trace. */
-        if (record > 1 && connection->own_driver)
-            log_debug("%s", valid);
-        else
-            g_string_append_printf(messages, "%s%s", messages->len ? "\n" : "", valid);
-    }
-    if (!messages->len)
-        g_string_append(messages, "the ODBC driver failed and gave no reason");
-    return g_string_free(messages, false);
-}
 
 static bool fail_to_connect(const OdbcConnection *connection, GError **error)
 {
@@ -68,9 +18,11 @@ static bool fail_to_connect(const OdbcConnection *connection, GError **error)
     if (no_driver)
         return fail(error, ERROR_USAGE, "%s; `odbcinst -q -d` lists the drivers and `odbcinst -q -s` the data sources",
                     message);
-    if (g_str_equal(state, "HY024") || g_str_equal(state, "3D000"))
+    bool bad_value = g_str_equal(state, "HY024"), no_database = g_str_equal(state, "3D000");
+    if (bad_value || no_database)
         return fail(error, ERROR_USAGE, "%s", message);
-    return fail(error, g_str_has_prefix(state, "28") ? ERROR_LOGIN : ERROR_CONNECT, "%s", message);
+    bool login_refused = g_str_has_prefix(state, "28");
+    return fail(error, login_refused ? ERROR_LOGIN : ERROR_CONNECT, "%s", message);
 }
 
 static char *read_info(const OdbcConnection *connection, SQLUSMALLINT what)
@@ -86,7 +38,8 @@ static void warn_of_ignored_keys(const OdbcConnection *connection)
     static atomic_bool warned;
     char state[6];
     g_autofree char *message = odbc_diagnostics(connection, SQL_HANDLE_DBC, connection->handle, state);
-    if (g_str_equal(state, "01S00") && !atomic_exchange(&warned, true))
+    bool has_unknown_key = g_str_equal(state, "01S00");
+    if (has_unknown_key && !atomic_exchange(&warned, true))
         log_warning("%s", message);
 }
 
@@ -108,8 +61,8 @@ static bool connect_handles(OdbcConnection *connection, const char *connection_s
     return true;
 }
 
-/* ODBC cannot cancel a login, nor can the look-ups inside one be cut short. So it runs on a thread of its own, which is
- * left behind on Ctrl-C. The thread and its caller each hold a reference. */
+/* ODBC cannot cancel a login, and the name look-ups inside one cannot be interrupted. So it runs on a thread of its
+ * own, which is left behind on Ctrl-C. The thread and its caller each hold a reference. */
 typedef struct {
     char *connection_string;
     OdbcConnection *connection;
@@ -149,7 +102,7 @@ static void *log_in(void *data)
 {
     Login *login = data;
     if (connect_handles(login->connection, login->connection_string, &login->error))
-        login->connection->watchdog = watchdog_new(&login->error);
+        login->connection->watchdog = odbc_watchdog_new(&login->error);
     else if (login->connection->handle)
         read_error_numbers(login->connection, login->numbers);
     eventfd_write(login->ended, 1);
@@ -205,7 +158,7 @@ void odbc_close(OdbcConnection *connection)
 {
     if (!connection)
         return;
-    watchdog_free(connection->watchdog);
+    odbc_watchdog_free(connection->watchdog);
     /* A driver refuses to disconnect in the middle of a transaction. */
     if (connection->connected && !SQL_SUCCEEDED(SQLDisconnect(connection->handle))) {
         SQLEndTran(SQL_HANDLE_DBC, connection->handle, SQL_ROLLBACK);

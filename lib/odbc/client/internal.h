@@ -7,21 +7,21 @@
 #include "odbc/client/odbcclient.h"
 
 /* A thread that cancels a statement at its deadline or on Ctrl-C, while the statement's own thread is blocked. */
-typedef struct Watchdog Watchdog;
+typedef struct OdbcWatchdog OdbcWatchdog;
 
-typedef enum { STOP_NONE, STOP_DEADLINE, STOP_INTERRUPT } StopReason;
+typedef enum { ODBC_STOP_NONE, ODBC_STOP_DEADLINE, ODBC_STOP_INTERRUPT } OdbcStopReason;
 
-MUST_CHECK Watchdog *watchdog_new(GError **error);
-void watchdog_free(Watchdog *watchdog);
+MUST_CHECK OdbcWatchdog *odbc_watchdog_new(GError **error);
+void odbc_watchdog_free(OdbcWatchdog *watchdog);
 
 /* `seconds` is 0 for no deadline. */
-void watchdog_arm(Watchdog *watchdog, SQLHSTMT statement, double seconds);
+void odbc_watchdog_arm(OdbcWatchdog *watchdog, SQLHSTMT statement, double seconds);
 
 /* Why the statement that was last armed has been cancelled, if it has. */
-StopReason watchdog_reason(const Watchdog *watchdog);
+OdbcStopReason odbc_watchdog_reason(const OdbcWatchdog *watchdog);
 
 /* When this returns, the watchdog no longer touches the statement. */
-void watchdog_disarm(Watchdog *watchdog);
+void odbc_watchdog_disarm(OdbcWatchdog *watchdog);
 
 struct OdbcConnection {
     SQLHENV environment;
@@ -31,7 +31,7 @@ struct OdbcConnection {
     double timeout;
     GPtrArray *secrets;    /* those in the session's settings and variables, which a server may quote in an error */
     const char *statement; /* the one that is being sent; NULL at other times */
-    Watchdog *watchdog;
+    OdbcWatchdog *watchdog;
     OdbcServer server;
     const SqlEngine *engine; /* NULL until odbc_engine is called */
     bool wants_facts, has_facts;

@@ -1,9 +1,9 @@
-/* Calling any ODBC driver through unixODBC. Values arrive as UTF-8 text, and are never cut short.
+/* Calling any ODBC driver through unixODBC. Values arrive as UTF-8 text, and are never truncated.
  *
  * A connection serves one thread and one statement at a time. After interrupt_catch, Ctrl-C ends a login, and cancels
  * the running statement on the server. Errors: ERROR_CONNECT and ERROR_LOGIN while connecting; ERROR_USAGE for a driver
- * or data source that does not exist; ERROR_LOST, ERROR_TIMEOUT, ERROR_INTERRUPTED; ERROR_FAILED for a statement
- * refused. */
+ * or data source that does not exist; ERROR_LOST, ERROR_TIMEOUT, ERROR_INTERRUPTED; ERROR_FAILED for a refused
+ * statement. */
 #pragma once
 
 #include "base/driver_attributes.h"

@@ -3,9 +3,9 @@
 
 #include "odbc/client/odbcclient.h"
 
-/* Copies part of a value's text up to the first control character, which its final NUL is, or the first `one` or
- * `other`; with `ascii`, also up to the first byte from 0x80 on. Returns how many bytes came before that. It spoils up
- * to ODBC_READABLE_BYTES more at `to`. */
+/* Copies a value's text until a byte that needs escaping, and returns how many bytes came before it. Such bytes are
+ * `one`, `other`, the control characters, among them the final NUL, and with `ascii` every byte from 0x80 on. It copies
+ * in wide moves, so `to` needs room for ODBC_READABLE_BYTES more. */
 G_ALWAYS_INLINE static inline size_t odbc_copy_plain(void *to, const char *text, char one, char other, bool ascii)
 {
     typedef int8_t Signed __attribute__((vector_size(ODBC_READABLE_BYTES)));
@@ -23,8 +23,8 @@ G_ALWAYS_INLINE static inline size_t odbc_copy_plain(void *to, const char *text,
     }
 }
 
-/* Writes a value's first `length` bytes as a field of TSV, and returns the end. It may spoil twice the
- * whole value's length, and ODBC_READABLE_BYTES more. */
+/* Writes a value's first `length` bytes as a field of TSV, and returns the end. There must be room for
+ * twice the whole value's length, and ODBC_READABLE_BYTES more. */
 static inline uint8_t *odbc_put_field(uint8_t *at, const char *text, size_t length)
 {
     static const uint8_t letters[256] = { ['\t'] = 't', ['\n'] = 'n', ['\r'] = 'r', ['\\'] = '\\', ['\0'] = '0' };

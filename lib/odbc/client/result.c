@@ -1,8 +1,10 @@
+/* Running a statement and fetching its rows. Our own driver fills a DriverBlock with many rows at each fetch, and they
+ * are handed out where they lie. Any other driver is read with SQLGetData, into a block of one row. */
 #include "base/interrupt.h"
 #include "base/secret.h"
 #include "odbc/client/internal.h"
 
-enum { FIRST_PIECE_BYTES = 256, NAME_BYTES = 16 * 1024 };
+enum { FIRST_READ_BYTES = 256, NAME_BYTES = 16 * 1024 };
 
 struct OdbcResult {
     OdbcConnection *connection;
@@ -14,21 +16,21 @@ struct OdbcResult {
 
     /* Other drivers are read a value at a time: one that overflows a bound buffer cannot be relied on to come again. */
     OdbcValue *row;
-    GString **spills; /* by column */
+    GString **buffers; /* by column */
 };
 
-/* A cancelled call may fail in any way, or even succeed, so the watchdog's word comes first. */
+/* A cancelled call may fail in any way, or even succeed, so the watchdog is asked before the status is looked at. */
 static bool check(OdbcResult *result, SQLRETURN status, GError **error)
 {
     OdbcConnection *connection = result->connection;
-    StopReason reason = watchdog_reason(connection->watchdog);
-    if (reason == STOP_NONE && (SQL_SUCCEEDED(status) || status == SQL_NO_DATA))
+    OdbcStopReason reason = odbc_watchdog_reason(connection->watchdog);
+    if (reason == ODBC_STOP_NONE && (SQL_SUCCEEDED(status) || status == SQL_NO_DATA))
         return true;
-    watchdog_disarm(connection->watchdog);
+    odbc_watchdog_disarm(connection->watchdog);
     result->ended = true;
-    if (reason == STOP_INTERRUPT)
+    if (reason == ODBC_STOP_INTERRUPT)
         return fail(error, ERROR_INTERRUPTED, "interrupted; the statement was cancelled");
-    if (reason == STOP_DEADLINE)
+    if (reason == ODBC_STOP_DEADLINE)
         return fail(error, ERROR_TIMEOUT, "cancelled after the time-out of %g s", connection->timeout);
 
     char state[6];
@@ -65,7 +67,7 @@ static bool describe_columns(OdbcResult *result, size_t width, GError **error)
     result->width = width;
     result->columns = g_new0(OdbcColumn, width);
     result->row = g_new0(OdbcValue, width);
-    result->spills = g_new0(GString *, width);
+    result->buffers = g_new0(GString *, width);
     for (size_t i = 0; i < width; i++) {
         char name[NAME_BYTES];
         *name = '\0';
@@ -93,7 +95,7 @@ static bool finish(OdbcResult *result, GError **error)
         if (status == SQL_NO_DATA)
             break;
     }
-    watchdog_disarm(result->connection->watchdog);
+    odbc_watchdog_disarm(result->connection->watchdog);
     result->ended = true;
     return true;
 }
@@ -123,15 +125,17 @@ static bool start(OdbcResult *result, const char *sql, GError **error)
         SQLSetStmtAttr(result->statement, DRIVER_ATTR_WATCHER, &connection->watcher, SQL_IS_POINTER);
 
     SQLSMALLINT width = 0;
-    watchdog_arm(connection->watchdog, result->statement, connection->timeout);
+    odbc_watchdog_arm(connection->watchdog, result->statement, connection->timeout);
     if (!check(result, SQLExecDirect(result->statement, (SQLCHAR *)sql, SQL_NTS), error) ||
         !check(result, SQLNumResultCols(result->statement, &width), error))
         return false;
     if (width <= 0)
         return finish(result, error);
-    return describe_columns(result, (size_t)width, error) &&
-           (!connection->own_driver ||
-            check(result, SQLSetStmtAttr(result->statement, DRIVER_ATTR_BLOCK, &result->block, SQL_IS_POINTER), error));
+    if (!describe_columns(result, (size_t)width, error))
+        return false;
+    if (!connection->own_driver)
+        return true;
+    return check(result, SQLSetStmtAttr(result->statement, DRIVER_ATTR_BLOCK, &result->block, SQL_IS_POINTER), error);
 }
 
 OdbcResult *odbc_query(OdbcConnection *connection, const char *sql, GError **error)
@@ -150,7 +154,7 @@ void odbc_result_free(OdbcResult *result)
     if (!result)
         return;
     OdbcConnection *connection = result->connection;
-    watchdog_disarm(connection->watchdog);
+    odbc_watchdog_disarm(connection->watchdog);
     connection->has_facts = result->statement && connection->own_driver && connection->wants_facts &&
                             SQL_SUCCEEDED(SQLGetStmtAttr(result->statement, DRIVER_ATTR_FACTS, &connection->facts,
                                                          sizeof connection->facts, NULL));
@@ -158,12 +162,12 @@ void odbc_result_free(OdbcResult *result)
         SQLFreeHandle(SQL_HANDLE_STMT, result->statement);
     for (size_t i = 0; i < result->width; i++) {
         g_free(result->columns[i].name);
-        if (result->spills[i])
-            g_string_free(result->spills[i], true);
+        if (result->buffers[i])
+            g_string_free(result->buffers[i], true);
     }
     g_free(result->columns);
     g_free(result->row);
-    g_free(result->spills);
+    g_free(result->buffers);
     g_free(result);
 }
 
@@ -177,17 +181,17 @@ const OdbcColumn *odbc_result_columns(const OdbcResult *result)
     return result->columns;
 }
 
-/* Reads one value of the current row, in as many pieces as it takes. */
+/* Reads one value of the current row, with as many calls as it takes. */
 static bool read_whole(OdbcResult *result, size_t column, GError **error)
 {
-    if (!result->spills[column])
-        result->spills[column] = g_string_new(NULL);
-    GString *spill = result->spills[column];
+    if (!result->buffers[column])
+        result->buffers[column] = g_string_new(NULL);
+    GString *buffer = result->buffers[column];
     size_t length = 0;
-    for (size_t room = FIRST_PIECE_BYTES;;) {
-        g_string_set_size(spill, length + room + ODBC_READABLE_BYTES);
+    for (size_t room = FIRST_READ_BYTES;;) {
+        g_string_set_size(buffer, length + room + ODBC_READABLE_BYTES);
         SQLLEN left = 0;
-        SQLRETURN status = SQLGetData(result->statement, (SQLUSMALLINT)(column + 1), SQL_C_CHAR, spill->str + length,
+        SQLRETURN status = SQLGetData(result->statement, (SQLUSMALLINT)(column + 1), SQL_C_CHAR, buffer->str + length,
                                       (SQLLEN)room + 1, &left);
         if (!check(result, status, error))
             return false;
@@ -196,14 +200,14 @@ static bool read_whole(OdbcResult *result, size_t column, GError **error)
             return true;
         }
         if (left != SQL_NO_TOTAL && (size_t)left <= room) {
-            g_string_truncate(spill, length + (size_t)left);
-            result->row[column] = (OdbcValue){ spill->str, spill->len };
+            g_string_truncate(buffer, length + (size_t)left);
+            result->row[column] = (OdbcValue){ buffer->str, buffer->len };
             return true;
         }
         /* A driver may stop short so as not to split a character. */
-        size_t written = strnlen(spill->str + length, room);
+        size_t written = strnlen(buffer->str + length, room);
         length += written;
-        room = left == SQL_NO_TOTAL ? room * 2 : (size_t)left - written + FIRST_PIECE_BYTES;
+        room = left == SQL_NO_TOTAL ? room * 2 : (size_t)left - written + FIRST_READ_BYTES;
     }
 }
 
@@ -213,7 +217,7 @@ static bool read_row(OdbcResult *result, GError **error)
         if (!read_whole(result, i, error))
             return false;
     }
-    result->block = (DriverBlock){ result->row, 1 };
+    result->block = (DriverBlock){ .values = result->row, .rows = 1 };
     return true;
 }
 

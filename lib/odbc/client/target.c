@@ -37,15 +37,17 @@ static bool check_version(const OdbcTarget *target, OdbcConnection *connection, 
                 target->hive_version, server->name, server->version);
 }
 
-static const char *advise(const OdbcTarget *target, const GError *cause)
+static const char *advice_for(const OdbcTarget *target, const GError *cause)
 {
     if (error_is(cause, ERROR_LOGIN) && !strstr(cause->message, "Kerberos"))
         return "The login comes from --user and --password-file, else the URL, else MR3CTL_USER and MR3CTL_PASSWORD, "
                "else hive.login in the configuration file.";
     if (!error_is(cause, ERROR_CONNECT))
         return NULL;
+    if (target->advice)
+        return target->advice;
     bool has_advice = g_regex_match_simple("\\b(check|try)\\b", cause->message, G_REGEX_CASELESS, 0);
-    return target->advice || has_advice ? target->advice : "Check the address, and that the server is up.";
+    return has_advice ? NULL : "Check the address, and that the server is up.";
 }
 
 /* A tunnel to a server that has been replaced breaks only when it is next used, so it gets a second try. */
@@ -101,10 +103,13 @@ static void collect_secrets(const OdbcTarget *target, GPtrArray *secrets)
 OdbcConnection *odbc_target_open(const OdbcTarget *target, GError **error)
 {
     g_autoptr(GError) cause = NULL;
-    g_autoptr(OdbcConnection) connection =
-        target->tunnel.state ? connect_through_tunnel(target, &cause) : odbc_connect(target->connection_string, &cause);
+    g_autoptr(OdbcConnection) connection = NULL;
+    if (target->tunnel.state)
+        connection = connect_through_tunnel(target, &cause);
+    else
+        connection = odbc_connect(target->connection_string, &cause);
     if (!connection) {
-        const char *advice = advise(target, cause);
+        const char *advice = advice_for(target, cause);
         g_autoptr(GPtrArray) secrets = g_ptr_array_new_with_free_func(g_free);
         collect_secrets(target, secrets);
         g_autofree char *message = secret_mask(cause->message, secrets);

@@ -24,7 +24,7 @@ typedef struct {
     GArray *login_settings;    /* of HivePair: those in the URL or the connection string; variables are hivevar:NAME */
     atomic_bool *keys_checked; /* whether a session has looked for misspelt keys, which only the first does */
     int hive_version;          /* the major version that the server must have; 0 for any server */
-    bool sandbox;
+    bool sandbox;              /* the server is the sandbox's */
     OdbcTunnel tunnel;
 } OdbcTarget;
 

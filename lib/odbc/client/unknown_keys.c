@@ -13,8 +13,9 @@ static GStrv read_tez_keys(void)
     return g_strsplit(text, "\n", -1);
 }
 
-/* The suggestion to add to a warning, which may be empty. NULL when the key raises no doubt. */
-static char *doubt_tez_key(const char *key)
+/* For a key that looks like a misspelt one of Tez, returns the suggestion to add to a warning, which may be empty. For
+ * any other key, returns NULL. */
+static char *suggest_for_tez_key(const char *key)
 {
     if (!strchr(key, '.') || strchr(key, ':') || g_str_has_prefix(key, "hive.") || g_str_has_prefix(key, "mr3."))
         return NULL;
@@ -34,7 +35,7 @@ static void warn(const char *key, const char *suggestion)
 
 void odbc_warn_of_unknown_tez_key(const char *key)
 {
-    g_autofree char *suggestion = doubt_tez_key(key);
+    g_autofree char *suggestion = suggest_for_tez_key(key);
     if (suggestion)
         warn(key, suggestion);
 }
@@ -53,7 +54,7 @@ bool odbc_warn_of_unknown_key(OdbcConnection *connection, const char *key, GErro
     const char *const *prefixes = odbc_engine(connection)->settings->checked_prefixes;
     if (!prefixes)
         return true;
-    g_autofree char *suggestion = has_any_prefix(key, prefixes) ? g_strdup("") : doubt_tez_key(key);
+    g_autofree char *suggestion = has_any_prefix(key, prefixes) ? g_strdup("") : suggest_for_tez_key(key);
     if (!suggestion)
         return true;
     g_autofree char *value = NULL;

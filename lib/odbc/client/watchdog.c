@@ -10,26 +10,26 @@
 /* A cancel that comes just before the driver's call starts is lost, so cancels are repeated. */
 enum { REPEAT_MS = 500 };
 
-struct Watchdog {
+struct OdbcWatchdog {
     pthread_t thread;
     pthread_mutex_t lock;
-    int wake;
+    int wake; /* an eventfd, written when the thread has something new to look at */
     bool ending;
     SQLHSTMT statement; /* NULL while disarmed */
     int64_t deadline;   /* on the monotonic clock; 0 for none */
-    _Atomic StopReason reason;
+    _Atomic OdbcStopReason reason;
 };
 
 /* Cancels if it is time to, and returns how many milliseconds to sleep, or -1 for no limit. */
-static int inspect(Watchdog *watchdog)
+static int cancel_if_due(OdbcWatchdog *watchdog)
 {
     if (!watchdog->statement)
         return -1;
     int64_t left = watchdog->deadline - g_get_monotonic_time();
     if (interrupt_requested())
-        watchdog->reason = STOP_INTERRUPT;
+        watchdog->reason = ODBC_STOP_INTERRUPT;
     else if (watchdog->deadline && left <= 0)
-        watchdog->reason = STOP_DEADLINE;
+        watchdog->reason = ODBC_STOP_DEADLINE;
     else
         return watchdog->deadline ? (int)MIN(left / 1000 + 1, INT_MAX) : -1;
     SQLCancel(watchdog->statement);
@@ -38,11 +38,11 @@ static int inspect(Watchdog *watchdog)
 
 static void *watch(void *argument)
 {
-    Watchdog *watchdog = argument;
+    OdbcWatchdog *watchdog = argument;
     pthread_mutex_lock(&watchdog->lock);
     while (!watchdog->ending) {
-        int wait = inspect(watchdog);
-        bool awaits_signal = watchdog->statement && watchdog->reason != STOP_INTERRUPT;
+        int wait = cancel_if_due(watchdog);
+        bool awaits_signal = watchdog->statement && watchdog->reason != ODBC_STOP_INTERRUPT;
         pthread_mutex_unlock(&watchdog->lock);
 
         struct pollfd events[] = { { .fd = watchdog->wake, .events = POLLIN },
@@ -56,10 +56,10 @@ static void *watch(void *argument)
     return NULL;
 }
 
-Watchdog *watchdog_new(GError **error)
+OdbcWatchdog *odbc_watchdog_new(GError **error)
 {
-    g_autofree Watchdog *watchdog = g_new(Watchdog, 1);
-    *watchdog = (Watchdog){ .lock = PTHREAD_MUTEX_INITIALIZER, .wake = eventfd(0, EFD_CLOEXEC) };
+    g_autofree OdbcWatchdog *watchdog = g_new(OdbcWatchdog, 1);
+    *watchdog = (OdbcWatchdog){ .lock = PTHREAD_MUTEX_INITIALIZER, .wake = eventfd(0, EFD_CLOEXEC) };
     if (watchdog->wake >= 0 && (errno = pthread_create(&watchdog->thread, NULL, watch, watchdog)) == 0)
         return g_steal_pointer(&watchdog);
     error_set_errno(error, "cannot start a thread for the connection");
@@ -68,7 +68,7 @@ Watchdog *watchdog_new(GError **error)
     return NULL;
 }
 
-void watchdog_free(Watchdog *watchdog)
+void odbc_watchdog_free(OdbcWatchdog *watchdog)
 {
     if (!watchdog)
         return;
@@ -81,22 +81,22 @@ void watchdog_free(Watchdog *watchdog)
     g_free(watchdog);
 }
 
-void watchdog_arm(Watchdog *watchdog, SQLHSTMT statement, double seconds)
+void odbc_watchdog_arm(OdbcWatchdog *watchdog, SQLHSTMT statement, double seconds)
 {
     pthread_mutex_lock(&watchdog->lock);
     watchdog->statement = statement;
     watchdog->deadline = seconds > 0 ? g_get_monotonic_time() + (int64_t)(seconds * G_USEC_PER_SEC) : 0;
-    watchdog->reason = STOP_NONE;
+    watchdog->reason = ODBC_STOP_NONE;
     pthread_mutex_unlock(&watchdog->lock);
     eventfd_write(watchdog->wake, 1);
 }
 
-StopReason watchdog_reason(const Watchdog *watchdog)
+OdbcStopReason odbc_watchdog_reason(const OdbcWatchdog *watchdog)
 {
     return watchdog->reason;
 }
 
-void watchdog_disarm(Watchdog *watchdog)
+void odbc_watchdog_disarm(OdbcWatchdog *watchdog)
 {
     pthread_mutex_lock(&watchdog->lock);
     watchdog->statement = NULL;
