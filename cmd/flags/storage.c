@@ -2,9 +2,9 @@
 
 #include "base/log.h"
 #include "storage/location.h"
-#include "storage/s3_checksum.h"
-#include "storage/s3_encryption.h"
-#include "storage/s3_settings.h"
+#include "storage/s3/checksum.h"
+#include "storage/s3/encryption.h"
+#include "storage/s3/settings.h"
 #include "tpcds/launch/pod_access.h"
 
 const char *const storage_addressing_names[] = { "auto", "path", "virtual", NULL };

@@ -2,8 +2,8 @@
 
 #include "base/log.h"
 #include "base/secret.h"
-#include "storage/hadoop.h"
-#include "storage/s3_checksum.h"
+#include "storage/hdfs/hadoop.h"
+#include "storage/s3/checksum.h"
 #include "tpcds/launch/kubernetes.h"
 #include "tpcds/launch/shards.h"
 #include "tpcds/launch/yarn.h"

@@ -11,7 +11,7 @@
 #include "hive/url/url.h"
 #include "mr3env/env_file.h"
 #include "storage/location.h"
-#include "storage/s3_settings.h"
+#include "storage/s3/settings.h"
 
 #define JDO "javax.jdo.option.Connection"
 #define HOST_PATTERN "[\\w.:-]+"

@@ -1,10 +1,13 @@
-/* What a back end implements. storage.h has the contracts; only this folder includes this file. */
+/* What a back end implements, and the list of them. storage.h has the contract of each call. Only lib/storage includes
+ * this file. */
 #pragma once
 
 #include "storage/storage.h"
 
 typedef struct {
     const char *const *schemes; /* ends in NULL */
+    bool discards;              /* it keeps nothing that is written to it */
+
     Storage *(*open)(const char *location, const StorageSettings *settings, GError **error);
     void (*close)(Storage *storage);         /* releases what the back end's own fields hold; may be NULL */
     int64_t (*free_space)(Storage *storage); /* may be NULL */
@@ -14,7 +17,7 @@ typedef struct {
     bool (*commit)(Sink *sink, GError **error);
     void (*release)(Sink *sink);                     /* frees the sink, or leaves it to an upload in flight */
     bool (*flush)(Storage *storage, GError **error); /* NULL when commits are immediate */
-    void (*fence)(Storage *storage);                 /* likewise */
+    void (*fence)(Storage *storage);                 /* NULL when commits are immediate */
 
     bool (*list)(Storage *storage, const char *folder, GHashTable *needed, GPtrArray *entries, GError **error);
     bool (*read)(Storage *storage, const char *path, StorageConsumer consume, void *context, GError **error);
@@ -22,7 +25,7 @@ typedef struct {
     bool (*move)(Storage *storage, const char *from, const char *to, GError **error); /* NULL to copy and remove */
 } StorageDriver;
 
-/* The first member of a back end's own struct, which it allocates with g_new0. It sets `uri`. */
+/* The first field of a back end's own struct, which `open` allocates with g_new0. `open` must set `uri`. */
 struct Storage {
     const StorageDriver *driver;
     char *uri;
@@ -30,13 +33,17 @@ struct Storage {
     int connections; /* 0 without a server */
 };
 
-/* Likewise; `storage` is set for the back end. */
+/* The first field of a back end's own sink. storage.c fills it in after `create`. */
 struct Sink {
     Storage *storage;
-    bool follows; /* see storage_commit_after */
+    bool follows; /* it must appear only after every file committed before it; see storage_commit_after */
 };
 
-extern const StorageDriver storage_local, storage_s3, storage_webhdfs, storage_null;
+/* Every back end. Messages list their schemes in this order. */
+#define STORAGE_DRIVERS(X) X(storage_local) X(storage_s3) X(storage_webhdfs) X(storage_null)
+
+#define STORAGE_DRIVER_DECLARE(name) extern const StorageDriver name;
+STORAGE_DRIVERS(STORAGE_DRIVER_DECLARE)
 
 /* For `list`, in any order. Copies the path. */
 StorageEntry *storage_add_entry(GPtrArray *entries, const char *path, int64_t size);

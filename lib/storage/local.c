@@ -1,4 +1,5 @@
-/* A folder on a mounted file system. A file is written under a hidden name and then renamed. */
+/* A folder on a mounted file system. A file is written under a hidden name and then renamed. Most are renamed at once,
+ * with no sync. One that must follow the others goes to the syncer, which first makes them all durable. */
 #include <errno.h>
 #include <fcntl.h>
 #include <fts.h>
@@ -136,7 +137,7 @@ static bool local_flush(Storage *storage, GError **error)
     return syncer_wait(syncer_of(storage), error);
 }
 
-/* A failure stays with the syncer, which then refuses every new file. */
+/* A failure is not lost here: the syncer keeps it, and refuses every new file with it. */
 static void local_fence(Storage *storage)
 {
     local_flush(storage, NULL);
@@ -179,14 +180,18 @@ static bool local_read(Storage *storage, const char *path, StorageConsumer consu
     if (descriptor < 0)
         return fail_errno(error, "cannot read %s", full);
     g_autofree char *block = g_malloc(READ_BLOCK);
-    bool going = true;
-    for (ssize_t got; going && (got = read(descriptor, block, READ_BLOCK)) != 0;)
-        going = got > 0 ? consume(context, block, (size_t)got, error) : fail_errno(error, "cannot read %s", full);
+    bool succeeded = true;
+    for (ssize_t got; succeeded && (got = read(descriptor, block, READ_BLOCK)) != 0;) {
+        if (got < 0)
+            succeeded = fail_errno(error, "cannot read %s", full);
+        else
+            succeeded = consume(context, block, (size_t)got, error);
+    }
     close(descriptor);
-    return going;
+    return succeeded;
 }
 
-/* Cuts `full` short. */
+/* Overwrites `full` as it goes up. */
 static void remove_empty_parents(const Storage *storage, char *full)
 {
     do

@@ -15,11 +15,12 @@ MUST_CHECK bool location_parse(const char *text, Location *location, GError **er
 void location_clear(Location *location);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Location, location_clear)
 
-/* Its one spelling. Free it with g_free. */
+/* The location in its normal form. Free it with g_free. */
 char *location_text(const Location *location);
 
-/* These take any text. */
+/* Whether a text, which need not be a URI, has one of the schemes below. */
 bool location_on_s3(const char *text);
 bool location_on_hdfs(const char *text);
 
+/* Each ends in NULL. */
 extern const char *const location_s3_schemes[], *const location_hdfs_schemes[];

@@ -49,6 +49,7 @@ static bool null_remove(Storage *storage UNUSED, const char *path UNUSED, GError
 
 const StorageDriver storage_null = {
     .schemes = (const char *const[]){ "null", NULL },
+    .discards = true,
     .open = null_open,
     .create = null_create,
     .write = null_write,

@@ -1,3 +1,22 @@
+/* The order of commits in remote storage.
+ *
+ * A writer fills a part in memory, and puts it in the queue as a job. Threads start the jobs in the queue's order and
+ * run them side by side, so files end in any order. Yet a reader takes a manifest for proof that the files it lists are
+ * there, and so some files must not appear before others.
+ *
+ *   - sink_commit queues a file's last part, and gives the file the next commit number. The file stays in the list
+ *     `committed`, oldest first, until it is in place or has failed.
+ *   - The file also gets `after`: the newest commit that must be in place before it appears. For storage_commit_after
+ *     that is the one just before its own. For any other file it is the newest at the last storage_fence.
+ *   - Only the step that makes a file visible waits for that: `finish`, or the only `send` of a direct upload. Its
+ *     other parts are sent meanwhile. storage_flush waits in the same way, for the newest commit of all.
+ *
+ * No wait can deadlock. A job waits only for the earlier parts of its file, and for files with lower commit numbers.
+ * All of their jobs were queued before it, so they already have threads.
+ *
+ * The first failure is kept, and ends every wait for a commit. After it no step but `discard` runs, so a file that
+ * was to follow the failed one never appears. Each file's last job still runs, to discard what was sent and to free
+ * the file. A sink that is freed without a commit queues such a job too. */
 #include "storage/remote.h"
 
 #include <pthread.h>
@@ -13,31 +32,34 @@ enum {
 };
 
 typedef struct {
-    Upload upload;
-    guint queued, ended; /* parts */
-    bool begun;
-    uint64_t commit; /* its place in the order of commits; 0 before */
-    uint64_t after;  /* the commits up to this one must be in place before it appears */
-    GList link;      /* in Uploader.committed */
+    RemoteUpload upload;
+    guint queued, ended; /* counts of its parts */
+    bool begun;          /* the step `begin` is over, or is not needed */
+    uint64_t commit;     /* its place in the order of commits; 0 before */
+    uint64_t after;      /* the commits up to this one must be in place before it appears */
+    GList link;          /* in RemoteUploader.committed */
 } File;
 
 /* A file's last job finishes or discards it, and frees it. */
 typedef struct {
     File *file;
-    Part part;
+    RemotePart part;
     size_t capacity;
-    bool abandons, follows;
+    bool abandons; /* the sink was freed without a commit, so this job only tidies up */
+    bool follows;  /* as in Sink */
 } Job;
 
-struct Uploader {
-    const UploadSteps *steps;
-    size_t budget;
+struct RemoteUploader {
+    const RemoteUploadSteps *steps;
+    size_t budget; /* the most bytes that jobs may hold; writers wait beyond it */
 
-    pthread_mutex_t lock; /* guards what follows, and each File's counts and receipts */
-    pthread_cond_t work, progress;
-    GQueue jobs;      /* of Job *; started in order, so a job that waits for an earlier one cannot deadlock */
-    GQueue committed; /* of File *: those not yet in place, oldest first */
-    uint64_t commits, fence;
+    pthread_mutex_t lock;    /* guards what follows, and each File's counts and receipts */
+    pthread_cond_t work;     /* a job was queued, or the threads are to stop */
+    pthread_cond_t progress; /* an upload has begun, or a part or a file has ended */
+    GQueue jobs;             /* of Job *: those not yet started */
+    GQueue committed;        /* of File *: those not yet in place, oldest first */
+    uint64_t commits;        /* the newest commit number */
+    uint64_t fence;          /* what that was at the last storage_fence */
     gint64 interrupted_at;
     size_t held; /* the bytes of jobs that have not ended */
     GArray *threads;
@@ -51,24 +73,28 @@ typedef struct {
     Job *filling; /* NULL once committed */
 } RemoteSink;
 
-/* ---- The threads */
+/* ---- The threads. They hold the lock at all times, except while they wait or call the back end. */
 
-static bool report_health(const Uploader *uploader, GError **error)
+static bool check_no_failure(const RemoteUploader *uploader, GError **error)
 {
     if (uploader->error)
         g_propagate_error(error, g_error_copy(uploader->error));
     return !uploader->error;
 }
 
-static void await_commits(Uploader *uploader, uint64_t newest)
+/* Returns when the commits up to `newest` are in place, or something has failed. */
+static void await_commits(RemoteUploader *uploader, uint64_t newest)
 {
-    for (File *oldest;
-         !uploader->error && (oldest = g_queue_peek_head(&uploader->committed)) && oldest->commit <= newest;)
+    while (!uploader->error) {
+        const File *oldest = g_queue_peek_head(&uploader->committed);
+        if (!oldest || oldest->commit > newest)
+            return;
         pthread_cond_wait(&uploader->progress, &uploader->lock);
+    }
 }
 
 /* After Ctrl-C the queue gets a few seconds, to save what is nearly done. A slow server could take minutes for it. */
-static bool has_time(Uploader *uploader, GError **error)
+static bool check_time_left(RemoteUploader *uploader, GError **error)
 {
     if (!interrupt_requested())
         return true;
@@ -79,10 +105,10 @@ static bool has_time(Uploader *uploader, GError **error)
 }
 
 /* Runs one step with the lock released, unless the work is called off. */
-static bool run_step(Remote *remote, Job *job, bool (*step)(Remote *, Job *, GError **))
+static bool run_step(RemoteStorage *remote, Job *job, bool (*step)(RemoteStorage *, Job *, GError **))
 {
-    Uploader *uploader = remote->uploader;
-    if (job->abandons || uploader->error || uploader->stopping || !has_time(uploader, &uploader->error))
+    RemoteUploader *uploader = remote->uploader;
+    if (job->abandons || uploader->error || uploader->stopping || !check_time_left(uploader, &uploader->error))
         return false;
     pthread_mutex_unlock(&uploader->lock);
     g_autoptr(GError) error = NULL;
@@ -93,23 +119,23 @@ static bool run_step(Remote *remote, Job *job, bool (*step)(Remote *, Job *, GEr
             error_set(&uploader->error, ERROR_FAILED, ATOMIC_FILE_VANISHED);
         else
             uploader->error = g_steal_pointer(&error);
-        remote_blame(&remote->base, "write", job->file->upload.path, &uploader->error);
+        remote_prefix_error(&remote->base, "write", job->file->upload.path, &uploader->error);
         http_client_wind_down(remote->http);
     }
     return done;
 }
 
-static bool begin_file(Remote *remote, Job *job, GError **error)
+static bool begin_file(RemoteStorage *remote, Job *job, GError **error)
 {
     return remote->uploader->steps->begin(remote, &job->file->upload, error);
 }
 
-static bool send_part(Remote *remote, Job *job, GError **error)
+static bool send_part(RemoteStorage *remote, Job *job, GError **error)
 {
     return remote->uploader->steps->send(remote, &job->file->upload, &job->part, error);
 }
 
-static bool finish_file(Remote *remote, Job *job, GError **error)
+static bool finish_file(RemoteStorage *remote, Job *job, GError **error)
 {
     return remote->uploader->steps->finish(remote, &job->file->upload, error);
 }
@@ -123,9 +149,9 @@ static void file_free(File *file)
     g_free(file);
 }
 
-static void end_file(Remote *remote, Job *job)
+static void end_file(RemoteStorage *remote, Job *job)
 {
-    Uploader *uploader = remote->uploader;
+    RemoteUploader *uploader = remote->uploader;
     File *file = job->file;
     while (file->ended < file->queued)
         pthread_cond_wait(&uploader->progress, &uploader->lock);
@@ -142,11 +168,10 @@ static void end_file(Remote *remote, Job *job)
     pthread_cond_broadcast(&uploader->progress);
 }
 
-/* Called, and returns, with the lock held. */
-static void run_job(Remote *remote, Job *job)
+static void run_job(RemoteStorage *remote, Job *job)
 {
-    Uploader *uploader = remote->uploader;
-    const UploadSteps *steps = uploader->steps;
+    RemoteUploader *uploader = remote->uploader;
+    const RemoteUploadSteps *steps = uploader->steps;
     File *file = job->file;
     if (job->part.index == 0) {
         if (steps->begin && !job->part.last)
@@ -173,8 +198,8 @@ static void run_job(Remote *remote, Job *job)
 
 static void *work(void *argument)
 {
-    Remote *remote = argument;
-    Uploader *uploader = remote->uploader;
+    RemoteStorage *remote = argument;
+    RemoteUploader *uploader = remote->uploader;
     pthread_mutex_lock(&uploader->lock);
     while (uploader->jobs.length || !uploader->stopping) {
         if (uploader->jobs.length) {
@@ -189,7 +214,7 @@ static void *work(void *argument)
     return NULL;
 }
 
-static bool add_thread(Remote *remote)
+static bool add_thread(RemoteStorage *remote)
 {
     pthread_t thread;
     if (pthread_create(&thread, NULL, work, remote) != 0)
@@ -198,17 +223,18 @@ static bool add_thread(Remote *remote)
     return true;
 }
 
-/* A part that must wait for its turn stays with its writer. In the queue it would only keep other files out. */
-static bool has_room(const Uploader *uploader, const Job *job)
+/* Where a file's parts go one after another, the next stays with its writer until the last has ended. In the queue it
+ * would only use up the budget of other files. */
+static bool has_room(const RemoteUploader *uploader, const Job *job)
 {
     return uploader->held + job->capacity <= uploader->budget &&
            (!uploader->steps->in_order || job->file->ended == job->file->queued);
 }
 
 /* Takes the job even when it fails, since a file's last job must run to tidy up. */
-static bool submit(Remote *remote, Job *job, GError **error)
+static bool submit(RemoteStorage *remote, Job *job, GError **error)
 {
-    Uploader *uploader = remote->uploader;
+    RemoteUploader *uploader = remote->uploader;
     File *file = job->file;
     pthread_mutex_lock(&uploader->lock);
     while (!job->abandons && !uploader->error && !has_room(uploader, job))
@@ -222,11 +248,12 @@ static bool submit(Remote *remote, Job *job, GError **error)
         g_queue_push_tail_link(&uploader->committed, &file->link);
     }
     g_queue_push_tail(&uploader->jobs, job);
-    /* A near server keeps few threads busy and a far one many. If no more can start, those there are will do. */
+    /* Threads start on demand, since a near server keeps few busy and a far one many. A failure to start one is
+     * harmless, since there is always the first. */
     if (uploader->jobs.length > uploader->idle && uploader->threads->len < (guint)remote->base.connections)
         add_thread(remote);
     pthread_cond_signal(&uploader->work);
-    bool healthy = report_health(uploader, error);
+    bool healthy = check_no_failure(uploader, error);
     pthread_mutex_unlock(&uploader->lock);
     return healthy;
 }
@@ -256,14 +283,14 @@ HttpSettings remote_http_settings(const StorageSettings *settings)
     };
 }
 
-bool remote_start(Remote *remote, const StorageSettings *settings, const HttpSettings *http, const UploadSteps *steps,
-                  GError **error)
+bool remote_start(RemoteStorage *remote, const StorageSettings *settings, const HttpSettings *http,
+                  const RemoteUploadSteps *steps, GError **error)
 {
     remote->http = http_client_new(http, error);
     if (!remote->http)
         return false;
     remote->base.connections = http->connections;
-    Uploader *uploader = remote->uploader = g_new0(Uploader, 1);
+    RemoteUploader *uploader = remote->uploader = g_new0(RemoteUploader, 1);
     uploader->steps = steps;
     uploader->budget = (size_t)MAX(settings->threads, 2) * BUDGET_PER_WRITER;
     uploader->threads = g_array_new(FALSE, FALSE, sizeof(pthread_t));
@@ -273,9 +300,9 @@ bool remote_start(Remote *remote, const StorageSettings *settings, const HttpSet
     return add_thread(remote) || fail(error, ERROR_FAILED, "cannot start a thread");
 }
 
-void remote_stop(Remote *remote)
+void remote_stop(RemoteStorage *remote)
 {
-    Uploader *uploader = remote->uploader;
+    RemoteUploader *uploader = remote->uploader;
     if (!uploader)
         return;
     http_client_wind_down(remote->http);
@@ -299,7 +326,7 @@ static Job *job_new(File *file, guint index, int64_t offset)
 {
     Job *job = g_new0(Job, 1);
     job->file = file;
-    job->part = (Part){ .index = index, .offset = offset };
+    job->part = (RemotePart){ .index = index, .offset = offset };
     return job;
 }
 
@@ -315,7 +342,7 @@ Sink *remote_create(Storage *storage G_GNUC_UNUSED, const char *path, GError **e
 }
 
 /* Most files are small, so a first part grows by doubling. */
-static void append(Job *job, const char *data, size_t length, size_t part_size)
+static void append_to_part(Job *job, const char *data, size_t length, size_t part_size)
 {
     size_t needed = job->part.length + length;
     if (needed > job->capacity) {
@@ -329,9 +356,9 @@ static void append(Job *job, const char *data, size_t length, size_t part_size)
 bool remote_write(Sink *base, const void *data, size_t length, GError **error)
 {
     RemoteSink *sink = (RemoteSink *)base;
-    Remote *remote = (Remote *)base->storage;
+    RemoteStorage *remote = (RemoteStorage *)base->storage;
     size_t part_size = remote->uploader->steps->part_size;
-    for (size_t done = 0, piece; done < length; done += piece) {
+    for (size_t done = 0, count; done < length; done += count) {
         /* A full part goes only when more follows, so the last one is never empty. */
         Job *job = sink->filling;
         if (job->part.length == part_size) {
@@ -339,8 +366,8 @@ bool remote_write(Sink *base, const void *data, size_t length, GError **error)
             if (!submit(remote, job, error))
                 return false;
         }
-        piece = MIN(length - done, part_size - sink->filling->part.length);
-        append(sink->filling, (const char *)data + done, piece, part_size);
+        count = MIN(length - done, part_size - sink->filling->part.length);
+        append_to_part(sink->filling, (const char *)data + done, count, part_size);
     }
     return true;
 }
@@ -350,7 +377,7 @@ bool remote_commit(Sink *base, GError **error)
     Job *job = g_steal_pointer(&((RemoteSink *)base)->filling);
     job->part.last = true;
     job->follows = base->follows;
-    return submit((Remote *)base->storage, job, error);
+    return submit((RemoteStorage *)base->storage, job, error);
 }
 
 void remote_release(Sink *base)
@@ -365,17 +392,17 @@ void remote_release(Sink *base)
 
 bool remote_flush(Storage *storage, GError **error)
 {
-    Uploader *uploader = ((Remote *)storage)->uploader;
+    RemoteUploader *uploader = ((RemoteStorage *)storage)->uploader;
     pthread_mutex_lock(&uploader->lock);
     await_commits(uploader, uploader->commits);
-    bool healthy = report_health(uploader, error);
+    bool healthy = check_no_failure(uploader, error);
     pthread_mutex_unlock(&uploader->lock);
     return healthy;
 }
 
 void remote_fence(Storage *storage)
 {
-    Uploader *uploader = ((Remote *)storage)->uploader;
+    RemoteUploader *uploader = ((RemoteStorage *)storage)->uploader;
     pthread_mutex_lock(&uploader->lock);
     uploader->fence = uploader->commits;
     pthread_mutex_unlock(&uploader->lock);
@@ -391,15 +418,15 @@ bool remote_allow_missing(const GError *fault, GError **error)
     return false;
 }
 
-bool remote_blame(const Storage *storage, const char *verb, const char *path, GError **error)
+bool remote_prefix_error(const Storage *storage, const char *verb, const char *path, GError **error)
 {
     g_prefix_error(error, "cannot %s %s%s%s: ", verb, storage->uri, *path ? "/" : "", path);
     return false;
 }
 
-bool download_consume(void *context, const void *data, size_t length, GError **error)
+bool remote_download_consume(void *context, const void *data, size_t length, GError **error)
 {
-    Download *download = context;
+    RemoteDownload *download = context;
     download->offset += (int64_t)length;
     return download->consume(download->context, data, length, error);
 }

@@ -1,7 +1,9 @@
+/* Finds the back end for a location, and builds the rest of storage.h from the few calls that a back end has. */
 #include "base/pool.h"
 #include "storage/driver.h"
 
-static const StorageDriver *const drivers[] = { &storage_local, &storage_s3, &storage_webhdfs, &storage_null };
+#define ADDRESS_OF(name) &(name),
+static const StorageDriver *const drivers[] = { STORAGE_DRIVERS(ADDRESS_OF) };
 
 static const StorageDriver *find_driver(const char *location, GError **error)
 {
@@ -57,7 +59,7 @@ int storage_parallelism(const Storage *storage)
 
 bool storage_discards(const Storage *storage)
 {
-    return storage->driver == &storage_null;
+    return storage->driver->discards;
 }
 
 int64_t storage_free_space(Storage *storage)
@@ -102,9 +104,10 @@ bool storage_put(Storage *storage, const char *path, const void *data, size_t le
 bool storage_commit_after(Storage *storage, const char *path, const void *data, size_t length, GError **error)
 {
     g_autoptr(Sink) sink = storage_create(storage, path, error);
-    if (sink)
-        sink->follows = true;
-    return sink && sink_write(sink, data, length, error) && sink_commit(sink, error);
+    if (!sink)
+        return false;
+    sink->follows = true;
+    return sink_write(sink, data, length, error) && sink_commit(sink, error);
 }
 
 void storage_fence(Storage *storage)
@@ -191,16 +194,19 @@ static bool remove_one(void *context, size_t task, int worker G_GNUC_UNUSED, GEr
 
 bool storage_remove_all(Storage *storage, const GPtrArray *paths, GError **error)
 {
-    return pool_run(storage_parallelism(storage), paths->len, remove_one, &(Removal){ storage, paths }, error);
+    Removal removal = { .storage = storage, .paths = paths };
+    return pool_run(storage_parallelism(storage), paths->len, remove_one, &removal, error);
 }
 
 bool storage_remove_folder(Storage *storage, const char *folder, GError **error)
 {
     g_autoptr(GPtrArray) entries = storage_list(storage, folder, error);
+    if (!entries)
+        return false;
     g_autoptr(GPtrArray) paths = g_ptr_array_new();
-    for (guint i = 0; entries && i < entries->len; i++)
+    for (guint i = 0; i < entries->len; i++)
         g_ptr_array_add(paths, ((StorageEntry *)entries->pdata[i])->path);
-    return entries && storage_remove_all(storage, paths, error);
+    return storage_remove_all(storage, paths, error);
 }
 
 static bool copy_to_sink(void *sink, const void *data, size_t length, GError **error)
@@ -213,6 +219,10 @@ bool storage_move(Storage *storage, const char *from, const char *to, GError **e
     if (storage->driver->move)
         return storage->driver->move(storage, from, to, error);
     g_autoptr(Sink) sink = storage_create(storage, to, error);
-    return sink && storage_read(storage, from, copy_to_sink, sink, error) && sink_commit(sink, error) &&
-           storage_flush(storage, error) && storage_remove(storage, from, error);
+    if (!sink || !storage_read(storage, from, copy_to_sink, sink, error))
+        return false;
+    /* The original goes only once the copy is in place. */
+    if (!sink_commit(sink, error) || !storage_flush(storage, error))
+        return false;
+    return storage_remove(storage, from, error);
 }

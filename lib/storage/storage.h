@@ -5,59 +5,9 @@
 #include <stdint.h>
 
 #include "base/error.h"
+#include "storage/settings.h"
 
 typedef struct Storage Storage;
-
-typedef enum { S3_ADDRESSING_AUTO, S3_ADDRESSING_PATH, S3_ADDRESSING_VIRTUAL } S3Addressing;
-typedef enum { S3_PROVIDER_KEYS, S3_PROVIDER_INSTANCE, S3_PROVIDER_WEB_IDENTITY, S3_PROVIDER_CONTAINER } S3Provider;
-
-typedef enum {
-    S3_CHECKSUM_AUTO, /* none, until the server demands one */
-    S3_CHECKSUM_CRC32,
-    S3_CHECKSUM_CRC32C,
-    S3_CHECKSUM_SHA1,
-    S3_CHECKSUM_SHA256,
-    S3_CHECKSUM_MD5,
-} S3Checksum;
-
-typedef struct {
-    const char *method;  /* one of s3_encryption_names; NULL for the bucket's default */
-    const char *key;     /* a KMS key's id, alias or ARN; NULL lets the server choose */
-    const char *context; /* for KMS, as KEY=VALUE,KEY=VALUE; NULL for none */
-} S3Encryption;
-
-typedef struct {
-    const char *endpoint; /* NULL for AWS */
-    const char *region;   /* NULL lets the server say */
-    S3Addressing addressing;
-    S3Provider provider;
-    const char *access_key, *secret_key, *session_token; /* for S3_PROVIDER_KEYS, if the environment has no key */
-    const char *sts_endpoint, *metadata_endpoint;        /* NULL for AWS's own */
-    S3Encryption encryption;
-    S3Checksum checksum;
-} S3Settings;
-
-typedef struct {
-    const char *conf_dir;           /* holds core-site.xml and hdfs-site.xml */
-    const GPtrArray *urls;          /* of char *: the NameNodes' web addresses, instead of those in conf_dir */
-    const char *principal, *keytab; /* the client's; NULL uses the ticket cache */
-} HdfsSettings;
-
-#define STORAGE_CONNECTIONS 512
-#define STORAGE_FEWEST_CONNECTIONS 2 /* a copy reads and writes at once */
-#define STORAGE_ATTEMPTS 12
-#define STORAGE_TIMEOUT_SECONDS 60
-
-/* What remote back ends need to know. A zero or NULL takes the default. Only read while opening. */
-typedef struct {
-    int threads;     /* how many will write at once, for sizing buffers */
-    int connections; /* the most requests in flight */
-    int attempts;    /* for each request */
-    double timeout;  /* seconds of silence after which an attempt fails */
-    const char *ca_file;
-    S3Settings s3;
-    HdfsSettings hdfs;
-} StorageSettings;
 
 /* `location` is a local path or a URI. The folder need not exist, and opening neither creates it nor
  * contacts a server. */
@@ -89,11 +39,11 @@ typedef struct Sink Sink;
 
 MUST_CHECK Sink *storage_create(Storage *storage, const char *path, GError **error);
 
-/* Callers write in pieces of 64 KB or more where they can. Blocks while too many bytes are in flight. */
+/* Callers write 64 KB or more at a time where they can. Blocks while too many bytes are in flight. */
 MUST_CHECK bool sink_write(Sink *sink, const void *data, size_t length, GError **error);
 
-/* Ends the file. A remote back end may return while the upload goes on, so that a thread has many files in flight;
- * should it then fail, storage_flush says so, and any other write may. */
+/* Ends the file. A remote back end may return while the upload goes on, so that a thread has many files in flight.
+ * If the upload then fails, storage_flush reports that, and any later write may too. */
 MUST_CHECK bool sink_commit(Sink *sink, GError **error);
 
 /* Discards the file unless it was committed. */
@@ -103,7 +53,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Sink, sink_free)
 /* Returns true once every file committed before this call is in place. Other threads may go on writing. */
 MUST_CHECK bool storage_flush(Storage *storage, GError **error);
 
-/* Creates, writes, commits and flushes. */
+/* Does storage_commit_after, and then storage_flush. */
 MUST_CHECK bool storage_put(Storage *storage, const char *path, const void *data, size_t length, GError **error);
 
 /* Commits a file that appears only once every file committed before it has, and never if one of those fails. By then
@@ -111,7 +61,7 @@ MUST_CHECK bool storage_put(Storage *storage, const char *path, const void *data
 MUST_CHECK bool storage_commit_after(Storage *storage, const char *path, const void *data, size_t length,
                                      GError **error);
 
-/* Gives every later commit that same rule, for the files committed so far. Waits for no server. */
+/* No file that is committed after this call appears until all those committed before it have. Waits for no server. */
 void storage_fence(Storage *storage);
 
 /* ---- Reading */
@@ -125,7 +75,7 @@ typedef struct {
 /* Every file at any depth under `folder` ("" for all), as StorageEntry *, sorted by path. A missing folder is empty. */
 MUST_CHECK GPtrArray *storage_list(Storage *storage, const char *folder, GError **error);
 
-/* The same, but of the subfolders only those in the set of paths `needed` are sure to be entered. */
+/* The same, but it may skip any subfolder whose path is not in the set `needed`. */
 MUST_CHECK GPtrArray *storage_list_some(Storage *storage, const char *folder, GHashTable *needed, GError **error);
 
 /* Is given a file's bytes in order, each once. */

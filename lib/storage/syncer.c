@@ -120,7 +120,7 @@ static bool sync_and_rename(const GArray *file_systems, const GPtrArray *renames
 }
 
 /* All the renames that are waiting share one sync. The caller holds the lock, which is released meanwhile. */
-static void work_off_waiting(Syncer *syncer)
+static void commit_waiting_files(Syncer *syncer)
 {
     GPtrArray *renames = syncer->waiting;
     syncer->waiting = g_ptr_array_new_with_free_func((GDestroyNotify)atomic_file_free);
@@ -147,7 +147,7 @@ static void *work(void *argument)
     pthread_mutex_lock(&syncer->lock);
     while (!syncer->closing) {
         if (syncer->waiting->len && !syncer->busy)
-            work_off_waiting(syncer);
+            commit_waiting_files(syncer);
         else
             pthread_cond_wait(&syncer->changed, &syncer->lock);
     }
@@ -163,7 +163,7 @@ void syncer_commit(Syncer *syncer, AtomicFile *file)
         syncer->started = pthread_create(&syncer->thread, NULL, work, syncer) == 0;
     /* Where no thread can be started, the writers do the work themselves. */
     if (!syncer->started && !syncer->busy)
-        work_off_waiting(syncer);
+        commit_waiting_files(syncer);
     pthread_cond_broadcast(&syncer->changed);
     pthread_mutex_unlock(&syncer->lock);
 }
@@ -175,7 +175,7 @@ bool syncer_wait(Syncer *syncer, GError **error)
         if (syncer->busy)
             pthread_cond_wait(&syncer->changed, &syncer->lock);
         else
-            work_off_waiting(syncer);
+            commit_waiting_files(syncer);
     }
     bool renamed = check_failure(syncer, error);
     pthread_mutex_unlock(&syncer->lock);

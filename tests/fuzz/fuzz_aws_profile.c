@@ -1,8 +1,8 @@
 /* Bytes as AWS's config and credentials files, and as a KMS key and its encryption context. */
 #include "tests/fuzz/fuzz.h"
 
-#include "storage/aws_profile.h"
-#include "storage/s3_encryption.h"
+#include "storage/s3/aws_profile.h"
+#include "storage/s3/encryption.h"
 
 static void use_profile(const char *text, AwsFileKind kind)
 {

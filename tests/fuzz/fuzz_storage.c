@@ -7,7 +7,7 @@
 #include <pthread.h>
 
 #include "net/kerberos.h"
-#include "storage/hadoop.h"
+#include "storage/hdfs/hadoop.h"
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static const uint8_t *unread, *end;

@@ -1,6 +1,6 @@
 #include "tests/unit/unit.h"
 
-#include "storage/aws.h"
+#include "storage/s3/aws.h"
 
 /* The worked examples in Amazon S3's API reference, under "Signature Calculations for the Authorization Header". */
 static void assert_signature(const char *path, const char *query, const char *header, const char *expected)

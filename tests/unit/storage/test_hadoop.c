@@ -3,7 +3,7 @@
 
 #include <glib/gstdio.h>
 
-#include "storage/hadoop.h"
+#include "storage/hdfs/hadoop.h"
 
 /* Returns "URI via SERVER", or the error. `properties` is NAME=VALUE with spaces between. */
 static char *resolve(const char *location, const char *properties)

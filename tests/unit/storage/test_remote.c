@@ -18,31 +18,31 @@ typedef struct {
 } Trace;
 
 typedef struct {
-    Remote remote;
-    UploadSteps steps;
+    RemoteStorage remote;
+    RemoteUploadSteps steps;
     size_t failing; /* the file whose last part is refused */
     Trace traces[FILES];
     atomic_int faults; /* cmocka's assertions belong to the main thread */
 } Fake;
 
-static Trace *trace_of(Remote *remote, const Upload *upload)
+static Trace *trace_of(RemoteStorage *remote, const RemoteUpload *upload)
 {
     return &((Fake *)remote)->traces[g_ascii_strtoull(upload->path, NULL, 10)];
 }
 
-static void expect(Remote *remote, bool holds)
+static void expect(RemoteStorage *remote, bool holds)
 {
     ((Fake *)remote)->faults += !holds;
 }
 
-static void appear(Remote *remote, Trace *trace)
+static void appear(RemoteStorage *remote, Trace *trace)
 {
     for (size_t i = 0; i < FILES; i++)
         expect(remote, !trace->earlier[i] || ((Fake *)remote)->traces[i].appeared);
     trace->appeared = true;
 }
 
-static bool fake_begin(Remote *remote, Upload *upload, GError **error G_GNUC_UNUSED)
+static bool fake_begin(RemoteStorage *remote, RemoteUpload *upload, GError **error G_GNUC_UNUSED)
 {
     g_usleep(200);
     trace_of(remote, upload)->begun++;
@@ -50,7 +50,7 @@ static bool fake_begin(Remote *remote, Upload *upload, GError **error G_GNUC_UNU
     return true;
 }
 
-static bool fake_send(Remote *remote, Upload *upload, Part *part, GError **error)
+static bool fake_send(RemoteStorage *remote, RemoteUpload *upload, RemotePart *part, GError **error)
 {
     Fake *fake = (Fake *)remote;
     Trace *trace = trace_of(remote, upload);
@@ -68,7 +68,7 @@ static bool fake_send(Remote *remote, Upload *upload, Part *part, GError **error
     return true;
 }
 
-static bool fake_finish(Remote *remote, Upload *upload, GError **error G_GNUC_UNUSED)
+static bool fake_finish(RemoteStorage *remote, RemoteUpload *upload, GError **error G_GNUC_UNUSED)
 {
     Trace *trace = trace_of(remote, upload);
     expect(remote, trace->sent == trace->size && upload->size == trace->size && !trace->abandoned);
@@ -79,7 +79,7 @@ static bool fake_finish(Remote *remote, Upload *upload, GError **error G_GNUC_UN
     return true;
 }
 
-static void fake_discard(Remote *remote, Upload *upload)
+static void fake_discard(RemoteStorage *remote, RemoteUpload *upload)
 {
     trace_of(remote, upload)->discarded++;
 }
@@ -123,7 +123,13 @@ static bool write_files(bool in_order, size_t failing, GError **error)
 {
     g_autofree Fake *fake = g_new0(Fake, 1);
     fake->remote.base = (Storage){ .driver = &driver, .uri = "fake:" };
-    fake->steps = (UploadSteps){ PART_SIZE, in_order, true, fake_begin, fake_send, fake_finish, fake_discard };
+    fake->steps = (RemoteUploadSteps){ .part_size = PART_SIZE,
+                                       .in_order = in_order,
+                                       .direct = true,
+                                       .begin = fake_begin,
+                                       .send = fake_send,
+                                       .finish = fake_finish,
+                                       .discard = fake_discard };
     fake->failing = failing;
     g_autoptr(GRand) random = g_rand_new_with_seed((guint32)failing);
     for (size_t i = 0; i < FILES; i++) {

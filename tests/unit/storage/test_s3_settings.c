@@ -1,8 +1,8 @@
 #include "tests/unit/unit.h"
 
-#include "storage/aws.h"
-#include "storage/aws_profile.h"
-#include "storage/s3_checksum.h"
+#include "storage/s3/aws.h"
+#include "storage/s3/aws_profile.h"
+#include "storage/s3/checksum.h"
 
 static void assert_checksum(S3Checksum algorithm, const char *expected)
 {

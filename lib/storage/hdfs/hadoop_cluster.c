@@ -1,11 +1,12 @@
+/* Finds the NameNodes behind a location, and how to log in to them, from Hadoop's configuration files. */
 #include "hive/site/site.h"
-#include "storage/hadoop.h"
+#include "storage/hdfs/hadoop.h"
 
 enum { HTTP_PORT = 9870, HTTPS_PORT = 9871 };
 
 typedef struct {
     Site *site;
-    GPtrArray *values; /* owns what `get` returned */
+    GPtrArray *values; /* owns what conf_get returned */
     GError *error;     /* the first fault */
 } Conf;
 
@@ -18,7 +19,7 @@ static void conf_clear(Conf *conf)
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Conf, conf_clear)
 
 /* NULL when the property is unset or empty, and after a fault. */
-G_GNUC_PRINTF(2, 3) static const char *get(Conf *conf, const char *format, ...)
+G_GNUC_PRINTF(2, 3) static const char *conf_get(Conf *conf, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
@@ -53,9 +54,9 @@ static bool read_files(Site *site, const char *folder, GError **error)
 /* NULL unless the default file system is HDFS. */
 static char *default_authority(Conf *conf)
 {
-    const char *name = get(conf, "fs.defaultFS");
+    const char *name = conf_get(conf, "fs.defaultFS");
     if (!name)
-        name = get(conf, "fs.default.name");
+        name = conf_get(conf, "fs.default.name");
     g_auto(Location) location = { 0 };
     if (!name || g_strcmp0(g_uri_peek_scheme(name), "hdfs") != 0 || !location_parse(name, &location, NULL))
         return NULL;
@@ -100,10 +101,10 @@ static bool add_name_service(HadoopCluster *cluster, Conf *conf, bool tls, const
 {
     g_auto(GStrv) names = g_strsplit_set(list, ", \t\r\n", -1);
     for (char **name = names; *name; name++) {
-        if (**name &&
-            !add_namenode(cluster, tls,
-                          get(conf, "dfs.namenode.%s-address.%s.%s", tls ? "https" : "http", cluster->authority, *name),
-                          get(conf, "dfs.namenode.rpc-address.%s.%s", cluster->authority, *name), error))
+        if (**name && !add_namenode(cluster, tls,
+                                    conf_get(conf, "dfs.namenode.%s-address.%s.%s", tls ? "https" : "http",
+                                             cluster->authority, *name),
+                                    conf_get(conf, "dfs.namenode.rpc-address.%s.%s", cluster->authority, *name), error))
             return false;
     }
     return cluster->namenodes->len || fail(error, ERROR_USAGE, "dfs.ha.namenodes.%s is empty", cluster->authority);
@@ -122,16 +123,16 @@ static bool is_same_namenode(const char *address, const char *other)
 static const char *configured_web_address(Conf *conf, const char *authority, bool tls)
 {
     const char *scheme = tls ? "https" : "http";
-    const char *list = get(conf, "dfs.nameservices");
+    const char *list = conf_get(conf, "dfs.nameservices");
     g_auto(GStrv) services = g_strsplit_set(list ? list : "", ", \t\r\n", -1);
     for (char **service = services; *service; service++) {
-        if (is_same_namenode(authority, get(conf, "dfs.namenode.rpc-address.%s", *service)))
-            return get(conf, "dfs.namenode.%s-address.%s", scheme, *service);
+        if (is_same_namenode(authority, conf_get(conf, "dfs.namenode.rpc-address.%s", *service)))
+            return conf_get(conf, "dfs.namenode.%s-address.%s", scheme, *service);
     }
     g_autofree char *usual = default_authority(conf);
     bool described =
-        is_same_namenode(authority, usual) || is_same_namenode(authority, get(conf, "dfs.namenode.rpc-address"));
-    return described ? get(conf, "dfs.namenode.%s-address", scheme) : NULL;
+        is_same_namenode(authority, usual) || is_same_namenode(authority, conf_get(conf, "dfs.namenode.rpc-address"));
+    return described ? conf_get(conf, "dfs.namenode.%s-address", scheme) : NULL;
 }
 
 static bool find_namenodes(HadoopCluster *cluster, Conf *conf, const char *scheme, const GPtrArray *urls,
@@ -146,26 +147,28 @@ static bool find_namenodes(HadoopCluster *cluster, Conf *conf, const char *schem
     if (cluster->namenodes->len)
         return true;
 
-    bool names_rpc = g_str_equal(scheme, "hdfs");
-    const char *policy = get(conf, "dfs.http.policy");
-    bool tls = names_rpc ? policy && g_ascii_strcasecmp(policy, "HTTP_ONLY") != 0 : g_str_equal(scheme, "swebhdfs");
-    const char *members = get(conf, "dfs.ha.namenodes.%s", cluster->authority);
-    if (members)
-        return add_name_service(cluster, conf, tls, members, error);
-    const char *web_address = names_rpc ? configured_web_address(conf, cluster->authority, tls) : cluster->authority;
+    bool has_rpc_address = g_str_equal(scheme, "hdfs");
+    const char *policy = conf_get(conf, "dfs.http.policy");
+    bool tls =
+        has_rpc_address ? policy && g_ascii_strcasecmp(policy, "HTTP_ONLY") != 0 : g_str_equal(scheme, "swebhdfs");
+    const char *namenode_ids = conf_get(conf, "dfs.ha.namenodes.%s", cluster->authority);
+    if (namenode_ids)
+        return add_name_service(cluster, conf, tls, namenode_ids, error);
+    const char *web_address =
+        has_rpc_address ? configured_web_address(conf, cluster->authority, tls) : cluster->authority;
     return add_namenode(cluster, tls, web_address, cluster->authority, error);
 }
 
 static bool find_security(HadoopCluster *cluster, Conf *conf, GError **error)
 {
-    const char *method = get(conf, "hadoop.security.authentication");
+    const char *method = conf_get(conf, "hadoop.security.authentication");
     cluster->kerberos = method && g_ascii_strcasecmp(method, "kerberos") == 0;
     /* This is the servers' setting, so it may be "*", or name one NameNode of several. */
-    const char *principal = get(conf, "dfs.web.authentication.kerberos.principal");
+    const char *principal = conf_get(conf, "dfs.web.authentication.kerberos.principal");
     cluster->principal = g_strdup(principal && strstr(principal, "/_HOST") ? principal : "HTTP/_HOST");
     if (!g_str_equal(g_uri_get_scheme(cluster->namenodes->pdata[0]), "https"))
         return true;
-    cluster->trust_file = g_strdup(get(conf, "ssl.client.truststore.location"));
+    cluster->trust_file = g_strdup(conf_get(conf, "ssl.client.truststore.location"));
     return site_get_secret(conf->site, "ssl.client.truststore.password", &cluster->trust_password, error);
 }
 
@@ -186,11 +189,12 @@ bool hadoop_find_cluster(const Location *location, const HdfsSettings *settings,
                   "the location names no NameNode; write %s://HOST:PORT/FOLDER, or use hdfs:// and set "
                   "HADOOP_CONF_DIR to a folder whose core-site.xml has an hdfs:// fs.defaultFS",
                   location->scheme);
-    bool found = !fault && find_namenodes(cluster, &conf, location->scheme, settings->urls, &fault) &&
-                 find_security(cluster, &conf, &fault) && !conf.error;
-    if (!found) /* a property that could not be read is the cause of whatever followed */
-        g_propagate_error(error, g_error_copy(conf.error ? conf.error : fault));
-    return found;
+    else if (find_namenodes(cluster, &conf, location->scheme, settings->urls, &fault) &&
+             find_security(cluster, &conf, &fault) && !conf.error)
+        return true;
+    /* A property that could not be read is the cause of whatever followed. */
+    g_propagate_error(error, g_error_copy(conf.error ? conf.error : fault));
+    return false;
 }
 
 void hadoop_cluster_clear(HadoopCluster *cluster)

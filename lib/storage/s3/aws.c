@@ -1,5 +1,5 @@
 /* The signer is our own because libcurl's differs from release to release in what it escapes, sorts and hashes. */
-#include "storage/aws.h"
+#include "storage/s3/aws.h"
 
 #include <libxml/parser.h>
 #include <openssl/evp.h>
@@ -78,11 +78,11 @@ void aws_sign(const AwsRequest *request, const AwsKeys *keys, GPtrArray *headers
 
     g_autofree char *scope = g_strdup_printf("%s/%s/s3/aws4_request", day, request->region);
     g_autofree char *hash = aws_sha256(canonical->str, canonical->len);
-    g_autofree char *statement = g_strdup_printf("AWS4-HMAC-SHA256\n%s\n%s\n%s", time, scope, hash);
+    g_autofree char *string_to_sign = g_strdup_printf("AWS4-HMAC-SHA256\n%s\n%s\n%s", time, scope, hash);
     g_autofree char *secret = g_strconcat("AWS4", keys->secret_key, NULL);
     guint8 digest[SHA256_SIZE];
     hmac(secret, strlen(secret), day, digest);
-    const char *chain[] = { request->region, "s3", "aws4_request", statement };
+    const char *chain[] = { request->region, "s3", "aws4_request", string_to_sign };
     for (size_t i = 0; i < G_N_ELEMENTS(chain); i++)
         hmac(digest, sizeof digest, chain[i], digest);
     g_autofree char *signature = to_hex(digest);
@@ -126,22 +126,22 @@ bool aws_reply_failed(const HttpReply *reply)
     return !http_reply_ok(reply) || strstr(reply->body->str, "<Error>");
 }
 
-static bool may_pass(const char *code)
+static bool is_transient(const char *code)
 {
-    static const char *const passing[] = { "InternalError",
-                                           "OperationAborted",
-                                           "RequestTimeout",
-                                           "ServiceUnavailable",
-                                           "SlowDown",
-                                           "Throttling",
-                                           "IDPCommunicationError",
-                                           "XAmzContentSHA256Mismatch",
-                                           "XAmzContentChecksumMismatch",
-                                           "BadDigest",
-                                           "KMS.ThrottlingException",
-                                           "ThrottlingException",
-                                           NULL };
-    return g_strv_contains(passing, code);
+    static const char *const transient[] = { "InternalError",
+                                             "OperationAborted",
+                                             "RequestTimeout",
+                                             "ServiceUnavailable",
+                                             "SlowDown",
+                                             "Throttling",
+                                             "IDPCommunicationError",
+                                             "XAmzContentSHA256Mismatch",
+                                             "XAmzContentChecksumMismatch",
+                                             "BadDigest",
+                                             "KMS.ThrottlingException",
+                                             "ThrottlingException",
+                                             NULL };
+    return g_strv_contains(transient, code);
 }
 
 /* Only the code and the message are shown: other elements repeat the request, session token and all. */
@@ -154,7 +154,7 @@ char *aws_reply_error(const HttpReply *reply, GError **error)
         error_set(error, http_status_error(reply->status), "the server answered with status %d", reply->status);
         return g_strdup("");
     }
-    error_set(error, may_pass(code) ? ERROR_LOST : http_status_error(reply->status), "%s (%s, status %d)",
+    error_set(error, is_transient(code) ? ERROR_LOST : http_status_error(reply->status), "%s (%s, status %d)",
               message ? message : "the server refused", code, reply->status);
     return code;
 }

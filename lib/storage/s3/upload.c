@@ -1,13 +1,13 @@
 /* Writing to S3. A small file is one PUT, a large one a multipart upload; neither shows before it ends. */
 #include "base/atomic_file.h"
 #include "base/log.h"
-#include "storage/s3.h"
-#include "storage/s3_checksum.h"
-#include "storage/s3_encryption.h"
+#include "storage/s3/checksum.h"
+#include "storage/s3/encryption.h"
+#include "storage/s3/s3.h"
 
 #define UPLOAD_TAG "x-amz-meta-mr3ctl-upload"
 
-enum { PART_SIZE = 8 << 20, MOST_PARTS = 10000 };
+enum { PART_SIZE = 8 << 20, MAX_PARTS = 10000 };
 
 /* ---- What a bucket may demand of an upload: a header that asks for encryption, and a checksum.
  *
@@ -19,9 +19,9 @@ static void add_encryption(GPtrArray *headers, char **encryption)
         g_ptr_array_add(headers, g_strdup(*encryption));
 }
 
-/* A policy that demands the header usually wants what the bucket's default would give anyway. To spell that out
+/* A policy that demands the header usually wants what the bucket's default would give anyway. Asking for the default
  * changes nothing about the object, so it is safe to try. Returns whether there are now headers to send. */
-static bool adopt_default_encryption(S3 *s3)
+static bool adopt_default_encryption(S3Storage *s3)
 {
     pthread_mutex_lock(&s3->lock);
     if (!s3->asked_for_encryption) {
@@ -36,7 +36,7 @@ static bool adopt_default_encryption(S3 *s3)
 
 /* Goes from no checksum to CRC32, which costs next to nothing, and from that to MD5, which every server knows. Returns
  * whether the refusal may have been for lack of a checksum, and there is another to try. */
-static bool adopt_next_checksum(S3 *s3, S3Checksum sent, const char *refusal)
+static bool adopt_next_checksum(S3Storage *s3, S3Checksum sent, const char *refusal)
 {
     bool missing = g_str_equal(refusal, "InvalidRequest") || g_str_equal(refusal, "MissingContentMD5");
     bool unknown = sent == S3_CHECKSUM_CRC32 && g_str_equal(refusal, "NotImplemented");
@@ -49,7 +49,7 @@ static bool adopt_next_checksum(S3 *s3, S3Checksum sent, const char *refusal)
 }
 
 /* Makes a call that creates an object, or that begins a multipart upload. */
-static HttpReply *call_to_create(S3 *s3, S3Call call, GError **error)
+static HttpReply *call_to_create(S3Storage *s3, S3Call call, GError **error)
 {
     const char *refusal = "";
     call.refusal = call.refusal ?: &refusal;
@@ -71,8 +71,8 @@ static HttpReply *call_to_create(S3 *s3, S3Call call, GError **error)
 }
 
 /* Makes a call that adds to a multipart upload, or completes it. AWS refuses the headers for encryption on these, but
- * MinIO holds each of them against the policy. */
-static HttpReply *call_within_upload(S3 *s3, S3Call call, GError **error)
+ * MinIO checks each such call against the bucket's policy, and then needs them. */
+static HttpReply *call_within_upload(S3Storage *s3, S3Call call, GError **error)
 {
     const char *refusal = "";
     call.refusal = call.refusal ?: &refusal;
@@ -93,8 +93,8 @@ static HttpReply *call_within_upload(S3 *s3, S3Call call, GError **error)
     return reply;
 }
 
-/* The parts of an upload can bear only the checksum that it was begun with, or MD5. */
-static S3Checksum checksum_for(S3 *s3, const Upload *multipart)
+/* The parts of an upload can carry only the checksum that it was begun with, or MD5. */
+static S3Checksum checksum_for(S3Storage *s3, const RemoteUpload *multipart)
 {
     S3Checksum wanted = atomic_load(&s3->checksum);
     return !multipart || wanted == (S3Checksum)multipart->checksum ? wanted : S3_CHECKSUM_MD5;
@@ -102,7 +102,8 @@ static S3Checksum checksum_for(S3 *s3, const Upload *multipart)
 
 /* Sends a whole object, or with `multipart` one of its parts. `declared` is the part's checksum of the kind that the
  * upload was begun with, or NULL. */
-static HttpReply *put_bytes(S3 *s3, S3Call call, const Upload *multipart, const char *declared, GError **error)
+static HttpReply *send_put(S3Storage *s3, S3Call call, const RemoteUpload *multipart, const char *declared,
+                           GError **error)
 {
     for (;;) {
         g_autoptr(GPtrArray) headers = g_ptr_array_new_with_free_func(g_free);
@@ -118,7 +119,11 @@ static HttpReply *put_bytes(S3 *s3, S3Call call, const Upload *multipart, const 
         call.headers = headers;
         call.refusal = &refusal;
         g_autoptr(GError) fault = NULL;
-        HttpReply *reply = multipart ? call_within_upload(s3, call, &fault) : call_to_create(s3, call, &fault);
+        HttpReply *reply;
+        if (multipart)
+            reply = call_within_upload(s3, call, &fault);
+        else
+            reply = call_to_create(s3, call, &fault);
         if (reply)
             return reply;
         if (!adopt_next_checksum(s3, checksum, refusal)) {
@@ -139,15 +144,16 @@ char *s3_upload_query(const char *id)
     return g_string_free(g_string_append_uri_escaped(g_string_new("uploadId="), id, NULL, FALSE), FALSE);
 }
 
-/* What the finished object bears, and no other. */
-static char *upload_tag(const Upload *upload)
+/* A value that is unique to this upload. It goes in the object's metadata, so that we can tell our object from another
+ * of the same name. */
+static char *upload_tag(const RemoteUpload *upload)
 {
     return aws_sha256(upload->note, strlen(upload->note));
 }
 
-static bool s3_begin(Remote *remote, Upload *upload, GError **error)
+static bool s3_begin(RemoteStorage *remote, RemoteUpload *upload, GError **error)
 {
-    S3 *s3 = (S3 *)remote;
+    S3Storage *s3 = (S3Storage *)remote;
     upload->note = atomic_file_hidden_path(upload->path);
     g_autofree char *tag = upload_tag(upload);
     g_autoptr(GPtrArray) headers = g_ptr_array_new_with_free_func(g_free);
@@ -166,8 +172,8 @@ static bool s3_begin(Remote *remote, Upload *upload, GError **error)
     if (!id || !*id)
         return fail(error, ERROR_PROTOCOL, "the server gave the upload no id");
     upload->id = s3_upload_query(id);
-    S3Call mark = { .path = upload->note, .body = id, .length = strlen(id) };
-    g_autoptr(HttpReply) marked = put_bytes(s3, mark, NULL, NULL, error);
+    S3Call marker_call = { .path = upload->note, .body = id, .length = strlen(id) };
+    g_autoptr(HttpReply) marked = send_put(s3, marker_call, NULL, NULL, error);
     return marked != NULL;
 }
 
@@ -180,17 +186,17 @@ static char *part_receipt(const char *etag, S3Checksum algorithm, const char *ch
     return g_markup_printf_escaped("<ETag>%s</ETag><Checksum%s>%s</Checksum%s>", etag, name, checksum, name);
 }
 
-static bool s3_send(Remote *remote, Upload *upload, Part *part, GError **error)
+static bool s3_send(RemoteStorage *remote, RemoteUpload *upload, RemotePart *part, GError **error)
 {
-    if (part->index >= MOST_PARTS)
-        return fail(error, ERROR_FAILED, "a file on S3 can be at most %d MB", MOST_PARTS * (PART_SIZE >> 20));
+    if (part->index >= MAX_PARTS)
+        return fail(error, ERROR_FAILED, "a file on S3 can be at most %d MB", MAX_PARTS * (PART_SIZE >> 20));
     g_autofree char *query = upload->id ? g_strdup_printf("partNumber=%u&%s", part->index + 1, upload->id) : NULL;
     S3Checksum algorithm = (S3Checksum)upload->checksum;
     g_autofree char *checksum = NULL;
     if (algorithm != S3_CHECKSUM_AUTO)
         checksum = s3_checksum_compute(algorithm, part->data, part->length);
     S3Call call = { .path = upload->path, .query = query, .body = part->data, .length = part->length };
-    g_autoptr(HttpReply) reply = put_bytes((S3 *)remote, call, upload->id ? upload : NULL, checksum, error);
+    g_autoptr(HttpReply) reply = send_put((S3Storage *)remote, call, upload->id ? upload : NULL, checksum, error);
     if (!reply)
         return false;
     const char *etag = http_reply_header(reply, "etag");
@@ -200,14 +206,14 @@ static bool s3_send(Remote *remote, Upload *upload, Part *part, GError **error)
     return true;
 }
 
-static bool is_in_place(S3 *s3, const Upload *upload)
+static bool is_in_place(S3Storage *s3, const RemoteUpload *upload)
 {
     g_autoptr(HttpReply) reply = s3_call(s3, &(S3Call){ .method = "HEAD", .path = upload->path }, NULL);
     g_autofree char *tag = upload_tag(upload);
     return reply && g_strcmp0(http_reply_header(reply, UPLOAD_TAG), tag) == 0;
 }
 
-static bool s3_finish(Remote *remote, Upload *upload, GError **error)
+static bool s3_finish(RemoteStorage *remote, RemoteUpload *upload, GError **error)
 {
     g_autoptr(GString) parts = g_string_new("<CompleteMultipartUpload>");
     for (guint i = 0; i < upload->receipts->len; i++) {
@@ -225,22 +231,22 @@ static bool s3_finish(Remote *remote, Upload *upload, GError **error)
                     .length = parts->len,
                     .needs_body = true };
     g_autoptr(GError) fault = NULL;
-    g_autoptr(HttpReply) reply = call_within_upload((S3 *)remote, call, &fault);
+    g_autoptr(HttpReply) reply = call_within_upload((S3Storage *)remote, call, &fault);
     g_autoptr(xmlDoc) result = s3_parse_reply(reply, "CompleteMultipartUploadResult", &fault);
     /* If an attempt worked and its reply was lost, the next finds no such upload. */
-    if (result || (error_is(fault, ERROR_NOT_FOUND) && is_in_place((S3 *)remote, upload)))
-        return s3_delete_if_there((S3 *)remote, upload->note, NULL, error);
+    if (result || (error_is(fault, ERROR_NOT_FOUND) && is_in_place((S3Storage *)remote, upload)))
+        return s3_delete_if_there((S3Storage *)remote, upload->note, NULL, error);
     g_propagate_error(error, g_steal_pointer(&fault));
     return false;
 }
 
-static void s3_discard(Remote *remote, Upload *upload)
+static void s3_discard(RemoteStorage *remote, RemoteUpload *upload)
 {
-    if (s3_delete_if_there((S3 *)remote, upload->path, upload->id, NULL))
-        s3_delete_if_there((S3 *)remote, upload->note, NULL, NULL);
+    if (s3_delete_if_there((S3Storage *)remote, upload->path, upload->id, NULL))
+        s3_delete_if_there((S3Storage *)remote, upload->note, NULL, NULL);
 }
 
-const UploadSteps s3_upload_steps = {
+const RemoteUploadSteps s3_upload_steps = {
     .part_size = PART_SIZE,
     .direct = true,
     .begin = s3_begin,

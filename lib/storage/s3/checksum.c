@@ -1,4 +1,4 @@
-#include "storage/s3_checksum.h"
+#include "storage/s3/checksum.h"
 
 #include <libdeflate.h>
 #include <openssl/evp.h>

@@ -1,11 +1,11 @@
 /* A prefix in an S3 bucket. */
-#include "storage/s3.h"
+#include "storage/s3/s3.h"
 
 #include <libxml/parser.h>
 
 #include "base/atomic_file.h"
 #include "base/interrupt.h"
-#include "storage/s3_encryption.h"
+#include "storage/s3/encryption.h"
 
 #define DEFAULT_REGION "us-east-1"
 #define BUCKET_PATTERN "^[A-Za-z0-9][A-Za-z0-9_.-]{0,254}\\z"
@@ -14,15 +14,24 @@ enum { MARKER_LIMIT = 64 * 1024 };
 
 /* ---- Listing, reading and removing */
 
+/* Apache's Hadoop and Amazon's each mark an empty folder with an object of their own. */
+static bool is_folder_marker(const char *key)
+{
+    return g_str_has_suffix(key, "/") || g_str_has_suffix(key, "_$folder$");
+}
+
 /* Adds one page's files, and moves *next to the next page's token, or to NULL. */
-static bool list_page(S3 *s3, const char *prefix, char **next, GPtrArray *entries, GError **error)
+static bool list_page(S3Storage *s3, const char *prefix, char **next, GPtrArray *entries, GError **error)
 {
     g_autofree char *token = g_steal_pointer(next);
     g_autoptr(GString) query = g_string_new(NULL);
-    if (token)
-        g_string_append_c(
-            g_string_append_uri_escaped(g_string_append(query, "continuation-token="), token, NULL, FALSE), '&');
-    g_string_append_uri_escaped(g_string_append(query, "list-type=2&prefix="), prefix, NULL, FALSE);
+    if (token) {
+        g_string_append(query, "continuation-token=");
+        g_string_append_uri_escaped(query, token, NULL, FALSE);
+        g_string_append_c(query, '&');
+    }
+    g_string_append(query, "list-type=2&prefix=");
+    g_string_append_uri_escaped(query, prefix, NULL, FALSE);
     g_autoptr(HttpReply) reply = s3_call(s3, &(S3Call){ .method = "GET", .query = query->str }, error);
     g_autoptr(xmlDoc) page = s3_parse_reply(reply, "ListBucketResult", error);
     if (!page)
@@ -31,9 +40,7 @@ static bool list_page(S3 *s3, const char *prefix, char **next, GPtrArray *entrie
     for (xmlNode *node = xmlFirstElementChild(root); node; node = xmlNextElementSibling(node)) {
         g_autofree char *key = aws_xml_text(node, "Key");
         g_autofree char *size = aws_xml_text(node, "Size");
-        /* These are the marks for an empty folder, of Apache's Hadoop and of Amazon's. */
-        if (key && size && g_str_has_prefix(key, prefix) && !g_str_has_suffix(key, "/") &&
-            !g_str_has_suffix(key, "_$folder$"))
+        if (key && size && g_str_has_prefix(key, prefix) && !is_folder_marker(key))
             storage_add_entry(entries, key + strlen(s3->prefix), g_ascii_strtoll(size, NULL, 10));
     }
     g_autofree char *truncated = aws_xml_text(root, "IsTruncated");
@@ -48,25 +55,26 @@ static bool list_page(S3 *s3, const char *prefix, char **next, GPtrArray *entrie
 static bool s3_list(Storage *storage, const char *folder, GHashTable *needed G_GNUC_UNUSED, GPtrArray *entries,
                     GError **error)
 {
-    S3 *s3 = (S3 *)storage;
+    S3Storage *s3 = (S3Storage *)storage;
     g_autofree char *prefix = g_strconcat(s3->prefix, folder, *folder ? "/" : "", NULL);
     g_autofree char *next = NULL;
     do {
         if (!interrupt_check(error) || !list_page(s3, prefix, &next, entries, error))
-            return remote_blame(storage, "list", folder, error);
+            return remote_prefix_error(storage, "list", folder, error);
     } while (next);
     return true;
 }
 
 static bool s3_read(Storage *storage, const char *path, StorageConsumer consume, void *context, GError **error)
 {
-    Download download = { .consume = consume, .context = context };
+    RemoteDownload download = { .consume = consume, .context = context };
     g_autoptr(HttpReply) reply =
-        s3_call((S3 *)storage, &(S3Call){ .method = "GET", .path = path, .download = &download }, error);
-    return reply || remote_blame(storage, "read", path, error);
+        s3_call((S3Storage *)storage, &(S3Call){ .method = "GET", .path = path, .download = &download }, error);
+    return reply || remote_prefix_error(storage, "read", path, error);
 }
 
-static bool abort_marked_upload(S3 *s3, const char *marker, const char *target, GError **error)
+/* A marker holds the id of an unfinished multipart upload to `target`; see upload.c. */
+static bool abort_marked_upload(S3Storage *s3, const char *marker, const char *target, GError **error)
 {
     g_autoptr(GError) fault = NULL;
     g_autoptr(GString) id = storage_get(&s3->remote.base, marker, MARKER_LIMIT, &fault);
@@ -79,17 +87,20 @@ static bool abort_marked_upload(S3 *s3, const char *marker, const char *target, 
 
 static bool s3_remove(Storage *storage, const char *path, GError **error)
 {
-    S3 *s3 = (S3 *)storage;
+    S3Storage *s3 = (S3Storage *)storage;
     g_autofree char *target = atomic_file_final_path(path);
-    return ((!target || abort_marked_upload(s3, path, target, error)) && s3_delete_if_there(s3, path, NULL, error)) ||
-           remote_blame(storage, "remove", path, error);
+    if (target && !abort_marked_upload(s3, path, target, error))
+        return remote_prefix_error(storage, "remove", path, error);
+    if (!s3_delete_if_there(s3, path, NULL, error))
+        return remote_prefix_error(storage, "remove", path, error);
+    return true;
 }
 
 /* ---- Opening */
 
 static void s3_close(Storage *storage)
 {
-    S3 *s3 = (S3 *)storage;
+    S3Storage *s3 = (S3Storage *)storage;
     remote_stop(&s3->remote);
     http_client_free(s3->remote.http);
     aws_credentials_free(s3->credentials);
@@ -100,7 +111,7 @@ static void s3_close(Storage *storage)
     g_free(s3->bucket);
 }
 
-static bool find_bucket(S3 *s3, const char *text, const S3Settings *settings, GError **error)
+static bool find_bucket(S3Storage *s3, const char *text, const S3Settings *settings, GError **error)
 {
     g_auto(Location) location = { 0 };
     if (!location_parse(text, &location, error))
@@ -118,8 +129,10 @@ static bool find_bucket(S3 *s3, const char *text, const S3Settings *settings, GE
     s3->region = g_intern_string(settings->region ? settings->region : DEFAULT_REGION);
     /* AWS's certificate does not cover a bucket's name with dots in it, and old names are not all host names. */
     bool fits_host = !s3->bucket[strspn(s3->bucket, G_CSET_a_2_z G_CSET_DIGITS "-")];
-    s3->path_style = settings->addressing == S3_ADDRESSING_AUTO ? s3->endpoint || !fits_host
-                                                                : settings->addressing == S3_ADDRESSING_PATH;
+    if (settings->addressing == S3_ADDRESSING_AUTO)
+        s3->path_style = s3->endpoint || !fits_host;
+    else
+        s3->path_style = settings->addressing == S3_ADDRESSING_PATH;
     /* The scheme stays as given: Apache Hadoop reads s3a://, and Amazon's reads s3://. */
     s3->remote.base.uri = location_text(&location);
     g_autofree char *host = s3_host(s3, s3->region);
@@ -127,7 +140,7 @@ static bool find_bucket(S3 *s3, const char *text, const S3Settings *settings, GE
     return true;
 }
 
-static bool prepare_uploads(S3 *s3, const S3Settings *settings, GError **error)
+static bool prepare_uploads(S3Storage *s3, const S3Settings *settings, GError **error)
 {
     s3->checksum = settings->checksum;
     s3->checksum_chosen = settings->checksum != S3_CHECKSUM_AUTO;
@@ -142,10 +155,10 @@ static bool prepare_uploads(S3 *s3, const S3Settings *settings, GError **error)
 static Storage *s3_open(const char *location, const StorageSettings *settings, GError **error)
 {
     xmlInitParser(); /* before any thread parses */
-    S3 *s3 = g_new0(S3, 1);
+    S3Storage *s3 = g_new0(S3Storage, 1);
     pthread_mutex_init(&s3->lock, NULL);
     g_autoptr(Storage) storage = &s3->remote.base;
-    storage->driver = &storage_s3;
+    storage->driver = &storage_s3; /* so that a failure below closes it */
     if (!find_bucket(s3, location, &settings->s3, error) || !prepare_uploads(s3, &settings->s3, error))
         return NULL;
     HttpSettings http = remote_http_settings(settings);

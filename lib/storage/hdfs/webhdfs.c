@@ -3,33 +3,34 @@
 
 #include "base/atomic_file.h"
 #include "base/pool.h"
-#include "storage/datanodes.h"
+#include "storage/hdfs/datanodes.h"
 
 #define WRONG_LENGTH "HDFS holds other bytes than were sent; run the command again"
 
 /* A part is a whole number of stripes under each of HDFS's erasure codes. */
-enum { PART_SIZE = 60 << 20, DEEPEST_FOLDER = 100 };
+enum { PART_SIZE = 60 << 20, MAX_FOLDER_DEPTH = 100 };
 
 typedef struct {
-    Remote remote;
+    RemoteStorage remote;
     HadoopCluster cluster;
     NameNode *namenode;
-    char *root;              /* as Location has it */
-    atomic_bool met_stripes; /* some file was erasure-coded */
-} Hdfs;
+    char *root;                     /* as Location has it */
+    atomic_bool saw_erasure_coding; /* some file was erasure-coded */
+} HdfsStorage;
 
-static char *absolute(const Hdfs *hdfs, const char *path)
+static char *absolute_path(const HdfsStorage *hdfs, const char *path)
 {
     return g_strconcat(hdfs->root, *path ? "/" : "", path, NULL);
 }
 
-static json_t *try_call(Hdfs *hdfs, const char *method, const char *path, const char *query, GError **error)
+static json_t *try_call(HdfsStorage *hdfs, const char *method, const char *path, const char *query, GError **error)
 {
-    g_autofree char *full = absolute(hdfs, path);
-    return namenode_call(hdfs->namenode, &(Operation){ .method = method, .path = full, .query = query }, error);
+    g_autofree char *full = absolute_path(hdfs, path);
+    return namenode_call(hdfs->namenode, &(NameNodeOperation){ .method = method, .path = full, .query = query }, error);
 }
 
-static json_t *call(Hdfs *hdfs, const char *method, const char *path, const char *query, GError **error)
+static json_t *call_with_retries(HdfsStorage *hdfs, const char *method, const char *path, const char *query,
+                                 GError **error)
 {
     HttpRetry retry = { .client = hdfs->remote.http };
     json_t *result;
@@ -39,15 +40,15 @@ static json_t *call(Hdfs *hdfs, const char *method, const char *path, const char
 }
 
 /* The DataNode's URL for an operation. */
-static char *locate(Hdfs *hdfs, DataNodes *datanodes, const char *method, const char *path, const char *query,
+static char *locate(HdfsStorage *hdfs, DataNodes *datanodes, const char *method, const char *path, const char *query,
                     GError **error)
 {
-    g_autofree char *full = absolute(hdfs, path);
-    Operation operation = { .method = method, .path = full, .query = query };
+    g_autofree char *full = absolute_path(hdfs, path);
+    NameNodeOperation operation = { .method = method, .path = full, .query = query };
     return datanodes_locate(datanodes, hdfs->namenode, &operation, error);
 }
 
-static bool send_to_datanode(Hdfs *hdfs, DataNodes *datanodes, const HttpRequest *request, GError **error)
+static bool send_to_datanode(HdfsStorage *hdfs, DataNodes *datanodes, const HttpRequest *request, GError **error)
 {
     bool token_refused;
     bool sent = namenode_transfer(hdfs->namenode, request, &token_refused, error);
@@ -56,7 +57,7 @@ static bool send_to_datanode(Hdfs *hdfs, DataNodes *datanodes, const HttpRequest
     return sent;
 }
 
-static bool transfer(Hdfs *hdfs, DataNodes *datanodes, const char *path, const char *query, HttpRequest request,
+static bool transfer(HdfsStorage *hdfs, DataNodes *datanodes, const char *path, const char *query, HttpRequest request,
                      GError **error)
 {
     g_autofree char *url = locate(hdfs, datanodes, request.method, path, query, error);
@@ -67,41 +68,44 @@ static bool transfer(Hdfs *hdfs, DataNodes *datanodes, const char *path, const c
 typedef struct {
     json_int_t length;
     int striped; /* by an erasure code */
-} Status;
+} FileStatus;
 
-static bool get_status(Hdfs *hdfs, const char *path, Status *status, GError **error)
+static bool get_status(HdfsStorage *hdfs, const char *path, FileStatus *status, GError **error)
 {
-    *status = (Status){ 0 };
-    json_auto_t *result = call(hdfs, "GET", path, "op=GETFILESTATUS", error);
-    return result && (json_unpack(result, "{s:{s:I, s?b}}", "FileStatus", "length", &status->length, "ecBit",
-                                  &status->striped) == 0 ||
-                      fail(error, ERROR_PROTOCOL, "the NameNode gave no length"));
+    *status = (FileStatus){ 0 };
+    json_auto_t *result = call_with_retries(hdfs, "GET", path, "op=GETFILESTATUS", error);
+    if (!result)
+        return false;
+    if (json_unpack(result, "{s:{s:I, s?b}}", "FileStatus", "length", &status->length, "ecBit", &status->striped) != 0)
+        return fail(error, ERROR_PROTOCOL, "the NameNode gave no length");
+    return true;
 }
 
-static bool check_length(Hdfs *hdfs, const char *path, int64_t expected, GError **error)
+static bool check_length(HdfsStorage *hdfs, const char *path, int64_t expected, GError **error)
 {
-    Status status;
-    return get_status(hdfs, path, &status, error) &&
-           (status.length == expected || fail(error, ERROR_FAILED, WRONG_LENGTH));
+    FileStatus status;
+    if (!get_status(hdfs, path, &status, error))
+        return false;
+    return status.length == expected || fail(error, ERROR_FAILED, WRONG_LENGTH);
 }
 
 /* A folder that is not empty is refused. */
-static bool delete_path(Hdfs *hdfs, const char *path, GError **error)
+static bool delete_path(HdfsStorage *hdfs, const char *path, GError **error)
 {
-    json_auto_t *result = call(hdfs, "DELETE", path, "op=DELETE&recursive=false", error);
+    json_auto_t *result = call_with_retries(hdfs, "DELETE", path, "op=DELETE&recursive=false", error);
     return result != NULL;
 }
 
 /* `query` ends in the name of a parameter, whose value is to be the path `other`. */
-static json_t *call_with_path(Hdfs *hdfs, const char *method, const char *path, const char *query, const char *other,
-                              GError **error)
+static json_t *call_with_path(HdfsStorage *hdfs, const char *method, const char *path, const char *query,
+                              const char *other, GError **error)
 {
-    g_autofree char *full = absolute(hdfs, other);
+    g_autofree char *full = absolute_path(hdfs, other);
     g_autoptr(GString) whole = g_string_append_uri_escaped(g_string_new(query), full, "/", FALSE);
-    return call(hdfs, method, path, whole->str, error);
+    return call_with_retries(hdfs, method, path, whole->str, error);
 }
 
-static bool rename_file(Hdfs *hdfs, const char *from, const char *to, int64_t length, GError **error)
+static bool rename_file(HdfsStorage *hdfs, const char *from, const char *to, int64_t length, GError **error)
 {
     g_autoptr(GError) fault = NULL;
     json_auto_t *result =
@@ -124,7 +128,7 @@ static bool rename_file(Hdfs *hdfs, const char *from, const char *to, int64_t le
  *
  * A DataNode may still act on an attempt that we have given up. So each takes a new name, and the old names are
  * removed as late as they can be. */
-static bool create_hidden(Hdfs *hdfs, const char *path, const Part *part, char **hidden, GError **error)
+static bool create_hidden(HdfsStorage *hdfs, const char *path, const RemotePart *part, char **hidden, GError **error)
 {
     HttpRequest request = { .method = "PUT", .body = part->data, .length = part->length };
     HttpRetry retry = { .client = hdfs->remote.http };
@@ -143,8 +147,8 @@ static bool create_hidden(Hdfs *hdfs, const char *path, const Part *part, char *
     return sent;
 }
 
-static bool try_append(Hdfs *hdfs, DataNodes *datanodes, Upload *upload, const Part *part, size_t from, size_t to,
-                       GError **error)
+static bool try_append(HdfsStorage *hdfs, DataNodes *datanodes, RemoteUpload *upload, const RemotePart *part,
+                       size_t from, size_t to, GError **error)
 {
     if (!upload->note && !(upload->note = locate(hdfs, datanodes, "POST", upload->id, "op=APPEND", error)))
         return false;
@@ -155,10 +159,12 @@ static bool try_append(Hdfs *hdfs, DataNodes *datanodes, Upload *upload, const P
     return sent;
 }
 
-/* A broken append may have left any amount. An empty one works only once its writer is gone and the length final. */
-static bool try_append_the_rest(Hdfs *hdfs, DataNodes *datanodes, Upload *upload, const Part *part, GError **error)
+/* A broken append may have written any part of its bytes. An empty append comes first, since it succeeds only once the
+ * broken one's writer is gone. The file's length is then final, and tells what is left to send. */
+static bool try_append_the_rest(HdfsStorage *hdfs, DataNodes *datanodes, RemoteUpload *upload, const RemotePart *part,
+                                GError **error)
 {
-    Status status;
+    FileStatus status;
     if (!try_append(hdfs, datanodes, upload, part, 0, 0, error) || !get_status(hdfs, upload->id, &status, error))
         return false;
     if (status.length < part->offset || status.length > part->offset + (int64_t)part->length)
@@ -166,7 +172,7 @@ static bool try_append_the_rest(Hdfs *hdfs, DataNodes *datanodes, Upload *upload
     return try_append(hdfs, datanodes, upload, part, (size_t)(status.length - part->offset), part->length, error);
 }
 
-static bool concatenate(Hdfs *hdfs, const Upload *upload, const Part *part, GError **error)
+static bool concatenate(HdfsStorage *hdfs, const RemoteUpload *upload, const RemotePart *part, GError **error)
 {
     if (strchr(upload->id, ',') || strchr(hdfs->root, ','))
         return fail(error, ERROR_USAGE,
@@ -183,17 +189,18 @@ static bool concatenate(Hdfs *hdfs, const Upload *upload, const Part *part, GErr
 }
 
 /* An erasure-coded file takes no appends. Other files are not concatenated, since that leaves short blocks, and an
- * encryption zone forbids it. To ask costs a round trip, so until such a file has been met an append is tried first. */
-static bool add_part(Hdfs *hdfs, Upload *upload, const Part *part, GError **error)
+ * encryption zone forbids it. Asking which kind a file is costs a round trip, so an append is tried first until an
+ * erasure-coded file has been seen. */
+static bool add_part(HdfsStorage *hdfs, RemoteUpload *upload, const RemotePart *part, GError **error)
 {
     HttpRetry retry = { .client = hdfs->remote.http };
     g_auto(DataNodes) datanodes = { 0 };
-    if (!hdfs->met_stripes && try_append(hdfs, &datanodes, upload, part, 0, part->length, &retry.fault))
+    if (!hdfs->saw_erasure_coding && try_append(hdfs, &datanodes, upload, part, 0, part->length, &retry.fault))
         return true;
-    Status status;
+    FileStatus status;
     if (get_status(hdfs, upload->id, &status, NULL) && status.striped) {
         g_clear_error(&retry.fault);
-        hdfs->met_stripes = true;
+        hdfs->saw_erasure_coding = true;
         return concatenate(hdfs, upload, part, error);
     }
     bool sent = !retry.fault && try_append(hdfs, &datanodes, upload, part, 0, part->length, &retry.fault);
@@ -202,26 +209,28 @@ static bool add_part(Hdfs *hdfs, Upload *upload, const Part *part, GError **erro
     return sent;
 }
 
-static bool hdfs_send(Remote *remote, Upload *upload, Part *part, GError **error)
+static bool hdfs_send(RemoteStorage *remote, RemoteUpload *upload, RemotePart *part, GError **error)
 {
-    return part->index == 0 ? create_hidden((Hdfs *)remote, upload->path, part, &upload->id, error)
-                            : add_part((Hdfs *)remote, upload, part, error);
+    if (part->index == 0)
+        return create_hidden((HdfsStorage *)remote, upload->path, part, &upload->id, error);
+    return add_part((HdfsStorage *)remote, upload, part, error);
 }
 
-static bool hdfs_finish(Remote *remote, Upload *upload, GError **error)
+static bool hdfs_finish(RemoteStorage *remote, RemoteUpload *upload, GError **error)
 {
-    Hdfs *hdfs = (Hdfs *)remote;
-    /* An append that was repeated behind our back shows in the length. */
-    return (upload->receipts->len == 1 || check_length(hdfs, upload->id, upload->size, error)) &&
-           rename_file(hdfs, upload->id, upload->path, upload->size, error);
+    HdfsStorage *hdfs = (HdfsStorage *)remote;
+    /* A DataNode may still have applied an append that we gave up and sent again. That shows in the length. */
+    if (upload->receipts->len > 1 && !check_length(hdfs, upload->id, upload->size, error))
+        return false;
+    return rename_file(hdfs, upload->id, upload->path, upload->size, error);
 }
 
-static void hdfs_discard(Remote *remote, Upload *upload)
+static void hdfs_discard(RemoteStorage *remote, RemoteUpload *upload)
 {
-    delete_path((Hdfs *)remote, upload->id, NULL);
+    delete_path((HdfsStorage *)remote, upload->id, NULL);
 }
 
-static const UploadSteps steps = {
+static const RemoteUploadSteps steps = {
     .part_size = PART_SIZE,
     .in_order = true,
     .send = hdfs_send,
@@ -232,7 +241,7 @@ static const UploadSteps steps = {
 /* ---- Listing. Each folder takes a request, so those at one depth are listed side by side. */
 
 typedef struct {
-    Hdfs *hdfs;
+    HdfsStorage *hdfs;
     const GPtrArray *folders; /* of char * */
     json_t **listings;        /* by folder; NULL for one that is gone */
 } Level;
@@ -241,15 +250,15 @@ static bool list_folder(void *context, size_t task, int worker G_GNUC_UNUSED, GE
 {
     Level *level = context;
     g_autoptr(GError) fault = NULL;
-    json_auto_t *result = call(level->hdfs, "GET", level->folders->pdata[task], "op=LISTSTATUS", &fault);
+    json_auto_t *result = call_with_retries(level->hdfs, "GET", level->folders->pdata[task], "op=LISTSTATUS", &fault);
     if (!result)
         return remote_allow_missing(fault, error);
     level->listings[task] = json_incref(json_object_get(json_object_get(result, "FileStatuses"), "FileStatus"));
     return json_is_array(level->listings[task]) || fail(error, ERROR_PROTOCOL, "the reply is not a listing");
 }
 
-static bool sort_out(const char *folder, const json_t *listing, GHashTable *needed, GPtrArray *entries,
-                     GPtrArray *subfolders, GError **error)
+static bool add_listing(const char *folder, const json_t *listing, GHashTable *needed, GPtrArray *entries,
+                        GPtrArray *subfolders, GError **error)
 {
     for (size_t i = 0; i < json_array_size(listing); i++) {
         const char *name, *type;
@@ -269,7 +278,7 @@ static bool sort_out(const char *folder, const json_t *listing, GHashTable *need
 }
 
 /* Returns the next level's folders. */
-static GPtrArray *list_level(Hdfs *hdfs, const GPtrArray *folders, GHashTable *needed, GPtrArray *entries,
+static GPtrArray *list_level(HdfsStorage *hdfs, const GPtrArray *folders, GHashTable *needed, GPtrArray *entries,
                              GError **error)
 {
     g_autofree json_t **listings = g_new0(json_t *, folders->len);
@@ -277,7 +286,7 @@ static GPtrArray *list_level(Hdfs *hdfs, const GPtrArray *folders, GHashTable *n
     bool listed = pool_run(hdfs->remote.base.connections, folders->len, list_folder, &level, error);
     g_autoptr(GPtrArray) subfolders = g_ptr_array_new_with_free_func(g_free);
     for (guint i = 0; i < folders->len; i++) {
-        listed = listed && sort_out(folders->pdata[i], listings[i], needed, entries, subfolders, error);
+        listed = listed && add_listing(folders->pdata[i], listings[i], needed, entries, subfolders, error);
         json_decref(listings[i]);
     }
     return listed ? g_steal_pointer(&subfolders) : NULL;
@@ -287,38 +296,43 @@ static bool hdfs_list(Storage *storage, const char *folder, GHashTable *needed, 
 {
     g_autoptr(GPtrArray) folders = g_ptr_array_new();
     g_ptr_array_add(folders, (char *)folder);
-    for (int depth = 0; folders && folders->len && depth <= DEEPEST_FOLDER; depth++) {
+    for (int depth = 0; folders->len; depth++) {
+        if (depth > MAX_FOLDER_DEPTH) {
+            error_set(error, ERROR_FAILED, "its folders are over %d deep", MAX_FOLDER_DEPTH);
+            return remote_prefix_error(storage, "list", folder, error);
+        }
         g_autoptr(GPtrArray) level = folders;
-        folders = list_level((Hdfs *)storage, level, needed, entries, error);
-    }
-    if (folders && folders->len)
-        error_set(error, ERROR_FAILED, "its folders are over %d deep", DEEPEST_FOLDER);
-    return (folders && !folders->len) || remote_blame(storage, "list", folder, error);
-}
-
-/* ---- Reading, removing and moving */
-
-static bool try_read(Hdfs *hdfs, DataNodes *datanodes, const char *path, Download *download, GError **error)
-{
-    g_autofree char *query = g_strdup_printf("op=OPEN&offset=%" G_GINT64_FORMAT, download->offset);
-    return transfer(hdfs, datanodes, path, query,
-                    (HttpRequest){ .method = "GET", .consume = download_consume, .context = download }, error);
-}
-
-static bool hdfs_read(Storage *storage, const char *path, StorageConsumer consume, void *context, GError **error)
-{
-    Hdfs *hdfs = (Hdfs *)storage;
-    Download download = { .consume = consume, .context = context };
-    HttpRetry retry = { .client = hdfs->remote.http };
-    g_auto(DataNodes) datanodes = { 0 };
-    while (!try_read(hdfs, &datanodes, path, &download, &retry.fault)) {
-        if (!http_retry(&retry, error))
-            return remote_blame(storage, "read", path, error);
+        folders = list_level((HdfsStorage *)storage, level, needed, entries, error);
+        if (!folders)
+            return remote_prefix_error(storage, "list", folder, error);
     }
     return true;
 }
 
-static void remove_empty_parents(Hdfs *hdfs, const char *path)
+/* ---- Reading, removing and moving */
+
+static bool try_read(HdfsStorage *hdfs, DataNodes *datanodes, const char *path, RemoteDownload *download,
+                     GError **error)
+{
+    g_autofree char *query = g_strdup_printf("op=OPEN&offset=%" G_GINT64_FORMAT, download->offset);
+    return transfer(hdfs, datanodes, path, query,
+                    (HttpRequest){ .method = "GET", .consume = remote_download_consume, .context = download }, error);
+}
+
+static bool hdfs_read(Storage *storage, const char *path, StorageConsumer consume, void *context, GError **error)
+{
+    HdfsStorage *hdfs = (HdfsStorage *)storage;
+    RemoteDownload download = { .consume = consume, .context = context };
+    HttpRetry retry = { .client = hdfs->remote.http };
+    g_auto(DataNodes) datanodes = { 0 };
+    while (!try_read(hdfs, &datanodes, path, &download, &retry.fault)) {
+        if (!http_retry(&retry, error))
+            return remote_prefix_error(storage, "read", path, error);
+    }
+    return true;
+}
+
+static void remove_empty_parents(HdfsStorage *hdfs, const char *path)
 {
     g_autofree char *folder = g_strdup(path);
     for (char *slash; (slash = strrchr(folder, '/'));) {
@@ -330,20 +344,20 @@ static void remove_empty_parents(Hdfs *hdfs, const char *path)
 
 static bool hdfs_remove(Storage *storage, const char *path, GError **error)
 {
-    if (!delete_path((Hdfs *)storage, path, error))
-        return remote_blame(storage, "remove", path, error);
-    remove_empty_parents((Hdfs *)storage, path);
+    if (!delete_path((HdfsStorage *)storage, path, error))
+        return remote_prefix_error(storage, "remove", path, error);
+    remove_empty_parents((HdfsStorage *)storage, path);
     return true;
 }
 
 static bool hdfs_move(Storage *storage, const char *from, const char *to, GError **error)
 {
-    Hdfs *hdfs = (Hdfs *)storage;
+    HdfsStorage *hdfs = (HdfsStorage *)storage;
     g_autofree char *folder = g_path_get_dirname(to);
-    json_auto_t *made = call(hdfs, "PUT", strchr(to, '/') ? folder : "", "op=MKDIRS", error);
-    Status status;
+    json_auto_t *made = call_with_retries(hdfs, "PUT", strchr(to, '/') ? folder : "", "op=MKDIRS", error);
+    FileStatus status;
     if (!made || !get_status(hdfs, from, &status, error) || !rename_file(hdfs, from, to, status.length, error))
-        return remote_blame(storage, "move", from, error);
+        return remote_prefix_error(storage, "move", from, error);
     remove_empty_parents(hdfs, from);
     return true;
 }
@@ -352,7 +366,7 @@ static bool hdfs_move(Storage *storage, const char *from, const char *to, GError
 
 static void hdfs_close(Storage *storage)
 {
-    Hdfs *hdfs = (Hdfs *)storage;
+    HdfsStorage *hdfs = (HdfsStorage *)storage;
     remote_stop(&hdfs->remote);
     namenode_free(hdfs->namenode);
     http_client_free(hdfs->remote.http);
@@ -360,7 +374,7 @@ static void hdfs_close(Storage *storage)
     g_free(hdfs->root);
 }
 
-static char *describe(const HadoopCluster *cluster)
+static char *describe_server(const HadoopCluster *cluster)
 {
     GString *text = g_string_new("WebHDFS at ");
     for (guint i = 0; i < cluster->namenodes->len; i++) {
@@ -372,16 +386,16 @@ static char *describe(const HadoopCluster *cluster)
 
 static Storage *hdfs_open(const char *text, const StorageSettings *settings, GError **error)
 {
-    Hdfs *hdfs = g_new0(Hdfs, 1);
+    HdfsStorage *hdfs = g_new0(HdfsStorage, 1);
     g_autoptr(Storage) storage = &hdfs->remote.base;
-    storage->driver = &storage_webhdfs;
+    storage->driver = &storage_webhdfs; /* so that a failure below closes it */
     g_auto(Location) location = { 0 };
     if (!location_parse(text, &location, error) ||
         !hadoop_find_cluster(&location, &settings->hdfs, &hdfs->cluster, error))
         return NULL;
     hdfs->root = g_strdup(location.path);
     storage->uri = g_strconcat(location.scheme, "://", hdfs->cluster.authority, location.path, NULL);
-    storage->server = describe(&hdfs->cluster);
+    storage->server = describe_server(&hdfs->cluster);
 
     HttpSettings http = remote_http_settings(settings);
     if (!http.tls.trust_file) {

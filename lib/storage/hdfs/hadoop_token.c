@@ -3,11 +3,11 @@
 #include <netdb.h>
 
 #include "base/file.h"
-#include "storage/hadoop.h"
+#include "storage/hdfs/hadoop.h"
 
 #define MAGIC "HDTS"
 
-enum { WRITABLE_FORMAT = 0, FILE_LIMIT = 16 << 20 };
+enum { WRITABLE_FORMAT = 0, FILE_LIMIT = 16 << 20, WIDTH_BASE = -112 };
 
 typedef struct {
     const guint8 *at, *end;
@@ -20,7 +20,7 @@ static size_t read_count(Cursor *cursor)
     int first = cursor->at < cursor->end ? (gint8)*cursor->at++ : -1;
     if (first >= 0)
         return (size_t)first;
-    int width = -112 - first;
+    int width = WIDTH_BASE - first;
     if (width < 1 || width > 4 || width > cursor->end - cursor->at) {
         cursor->broken = true;
         return 0;
@@ -69,10 +69,10 @@ bool hadoop_token_find(const GString *file, const char *const *services, char **
     Cursor cursor = { .at = (const guint8 *)file->str + strlen(MAGIC) + 1,
                       .end = (const guint8 *)file->str + file->len };
     for (size_t left = read_count(&cursor); left && !cursor.broken && !*token; left--) {
-        g_free(read_field(&cursor));
+        g_free(read_field(&cursor)); /* the alias */
         const guint8 *start = cursor.at;
-        g_free(read_field(&cursor));
-        g_free(read_field(&cursor));
+        g_free(read_field(&cursor)); /* the identifier */
+        g_free(read_field(&cursor)); /* the password */
         g_autofree char *kind = read_field(&cursor);
         g_autofree char *service = read_field(&cursor);
         if (!cursor.broken && g_strv_contains(kinds, kind) && is_for(service, services))

@@ -1,7 +1,7 @@
 /* Hadoop's own client lists each failed DataNode in `excludedatanodes` as its URL has it, by host and web port, and so
  * do we at first. But a NameNode looks for an IP address, with the port for blocks or with none. It passes over any
  * other entry, or in older releases may fail on it. So when that list has no effect, the addresses are sent instead. */
-#include "storage/datanodes.h"
+#include "storage/hdfs/datanodes.h"
 
 #include <arpa/inet.h>
 #include <netdb.h>
@@ -52,7 +52,7 @@ static char *ip_address(GUri *server)
     return g_strdup(text);
 }
 
-static char *locate_excluding(const DataNodes *datanodes, NameNode *namenode, Operation operation,
+static char *locate_excluding(const DataNodes *datanodes, NameNode *namenode, NameNodeOperation operation,
                               char *(*name_of)(GUri *server), GError **error)
 {
     g_autoptr(GString) query = g_string_append(g_string_new(operation.query), "&excludedatanodes=");
@@ -64,7 +64,7 @@ static char *locate_excluding(const DataNodes *datanodes, NameNode *namenode, Op
     return namenode_locate(namenode, &operation, error);
 }
 
-char *datanodes_locate(DataNodes *datanodes, NameNode *namenode, const Operation *operation, GError **error)
+char *datanodes_locate(DataNodes *datanodes, NameNode *namenode, const NameNodeOperation *operation, GError **error)
 {
     char *(*const namings[])(GUri *) = { host_and_port, ip_address };
     for (size_t i = 0; datanodes->failed && i < G_N_ELEMENTS(namings); i++) {
@@ -72,7 +72,7 @@ char *datanodes_locate(DataNodes *datanodes, NameNode *namenode, const Operation
         g_autofree char *url = locate_excluding(datanodes, namenode, *operation, namings[i], &fault);
         if (url && !has_failed(datanodes, url))
             return g_steal_pointer(&url);
-        /* Only these two can be the NameNode's answer to the list. */
+        /* A NameNode that rejects the list gives one of these two codes. Any other fault has another cause. */
         if (fault && !error_is(fault, ERROR_LOST) && !error_is(fault, ERROR_FAILED)) {
             g_propagate_error(error, g_steal_pointer(&fault));
             return NULL;

@@ -1,6 +1,6 @@
 /* With Kerberos, SPNEGO is used once, to fetch a delegation token, as Hadoop's own client does. Otherwise the
  * NameNode would issue and log a new token for every file. */
-#include "storage/namenode.h"
+#include "storage/hdfs/namenode.h"
 
 #include <pthread.h>
 #include <stdatomic.h>
@@ -8,6 +8,9 @@
 #include "net/kerberos.h"
 
 enum { MESSAGE_LIMIT = 400 };
+
+/* HTTP's statuses. */
+enum { STATUS_TEMPORARY_REDIRECT = 307, STATUS_FIRST_ERROR = 400, STATUS_UNAUTHORIZED = 401, STATUS_FORBIDDEN = 403 };
 
 struct NameNode {
     const HadoopCluster *cluster;
@@ -17,7 +20,7 @@ struct NameNode {
 
     pthread_mutex_t lock; /* guards the rest, and is held while logging in so that one thread does it for all */
     bool kerberos;
-    char *token;
+    char *token;    /* escaped; NULL until one is fetched, and empty when the cluster issues none */
     bool job_token; /* it was given to us, so it is neither replaced nor cancelled */
 };
 
@@ -34,7 +37,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Login, login_clear)
 
 /* ---- Faults */
 
-static bool names(const char *exception, const char *message, const char *const *kinds)
+static bool mentions_any(const char *exception, const char *message, const char *const *kinds)
 {
     for (; *kinds; kinds++) {
         if (g_str_equal(exception, *kinds) || strstr(message, *kinds))
@@ -42,30 +45,30 @@ static bool names(const char *exception, const char *message, const char *const 
     }
     return false;
 }
-#define NAMES(exception, message, ...) names(exception, message, (const char *const[]){ __VA_ARGS__, NULL })
+#define MENTIONS(exception, message, ...) mentions_any(exception, message, (const char *const[]){ __VA_ARGS__, NULL })
 
 typedef enum { FAULT_OTHER, FAULT_STANDBY, FAULT_TOKEN, FAULT_NO_LOGIN } FaultKind;
 
 /* HDFS answers 403 for nearly every exception, so the name decides. One may be wrapped in another's message. */
-static ErrorCode classify(int status, const char *exception, const char *message, FaultKind *kind)
+static ErrorCode classify_fault(int status, const char *exception, const char *message, FaultKind *kind)
 {
-    if (NAMES(exception, message, "StandbyException", "ObserverRetryOnActiveException")) {
+    if (MENTIONS(exception, message, "StandbyException", "ObserverRetryOnActiveException")) {
         *kind = FAULT_STANDBY;
         return ERROR_CONNECT;
     }
-    if (status == 401 || NAMES(exception, message, "InvalidToken")) {
-        *kind = status == 401 ? FAULT_NO_LOGIN : FAULT_TOKEN;
+    if (status == STATUS_UNAUTHORIZED || MENTIONS(exception, message, "InvalidToken")) {
+        *kind = status == STATUS_UNAUTHORIZED ? FAULT_NO_LOGIN : FAULT_TOKEN;
         return ERROR_LOGIN;
     }
-    if (NAMES(exception, message, "AccessControlException", "AuthorizationException", "SecurityException"))
+    if (MENTIONS(exception, message, "AccessControlException", "AuthorizationException", "SecurityException"))
         return ERROR_LOGIN;
     /* The bare IOException is how a DataNode reports a broken pipeline, and a NameNode a lack of DataNodes. */
-    if (NAMES(exception, "", "IOException", "EOFException", "ConnectException", "SocketException",
-              "SocketTimeoutException", "ConnectTimeoutException", "RetriableException", "SafeModeException",
-              "AlreadyBeingCreatedException", "RecoveryInProgressException", "NotReplicatedYetException",
-              "BlockMissingException"))
+    if (MENTIONS(exception, "", "IOException", "EOFException", "ConnectException", "SocketException",
+                 "SocketTimeoutException", "ConnectTimeoutException", "RetriableException", "SafeModeException",
+                 "AlreadyBeingCreatedException", "RecoveryInProgressException", "NotReplicatedYetException",
+                 "BlockMissingException"))
         return ERROR_LOST;
-    return *exception && status == 403 ? ERROR_FAILED : http_status_error(status);
+    return *exception && status == STATUS_FORBIDDEN ? ERROR_FAILED : http_status_error(status);
 }
 
 static char *without_tokens(const char *text)
@@ -74,7 +77,7 @@ static char *without_tokens(const char *text)
     return g_regex_replace(secret, text, -1, 0, "\\1=...", 0, NULL);
 }
 
-static FaultKind explain(const HttpReply *reply, GError **error)
+static FaultKind set_reply_error(const HttpReply *reply, GError **error)
 {
     json_auto_t *body = json_loads(reply->body->str, 0, NULL);
     const char *exception = "", *message = "";
@@ -84,9 +87,9 @@ static FaultKind explain(const HttpReply *reply, GError **error)
     g_autofree char *shown = g_utf8_substring(first_line, 0, MIN(g_utf8_strlen(first_line, -1), MESSAGE_LIMIT));
 
     FaultKind kind = FAULT_OTHER;
-    ErrorCode code = classify(reply->status, exception, shown, &kind);
+    ErrorCode code = classify_fault(reply->status, exception, shown, &kind);
     /* The authentication filter refuses a token with a page of HTML. */
-    if (!*exception && reply->status == 403)
+    if (!*exception && reply->status == STATUS_FORBIDDEN)
         kind = FAULT_TOKEN;
     const char *advice = code == ERROR_LOGIN ? "; check the user (HADOOP_USER_NAME, or kinit) and its rights" : "";
     if (*exception)
@@ -108,7 +111,7 @@ static GPtrArray *usual_headers(void)
     return headers;
 }
 
-static HttpReply *send_to(NameNode *namenode, GUri *server, const Operation *operation, const Login *login,
+static HttpReply *send_to(NameNode *namenode, GUri *server, const NameNodeOperation *operation, const Login *login,
                           GError **error)
 {
     g_autofree char *base = g_uri_to_string(server);
@@ -133,8 +136,8 @@ static HttpReply *send_to(NameNode *namenode, GUri *server, const Operation *ope
 }
 
 /* Goes round the NameNodes once, from the one that last worked, past those that are down or on standby. */
-static HttpReply *send_to_active(NameNode *namenode, const Operation *operation, const Login *login, FaultKind *kind,
-                                 GError **error)
+static HttpReply *send_to_active(NameNode *namenode, const NameNodeOperation *operation, const Login *login,
+                                 FaultKind *kind, GError **error)
 {
     const GPtrArray *servers = namenode->cluster->namenodes;
     guint first = atomic_load(&namenode->active);
@@ -142,7 +145,7 @@ static HttpReply *send_to_active(NameNode *namenode, const Operation *operation,
         guint index = (first + tried - 1) % servers->len;
         g_autoptr(GError) fault = NULL;
         g_autoptr(HttpReply) reply = send_to(namenode, servers->pdata[index], operation, login, &fault);
-        *kind = reply && reply->status >= 400 ? explain(reply, &fault) : FAULT_OTHER;
+        *kind = reply && reply->status >= STATUS_FIRST_ERROR ? set_reply_error(reply, &fault) : FAULT_OTHER;
         bool absent = *kind == FAULT_STANDBY || (!reply && !error_is(fault, ERROR_INTERRUPTED));
         if (!absent)
             atomic_store(&namenode->active, index);
@@ -157,9 +160,9 @@ static HttpReply *send_to_active(NameNode *namenode, const Operation *operation,
 
 static json_t *parse_reply(const HttpReply *reply, GError **error)
 {
-    json_t *result = !http_reply_ok(reply) ? NULL
-                     : reply->body->len    ? json_loads(reply->body->str, 0, NULL)
-                                           : json_object();
+    json_t *result = NULL;
+    if (http_reply_ok(reply))
+        result = reply->body->len ? json_loads(reply->body->str, 0, NULL) : json_object();
     if (!result)
         error_set(error, ERROR_PROTOCOL,
                   "the reply (status %d) is not WebHDFS's; is the address that of a NameNode's web port?",
@@ -169,11 +172,12 @@ static json_t *parse_reply(const HttpReply *reply, GError **error)
 
 /* ---- Logging in */
 
-/* A cluster without Kerberos may still guard its web port with SPNEGO. It issues no token, so none is set. */
+/* A cluster without Kerberos may still guard its web port with SPNEGO. It issues no token, so the token is then
+ * left empty, and every request uses SPNEGO. */
 static bool fetch_token(NameNode *namenode, GError **error)
 {
     FaultKind kind;
-    Operation operation = { .method = "GET", .path = "", .query = "op=GETDELEGATIONTOKEN" };
+    NameNodeOperation operation = { .method = "GET", .path = "", .query = "op=GETDELEGATIONTOKEN" };
     g_autoptr(HttpReply) reply = send_to_active(namenode, &operation, &(Login){ 0 }, &kind, error);
     json_auto_t *result = reply ? parse_reply(reply, error) : NULL;
     const char *token = "";
@@ -209,7 +213,7 @@ static bool change_login(NameNode *namenode, const Login *refused)
     return true;
 }
 
-static HttpReply *ask(NameNode *namenode, const Operation *operation, GError **error)
+static HttpReply *send_logged_in(NameNode *namenode, const NameNodeOperation *operation, GError **error)
 {
     for (bool first = true;; first = false) {
         g_auto(Login) login = { 0 };
@@ -230,28 +234,30 @@ static HttpReply *ask(NameNode *namenode, const Operation *operation, GError **e
 
 /* ---- Operations */
 
-json_t *namenode_call(NameNode *namenode, const Operation *operation, GError **error)
+json_t *namenode_call(NameNode *namenode, const NameNodeOperation *operation, GError **error)
 {
-    g_autoptr(HttpReply) reply = ask(namenode, operation, error);
+    g_autoptr(HttpReply) reply = send_logged_in(namenode, operation, error);
     return reply ? parse_reply(reply, error) : NULL;
 }
 
-char *namenode_locate(NameNode *namenode, const Operation *operation, GError **error)
+char *namenode_locate(NameNode *namenode, const NameNodeOperation *operation, GError **error)
 {
-    g_autoptr(HttpReply) reply = ask(namenode, operation, error);
+    g_autoptr(HttpReply) reply = send_logged_in(namenode, operation, error);
     if (!reply)
         return NULL;
     const char *url = http_reply_header(reply, "location");
     bool tls = g_str_equal(g_uri_get_scheme(namenode->cluster->namenodes->pdata[0]), "https");
-    if (reply->status != 307 || !url)
+    if (reply->status != STATUS_TEMPORARY_REDIRECT || !url) {
         error_set(error, ERROR_PROTOCOL,
                   "the reply (status %d) names no DataNode; is the address that of a NameNode's web port?",
                   reply->status);
-    else if (tls && !g_str_has_prefix(url, "https://"))
+        return NULL;
+    }
+    if (tls && !g_str_has_prefix(url, "https://")) {
         error_set(error, ERROR_PROTOCOL, "the NameNode uses TLS but names a DataNode that does not");
-    else
-        return g_strdup(url);
-    return NULL;
+        return NULL;
+    }
+    return g_strdup(url);
 }
 
 bool namenode_transfer(NameNode *namenode, const HttpRequest *request, bool *token_refused, GError **error)
@@ -266,7 +272,7 @@ bool namenode_transfer(NameNode *namenode, const HttpRequest *request, bool *tok
     if (reply && http_reply_ok(reply))
         return true;
     /* A token that expired on the way is found out, and replaced, when the NameNode is next asked. */
-    *token_refused = reply && explain(reply, &fault) == FAULT_TOKEN;
+    *token_refused = reply && set_reply_error(reply, &fault) == FAULT_TOKEN;
     if (*token_refused)
         fault->code = ERROR_LOST;
     g_propagate_prefixed_error(error, g_steal_pointer(&fault), "at a DataNode: ");
@@ -301,7 +307,7 @@ void namenode_free(NameNode *namenode)
     if (namenode->token && *namenode->token && !namenode->job_token) {
         g_autofree char *query = g_strconcat("op=CANCELDELEGATIONTOKEN&token=", namenode->token, NULL);
         FaultKind kind;
-        http_reply_free(send_to_active(namenode, &(Operation){ .method = "PUT", .path = "", .query = query },
+        http_reply_free(send_to_active(namenode, &(NameNodeOperation){ .method = "PUT", .path = "", .query = query },
                                        &(Login){ 0 }, &kind, NULL));
     }
     pthread_mutex_destroy(&namenode->lock);

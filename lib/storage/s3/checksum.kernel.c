@@ -1,5 +1,5 @@
 /* CRC-32C, which none of our libraries offers. */
-#include "storage/s3_checksum.h"
+#include "storage/s3/checksum.h"
 
 #ifdef __SSE4_2__
 #include <nmmintrin.h>

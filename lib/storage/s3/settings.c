@@ -1,19 +1,19 @@
-#include "storage/s3_settings.h"
+#include "storage/s3/settings.h"
 
-#include "storage/aws.h"
-#include "storage/aws_profile.h"
-#include "storage/hadoop.h"
-#include "storage/s3_checksum.h"
-#include "storage/s3_encryption.h"
+#include "storage/hdfs/hadoop.h"
+#include "storage/s3/aws.h"
+#include "storage/s3/aws_profile.h"
+#include "storage/s3/checksum.h"
+#include "storage/s3/encryption.h"
 
-/* Sets a field that no stronger source has set. */
-static void fill(const char **field, const char *value)
+/* Sources are read from the strongest to the weakest, so the first to set a field wins. */
+static void set_if_unset(const char **field, const char *value)
 {
     if (!*field && value && *value)
         *field = g_intern_string(value);
 }
 
-static bool is_word(const char *value, const char *word)
+static bool equals_ignoring_case(const char *value, const char *word)
 {
     return value && g_ascii_strcasecmp(value, word) == 0;
 }
@@ -38,22 +38,22 @@ static void fill_keys(S3Settings *s3, const char *access_key, const char *secret
 static bool ignores_endpoints(const AwsProfile *profile)
 {
     const char *variable = aws_variable("AWS_IGNORE_CONFIGURED_ENDPOINT_URLS");
-    return is_word(variable ?: aws_profile_get(profile, "ignore_configured_endpoint_urls"), "true");
+    return equals_ignoring_case(variable ?: aws_profile_get(profile, "ignore_configured_endpoint_urls"), "true");
 }
 
 static void read_environment(StorageSettings *settings, const AwsProfile *profile)
 {
     S3Settings *s3 = &settings->s3;
     if (!ignores_endpoints(profile)) {
-        fill(&s3->endpoint, aws_variable("AWS_ENDPOINT_URL_S3"));
-        fill(&s3->endpoint, aws_variable("AWS_ENDPOINT_URL"));
-        fill(&s3->sts_endpoint, aws_variable("AWS_ENDPOINT_URL_STS"));
-        fill(&s3->sts_endpoint, aws_variable("AWS_ENDPOINT_URL"));
+        set_if_unset(&s3->endpoint, aws_variable("AWS_ENDPOINT_URL_S3"));
+        set_if_unset(&s3->endpoint, aws_variable("AWS_ENDPOINT_URL"));
+        set_if_unset(&s3->sts_endpoint, aws_variable("AWS_ENDPOINT_URL_STS"));
+        set_if_unset(&s3->sts_endpoint, aws_variable("AWS_ENDPOINT_URL"));
     }
-    fill(&s3->metadata_endpoint, aws_variable("AWS_EC2_METADATA_SERVICE_ENDPOINT"));
-    fill(&s3->region, aws_variable("AWS_REGION"));
-    fill(&s3->region, aws_variable("AWS_DEFAULT_REGION"));
-    fill(&settings->ca_file, aws_variable("AWS_CA_BUNDLE"));
+    set_if_unset(&s3->metadata_endpoint, aws_variable("AWS_EC2_METADATA_SERVICE_ENDPOINT"));
+    set_if_unset(&s3->region, aws_variable("AWS_REGION"));
+    set_if_unset(&s3->region, aws_variable("AWS_DEFAULT_REGION"));
+    set_if_unset(&settings->ca_file, aws_variable("AWS_CA_BUNDLE"));
 }
 
 static bool read_profile_endpoint(const AwsProfile *profile, const char *service, const char **field, GError **error)
@@ -63,11 +63,12 @@ static bool read_profile_endpoint(const AwsProfile *profile, const char *service
     const char *url;
     if (!aws_profile_endpoint(profile, service, &url, error))
         return false;
-    fill(field, url);
+    set_if_unset(field, url);
     return true;
 }
 
-/* To pass over such a profile would write as somebody else than AWS's own tools do. */
+/* A profile that logs in by a means we lack is refused. Ignoring it would make us write as another user than AWS's own
+ * tools would. */
 static bool read_profile_keys(S3Settings *s3, const AwsProfile *profile, GError **error)
 {
     const char *access_key = aws_profile_get(profile, "aws_access_key_id");
@@ -87,20 +88,20 @@ static bool read_profile_keys(S3Settings *s3, const AwsProfile *profile, GError 
 static bool read_profile(StorageSettings *settings, const AwsProfile *profile, GError **error)
 {
     S3Settings *s3 = &settings->s3;
-    fill(&s3->region, aws_profile_get(profile, "region"));
-    fill(&s3->metadata_endpoint, aws_profile_get(profile, "ec2_metadata_service_endpoint"));
-    fill(&settings->ca_file, aws_profile_get(profile, "ca_bundle"));
+    set_if_unset(&s3->region, aws_profile_get(profile, "region"));
+    set_if_unset(&s3->metadata_endpoint, aws_profile_get(profile, "ec2_metadata_service_endpoint"));
+    set_if_unset(&settings->ca_file, aws_profile_get(profile, "ca_bundle"));
 
     const char *style = aws_profile_get(profile, "s3.addressing_style");
-    if (s3->addressing == S3_ADDRESSING_AUTO && is_word(style, "path"))
+    if (s3->addressing == S3_ADDRESSING_AUTO && equals_ignoring_case(style, "path"))
         s3->addressing = S3_ADDRESSING_PATH;
-    if (s3->addressing == S3_ADDRESSING_AUTO && is_word(style, "virtual"))
+    if (s3->addressing == S3_ADDRESSING_AUTO && equals_ignoring_case(style, "virtual"))
         s3->addressing = S3_ADDRESSING_VIRTUAL;
 
-    /* This names no algorithm, so it yields to every source that does. */
+    /* This setting asks for a checksum but names no algorithm, so any source that names one wins. */
     const char *when = aws_variable("AWS_REQUEST_CHECKSUM_CALCULATION");
     when = when ?: aws_profile_get(profile, "request_checksum_calculation");
-    if (s3->checksum == S3_CHECKSUM_AUTO && is_word(when, "when_supported"))
+    if (s3->checksum == S3_CHECKSUM_AUTO && equals_ignoring_case(when, "when_supported"))
         s3->checksum = S3_CHECKSUM_CRC32;
 
     if (lacks_keys(s3) && !read_profile_keys(s3, profile, error))
@@ -118,7 +119,7 @@ typedef struct {
 } S3aKeys;
 
 /* Looks for fs.s3a.NAME, or for `old_name` in its place unless that is NULL. As in Hadoop, the bucket's own keys come
- * before the general ones. The result is interned; it is NULL when the key is unset or empty, and after a fault. */
+ * before the general ones. The result is static; it is NULL when the key is unset or empty, and after a fault. */
 static const char *s3a_get(S3aKeys *keys, const char *name, const char *old_name)
 {
     g_autofree char *for_bucket = g_strdup_printf("fs.s3a.bucket.%s.", keys->bucket);
@@ -141,9 +142,10 @@ static void read_s3a_endpoint(S3Settings *s3, S3aKeys *keys)
     const char *endpoint = s3a_get(keys, "endpoint", NULL);
     if (!endpoint)
         return;
-    const char *scheme = is_word(s3a_get(keys, "connection.ssl.enabled", NULL), "false") ? "http://" : "https://";
+    const char *scheme =
+        equals_ignoring_case(s3a_get(keys, "connection.ssl.enabled", NULL), "false") ? "http://" : "https://";
     g_autofree char *url = g_strconcat(strstr(endpoint, "://") ? "" : scheme, endpoint, NULL);
-    fill(&s3->endpoint, url);
+    set_if_unset(&s3->endpoint, url);
 }
 
 /* Hadoop's key is taken only beside a method that uses KMS. Beside SSE-C it is a secret, and of no use to us. */
@@ -152,7 +154,7 @@ static void read_s3a_encryption(S3Encryption *encryption, S3aKeys *keys)
     const char *method = s3a_get(keys, "encryption.algorithm", "server-side-encryption-algorithm");
     bool uses_kms = s3_encryption_uses_kms(method);
     if (uses_kms || !encryption->key)
-        fill(&encryption->method, method);
+        set_if_unset(&encryption->method, method);
     if (!uses_kms || !s3_encryption_uses_kms(encryption->method))
         return;
     if (!encryption->key)
@@ -179,10 +181,10 @@ bool s3_settings_read_encryption(S3Encryption *encryption, const Site *site, con
 /* Readers do not depend on the algorithm, so CRC32 stands in for one that we lack. */
 static S3Checksum checksum_named(const char *name)
 {
-    if (!name || is_word(name, "NONE"))
+    if (!name || equals_ignoring_case(name, "NONE"))
         return S3_CHECKSUM_AUTO;
     for (int i = 0; s3_checksum_names[i]; i++) {
-        if (is_word(name, s3_checksum_names[i]))
+        if (equals_ignoring_case(name, s3_checksum_names[i]))
             return (S3Checksum)i;
     }
     return S3_CHECKSUM_CRC32;
@@ -217,7 +219,8 @@ static bool read_core_site(StorageSettings *settings, const char *bucket, GError
 
 /* ---- All together */
 
-/* AWS's tools would try a web identity before the container's keys, and we use one only when it is chosen. */
+/* AWS's tools would try a web identity before the container's keys, while we use one only when the user chooses it. So
+ * where there is one, taking the container's keys would make us another user than those tools. */
 static bool finds_container_keys(const S3Settings *s3)
 {
     if (!lacks_keys(s3) || aws_variable("AWS_WEB_IDENTITY_TOKEN_FILE"))
@@ -225,15 +228,15 @@ static bool finds_container_keys(const S3Settings *s3)
     return aws_variable("AWS_CONTAINER_CREDENTIALS_RELATIVE_URI") || aws_variable("AWS_CONTAINER_CREDENTIALS_FULL_URI");
 }
 
-static bool settle(S3Settings *s3, GError **error)
+static bool apply_defaults(S3Settings *s3, GError **error)
 {
     if (finds_container_keys(s3))
         s3->provider = S3_PROVIDER_CONTAINER;
     /* Many files spell out Hadoop's old default, which stands for every region of AWS. */
-    if (is_word(s3->endpoint, "https://s3.amazonaws.com"))
+    if (equals_ignoring_case(s3->endpoint, "https://s3.amazonaws.com"))
         s3->endpoint = NULL;
     if (s3->encryption.key || s3->encryption.context)
-        fill(&s3->encryption.method, "SSE-KMS");
+        set_if_unset(&s3->encryption.method, "SSE-KMS");
     g_auto(GStrv) headers = s3_encryption_headers(&s3->encryption, error);
     return headers != NULL;
 }
@@ -249,12 +252,12 @@ bool s3_settings_complete(StorageSettings *settings, const char *location, const
         return false;
 
     read_environment(settings, profile);
-    fill(&settings->ca_file, configured->ca_file);
+    set_if_unset(&settings->ca_file, configured->ca_file);
     if (!read_s3a_keys(&settings->s3, configured->site, parts.authority, error))
         return false;
     if (!read_core_site(settings, parts.authority, error))
         return false;
     if (!read_profile(settings, profile, error))
         return false;
-    return settle(&settings->s3, error);
+    return apply_defaults(&settings->s3, error);
 }

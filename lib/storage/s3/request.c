@@ -1,19 +1,19 @@
 /* Single requests to S3: their addresses, their signatures, and what a refusal means. */
-#include "storage/s3.h"
+#include "storage/s3/s3.h"
 
-const char *s3_scheme(const S3 *s3)
+const char *s3_scheme(const S3Storage *s3)
 {
     return s3->endpoint ? g_uri_get_scheme(s3->endpoint) : "https";
 }
 
-char *s3_host(const S3 *s3, const char *region)
+char *s3_host(const S3Storage *s3, const char *region)
 {
     g_autofree char *server = s3->endpoint ? http_authority(g_uri_get_host(s3->endpoint), g_uri_get_port(s3->endpoint))
                                            : g_strdup_printf("s3.%s.%s", region, aws_domain(region));
     return s3->path_style ? g_steal_pointer(&server) : g_strconcat(s3->bucket, ".", server, NULL);
 }
 
-static char *target_of(const S3 *s3, const char *path)
+static char *request_path(const S3Storage *s3, const char *path)
 {
     GString *target = g_string_new(s3->endpoint ? g_uri_get_path(s3->endpoint) : "");
     g_string_truncate(target, target->len - (size_t)g_str_has_suffix(target->str, "/"));
@@ -28,10 +28,11 @@ static char *target_of(const S3 *s3, const char *path)
     return g_string_free(target, FALSE);
 }
 
-static HttpReply *send_signed(S3 *s3, const S3Call *call, const AwsKeys *keys, const char *region, GError **error)
+static HttpReply *send_signed(S3Storage *s3, const S3Call *call, const AwsKeys *keys, const char *region,
+                              GError **error)
 {
     g_autofree char *host = s3_host(s3, region);
-    g_autofree char *target = target_of(s3, call->path);
+    g_autofree char *target = request_path(s3, call->path);
     /* TLS already guards the bytes on their way; without it the hash does. */
     bool tls = g_str_equal(s3_scheme(s3), "https");
     g_autofree char *hash = tls && call->length ? g_strdup("UNSIGNED-PAYLOAD") : aws_sha256(call->body, call->length);
@@ -57,14 +58,14 @@ static HttpReply *send_signed(S3 *s3, const S3Call *call, const AwsKeys *keys, c
                             .headers = headers,
                             .body = call->body,
                             .length = call->length,
-                            .consume = call->download ? download_consume : NULL,
+                            .consume = call->download ? remote_download_consume : NULL,
                             .context = call->download,
                             .ranged = ranged };
     return http_send(s3->remote.http, &request, error);
 }
 
 /* Takes the bucket's region from a refusal that names it. */
-static bool correct_region(S3 *s3, const HttpReply *reply, const char *used)
+static bool correct_region(S3Storage *s3, const HttpReply *reply, const char *used)
 {
     g_autoptr(xmlDoc) document = aws_xml_parse(reply->body);
     g_autofree char *in_body = aws_xml_text(xmlDocGetRootElement(document), "Region");
@@ -75,9 +76,9 @@ static bool correct_region(S3 *s3, const HttpReply *reply, const char *used)
     return true;
 }
 
-/* Turns a refusal into an error; one that the next attempt will not meet is ERROR_LOST. */
-static void explain(S3 *s3, const S3Call *call, const HttpReply *reply, const AwsKeys *keys, const char *region,
-                    GError **error)
+/* Turns a refusal into an error; one that another attempt may get past is ERROR_LOST, which is retried. */
+static void set_refusal_error(S3Storage *s3, const S3Call *call, const HttpReply *reply, const AwsKeys *keys,
+                              const char *region, GError **error)
 {
     g_autoptr(GError) fault = NULL;
     g_autofree char *code = aws_reply_error(reply, &fault);
@@ -96,23 +97,27 @@ static void explain(S3 *s3, const S3Call *call, const HttpReply *reply, const Aw
         g_propagate_error(error, g_steal_pointer(&fault));
 }
 
-HttpReply *s3_try_call(S3 *s3, const S3Call *call, GError **error)
+HttpReply *s3_try_call(S3Storage *s3, const S3Call *call, GError **error)
 {
     g_auto(AwsKeys) keys = { 0 };
     if (!aws_credentials_get(s3->credentials, &keys, error))
         return NULL;
     const char *region = atomic_load(&s3->region);
     g_autoptr(HttpReply) reply = send_signed(s3, call, &keys, region, error);
-    if (reply && aws_reply_failed(reply))
-        explain(s3, call, reply, &keys, region, error);
-    else if (reply && call->needs_body && strspn(reply->body->str, " \t\r\n") == reply->body->len)
+    if (!reply)
+        return NULL;
+    if (aws_reply_failed(reply)) {
+        set_refusal_error(s3, call, reply, &keys, region, error);
+        return NULL;
+    }
+    if (call->needs_body && strspn(reply->body->str, " \t\r\n") == reply->body->len) {
         error_set(error, ERROR_LOST, "the server's reply is empty");
-    else
-        return g_steal_pointer(&reply);
-    return NULL;
+        return NULL;
+    }
+    return g_steal_pointer(&reply);
 }
 
-HttpReply *s3_call(S3 *s3, const S3Call *call, GError **error)
+HttpReply *s3_call(S3Storage *s3, const S3Call *call, GError **error)
 {
     HttpRetry retry = { .client = s3->remote.http };
     HttpReply *reply;
@@ -121,7 +126,7 @@ HttpReply *s3_call(S3 *s3, const S3Call *call, GError **error)
     return reply;
 }
 
-bool s3_delete_if_there(S3 *s3, const char *path, const char *query, GError **error)
+bool s3_delete_if_there(S3Storage *s3, const char *path, const char *query, GError **error)
 {
     g_autoptr(GError) fault = NULL;
     http_reply_free(s3_call(s3, &(S3Call){ .method = "DELETE", .path = path, .query = query }, &fault));

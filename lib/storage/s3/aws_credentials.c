@@ -1,11 +1,12 @@
-/* Only the provider that the settings name is used. There is no chain that ends at a metadata service. */
+/* The keys that sign requests: fixed ones, or temporary ones from a service, which are renewed before they expire.
+ * Only the provider that the settings name is used. There is no chain that ends at a metadata service. */
 #include <arpa/inet.h>
 #include <jansson.h>
 #include <pthread.h>
 
 #include "base/file.h"
 #include "base/log.h"
-#include "storage/aws.h"
+#include "storage/s3/aws.h"
 
 #define METADATA_ENDPOINT "http://169.254.169.254"
 #define METADATA_ROLES "/latest/meta-data/iam/security-credentials/"
@@ -55,7 +56,9 @@ static char *trimmed(const char *text)
 static void set_keys(AwsKeys *keys, const char *access_key, const char *secret_key, const char *session_token)
 {
     aws_keys_clear(keys);
-    *keys = (AwsKeys){ trimmed(access_key), trimmed(secret_key), trimmed(session_token) };
+    *keys = (AwsKeys){ .access_key = trimmed(access_key),
+                       .secret_key = trimmed(secret_key),
+                       .session_token = trimmed(session_token) };
 }
 
 /* ---- Fetching temporary keys */
@@ -81,8 +84,8 @@ static bool parse_json_keys(const HttpReply *reply, TemporaryKeys *fetched, GErr
     return set_temporary_keys(fetched, access_key, secret_key, token, expiry, error);
 }
 
-static HttpReply *ask(const AwsCredentials *credentials, const char *method, const char *path, const char *header,
-                      const char *body, GError **error)
+static HttpReply *call_service(const AwsCredentials *credentials, const char *method, const char *path,
+                               const char *header, const char *body, GError **error)
 {
     g_autofree char *url = g_strconcat(credentials->endpoint, path, NULL);
     g_autoptr(GPtrArray) headers = g_ptr_array_new();
@@ -100,16 +103,16 @@ static HttpReply *ask(const AwsCredentials *credentials, const char *method, con
 static bool fetch_from_instance(const AwsCredentials *credentials, TemporaryKeys *fetched, GError **error)
 {
     g_autoptr(HttpReply) session =
-        ask(credentials, "PUT", "/latest/api/token", "x-aws-ec2-metadata-token-ttl-seconds:300", "", error);
+        call_service(credentials, "PUT", "/latest/api/token", "x-aws-ec2-metadata-token-ttl-seconds:300", "", error);
     if (!session)
         return false;
     g_autofree char *header = g_strconcat("x-aws-ec2-metadata-token:", g_strstrip(session->body->str), NULL);
-    g_autoptr(HttpReply) roles = ask(credentials, "GET", METADATA_ROLES, header, "", error);
+    g_autoptr(HttpReply) roles = call_service(credentials, "GET", METADATA_ROLES, header, "", error);
     if (!roles)
         return false;
     g_autofree char *path =
         g_strdup_printf(METADATA_ROLES "%.*s", (int)strcspn(roles->body->str, "\r\n"), roles->body->str);
-    g_autoptr(HttpReply) reply = ask(credentials, "GET", path, header, "", error);
+    g_autoptr(HttpReply) reply = call_service(credentials, "GET", path, header, "", error);
     return reply && parse_json_keys(reply, fetched, error);
 }
 
@@ -122,7 +125,7 @@ static bool fetch_from_container_agent(const AwsCredentials *credentials, Tempor
     else if (!(token = file_read_secret(credentials->token_file, error)))
         return false;
     g_autofree char *header = token ? g_strconcat("authorization:", token, NULL) : NULL;
-    g_autoptr(HttpReply) reply = ask(credentials, "GET", "", header, "", error);
+    g_autoptr(HttpReply) reply = call_service(credentials, "GET", "", header, "", error);
     return reply && parse_json_keys(reply, fetched, error);
 }
 
@@ -138,7 +141,7 @@ static bool fetch_for_web_identity(const AwsCredentials *credentials, TemporaryK
     g_string_append_uri_escaped(g_string_append(form, "&RoleSessionName="), session ? session : "mr3ctl", NULL, FALSE);
     g_string_append_uri_escaped(g_string_append(form, "&WebIdentityToken="), identity, NULL, FALSE);
     g_autoptr(HttpReply) reply =
-        ask(credentials, "POST", "/", "content-type:application/x-www-form-urlencoded", form->str, error);
+        call_service(credentials, "POST", "/", "content-type:application/x-www-form-urlencoded", form->str, error);
     if (!reply)
         return false;
     g_autoptr(xmlDoc) document = aws_xml_parse(reply->body);
@@ -160,11 +163,12 @@ static bool use_fixed_keys(AwsKeys *keys, const S3Settings *settings, GError **e
                  aws_variable("AWS_SESSION_TOKEN"));
     else
         set_keys(keys, settings->access_key, settings->secret_key, settings->session_token);
-    return (keys->access_key && keys->secret_key) ||
-           fail(
-               error, ERROR_USAGE,
-               "S3 needs keys: set both AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, in the environment or under "
-               "secret.secretEnvVars, name a profile in AWS_PROFILE, or choose another provider with --s3-credentials");
+    if (keys->access_key && keys->secret_key)
+        return true;
+    return fail(
+        error, ERROR_USAGE,
+        "S3 needs keys: set both AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, in the environment or under "
+        "secret.secretEnvVars, name a profile in AWS_PROFILE, or choose another provider with --s3-credentials");
 }
 
 /* `url` is a server's, to which paths are added. */
@@ -172,8 +176,11 @@ static bool use_service(AwsCredentials *credentials, const char *url, const char
                         GError **error)
 {
     g_autoptr(GUri) checked = http_parse_server(url, what, error);
+    if (!checked)
+        return false;
     credentials->endpoint = g_strndup(url, strlen(url) - (size_t)g_str_has_suffix(url, "/"));
-    return checked && (credentials->http = http_client_new(http, error));
+    credentials->http = http_client_new(http, error);
+    return credentials->http != NULL;
 }
 
 static HttpSettings local_http_settings(const HttpSettings *http)
@@ -300,7 +307,7 @@ static void try_again_later(AwsCredentials *credentials)
     credentials->pause = MIN(2 * credentials->pause, LONGEST_PAUSE_SECONDS);
 }
 
-static void keep_keys(AwsCredentials *credentials, const TemporaryKeys *fetched)
+static void store_keys(AwsCredentials *credentials, const TemporaryKeys *fetched)
 {
     aws_keys_clear(&credentials->keys);
     credentials->keys = fetched->keys;
@@ -326,7 +333,7 @@ static bool fetch_keys(AwsCredentials *credentials, bool with_retries, GError **
     credentials->fetching = false;
     pthread_cond_broadcast(&credentials->fetch_ended);
     if (done)
-        keep_keys(credentials, &fetched);
+        store_keys(credentials, &fetched);
     else /* A query may hold a token. */
         g_prefix_error(error, "cannot get S3 credentials from %.*s: ", (int)strcspn(credentials->endpoint, "?"),
                        credentials->endpoint);

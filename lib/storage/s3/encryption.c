@@ -1,7 +1,7 @@
-#include "storage/s3_encryption.h"
+#include "storage/s3/encryption.h"
 
 #include "base/json.h"
-#include "storage/aws.h"
+#include "storage/s3/aws.h"
 
 #define HEADER "x-amz-server-side-encryption"
 #define KMS_KEY_PATTERN "^[\\w:/+=,.@-]{1,2048}\\z"

@@ -1,7 +1,7 @@
 /* Steering one WebHDFS operation away from the DataNodes at which it has failed. */
 #pragma once
 
-#include "storage/namenode.h"
+#include "storage/hdfs/namenode.h"
 
 /* It starts as zeros, and serves one thread. */
 typedef struct {
@@ -15,4 +15,5 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(DataNodes, datanodes_clear)
 void datanodes_exclude(DataNodes *datanodes, const char *url);
 
 /* As namenode_locate, but it gives a DataNode that has failed only when the NameNode offers no other. */
-MUST_CHECK char *datanodes_locate(DataNodes *datanodes, NameNode *namenode, const Operation *operation, GError **error);
+MUST_CHECK char *datanodes_locate(DataNodes *datanodes, NameNode *namenode, const NameNodeOperation *operation,
+                                  GError **error);

@@ -1,8 +1,8 @@
 /* GKeyFile cannot read these files, since it knows neither indented settings nor comments that start with ";". */
-#include "storage/aws_profile.h"
+#include "storage/s3/aws_profile.h"
 
 #include "base/file.h"
-#include "storage/aws.h"
+#include "storage/s3/aws.h"
 
 enum { FILE_LIMIT = 4 << 20, KEY_LIMIT = 256 };
 
@@ -123,7 +123,9 @@ static bool parse_line(Parser *parser, char *line)
     g_strstrip(line);
     if (!*line || *line == '#' || *line == ';')
         return true;
-    return *line == '[' ? parse_heading(parser, line) : parse_setting(parser, line, indent);
+    if (*line == '[')
+        return parse_heading(parser, line);
+    return parse_setting(parser, line, indent);
 }
 
 bool aws_profile_parse(AwsProfile *profile, const char *text, AwsFileKind kind, const char *path, GError **error)
