@@ -1,7 +1,9 @@
-/* The sections of the deployment file that several commands read. Keys carry the names of MR3's TypeScript generator.
+/* The sections of the configuration file that several commands read. Keys carry the names of MR3's TypeScript
+ * generator.
  *
  * A command lists only the groups it needs, so that a secret it does not use need not be at hand. Nothing here is
- * required: a file may describe just a database, or just a HiveServer2. Strings are NULL when unset. */
+ * required: a file may describe just a database, or just a HiveServer2. Strings are NULL when unset. A choice is stored
+ * as an int, so each enum here lists its values in the order of the choices in its option row. */
 #pragma once
 
 #include "options/options.h"
@@ -104,7 +106,7 @@ extern const OptionGroup config_metastore_group;
 /* NULL unless the text is one thrift://HOST[:PORT]. */
 GUri *config_metastore_parse_uri(const char *text);
 
-/* For a command's `check`. */
+/* Complains of bad fallback URIs. Call it from a command's `check`. */
 void config_metastore_check(Options *options);
 
 /* A comma and thrift://HOST:PORT for each fallback; empty for none. Free it with g_free. */
@@ -183,7 +185,7 @@ bool config_hiveserver2_is_open(const Options *options);
 /* Whether the file describes a stack whose HiveServer2 is to be reached through kubectl. */
 bool config_hiveserver2_is_forwarded(const Options *options);
 
-/* The address to connect to: the IP, or with TLS the name that the certificate bears; NULL when none is given. */
+/* The address to connect to: the IP, or with TLS the host name, which the certificate has; NULL when none is given. */
 const char *config_hiveserver2_host(const ConfigBasics *basics, const ConfigHive *hive);
 
 int config_hiveserver2_port(const ConfigBasics *basics, const ConfigHive *hive);

@@ -1,4 +1,4 @@
-/* The sections of the deployment file that only the Kubernetes stack needs. */
+/* The sections of the configuration file that only the Kubernetes stack needs. */
 #pragma once
 
 #include "config/config.h"

@@ -1,4 +1,5 @@
-/* Shorthands for the option tables in this folder. Each table defines SECTION as its struct. */
+/* Shorthands for the option tables in this folder; nothing outside it includes them. Each table defines SECTION as its
+ * struct. */
 #pragma once
 
 #include "config/config.h"
@@ -19,7 +20,7 @@
 
 enum { MAX_CORES = 1024, MAX_MEMORY_MB = 16 * 1024 * 1024, MAX_COUNT = 100000 };
 
-/* NOLINTBEGIN(bugprone-macro-parentheses): `field` is a member's name. */
+/* NOLINTBEGIN(bugprone-macro-parentheses): `field` is a field's name. */
 #define LABEL_ROWS(path, field, what) \
     { TEXT(path ".key", field.key), .help = what ": its key" }, \
     { TEXT(path ".value", field.value), .help = what ": its value" }
@@ -30,7 +31,8 @@ enum { MAX_CORES = 1024, MAX_MEMORY_MB = 16 * 1024 * 1024, MAX_COUNT = 100000 };
     { INTEGER(path ".memoryInMb", field.memory_mb, least_megabytes, MAX_MEMORY_MB), .fallback = (megabytes), \
       .takes_zero = (optional), .help = "Memory for " whose ", in MiB" }
 
-/* The second is for a part that a stack can do without; lib/stack/check_sizes.c must know when it does. */
+/* OPTIONAL_RESOURCE_ROWS also accepts sizes of 0, for a part that a stack can do without. lib/stack/check_sizes.c
+ * refuses them when the part is used, so list the part there too. */
 #define RESOURCE_ROWS(...) SIZE_ROWS(__VA_ARGS__, false)
 #define OPTIONAL_RESOURCE_ROWS(...) SIZE_ROWS(__VA_ARGS__, true)
 /* NOLINTEND(bugprone-macro-parentheses) */
