@@ -92,7 +92,7 @@ static char *translate_value(const Option *row, const char *value, GError **erro
     return g_steal_pointer(&word);
 }
 
-/* Appends our own spelling of dsdgen's words. */
+/* Appends each of dsdgen's flags as --NAME=VALUE, which the ordinary parser reads. */
 static bool translate(char **words, GPtrArray *flags, GError **error)
 {
     for (; *words; words++) {
@@ -173,13 +173,19 @@ bool dsdgen_read_flags(Options *options, char **argv, GError **error)
     return options_check(options, error);
 }
 
+static const char *placeholder(const Option *row)
+{
+    if (row->type == OPTION_FLAG)
+        return "[Y|N]";
+    return row->type == OPTION_STRING ? "TEXT" : "N";
+}
+
 void dsdgen_print_help(void)
 {
     puts("Write TPC-DS text files with dsdgen's flags, file names and bytes.\n\n"
          "Usage: mr3ctl tpcds dsdgen [FLAGS]\n\nFlags:");
     for (const Option *row = rows; row < rows + G_N_ELEMENTS(rows); row++) {
-        const char *value = row->type == OPTION_FLAG ? "[Y|N]" : row->type == OPTION_STRING ? "TEXT" : "N";
-        printf("  -%s %-*s %s", row->name, 20 - (int)strlen(row->name), value, row->help);
+        printf("  -%s %-*s %s", row->name, 20 - (int)strlen(row->name), placeholder(row), row->help);
         if (row->fallback)
             printf(" (default: %s)", row->fallback);
         putchar('\n');
