@@ -4,7 +4,7 @@
 
 #include "base/file.h"
 #include "base/interrupt.h"
-#include "cmd/cli/commands.h"
+#include "cmd/cli/command.h"
 #include "cmd/flags/connection.h"
 #include "hive/sql/file_names.h"
 #include "shell/shell.h"

@@ -1,5 +1,5 @@
 #include "base/log.h"
-#include "cmd/cli/commands.h"
+#include "cmd/cli/command.h"
 #include "cmd/tpcds/launch.h"
 #include "tpcds/dataset/build.h"
 #include "tpcds/launch/yarn.h"

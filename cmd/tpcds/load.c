@@ -1,6 +1,6 @@
 /* `tpcds load` and `tpcds verify`, which both start from files that `tpcds gen` wrote. */
 #include "base/log.h"
-#include "cmd/cli/commands.h"
+#include "cmd/cli/command.h"
 #include "cmd/tpcds/data.h"
 
 typedef struct {

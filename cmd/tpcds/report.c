@@ -1,7 +1,7 @@
 #include "cmd/tpcds/report.h"
 
 #include "base/log.h"
-#include "cmd/cli/commands.h"
+#include "cmd/cli/command.h"
 #include "report/report.h"
 #include "results/folder.h"
 #include "tpcds/workload/reporting.h"
