@@ -1,22 +1,24 @@
 #include "report/writer.h"
 
-#include "base/text.h"
-
 /* Markdown needs three dashes under a heading. A cell above the maximum sticks out, so that one long name does not pad
  * every row. */
 enum { MIN_COLUMN_WIDTH = 3, MAX_COLUMN_WIDTH = 80 };
 
-/* Control characters would reach the terminal, or break a table. */
+/* Control characters would reach the terminal, or break a table. Each becomes one space, whereas
+ * text_replace_controls would give one for each of its bytes. */
 static char *escape(const ReportWriter *writer, const char *text, bool keep_lines)
 {
     bool markdown = writer->style == REPORT_MARKDOWN;
     GString *escaped = g_string_new(NULL);
-    g_autofree char *printable = text_replace_controls(text, ' ', keep_lines && !markdown ? "\n" : "");
-    for (const char *at = printable; *at; at++) {
-        bool inside_word = *at == '_' && at > printable && g_ascii_isalnum(at[-1]) && g_ascii_isalnum(at[1]);
+    for (const char *at = text; *at; at = g_utf8_next_char(at)) {
+        bool inside_word = *at == '_' && at > text && g_ascii_isalnum(at[-1]) && g_ascii_isalnum(at[1]);
         if (markdown && strchr("\\`*_[]<>|&~", *at) && !inside_word)
             g_string_append_c(escaped, '\\');
-        g_string_append_c(escaped, *at);
+        bool is_kept_line_end = *at == '\n' && keep_lines && !markdown;
+        if (g_unichar_iscntrl(g_utf8_get_char(at)) && !is_kept_line_end)
+            g_string_append_c(escaped, ' ');
+        else
+            g_string_append_len(escaped, at, g_utf8_next_char(at) - at);
     }
     return g_string_free(escaped, false);
 }
