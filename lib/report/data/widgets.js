@@ -24,7 +24,8 @@ const byName = new Intl.Collator("en", { numeric: true }).compare;
 
 function duration(seconds) {
   if (seconds < 1) return `${number(seconds * 1000, seconds < 0.01 ? 1 : 0)} ms`;
-  return `${number(seconds, seconds < 100 ? 2 : seconds < 1000 ? 1 : 0)} s`;
+  if (seconds < 100) return `${number(seconds, 2)} s`;
+  return `${number(seconds, seconds < 1000 ? 1 : 0)} s`;
 }
 
 // Attributes that show some lines beside the pointer.
@@ -102,7 +103,8 @@ function table(columns, rows) {
   const body = html("tbody", {});
   const cell = (column, row) => {
     const value = column.value(row);
-    const text = value === undefined ? "–" : column.format ? column.format(value, row) : value;
+    const format = column.format ?? ((plain) => plain);
+    const text = value === undefined ? "–" : format(value, row);
     return html("td", { class: `${column.left ? "left" : ""} ${column.tone?.(row) ?? ""}` }, text);
   };
   const line = (row) => html("tr", {}, columns.map((column) => cell(column, row)));
