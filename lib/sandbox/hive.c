@@ -166,14 +166,14 @@ bool hive_has_tez_session(const Sandbox *sandbox)
     return g_file_get_contents(path, &log, NULL, NULL) && strstr(log, "Tez session pool manager initialized");
 }
 
-static bool ask(Hs2Session *session, const char *sql, GError **error)
+static bool ask(WireSession *session, const char *sql, GError **error)
 {
-    Hs2Operation *operation = hs2_operation_new(session, error);
+    WireOperation *operation = hs2_protocol.operation_new(session, error);
     if (!operation)
         return false;
     operation->timeout = ANSWER_PATIENCE_SECONDS;
-    bool answered = hs2_execute(operation, sql, strlen(sql), error);
-    hs2_operation_free(operation);
+    bool answered = hs2_protocol.execute(operation, sql, strlen(sql), error);
+    hs2_protocol.operation_free(operation);
     return answered;
 }
 
@@ -182,9 +182,9 @@ bool hive_check_answers(const Sandbox *sandbox, GError **error)
     g_autoptr(GError) cause = NULL;
     g_autofree char *text = sandbox_url(sandbox, SANDBOX_HIVESERVER2, true);
     g_autoptr(HiveUrl) url = hive_url_parse(text, &cause);
-    Hs2Session *session = url ? hs2_session_open(url, &cause) : NULL;
+    WireSession *session = url ? hs2_session_open(url, &cause) : NULL;
     bool answered = session && ask(session, "show databases", &cause);
-    hs2_session_close(session);
+    hs2_protocol.session_close(session);
     return answered || fail(error, ERROR_CONNECT,
                             "the sandbox's servers run, but do not answer: %s\n"
                             "See `mr3ctl local logs`; `mr3ctl local down` and then `up` restarts them.",

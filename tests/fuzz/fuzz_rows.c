@@ -3,7 +3,8 @@
 #include "tests/fuzz/fuzz.h"
 
 #include "hive/hs2/internal.h"
-#include "odbc/driver/driver.h"
+#include "odbc/driver/handles.h"
+#include "odbc/driver/values/types.h"
 
 #include <sys/eventfd.h>
 
@@ -51,7 +52,7 @@ static void write_schema(Server *server, ThriftWriter *out)
         thrift_begin_list(out, 1, THRIFT_STRUCT, 1);
         thrift_begin_struct(out, THRIFT_ITEM);
         thrift_begin_struct(out, 1);
-        thrift_write_i32(out, 1, choose(server, HS2_TYPE_COUNT + 1));
+        thrift_write_i32(out, 1, choose(server, TCLI_TYPE_ID_COUNT + 1));
         end_structs(out, 4);
     }
     thrift_end_struct(out);
@@ -125,25 +126,25 @@ static void hang_up(Transport *transport)
     g_string_free(((Server *)transport)->reply, true);
 }
 
-static Hs2Session *open_session(Server *server)
+static WireSession *open_session(Server *server)
 {
     g_autoptr(HiveUrl) url = hive_url_parse("jdbc:hive2://unused", NULL);
     Hs2Session *session = g_new(Hs2Session, 1);
-    *session = (Hs2Session){ hs2_settings_new(url, NULL),
-                             { .pairs = hive_pairs_new() },
-                             .product = g_strdup("Hive"),
+    *session = (Hs2Session){ .settings = hs2_settings_new(url, NULL),
+                             .cookies = { .pairs = hive_pairs_new() },
+                             .base.product = g_strdup("Hive"),
                              .turn = eventfd(1, EFD_NONBLOCK),
                              .client = thrift_client_new(&server->transport),
-                             .stoppers = g_ptr_array_new(),
+                             .cancellers = g_ptr_array_new(),
                              .closing = eventfd(0, EFD_NONBLOCK) };
-    return session;
+    return &session->base;
 }
 
 static void check_blocks(Server *server, SQLHSTMT statement, SQLUSMALLINT column)
 {
     static const SQLSMALLINT c_types[] = { SQL_C_CHAR, SQL_C_WCHAR, SQL_C_SLONG, SQL_C_SBIGINT, SQL_C_DOUBLE };
     SQLSMALLINT c_type = c_types[choose(server, G_N_ELEMENTS(c_types))];
-    SQLLEN size = type_c_size(c_type) ? (SQLLEN)type_c_size(c_type) : 1 + choose(server, MAX_CELL);
+    SQLLEN size = driver_type_c_size(c_type) ? (SQLLEN)driver_type_c_size(c_type) : 1 + choose(server, MAX_CELL);
     SQLULEN rows = 1 + choose(server, MAX_ROWS), fetched;
     g_autofree char *cells = g_malloc(rows * (size_t)size);
     SQLLEN lengths[MAX_ROWS], length;
@@ -182,7 +183,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     Server server = { { give, answer, hang_up }, data, size, .reply = g_string_new(NULL) };
     SQLHANDLE connection, statement;
     SQLAllocHandle(SQL_HANDLE_DBC, NULL, &connection);
-    ((Connection *)connection)->session = open_session(&server);
+    ((DriverConnection *)connection)->session = open_session(&server);
+    ((DriverConnection *)connection)->engine = &sql_engine_hive;
     SQLAllocHandle(SQL_HANDLE_STMT, connection, &statement);
     SQLCHAR name[] = "t";
     uint8_t call = choose(&server, 6);

@@ -2,33 +2,34 @@
 #include "tests/fuzz/fuzz.h"
 
 #include "hive/hs2/internal.h"
-#include "odbc/driver/value.h"
+#include "odbc/driver/values/convert.h"
+#include "odbc/driver/values/types.h"
 #include "tests/unit/net/recording.h"
 
 static void use_rows(const ThriftValue *body)
 {
-    Hs2Result result = { 0 };
+    WireResult result = { 0 };
     if (hs2_result_describe(&result, thrift_field(body, 1), NULL) &&
         hs2_result_load(&result, thrift_field(body, 2), NULL)) {
-        Pieces pieces = { 0 };
+        DriverTransfer transfer = { 0 };
         for (size_t cell = 0; cell < result.rows * result.width; cell++) {
-            const Hs2Column *column = &result.columns[cell % result.width];
+            const WireColumn *column = &result.columns[cell % result.width];
             char room[64];
-            Target target = { column_type(column, 0).c_type, .data = room, .capacity = sizeof room };
-            pieces.started = false;
-            value_store(value_at(column, cell / result.width), column->type, &target, &pieces);
+            DriverBuffer target = { driver_type_describe(column, 0).c_type, .data = room, .capacity = sizeof room };
+            transfer.started = false;
+            driver_value_store(driver_value_at(&column->values, cell / result.width), column->type, &target, &transfer);
         }
-        g_free(pieces.scratch.data);
+        g_free(transfer.scratch.data);
     }
-    hs2_result_clear(&result);
+    wire_result_clear(&result);
 }
 
 static void use(const ThriftValue *value)
 {
-    Hs2Fault fault = { 0 };
-    hs2_report_failure(value, &fault, NULL);
+    WireFault fault = { 0 };
+    hs2_failure_read(value, &fault, NULL);
     g_free(fault.trace);
-    G_GNUC_UNUSED bool found = hs2_handle_read(&(Hs2Handle){ 0 }, value, NULL) || hs2_response(value, NULL, NULL);
+    G_GNUC_UNUSED bool found = hs2_handle_read(&(Hs2Handle){ 0 }, value, NULL) || hs2_call_response(value, NULL, NULL);
     hs2_progress_read(&(DriverProgress){ 0 }, value);
     thrift_int(thrift_lookup(value, "k"));
     use_rows(value);

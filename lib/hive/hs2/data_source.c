@@ -35,7 +35,7 @@ static const struct {
     { "HiveServerType", NULL, "2" },
 };
 
-/* Read by name below, or of no use to this driver. */
+/* The other keys that are known: those that the functions below look up by name, and those of no use to this driver. */
 static const char *const other_keys[] = {
     "url",
     "host",
@@ -64,6 +64,7 @@ static const char *const other_keys[] = {
     NULL,
 };
 
+/* Replaces the key in any of its spellings. */
 static void set_key(HiveUrl *url, const char *name, const char *value)
 {
     for (unsigned i = url->session->len; i-- > 0;) {
@@ -83,7 +84,8 @@ static void note_ignored(GString *ignored, const char *key)
     g_string_append_printf(ignored, "%s%s", ignored->len ? ", " : "", key);
 }
 
-/* Vendors' templates are full of harmless keys that mention users and authentication, so only these count. */
+/* Whether an unknown key looks like an attempt to give a login. The pattern is narrow, because vendors' templates are
+ * full of harmless keys that mention users and authentication. */
 static bool names_credentials(const char *lower_key)
 {
     return g_regex_match_simple("^(user_?name|user_? ?id|pass|passwd|authentication\\w*)$", lower_key, G_REGEX_RAW, 0);
@@ -191,9 +193,11 @@ static void apply_principal(HiveUrl *url, const GArray *keys)
 /* To ignore some other driver's way of asking for TLS would send the password in the clear. */
 static bool check_ignored(const HiveUrl *url, const char *ignored, GError **error)
 {
-    return odbc_keys_get(url->session, "ssl") ||
-           !g_regex_match_simple("ssl|tls|encrypt", ignored, G_REGEX_CASELESS | G_REGEX_RAW, 0) ||
-           fail(error, ERROR_USAGE, "these keys are not known, and may ask for TLS: %s; add SSL=1 or SSL=0", ignored);
+    bool may_ask_for_tls = g_regex_match_simple("ssl|tls|encrypt", ignored, G_REGEX_CASELESS | G_REGEX_RAW, 0);
+    if (may_ask_for_tls && !odbc_keys_get(url->session, "ssl"))
+        return fail(error, ERROR_USAGE, "these keys are not known, and may ask for TLS: %s; add SSL=1 or SSL=0",
+                    ignored);
+    return true;
 }
 
 HiveUrl *hs2_url_from_keys(const GArray *keys, GString *ignored, GError **error)

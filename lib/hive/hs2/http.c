@@ -1,9 +1,14 @@
-/* Thrift over HTTP: one POST for each call. */
+/* Thrift over HTTP, as a Transport: one POST for each call.
+ *
+ * Sending only prepares the request. The first read runs the transfer, through libcurl's multi interface so that a
+ * cancel can interrupt the wait, and collects the whole reply. Once the server has set its login cookie, requests carry
+ * that in place of the credentials. */
 #include "hive/hs2/internal.h"
 
 #include "net/easy.h"
 
-enum { QUOTED_BYTES = 200 };
+enum { QUOTED_BYTES = 200 }; /* of a reply's body, in an error's message */
+enum { HTTP_OK = 200, HTTP_UNAUTHORIZED = 401, HTTP_FORBIDDEN = 403 };
 
 typedef struct {
     Transport transport;
@@ -14,15 +19,15 @@ typedef struct {
     struct curl_slist *headers;
     GString *request;
     NetBuffer reply;
-    size_t taken;
+    size_t taken; /* the bytes of the reply that have been read */
     bool running, sent, sent_login_cookie;
     GError *cause; /* from inside a callback */
     char curl_message[CURL_ERROR_SIZE];
-} Http;
+} HttpTransport;
 
 static size_t on_body(char *data, size_t size, size_t count, void *context)
 {
-    Http *self = context;
+    HttpTransport *self = context;
     size_t length = self->reply.length + size * count;
     if (length > NET_MAX_MESSAGE)
         return fail(&self->cause, ERROR_PROTOCOL, "the reply is longer than the limit of 1 GiB");
@@ -35,7 +40,7 @@ static size_t on_body(char *data, size_t size, size_t count, void *context)
 
 static size_t on_header(char *data, size_t size, size_t count, void *context)
 {
-    hs2_cookies_note(((Http *)context)->cookies, data, size * count);
+    hs2_cookies_note(((HttpTransport *)context)->cookies, data, size * count);
     return size * count;
 }
 
@@ -43,7 +48,7 @@ static size_t on_header(char *data, size_t size, size_t count, void *context)
 static int on_request(void *context, G_GNUC_UNUSED char *remote, G_GNUC_UNUSED char *local,
                       G_GNUC_UNUSED int remote_port, G_GNUC_UNUSED int local_port)
 {
-    Http *self = context;
+    HttpTransport *self = context;
     if (self->sent && !self->cause)
         error_set(&self->cause, ERROR_LOST, "the server closed the connection");
     self->sent = true;
@@ -52,12 +57,12 @@ static int on_request(void *context, G_GNUC_UNUSED char *remote, G_GNUC_UNUSED c
 
 static CURLcode on_tls(G_GNUC_UNUSED CURL *curl, void *tls_context, void *context)
 {
-    Http *self = context;
+    HttpTransport *self = context;
     bool ok = !self->cause && tls_load_files(tls_context, &self->settings->net.tls, &self->cause);
     return ok ? CURLE_OK : CURLE_SSL_CERTPROBLEM;
 }
 
-static bool add_header(Http *self, const char *name, const char *value, GError **error)
+static bool add_header(HttpTransport *self, const char *name, const char *value, GError **error)
 {
     g_autofree char *line = g_strconcat(name, ": ", value, NULL);
     if (strpbrk(line, "\r\n") || strchr(name, ':'))
@@ -67,7 +72,7 @@ static bool add_header(Http *self, const char *name, const char *value, GError *
     return true;
 }
 
-static bool add_credentials(Http *self, GError **error)
+static bool add_credentials(HttpTransport *self, GError **error)
 {
     const NetSettings *net = &self->settings->net;
     const char *scheme = "Bearer ";
@@ -85,7 +90,7 @@ static bool add_credentials(Http *self, GError **error)
     return token && add_header(self, "Authorization", value, error);
 }
 
-static bool build_headers(Http *self, bool with_login_cookie, GError **error)
+static bool build_headers(HttpTransport *self, bool with_login_cookie, GError **error)
 {
     static const char *const fixed[] = { "Content-Type: application/x-thrift", "Accept: application/x-thrift",
                                          "X-XSRF-HEADER: true", "X-CSRF-TOKEN: true", "Expect:" };
@@ -107,11 +112,14 @@ static bool build_headers(Http *self, bool with_login_cookie, GError **error)
             !add_header(self, pair->key + strlen("http.header."), pair->value, error))
             return false;
     }
-    return (!cookies->len || add_header(self, "Cookie", cookies->str, error)) &&
-           (has_credentials || add_credentials(self, error));
+    if (cookies->len > 0 && !add_header(self, "Cookie", cookies->str, error))
+        return false;
+    if (has_credentials)
+        return true;
+    return add_credentials(self, error);
 }
 
-static bool post(Http *self, bool with_login_cookie, GError **error)
+static bool post(HttpTransport *self, bool with_login_cookie, GError **error)
 {
     if (!build_headers(self, with_login_cookie, error))
         return false;
@@ -121,18 +129,19 @@ static bool post(Http *self, bool with_login_cookie, GError **error)
     curl_easy_setopt(self->curl, CURLOPT_POSTFIELDSIZE_LARGE, (curl_off_t)self->request->len);
     curl_easy_setopt(self->curl, CURLOPT_POSTFIELDS, self->request->str);
     self->running = curl_multi_add_handle(self->multi, self->curl) == CURLM_OK;
-    return self->running || fail(error, ERROR_FAILED, "libcurl cannot start a request");
+    if (!self->running)
+        return fail(error, ERROR_FAILED, "libcurl cannot start a request");
+    return true;
 }
 
-/* The bytes move once the reply is waited for. */
 static bool http_send(Transport *transport, const void *data, size_t length, G_GNUC_UNUSED NetWait wait, GError **error)
 {
-    Http *self = (Http *)transport;
+    HttpTransport *self = (HttpTransport *)transport;
     g_string_append_len(g_string_truncate(self->request, 0), data, (gssize)length);
     return post(self, self->settings->cookie_login, error);
 }
 
-static bool report_transfer(Http *self, CURLcode code, GError **error)
+static bool report_transfer(HttpTransport *self, CURLcode code, GError **error)
 {
     const char *reason = *self->curl_message ? self->curl_message : curl_easy_strerror(code);
     if (self->cause) {
@@ -151,21 +160,26 @@ static bool report_transfer(Http *self, CURLcode code, GError **error)
     }
 }
 
-static bool report_status(Http *self, long status, GError **error)
+static const char *credentials_name(const Hs2Settings *settings)
+{
+    if (settings->jwt)
+        return "token";
+    return settings->net.login == NET_LOGIN_KERBEROS ? "server's principal" : "user and password";
+}
+
+static bool report_status(HttpTransport *self, long status, GError **error)
 {
     g_autofree char *body = g_utf8_make_valid(self->reply.length ? (const char *)self->reply.data : "",
                                               (gssize)MIN(self->reply.length, QUOTED_BYTES));
+    /* The first line is quoted, unless the body is a page of HTML. */
     body[*body == '<' ? 0 : strcspn(body, "\r\n")] = '\0';
-    const char *suspect = self->settings->jwt                               ? "token"
-                          : self->settings->net.login == NET_LOGIN_KERBEROS ? "server's principal"
-                                                                            : "user and password";
-    if (status == 401 || status == 403)
+    if (status == HTTP_UNAUTHORIZED || status == HTTP_FORBIDDEN)
         return fail(error, ERROR_LOGIN, "the server refused the login (HTTP %ld%s%s); check the %s", status,
-                    *body ? ": " : "", body, suspect);
+                    *body ? ": " : "", body, credentials_name(self->settings));
     return fail(error, ERROR_LOST, "the server answered HTTP %ld%s%s", status, *body ? ": " : "", body);
 }
 
-static bool await_transfer(Http *self, NetWait wait, GError **error)
+static bool await_transfer(HttpTransport *self, NetWait wait, GError **error)
 {
     for (int active;;) {
         if (curl_multi_perform(self->multi, &active) != CURLM_OK)
@@ -175,14 +189,14 @@ static bool await_transfer(Http *self, NetWait wait, GError **error)
         int64_t left = wait.deadline - g_get_monotonic_time();
         if (left <= 0)
             return fail(error, ERROR_TIMEOUT, "the server did not answer in time");
-        struct curl_waitfd wake = { wait.wake, CURL_WAIT_POLLIN };
+        struct curl_waitfd wake = { .fd = wait.wake, .events = CURL_WAIT_POLLIN };
         curl_multi_poll(self->multi, &wake, wait.wake >= 0, (int)MIN(left / 1000 + 1, 1000), NULL);
         if (wake.revents)
             return fail(error, ERROR_INTERRUPTED, "interrupted");
     }
 }
 
-static bool await_reply(Http *self, NetWait wait, GError **error)
+static bool await_reply(HttpTransport *self, NetWait wait, GError **error)
 {
     while (self->running) {
         if (!await_transfer(self, wait, error))
@@ -195,9 +209,9 @@ static bool await_reply(Http *self, NetWait wait, GError **error)
         self->running = false;
         if (code != CURLE_OK)
             return report_transfer(self, code, error);
-        if (status == 200)
+        if (status == HTTP_OK)
             break;
-        if (status != 401 || !self->sent_login_cookie)
+        if (status != HTTP_UNAUTHORIZED || !self->sent_login_cookie)
             return report_status(self, status, error);
         /* The login cookie has expired. The server did nothing with the request, so it may be sent again. */
         if (!post(self, false, error))
@@ -208,7 +222,7 @@ static bool await_reply(Http *self, NetWait wait, GError **error)
 
 static size_t http_read(Transport *transport, void *buffer, size_t capacity, NetWait wait, GError **error)
 {
-    Http *self = (Http *)transport;
+    HttpTransport *self = (HttpTransport *)transport;
     if (!await_reply(self, wait, error))
         return 0;
     size_t got = MIN(capacity, self->reply.length - self->taken);
@@ -221,7 +235,7 @@ static size_t http_read(Transport *transport, void *buffer, size_t capacity, Net
 
 static void http_free(Transport *transport)
 {
-    Http *self = (Http *)transport;
+    HttpTransport *self = (HttpTransport *)transport;
     if (self->running)
         curl_multi_remove_handle(self->multi, self->curl);
     curl_easy_cleanup(self->curl);
@@ -233,7 +247,7 @@ static void http_free(Transport *transport)
     g_free(self);
 }
 
-static char *endpoint(const Hs2Settings *settings)
+static char *request_url(const Hs2Settings *settings)
 {
     const char *path = settings->http_path + strspn(settings->http_path, "/");
     g_autofree char *escaped = g_uri_escape_string(path, G_URI_RESERVED_CHARS_ALLOWED_IN_PATH "?%", false);
@@ -241,11 +255,11 @@ static char *endpoint(const Hs2Settings *settings)
     return g_strconcat(settings->net.tls.enabled ? "https://" : "http://", address, "/", escaped, NULL);
 }
 
-static bool configure(Http *self)
+static bool configure(HttpTransport *self)
 {
     CURL *curl = self->curl;
     const TlsSettings *tls = &self->settings->net.tls;
-    g_autofree char *url = endpoint(self->settings);
+    g_autofree char *url = request_url(self->settings);
     curl_easy_setopt(curl, CURLOPT_URL, url);
     /* Like the binary transport and Beeline, this ignores http_proxy, which would be shown the password. */
     curl_easy_setopt(curl, CURLOPT_PROXY, "");
@@ -266,9 +280,15 @@ static bool configure(Http *self)
 Transport *hs2_http_open(const Hs2Settings *settings, Hs2Cookies *cookies, GError **error)
 {
     CURL *curl = net_curl_new();
-    Http *self = g_new(Http, 1);
-    *self = (Http){ { http_read, http_send, http_free }, settings, cookies, curl_multi_init(), curl,
-                    .request = g_string_new(NULL) };
+    HttpTransport *self = g_new(HttpTransport, 1);
+    *self = (HttpTransport){
+        .transport = { .read = http_read, .send = http_send, .free = http_free },
+        .settings = settings,
+        .cookies = cookies,
+        .multi = curl_multi_init(),
+        .curl = curl,
+        .request = g_string_new(NULL),
+    };
     if (self->multi && self->curl && configure(self))
         return &self->transport;
     http_free(&self->transport);

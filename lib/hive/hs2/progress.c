@@ -1,30 +1,30 @@
-/* Progress comes over a connection of its own. Asked for it, Hive may sleep for seconds until a statement has tasks,
- * and on the main connection that would be added to the statement's time. */
+/* Asks for a statement's progress over a connection of its own. Hive may hold such a call for seconds, until the
+ * statement has tasks, and on the main connection that wait would be added to the statement's time. */
 #include "hive/hs2/internal.h"
 
 enum { CONNECT_SECONDS = 2, ITEM_SIZE = 24 };
 
-/* An item of a list of strings, cut to fit; "" when there is none. */
+/* An item of a list of strings, truncated to fit; "" when there is none. */
 static const char *read_item(const ThriftValue *list, size_t index, char text[static ITEM_SIZE])
 {
     size_t length = 0;
-    const char *item = index < thrift_string_count(list) ? thrift_load_string(list, index, &length) : "";
+    const char *item = index < thrift_string_count(list) ? thrift_string_unchecked(list, index, &length) : "";
     *(char *)mempcpy(text, item, MIN(length, ITEM_SIZE - 1)) = '\0';
     return text;
 }
 
-/* The table has a row for each vertex. */
+/* The update is a table of text with a row for each vertex. Returns -1 when it has no such column. */
 static int64_t column_sum(const ThriftValue *update, const char *heading)
 {
     char text[ITEM_SIZE];
-    const ThriftValue *headings = thrift_field(update, 1);
+    const ThriftValue *headings = thrift_field(update, TCLI_PROGRESS_HEADINGS);
     size_t column = 0, count = thrift_string_count(headings);
     while (column < count && g_ascii_strcasecmp(read_item(headings, column, text), heading) != 0)
         column++;
     if (column == count)
         return -1;
     int64_t sum = 0;
-    THRIFT_FOREACH (row, thrift_field(update, 2)) {
+    THRIFT_FOREACH (row, thrift_field(update, TCLI_PROGRESS_ROWS)) {
         int64_t tasks = g_ascii_strtoll(read_item(row, column, text), NULL, 10);
         sum += CLAMP(tasks, 0, G_MAXINT32);
     }
@@ -33,10 +33,11 @@ static int64_t column_sum(const ThriftValue *update, const char *heading)
 
 bool hs2_progress_read(DriverProgress *progress, const ThriftValue *status)
 {
-    const ThriftValue *update = thrift_field(status, 10), *rows = thrift_field(update, 2);
+    const ThriftValue *update = thrift_field(status, TCLI_POLLED_PROGRESS);
+    const ThriftValue *rows = thrift_field(update, TCLI_PROGRESS_ROWS);
     if (!rows || rows->count == 0)
         return false;
-    double share = thrift_double(thrift_field(update, 3));
+    double share = thrift_double(thrift_field(update, TCLI_PROGRESS_SHARE));
     *progress = (DriverProgress){
         .share = share > 0 ? MIN(share, 1) : 0,
         .tasks = column_sum(update, "TOTAL"),
@@ -56,22 +57,23 @@ void hs2_progress_tick(Hs2Operation *operation)
     Hs2Session *session = operation->session;
     NetWait brief = net_wait(CONNECT_SECONDS, operation->wake);
     if (!session->progress_client && !session->progress_failed) {
-        session->progress_client = hs2_connect(session, brief, NULL);
+        session->progress_client = hs2_connection_open(session, brief, NULL);
         session->progress_failed = !session->progress_client;
     }
     ThriftClient *client = session->progress_client;
     if (!client)
         return;
     if (thrift_client_pending(client)) {
-        const ThriftValue *status = hs2_response(thrift_call_receive(client, (NetWait){ 0, -1 }, NULL), NULL, NULL);
+        const NetWait no_wait = { .deadline = 0, .wake = -1 };
+        const ThriftValue *status = hs2_call_response(thrift_call_receive(client, no_wait, NULL), NULL, NULL);
         if (thrift_client_pending(client))
             return;
         if (!session->progress_stale && hs2_progress_read(&operation->facts.progress, status))
-            operation->watcher.report(&operation->facts.progress, operation->watcher.context);
+            operation->base.watcher.report(&operation->facts.progress, operation->base.watcher.context);
     }
     session->progress_stale = false;
     ThriftWriter *request = hs2_call_begin(client, "GetOperationStatus", &operation->handle);
-    thrift_write_bool(request, 2, true);
+    thrift_write_bool(request, TCLI_POLL_WANTS_PROGRESS, true);
     if (!hs2_call_send(client, request, brief, NULL))
         g_clear_pointer(&session->progress_client, thrift_client_free);
 }

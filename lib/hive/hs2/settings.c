@@ -1,3 +1,4 @@
+/* Checks the keys of a URL against one table, and works out from them how to connect and log in. */
 #include "hive/hs2/settings.h"
 
 #include "base/spelling.h"
@@ -11,19 +12,19 @@ typedef enum {
     KEY_CHOICE,   /* one of `words`; read by apply_choices */
     KEY_SETTING,  /* stands for the Hive setting in `words` */
     KEY_VARIABLE, /* stands for the Hive variable in `words` */
-    KEY_HARMLESS, /* means something only to Java, or is worked out anyway */
+    KEY_HARMLESS, /* ignored: it matters only to Java, or follows from other keys */
     KEY_REFUSED,  /* `words` says what to do instead */
 } KeyKind;
 
 typedef struct {
     const char *name;
     KeyKind kind;
-    size_t offset;
+    size_t offset; /* of the field in Hs2Settings that a text, flag or number goes to */
     const char *words;
     const char *alias;
 } Key;
 
-#define AT(field) offsetof(Hs2Settings, field)
+#define AT(field) .offset = offsetof(Hs2Settings, field)
 
 static const Key keys[] = {
     { "user", KEY_TEXT, AT(net.user) },
@@ -77,7 +78,7 @@ static const Key keys[] = {
     { "mode", KEY_REFUSED, .words = "for HPL/SQL, put #mode=HPLSQL at the end of the URL" },
 };
 
-static bool same(const char *a, const char *b)
+static bool equals_ignoring_case(const char *a, const char *b)
 {
     return a && b && g_ascii_strcasecmp(a, b) == 0;
 }
@@ -85,7 +86,7 @@ static bool same(const char *a, const char *b)
 static const Key *find_key(const char *name)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(keys); i++) {
-        if (same(name, keys[i].name) || same(name, keys[i].alias))
+        if (equals_ignoring_case(name, keys[i].name) || equals_ignoring_case(name, keys[i].alias))
             return &keys[i];
     }
     return NULL;
@@ -111,7 +112,7 @@ static bool is_among(const char *word, const char *words)
 {
     g_auto(GStrv) list = g_strsplit(words, ", ", -1);
     for (char **item = list; *item; item++) {
-        if (same(word, *item))
+        if (equals_ignoring_case(word, *item))
             return true;
     }
     return false;
@@ -128,20 +129,24 @@ static bool apply_key(Hs2Settings *settings, const Key *key, const char *value, 
         return true;
     case KEY_FLAG:
         *(bool *)field = is_among(value, "true, 1, yes, on");
-        return *(bool *)field || is_among(value, "false, 0, no, off") ||
-               fail(error, ERROR_USAGE, "%s must be true or false", key->name);
+        if (!*(bool *)field && !is_among(value, "false, 0, no, off"))
+            return fail(error, ERROR_USAGE, "%s must be true or false", key->name);
+        return true;
     case KEY_NUMBER:
         if (!g_ascii_string_to_unsigned(value, 10, 0, G_MAXINT, &number, NULL))
             return fail(error, ERROR_USAGE, "%s must be a whole number from 0 to %d", key->name, G_MAXINT);
         *(int *)field = (int)number;
         return true;
     case KEY_CHOICE:
-        return is_among(value, key->words) ||
-               fail(error, ERROR_USAGE, "%s=%s is not supported; the choices are: %s", key->name, value, key->words);
+        if (!is_among(value, key->words))
+            return fail(error, ERROR_USAGE, "%s=%s is not supported; the choices are: %s", key->name, value,
+                        key->words);
+        return true;
     case KEY_SETTING:
+        hive_pairs_set(settings->url->settings, key->words, value);
+        return true;
     case KEY_VARIABLE:
-        hive_pairs_set(key->kind == KEY_SETTING ? settings->url->settings : settings->url->variables, key->words,
-                       value);
+        hive_pairs_set(settings->url->variables, key->words, value);
         return true;
     case KEY_REFUSED:
         return fail(error, ERROR_USAGE, "the key %s is not supported; %s", key->name, key->words);
@@ -161,7 +166,7 @@ static bool concerns_security(const char *key)
     return !g_regex_match_simple(session_setting, key, flags, 0) && g_regex_match_simple(security_word, key, flags, 0);
 }
 
-/* Beeline passes over any key that it does not know. That is safe unless the key was meant to protect the connection
+/* Beeline ignores any key that it does not know. That is safe unless the key was meant to protect the connection
  * or to say who logs in. */
 static bool check_unknown_key(const char *key, GError **error)
 {
@@ -174,6 +179,8 @@ static bool check_unknown_key(const char *key, GError **error)
     return true;
 }
 
+/* Gives the keys their standard spellings, and drops unknown ones. A setting such as hive.server2.transport.mode, which
+ * is really a key for the client, moves among the keys. */
 static bool copy_url(HiveUrl *copy, const HiveUrl *url, GError **error)
 {
     copy->database = g_strdup(url->database);
@@ -205,18 +212,24 @@ static bool choose_login(Hs2Settings *settings, GError **error)
 {
     NetSettings *net = &settings->net;
     const char *auth = hive_pairs_get(settings->url->session, "auth");
-    if (same(auth, "jwt") && !settings->jwt && !(settings->jwt = g_getenv("JWT")))
+    if (equals_ignoring_case(auth, "jwt") && !settings->jwt)
+        settings->jwt = g_getenv("JWT");
+    if (equals_ignoring_case(auth, "jwt") && !settings->jwt)
         return fail(error, ERROR_USAGE, "auth=jwt needs a token, in the key jwt or the variable JWT");
     if (settings->jwt && !settings->http && !settings->discovery)
         return fail(error, ERROR_USAGE, "a JWT works only with transportMode=http");
 
-    bool kerberos = same(auth, "kerberos") || net->kerberos.service || net->kerberos.keytab;
-    net->login = same(auth, "noSasl") ? NET_LOGIN_NONE : kerberos ? NET_LOGIN_KERBEROS : NET_LOGIN_PLAIN;
+    if (equals_ignoring_case(auth, "noSasl"))
+        net->login = NET_LOGIN_NONE;
+    else if (equals_ignoring_case(auth, "kerberos") || net->kerberos.service || net->kerberos.keytab)
+        net->login = NET_LOGIN_KERBEROS;
+    else
+        net->login = NET_LOGIN_PLAIN;
     if (!net->kerberos.service)
         net->kerberos.service = settings->http ? "HTTP/_HOST" : "hive/_HOST";
     const char *protection = hive_pairs_get(settings->url->session, "saslQop");
     for (int i = 0; kerberos_protection_names[i]; i++) {
-        if (same(protection, kerberos_protection_names[i]))
+        if (equals_ignoring_case(protection, kerberos_protection_names[i]))
             net->kerberos.minimum = (KerberosProtection)i;
     }
     bool is_protected = net->tls.enabled || (net->login == NET_LOGIN_KERBEROS && !settings->http);
@@ -231,11 +244,18 @@ static bool choose_login(Hs2Settings *settings, GError **error)
     return true;
 }
 
+static int default_port(const Hs2Settings *settings)
+{
+    if (settings->discovery)
+        return ZOOKEEPER_PORT;
+    return settings->http ? HTTP_PORT : BINARY_PORT;
+}
+
 static bool apply_choices(Hs2Settings *settings, GError **error)
 {
     const GArray *session = settings->url->session;
-    settings->http = same(hive_pairs_get(session, "transportMode"), "http");
-    settings->discovery = same(hive_pairs_get(session, "serviceDiscoveryMode"), "zooKeeper");
+    settings->http = equals_ignoring_case(hive_pairs_get(session, "transportMode"), "http");
+    settings->discovery = equals_ignoring_case(hive_pairs_get(session, "serviceDiscoveryMode"), "zooKeeper");
     /* Whoever names a certificate does not expect their password to travel in the clear. */
     TlsSettings *tls = &settings->net.tls;
     if (!hive_pairs_get(session, "ssl"))
@@ -247,7 +267,7 @@ static bool apply_choices(Hs2Settings *settings, GError **error)
     for (unsigned i = 0; i < addresses->len; i++) {
         HiveAddress *address = &g_array_index(addresses, HiveAddress, i);
         if (!address->port)
-            address->port = settings->discovery ? ZOOKEEPER_PORT : settings->http ? HTTP_PORT : BINARY_PORT;
+            address->port = default_port(settings);
     }
     settings->net.host = g_array_index(addresses, HiveAddress, 0).host;
     settings->net.port = g_array_index(addresses, HiveAddress, 0).port;
@@ -274,7 +294,9 @@ Hs2Settings *hs2_settings_new(const HiveUrl *url, GError **error)
         if (value && !apply_key(settings, &keys[i], value, error))
             return NULL;
     }
-    return apply_choices(settings, error) ? g_steal_pointer(&settings) : NULL;
+    if (!apply_choices(settings, error))
+        return NULL;
+    return g_steal_pointer(&settings);
 }
 
 void hs2_settings_free(Hs2Settings *settings)
@@ -284,13 +306,14 @@ void hs2_settings_free(Hs2Settings *settings)
     g_free(settings);
 }
 
-static void fill_in(HiveUrl *url, const char *key, const char *value)
+static void set_default_key(HiveUrl *url, const char *key, const char *value)
 {
     if (value && !hive_pairs_get(url->session, key))
         hive_pairs_set(url->session, key, value);
 }
 
-/* A node holds host:port, or a list of the server's settings. Returns the address. */
+/* A node holds host:port, or a list of the server's settings, which fill in the keys that the URL lacks. Returns the
+ * server's address. */
 static char *apply_node(HiveUrl *url, const char *node)
 {
     if (!strchr(node, '='))
@@ -303,19 +326,32 @@ static char *apply_node(HiveUrl *url, const char *node)
             hive_pairs_set(published, pair[0] + strlen("hive.server2."), pair[1]);
     }
     const char *mode = hive_pairs_get(published, "transport.mode");
-    fill_in(url, "transportMode", same(mode, "all") ? "binary" : mode);
-    fill_in(url, "httpPath", hive_pairs_get(published, "thrift.http.path"));
-    fill_in(url, "ssl", same(hive_pairs_get(published, "use.SSL"), "true") ? "true" : NULL);
-    fill_in(url, "auth", same(hive_pairs_get(published, "authentication"), "NOSASL") ? "noSasl" : NULL);
-    bool http = same(hive_pairs_get(url->session, "transportMode"), "http");
-    if (same(hive_pairs_get(published, "authentication"), "KERBEROS")) {
-        fill_in(url, "principal", hive_pairs_get(published, "authentication.kerberos.principal"));
-        fill_in(url, "saslQop", http ? NULL : hive_pairs_get(published, "thrift.sasl.qop"));
+    set_default_key(url, "transportMode", equals_ignoring_case(mode, "all") ? "binary" : mode);
+    set_default_key(url, "httpPath", hive_pairs_get(published, "thrift.http.path"));
+    set_default_key(url, "ssl", equals_ignoring_case(hive_pairs_get(published, "use.SSL"), "true") ? "true" : NULL);
+    set_default_key(url, "auth",
+                    equals_ignoring_case(hive_pairs_get(published, "authentication"), "NOSASL") ? "noSasl" : NULL);
+    bool http = equals_ignoring_case(hive_pairs_get(url->session, "transportMode"), "http");
+    if (equals_ignoring_case(hive_pairs_get(published, "authentication"), "KERBEROS")) {
+        set_default_key(url, "principal", hive_pairs_get(published, "authentication.kerberos.principal"));
+        set_default_key(url, "saslQop", http ? NULL : hive_pairs_get(published, "thrift.sasl.qop"));
     }
     const char *host = hive_pairs_get(published, "thrift.bind.host");
     const char *port = hive_pairs_get(published, http ? "thrift.http.port" : "thrift.port");
     g_autofree char *name = hive_address_format(host ? host : "", 0);
     return g_strconcat(name, ":", port, NULL);
+}
+
+static Hs2Settings *settings_at_address(HiveUrl *url, const char *address, GError **error)
+{
+    if (!hive_url_add_addresses(url, address, error))
+        return NULL;
+    /* ZooKeeper's folder also has nodes that are not servers, such as one with the bare address of whoever made it. */
+    if (!g_array_index(url->addresses, HiveAddress, 0).port) {
+        error_set(error, ERROR_USAGE, "it names no port");
+        return NULL;
+    }
+    return hs2_settings_new(url, error);
 }
 
 Hs2Settings *hs2_settings_for_node(const Hs2Settings *settings, const char *node, GError **error)
@@ -326,10 +362,7 @@ Hs2Settings *hs2_settings_for_node(const Hs2Settings *settings, const char *node
     hive_pairs_set(url->session, "serviceDiscoveryMode", "none");
     g_array_set_size(url->addresses, 0);
     g_autofree char *address = apply_node(url, node);
-    /* Other nodes share the folder, such as one that holds the bare address of whoever made it. */
-    bool usable = hive_url_add_addresses(url, address, error) &&
-                  (g_array_index(url->addresses, HiveAddress, 0).port || fail(error, ERROR_USAGE, "it names no port"));
-    Hs2Settings *found = usable ? hs2_settings_new(url, error) : NULL;
+    Hs2Settings *found = settings_at_address(url, address, error);
     if (error && *error) {
         g_prefix_error(error, "a server's entry in ZooKeeper cannot be used: ");
         (*error)->code = ERROR_CONNECT;

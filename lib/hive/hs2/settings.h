@@ -8,13 +8,16 @@ typedef struct {
     HiveUrl *url; /* its keys have their standard spellings, and it owns the strings below */
     NetSettings net;
     const char *jwt, *proxy_user;
-    bool http, cookie_login;
+    bool http;         /* Thrift goes over HTTP, and not over a socket of its own */
+    bool cookie_login; /* the cookie called `cookie_name` may stand in for the credentials */
     const char *http_path, *cookie_name;
-    bool discovery;
+    bool discovery; /* the URL's addresses are ZooKeeper's */
     const char *zookeeper_namespace;
     int attempts, attempt_pause_ms;
-    int login_seconds, silence_ms; /* 0 is no limit */
-    int fetch_rows, string_length;
+    int login_seconds; /* 0 is no limit */
+    int silence_ms;    /* the limit for the reply to one call; 0 when the URL sets none */
+    int fetch_rows;    /* in a batch; 0 adapts it to the length of the rows */
+    int string_length; /* the size to claim for text of unknown length, or 0 */
 } Hs2Settings;
 
 /* A key or value that is not supported is ERROR_USAGE, and is named. So is an unknown key that looks misspelt or

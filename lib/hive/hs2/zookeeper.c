@@ -12,13 +12,14 @@ static void discard_log(G_GNUC_UNUSED const char *message)
 }
 
 /* The library refuses a whole list when one name in it does not resolve, and retries a closed port without end. So each
- * member is probed, and tried, by itself. */
-static zhandle_t *connect_member(const HiveAddress *member, NetWait wait)
+ * server is probed, and tried, by itself. */
+static zhandle_t *connect_server(const HiveAddress *server, NetWait wait)
 {
-    g_autofree char *address = g_strdup_printf("%s:%d", member->host, member->port);
-    g_autoptr(Transport) probe = net_open(&(NetSettings){ .host = member->host, .port = member->port }, wait, NULL);
-    zhandle_t *handle =
-        probe ? zookeeper_init2(address, NULL, SESSION_MS, NULL, NULL, ZOO_READONLY, discard_log) : NULL;
+    g_autofree char *address = g_strdup_printf("%s:%d", server->host, server->port);
+    g_autoptr(Transport) probe = net_open(&(NetSettings){ .host = server->host, .port = server->port }, wait, NULL);
+    if (!probe)
+        return NULL;
+    zhandle_t *handle = zookeeper_init2(address, NULL, SESSION_MS, NULL, NULL, ZOO_READONLY, discard_log);
     for (; handle && g_get_monotonic_time() < wait.deadline; g_usleep(CHECK_MICROSECONDS)) {
         if (zoo_state(handle) == ZOO_CONNECTED_STATE || zoo_state(handle) == ZOO_READONLY_STATE)
             return handle;
@@ -28,13 +29,15 @@ static zhandle_t *connect_member(const HiveAddress *member, NetWait wait)
     return NULL;
 }
 
-static zhandle_t *connect_any(const GArray *members, NetWait wait)
+/* Each server gets an equal share of the time that is left. */
+static zhandle_t *connect_any(const GArray *servers, NetWait wait)
 {
     zhandle_t *handle = NULL;
-    for (unsigned i = 0; !handle && i < members->len; i++) {
+    for (unsigned i = 0; !handle && i < servers->len; i++) {
         int64_t now = g_get_monotonic_time();
-        NetWait share = { now + MIN((wait.deadline - now) / (members->len - i), SESSION_MS * 1000), wait.wake };
-        handle = connect_member(&g_array_index(members, HiveAddress, i), share);
+        NetWait share = { .deadline = now + MIN((wait.deadline - now) / (servers->len - i), SESSION_MS * 1000),
+                          .wake = wait.wake };
+        handle = connect_server(&g_array_index(servers, HiveAddress, i), share);
     }
     return handle;
 }

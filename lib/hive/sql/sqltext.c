@@ -109,8 +109,13 @@ const char *sqltext_token_end(const char *at)
 
 const char *sqltext_skip_blanks(const char *at)
 {
+    return sqltext_skip_blanks_in(at, &sql_syntax_hive);
+}
+
+const char *sqltext_skip_blanks_in(const char *at, const SqlSyntax *syntax)
+{
     while (*at) {
-        SqlToken token = sqltext_token(at, &sql_syntax_hive);
+        SqlToken token = sqltext_token(at, syntax);
         bool blank = token.kind == TOKEN_BLANK || token.kind == TOKEN_LINE_COMMENT || token.kind == TOKEN_BLOCK_COMMENT;
         if (!blank || !token.end)
             break;

@@ -45,6 +45,9 @@ const char *sqltext_token_end(const char *at);
 /* Past any blanks and comments, in Hive's syntax. It stops at a comment that is never closed. */
 const char *sqltext_skip_blanks(const char *at);
 
+/* The same in any syntax. */
+const char *sqltext_skip_blanks_in(const char *at, const SqlSyntax *syntax);
+
 /* Whether a statement's first word, in any letter case, is one of `words`, which end in NULL. */
 bool sqltext_starts_with(const char *statement, const char *const *words);
 

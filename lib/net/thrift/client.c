@@ -2,9 +2,16 @@
 
 #include <stdatomic.h>
 
-enum { UNKNOWN_METHOD = 1, MAX_EXCEPTION_BYTES = 16 * 1024 };
+/* TApplicationException's fields, and one of its types. */
+enum { EXCEPTION_MESSAGE = 1, EXCEPTION_TYPE = 2 };
+enum { UNKNOWN_METHOD = 1 };
+
+enum { MAX_EXCEPTION_BYTES = 16 * 1024 };
+
+/* Version 1 of the binary protocol, and a message that is a call. */
 static const uint32_t CALL_HEADER = 0x80010001;
 
+/* What belongs to one connection, and so moves with it between clients. */
 typedef struct {
     Transport *transport;
     ThriftMessage reply;
@@ -85,15 +92,17 @@ const ThriftValue *thrift_call_receive(ThriftClient *client, NetWait wait, GErro
     client->link.pending = false;
     if (!client->link.reply.exception)
         return body;
-    g_autofree char *message = thrift_excerpt(thrift_field(body, 1), MAX_EXCEPTION_BYTES);
-    error_set(error, thrift_int(thrift_field(body, 2)) == UNKNOWN_METHOD ? ERROR_NOT_FOUND : ERROR_FAILED, "%s",
-              message ? message : "the server failed, and gave no reason");
+    g_autofree char *message = thrift_excerpt(thrift_field(body, EXCEPTION_MESSAGE), MAX_EXCEPTION_BYTES);
+    error_set(error, thrift_int(thrift_field(body, EXCEPTION_TYPE)) == UNKNOWN_METHOD ? ERROR_NOT_FOUND : ERROR_FAILED,
+              "%s", message ? message : "the server failed, and gave no reason");
     return NULL;
 }
 
 const ThriftValue *thrift_call(ThriftClient *client, NetWait wait, GError **error)
 {
-    return thrift_call_send(client, wait, error) ? thrift_call_receive(client, wait, error) : NULL;
+    if (!thrift_call_send(client, wait, error))
+        return NULL;
+    return thrift_call_receive(client, wait, error);
 }
 
 bool thrift_client_pending(const ThriftClient *client)
@@ -106,16 +115,16 @@ bool thrift_client_broken(const ThriftClient *client)
     return client->broken;
 }
 
-void thrift_client_trade(ThriftClient *one, ThriftClient *other)
+void thrift_client_swap_connections(ThriftClient *one, ThriftClient *other)
 {
     Link spare = one->link;
     one->link = other->link;
     other->link = spare;
 }
 
-void thrift_client_keep_result(ThriftClient *client, ThriftMessage *keeper)
+void thrift_client_swap_reply(ThriftClient *client, ThriftMessage *message)
 {
-    ThriftMessage spare = *keeper;
-    *keeper = client->link.reply;
+    ThriftMessage spare = *message;
+    *message = client->link.reply;
     client->link.reply = spare;
 }

@@ -4,10 +4,13 @@
  *     thrift_write_string(arguments, 1, name);
  *     const ThriftValue *result = thrift_call(client, wait, error);
  *
- * Field 0 of the result is the return value, and any other is an exception that the method declares. */
+ * The result's field THRIFT_RETURN_VALUE is what the method returned, and any other is an exception that the method
+ * declares. */
 #pragma once
 
 #include "net/thrift/reader.h"
+
+enum { THRIFT_RETURN_VALUE = 0 };
 
 typedef struct ThriftClient ThriftClient;
 
@@ -28,6 +31,7 @@ MUST_CHECK const ThriftValue *thrift_call(ThriftClient *client, NetWait wait, GE
 MUST_CHECK bool thrift_call_send(ThriftClient *client, NetWait wait, GError **error);
 MUST_CHECK const ThriftValue *thrift_call_receive(ThriftClient *client, NetWait wait, GError **error);
 
+/* Whether a call has been sent, and its reply not yet received. */
 bool thrift_client_pending(const ThriftClient *client);
 
 /* Closes the connection now, as any failure of it does. */
@@ -36,8 +40,9 @@ void thrift_client_break(ThriftClient *client);
 /* Whether the connection failed. Every later call is ERROR_LOST; none is ever sent twice. Safe from any thread. */
 bool thrift_client_broken(const ThriftClient *client);
 
-/* Makes each of two unbroken clients go on with the other's connection, and any call pending there. */
-void thrift_client_trade(ThriftClient *one, ThriftClient *other);
+/* Exchanges the connections of two clients that are not broken, together with any calls that are pending on them. */
+void thrift_client_swap_connections(ThriftClient *one, ThriftClient *other);
 
-/* Keeps the last result valid beyond the next call, by trading its memory for that of `keeper`. */
-void thrift_client_keep_result(ThriftClient *client, ThriftMessage *keeper);
+/* Exchanges the last reply for another message, whose memory the client then reuses. The last result so stays valid
+ * beyond the next call. */
+void thrift_client_swap_reply(ThriftClient *client, ThriftMessage *message);

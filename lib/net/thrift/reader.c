@@ -19,15 +19,17 @@ static size_t fixed_width(unsigned type)
     return type < G_N_ELEMENTS(widths) ? widths[type] : 0;
 }
 
-static bool may_take(Parser *parser, uint64_t length)
+static bool check_length(Parser *parser, uint64_t length)
 {
-    return parser->position + length <= NET_MAX_MESSAGE ||
-           fail(parser->error, ERROR_PROTOCOL, "the reply claims to be longer than the limit of 1 GiB");
+    if (parser->position + length > NET_MAX_MESSAGE)
+        return fail(parser->error, ERROR_PROTOCOL, "the reply claims to be longer than the limit of 1 GiB");
+    return true;
 }
 
+/* Moves past that many bytes, and waits for those that have not arrived. */
 static bool take(Parser *parser, uint64_t length)
 {
-    if (!may_take(parser, length))
+    if (!check_length(parser, length))
         return false;
     parser->position += (size_t)length;
     return net_buffer_fill(&parser->message->bytes, parser->from, parser->position, true, parser->wait, parser->error);
@@ -45,7 +47,7 @@ static bool take_unsigned(Parser *parser, size_t width, uint32_t *value)
 
 static bool take_string(Parser *parser, ThriftValue *value)
 {
-    if (!take_unsigned(parser, 4, &value->count))
+    if (!take_unsigned(parser, THRIFT_LENGTH_BYTES, &value->count))
         return false;
     value->data_offset = parser->position;
     return take(parser, value->count);
@@ -57,8 +59,8 @@ static size_t index_arrived_strings(Parser *parser, size_t base, uint32_t *start
     const uint8_t *data = parser->message->bytes.data;
     uint64_t position = parser->position, end = parser->message->bytes.length;
     size_t count = 0;
-    while (count < limit && position + 4 <= end) {
-        uint64_t next = position + 4 + (uint32_t)thrift_load_int(data + position, THRIFT_I32, 0);
+    while (count < limit && position + THRIFT_LENGTH_BYTES <= end) {
+        uint64_t next = position + THRIFT_LENGTH_BYTES + (uint32_t)thrift_int_unchecked(data + position, THRIFT_I32, 0);
         /* Each length leads to the next, so a miss in the cache would otherwise stall them all. */
         __builtin_prefetch(data + MIN(position + PREFETCH_BYTES, end));
         if (next > end)
@@ -70,16 +72,18 @@ static size_t index_arrived_strings(Parser *parser, size_t base, uint32_t *start
     return count;
 }
 
+/* Indexes a list of strings. Those that have arrived are done in a tight loop, and then it waits for one more. */
 static bool take_strings(Parser *parser, ThriftValue *list)
 {
     NetBuffer *index = &parser->message->starts;
     size_t first = list->starts_offset = index->length / sizeof(uint32_t);
     for (size_t done = 0;; done++) {
-        size_t at_hand = MIN(list->count - done, (parser->message->bytes.length - parser->position) / 4);
-        if (!net_buffer_reserve(index, (first + done + at_hand + 1) * sizeof(uint32_t), parser->error))
+        size_t most_arrived =
+            MIN(list->count - done, (parser->message->bytes.length - parser->position) / THRIFT_LENGTH_BYTES);
+        if (!net_buffer_reserve(index, (first + done + most_arrived + 1) * sizeof(uint32_t), parser->error))
             return false;
         uint32_t *starts = (uint32_t *)index->data + first;
-        done += index_arrived_strings(parser, list->data_offset, starts + done, at_hand);
+        done += index_arrived_strings(parser, list->data_offset, starts + done, most_arrived);
         starts[done] = (uint32_t)(parser->position - list->data_offset);
         if (done == list->count) {
             index->length += (done + 1) * sizeof(uint32_t);
@@ -103,15 +107,18 @@ static bool parse_fields(Parser *parser, int depth)
     return false;
 }
 
-static bool may_hold(Parser *parser, uint64_t values)
+static bool check_value_count(Parser *parser, uint64_t values)
 {
-    return parser->message->values.length / sizeof(ThriftValue) + values <= THRIFT_MAX_VALUES ||
-           fail(parser->error, ERROR_PROTOCOL, "the reply claims more values than the limit of %d", THRIFT_MAX_VALUES);
+    if (parser->message->values.length / sizeof(ThriftValue) + values > THRIFT_MAX_VALUES)
+        return fail(parser->error, ERROR_PROTOCOL, "the reply claims more values than the limit of %d",
+                    THRIFT_MAX_VALUES);
+    return true;
 }
 
+/* A map's keys and values alternate; for a list the two types are the same. */
 static bool parse_items(Parser *parser, uint64_t count, uint32_t even_type, uint32_t odd_type, int depth)
 {
-    bool ok = may_hold(parser, count);
+    bool ok = check_value_count(parser, count);
     for (uint64_t i = 0; ok && i < count; i++)
         ok = parse_value(parser, i % 2 ? odd_type : even_type, 0, depth);
     return ok;
@@ -127,7 +134,7 @@ static bool parse_list(Parser *parser, ThriftValue *list, int depth)
     if (fixed_width(item))
         return take(parser, (uint64_t)list->count * fixed_width(item));
     if (item == THRIFT_STRING)
-        return may_take(parser, (uint64_t)list->count * 4) && take_strings(parser, list);
+        return check_length(parser, (uint64_t)list->count * THRIFT_LENGTH_BYTES) && take_strings(parser, list);
     return parse_items(parser, list->count, item, item, depth);
 }
 
@@ -159,7 +166,7 @@ static bool parse_value(Parser *parser, uint32_t type, uint32_t id, int depth)
     NetBuffer *values = &parser->message->values;
     size_t slot = values->length;
     ThriftValue value = { .type = (uint8_t)type, .id = (int16_t)id, .data_offset = parser->position };
-    if (!may_hold(parser, 1) || !net_buffer_reserve(values, slot + sizeof value, parser->error))
+    if (!check_value_count(parser, 1) || !net_buffer_reserve(values, slot + sizeof value, parser->error))
         return false;
     values->length += sizeof value;
     if (!parse_contents(parser, &value, depth + 1))
@@ -239,12 +246,12 @@ const ThriftValue *thrift_lookup(const ThriftValue *map, const char *key)
 int64_t thrift_int(const ThriftValue *value)
 {
     bool is_integer = value && fixed_width(value->type) && value->type != THRIFT_DOUBLE;
-    return is_integer ? thrift_load_int(value->data, value->type, 0) : 0;
+    return is_integer ? thrift_int_unchecked(value->data, value->type, 0) : 0;
 }
 
 double thrift_double(const ThriftValue *value)
 {
-    return has_type(value, THRIFT_DOUBLE) ? thrift_load_double(value->data, 0) : 0;
+    return has_type(value, THRIFT_DOUBLE) ? thrift_double_unchecked(value->data, 0) : 0;
 }
 
 char *thrift_excerpt(const ThriftValue *value, size_t limit)
@@ -269,7 +276,7 @@ GStrv thrift_texts(const ThriftValue *list)
     size_t count = MIN(thrift_string_count(list), THRIFT_MAX_VALUES);
     GStrv texts = g_new0(char *, count + 1);
     for (size_t i = 0, length; i < count; i++) {
-        const char *text = thrift_load_string(list, i, &length);
+        const char *text = thrift_string_unchecked(list, i, &length);
         texts[i] = g_utf8_make_valid(text, (gssize)length);
     }
     return texts;

@@ -1,9 +1,14 @@
 /* Reads a message in Thrift's binary protocol into a tree of values.
  *
+ * The protocol does not say how long a message is, so the reader parses the bytes as they arrive. They stay in one
+ * buffer, and the tree is a flat array of ThriftValues that point into it, each followed by its descendants. A list of
+ * numbers or strings is a single ThriftValue however long it is, which makes a batch of rows cheap to read.
+ *
  * Every accessor takes NULL or a value of another type, and then gives NULL, zero or nothing. So a path needs one
  * check at most, at its end: thrift_int(thrift_field(thrift_field(reply, 1), 2)). */
 #pragma once
 
+#include "base/big_endian.h"
 #include "net/thrift/writer.h"
 #include "net/transport.h"
 
@@ -16,13 +21,13 @@ typedef struct {
     uint8_t item; /* the type of a list's items */
     int16_t id;
     uint32_t count; /* a string's bytes, a list's items or a map's pairs */
-    uint32_t span;  /* this value and those inside it, which follow it in memory */
+    uint32_t span;  /* the number of ThriftValues that this one and its descendants take */
     union {
         const uint8_t *data; /* the bytes on the wire, after any header */
         size_t data_offset;  /* until the message is whole */
     };
     union {
-        const uint32_t *starts; /* in a list of strings, where each item's length lies from `data`; then the end */
+        const uint32_t *starts; /* in a list of strings, the offset of each item's length; then that of the end */
         size_t starts_offset;
     };
 } ThriftValue;
@@ -34,7 +39,8 @@ typedef struct {
     int32_t sequence;
 } ThriftMessage;
 
-/* Reads on from the bytes that the message already holds, and returns its body. If the wait ends early, call again. */
+/* Parses the bytes that the message already holds, reads the rest, and returns the body. If the wait ends early,
+ * nothing is lost, and it can be called again. */
 MUST_CHECK const ThriftValue *thrift_message_read(ThriftMessage *message, Transport *from, NetWait wait,
                                                   GError **error);
 
@@ -58,30 +64,29 @@ double thrift_double(const ThriftValue *value);
 char *thrift_text(const ThriftValue *value);
 GStrv thrift_texts(const ThriftValue *list);
 
-/* The same for at most `limit` bytes of a string. The driver copies no text otherwise: it lives in others' processes,
- * which GLib would end if memory ran out. */
+/* Like thrift_text, but copies at most `limit` bytes. Code in the ODBC driver must use this one: it runs in other
+ * people's processes, which GLib would abort if a huge string exhausted the memory. */
 char *thrift_excerpt(const ThriftValue *value, size_t limit);
 
 /* The items of a list of strings; 0 for any other value. */
 size_t thrift_string_count(const ThriftValue *list);
 
-/* The rest are for inner loops, and check nothing. */
+enum {
+    THRIFT_LENGTH_BYTES = 4, /* before a string */
+    THRIFT_PADDING = 16,     /* this many bytes after any string may be read */
+};
 
-static inline int64_t thrift_load_int(const uint8_t *data, ThriftType type, size_t index)
+/* These read an item of a list, or with an index of 0 a single value. They check neither the type nor the index. */
+
+static inline int64_t thrift_int_unchecked(const uint8_t *data, ThriftType type, size_t index)
 {
-    uint16_t half;
-    uint32_t word;
-    uint64_t whole;
     switch (type) {
     case THRIFT_I16:
-        memcpy(&half, data + index * sizeof half, sizeof half);
-        return (int16_t)GUINT16_FROM_BE(half);
+        return big_endian_load_int16(data + index * sizeof(int16_t));
     case THRIFT_I32:
-        memcpy(&word, data + index * sizeof word, sizeof word);
-        return (int32_t)GUINT32_FROM_BE(word);
+        return big_endian_load_int32(data + index * sizeof(int32_t));
     case THRIFT_I64:
-        memcpy(&whole, data + index * sizeof whole, sizeof whole);
-        return (int64_t)GUINT64_FROM_BE(whole);
+        return big_endian_load_int64(data + index * sizeof(int64_t));
     case THRIFT_BOOL:
         return data[index] != 0;
     default:
@@ -89,19 +94,14 @@ static inline int64_t thrift_load_int(const uint8_t *data, ThriftType type, size
     }
 }
 
-static inline double thrift_load_double(const uint8_t *data, size_t index)
+static inline double thrift_double_unchecked(const uint8_t *data, size_t index)
 {
-    int64_t bits = thrift_load_int(data, THRIFT_I64, index);
-    double value;
-    memcpy(&value, &bits, sizeof value);
-    return value;
+    return big_endian_load_double(data + index * sizeof(double));
 }
 
-/* An item of a list of strings. It has no NUL after it, but THRIFT_PADDING bytes there may be read. */
-static inline const char *thrift_load_string(const ThriftValue *list, size_t index, size_t *length)
+/* The string is not terminated. */
+static inline const char *thrift_string_unchecked(const ThriftValue *list, size_t index, size_t *length)
 {
-    *length = list->starts[index + 1] - list->starts[index] - 4;
-    return (const char *)list->data + list->starts[index] + 4;
+    *length = list->starts[index + 1] - list->starts[index] - THRIFT_LENGTH_BYTES;
+    return (const char *)list->data + list->starts[index] + THRIFT_LENGTH_BYTES;
 }
-
-enum { THRIFT_PADDING = 16 };

@@ -1,22 +1,21 @@
-/* The catalog functions, apart from how their arguments arrive. Each argument is NULL where the application gave none.
- */
+/* The catalog functions, behind the entry points in catalog_calls.c. An argument that was not given is NULL. */
 #pragma once
 
-#include "odbc/driver/driver.h"
+#include "odbc/driver/handles.h"
 
-enum { CATALOG_MAX_ARGUMENTS = 6 };
+enum { DRIVER_CATALOG_MAX_ARGUMENTS = 6 };
 
-typedef SQLRETURN (*CatalogFunction)(Statement *statement, const char *const *arguments);
+typedef SQLRETURN (*DriverCatalogFunction)(DriverStatement *statement, const char *const *arguments);
 
 /* The arguments are the texts of the ODBC function of the same name, in its order. */
-SQLRETURN catalog_tables(Statement *statement, const char *const *arguments);
-SQLRETURN catalog_columns(Statement *statement, const char *const *arguments);
-SQLRETURN catalog_primary_keys(Statement *statement, const char *const *arguments);
-SQLRETURN catalog_foreign_keys(Statement *statement, const char *const *arguments);
+SQLRETURN driver_catalog_tables(DriverStatement *statement, const char *const *arguments);
+SQLRETURN driver_catalog_columns(DriverStatement *statement, const char *const *arguments);
+SQLRETURN driver_catalog_primary_keys(DriverStatement *statement, const char *const *arguments);
+SQLRETURN driver_catalog_foreign_keys(DriverStatement *statement, const char *const *arguments);
 
 /* The servers have no indexes, row identifiers or procedures, so these give no rows. */
-SQLRETURN catalog_statistics(Statement *statement, const char *const *arguments);
-SQLRETURN catalog_special_columns(Statement *statement, const char *const *arguments);
-SQLRETURN catalog_procedures(Statement *statement, const char *const *arguments);
+SQLRETURN driver_catalog_statistics(DriverStatement *statement, const char *const *arguments);
+SQLRETURN driver_catalog_special_columns(DriverStatement *statement, const char *const *arguments);
+SQLRETURN driver_catalog_procedures(DriverStatement *statement, const char *const *arguments);
 
-SQLRETURN catalog_types(Statement *statement, SQLSMALLINT sql_type);
+SQLRETURN driver_catalog_types(DriverStatement *statement, SQLSMALLINT sql_type);

@@ -1,8 +1,15 @@
-/* Describing a result's columns. */
-#include "odbc/driver/driver.h"
+#include "odbc/driver/columns.h"
 
-static const char *text_field(const Hs2Column *column, const ColumnType *type, int field)
+#include "odbc/driver/diagnostics.h"
+#include "odbc/driver/execute.h"
+#include "odbc/driver/sizes.h"
+#include "odbc/driver/sql/dialect.h"
+#include "odbc/driver/text.h"
+#include "odbc/driver/values/types.h"
+
+static const char *text_field(const DriverDialect *dialect, const WireColumn *column, int field)
 {
+    DriverTypeSpelling spelling = driver_dialect_spell_type(dialect, column->type);
     switch (field) {
     case SQL_COLUMN_NAME:
     case SQL_DESC_NAME:
@@ -13,11 +20,11 @@ static const char *text_field(const Hs2Column *column, const ColumnType *type, i
         return column->table;
     case SQL_DESC_TYPE_NAME:
     case SQL_DESC_LOCAL_TYPE_NAME:
-        return type->name;
+        return spelling.name;
     case SQL_DESC_LITERAL_PREFIX:
-        return type->prefix ? type->prefix : "";
+        return spelling.prefix ? spelling.prefix : "";
     case SQL_DESC_LITERAL_SUFFIX:
-        return type->suffix ? type->suffix : "";
+        return spelling.suffix ? spelling.suffix : "";
     case SQL_DESC_BASE_TABLE_NAME:
     case SQL_DESC_SCHEMA_NAME:
     case SQL_DESC_CATALOG_NAME:
@@ -27,18 +34,21 @@ static const char *text_field(const Hs2Column *column, const ColumnType *type, i
     }
 }
 
-static bool number_field(const ColumnType *type, int field, SQLLEN *number)
+static bool number_field(const DriverColumnType *type, int field, SQLLEN *number)
 {
     bool is_text = type->sql_type == SQL_VARCHAR || type->sql_type == SQL_CHAR;
-    const SQLLEN fields[][2] = {
+    const struct {
+        int id;
+        SQLLEN value;
+    } fields[] = {
         { SQL_DESC_CONCISE_TYPE, type->sql_type },
-        { SQL_DESC_TYPE, type_general(type->sql_type) },
-        { SQL_DESC_DATETIME_INTERVAL_CODE, type_code(type->sql_type) },
+        { SQL_DESC_TYPE, driver_type_verbose(type->sql_type) },
+        { SQL_DESC_DATETIME_INTERVAL_CODE, driver_type_datetime_code(type->sql_type) },
         { SQL_DESC_DATETIME_INTERVAL_PRECISION, 0 },
         { SQL_DESC_LENGTH, type->size },
         { SQL_DESC_OCTET_LENGTH, type->octets },
         { SQL_DESC_DISPLAY_SIZE, type->display_size },
-        { SQL_DESC_PRECISION, type_code(type->sql_type) ? type->digits : type->size },
+        { SQL_DESC_PRECISION, driver_type_datetime_code(type->sql_type) ? type->digits : type->size },
         { SQL_DESC_SCALE, type->digits },
         { SQL_DESC_NUM_PREC_RADIX, type->radix },
         { SQL_DESC_UNSIGNED, type->radix == 0 },
@@ -56,72 +66,75 @@ static bool number_field(const ColumnType *type, int field, SQLLEN *number)
         { SQL_COLUMN_NULLABLE, SQL_NULLABLE },
     };
     for (size_t i = 0; i < G_N_ELEMENTS(fields); i++) {
-        if (fields[i][0] == field) {
-            *number = fields[i][1];
+        if (fields[i].id == field) {
+            *number = fields[i].value;
             return true;
         }
     }
     return false;
 }
 
-/* Before it gives a size, the driver measures the rows if the program is about to make buffers: one that asks for bytes
- * or for a width, or that has chosen to fetch in blocks. */
-static SQLRETURN prepare_size(Statement *statement, int field)
+/* Measures the rows before a size is given, if the program seems about to make buffers of that size. The signs are that
+ * it asks for a number of bytes or a display width, or has chosen to fetch several rows at a time. */
+static SQLRETURN prepare_size(DriverStatement *statement, int field)
 {
     bool sizes_buffer = field == SQL_DESC_DISPLAY_SIZE || field == SQL_DESC_OCTET_LENGTH || field == SQL_COLUMN_LENGTH;
     if (!sizes_buffer && field != SQL_DESC_LENGTH)
         return SQL_SUCCESS;
     statement->gave_sizes = true;
     if (sizes_buffer || statement->rows->array_size > 1)
-        return sizes_measure(statement);
+        return driver_sizes_measure(statement);
     return SQL_SUCCESS;
 }
 
-SQLRETURN column_field(Statement *statement, void *handle, int column, int field, const char **text, SQLLEN *number)
+SQLRETURN driver_column_get_field(DriverStatement *statement, void *handle, int column, int field, const char **text,
+                                  SQLLEN *number)
 {
     *text = NULL;
-    if (statement_describe(statement) != SQL_SUCCESS)
+    if (driver_statement_describe(statement) != SQL_SUCCESS)
         return SQL_ERROR;
-    const Hs2Result *result = statement->cursor.result;
+    const WireResult *result = statement->cursor.result;
     if (field == SQL_DESC_COUNT || field == SQL_COLUMN_COUNT) {
         *number = result ? (SQLLEN)result->width : 0;
         return SQL_SUCCESS;
     }
     if (!result)
-        return report(handle, "07005", "the statement has no result");
+        return driver_report(handle, "07005", "the statement has no result");
     if (column < 1 || (size_t)column > result->width)
-        return report(handle, "07009", "there is no column %d", column);
+        return driver_report(handle, "07009", "there is no column %d", column);
     if (prepare_size(statement, field) != SQL_SUCCESS)
         return SQL_ERROR;
-    ColumnType type = statement_column_type(statement, (size_t)column - 1);
-    *text = text_field(&result->columns[column - 1], &type, field);
+    DriverColumnType type = driver_sizes_column_type(statement, (size_t)column - 1);
+    *text = text_field(statement->dialect, &result->columns[column - 1], field);
     if (*text || number_field(&type, field, number))
         return SQL_SUCCESS;
-    return report(handle, "HY091", "a column has no field %d", field);
+    return driver_report(handle, "HY091", "a column has no field %d", field);
 }
 
 SQLRETURN SQLNumResultCols(SQLHSTMT handle, SQLSMALLINT *count)
 {
-    ENTER(Statement, statement, handle);
+    DRIVER_ENTER(DriverStatement, statement, handle);
     SQLLEN number = 0;
-    SQLRETURN status = column_field(statement, statement, 0, SQL_DESC_COUNT, &(const char *){ NULL }, &number);
+    SQLRETURN status =
+        driver_column_get_field(statement, statement, 0, SQL_DESC_COUNT, &(const char *){ NULL }, &number);
     if (count)
         *count = (SQLSMALLINT)number;
     return status;
 }
 
-static SQLRETURN describe(SQLHSTMT handle, SQLUSMALLINT column, TextOut name, SQLSMALLINT *sql_type, SQLULEN *size,
-                          SQLSMALLINT *digits, SQLSMALLINT *nullable)
+static SQLRETURN describe(SQLHSTMT handle, SQLUSMALLINT column, DriverTextOut name, SQLSMALLINT *sql_type,
+                          SQLULEN *size, SQLSMALLINT *digits, SQLSMALLINT *nullable)
 {
-    ENTER(Statement, statement, handle);
+    DRIVER_ENTER(DriverStatement, statement, handle);
     const char *text;
-    if (column_field(statement, statement, column, SQL_DESC_NAME, &text, &(SQLLEN){ 0 }) != SQL_SUCCESS)
+    if (driver_column_get_field(statement, statement, column, SQL_DESC_NAME, &text, &(SQLLEN){ 0 }) != SQL_SUCCESS)
         return SQL_ERROR;
     if (size && prepare_size(statement, SQL_DESC_LENGTH) != SQL_SUCCESS)
         return SQL_ERROR;
-    ColumnType type = statement_column_type(statement, column - 1U);
+    DriverColumnType type = driver_sizes_column_type(statement, column - 1U);
     /* Narrow text is UTF-8, and programs such as R's odbc and turbodbc allow one byte for each unit of the size. */
-    if (name.encoding == NARROW && column_counts_characters(&statement->cursor.result->columns[column - 1]))
+    if (name.encoding == DRIVER_NARROW &&
+        wire_type_counts_characters(statement->cursor.result->columns[column - 1].type))
         type.size = type.octets;
     if (sql_type)
         *sql_type = type.sql_type;
@@ -131,40 +144,43 @@ static SQLRETURN describe(SQLHSTMT handle, SQLUSMALLINT column, TextOut name, SQ
         *digits = (SQLSMALLINT)type.digits;
     if (nullable)
         *nullable = SQL_NULLABLE;
-    return text_write(statement, text, name);
+    return driver_text_write(statement, text, name);
 }
 
 SQLRETURN SQLDescribeCol(SQLHSTMT handle, SQLUSMALLINT column, SQLCHAR *name, SQLSMALLINT capacity, SQLSMALLINT *length,
                          SQLSMALLINT *sql_type, SQLULEN *size, SQLSMALLINT *digits, SQLSMALLINT *nullable)
 {
-    return describe(handle, column, (TextOut){ name, capacity, NARROW, length }, sql_type, size, digits, nullable);
+    return describe(handle, column, driver_text_out(name, capacity, DRIVER_NARROW, length), sql_type, size, digits,
+                    nullable);
 }
 
 SQLRETURN SQLDescribeColW(SQLHSTMT handle, SQLUSMALLINT column, SQLWCHAR *name, SQLSMALLINT capacity,
                           SQLSMALLINT *length, SQLSMALLINT *sql_type, SQLULEN *size, SQLSMALLINT *digits,
                           SQLSMALLINT *nullable)
 {
-    return describe(handle, column, (TextOut){ name, capacity, WIDE, length }, sql_type, size, digits, nullable);
+    return describe(handle, column, driver_text_out(name, capacity, DRIVER_WIDE, length), sql_type, size, digits,
+                    nullable);
 }
 
-static SQLRETURN attribute(SQLHSTMT handle, SQLUSMALLINT column, SQLUSMALLINT field, TextOut out, SQLLEN *number)
+static SQLRETURN attribute(SQLHSTMT handle, SQLUSMALLINT column, SQLUSMALLINT field, DriverTextOut out, SQLLEN *number)
 {
-    ENTER(Statement, statement, handle);
+    DRIVER_ENTER(DriverStatement, statement, handle);
     const char *text;
-    SQLRETURN status = column_field(statement, statement, column, field, &text, number ? number : &(SQLLEN){ 0 });
+    SQLRETURN status =
+        driver_column_get_field(statement, statement, column, field, &text, number ? number : &(SQLLEN){ 0 });
     if (text)
-        return text_write(statement, text, out);
+        return driver_text_write(statement, text, out);
     return status;
 }
 
 SQLRETURN SQLColAttribute(SQLHSTMT handle, SQLUSMALLINT column, SQLUSMALLINT field, SQLPOINTER text,
                           SQLSMALLINT capacity, SQLSMALLINT *length, SQLLEN *number)
 {
-    return attribute(handle, column, field, (TextOut){ text, capacity, NARROW, length }, number);
+    return attribute(handle, column, field, driver_text_out(text, capacity, DRIVER_NARROW, length), number);
 }
 
 SQLRETURN SQLColAttributeW(SQLHSTMT handle, SQLUSMALLINT column, SQLUSMALLINT field, SQLPOINTER text,
                            SQLSMALLINT capacity, SQLSMALLINT *length, SQLLEN *number)
 {
-    return attribute(handle, column, field, (TextOut){ text, capacity, WIDE_IN_BYTES, length }, number);
+    return attribute(handle, column, field, driver_text_out(text, capacity, DRIVER_WIDE_IN_BYTES, length), number);
 }

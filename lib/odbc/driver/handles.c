@@ -1,14 +1,18 @@
 /* Allocating and freeing handles. */
-#include "odbc/driver/driver.h"
+#include "odbc/driver/handles.h"
 
-static void handle_init(Handle *handle)
+#include "odbc/driver/diagnostics.h"
+#include "odbc/driver/execute.h"
+#include "odbc/driver/fetch.h"
+
+static void handle_init(DriverHandle *handle)
 {
     pthread_mutex_init(&handle->lock, NULL);
-    handle->diagnostics = g_array_new(false, false, sizeof(Diagnostic));
-    g_array_set_clear_func(handle->diagnostics, diagnostic_clear);
+    handle->diagnostics = g_array_new(false, false, sizeof(DriverDiagnostic));
+    g_array_set_clear_func(handle->diagnostics, driver_diagnostic_clear);
 }
 
-static void handle_clear(Handle *handle)
+static void handle_clear(DriverHandle *handle)
 {
     pthread_mutex_destroy(&handle->lock);
     g_array_unref(handle->diagnostics);
@@ -16,21 +20,21 @@ static void handle_clear(Handle *handle)
 
 static void *handle_new(size_t size)
 {
-    Handle *handle = g_malloc0(size);
+    DriverHandle *handle = g_malloc0(size);
     handle_init(handle);
     return handle;
 }
 
-static void descriptor_init(Descriptor *descriptor, Connection *connection, Statement *owner)
+static void descriptor_init(DriverDescriptor *descriptor, DriverConnection *connection, DriverStatement *owner)
 {
-    *descriptor = (Descriptor){ .connection = connection,
-                                .owner = owner,
-                                .bindings = g_array_new(false, false, sizeof(Binding)),
-                                .array_size = 1 };
+    *descriptor = (DriverDescriptor){ .connection = connection,
+                                      .owner = owner,
+                                      .bindings = g_array_new(false, false, sizeof(DriverBinding)),
+                                      .array_size = 1 };
     handle_init(&descriptor->handle);
 }
 
-static void descriptor_clear(Descriptor *descriptor)
+static void descriptor_clear(DriverDescriptor *descriptor)
 {
     handle_clear(&descriptor->handle);
     g_array_unref(descriptor->bindings);
@@ -38,44 +42,50 @@ static void descriptor_clear(Descriptor *descriptor)
 
 static SQLRETURN statement_new(SQLHANDLE parent, SQLHANDLE *result)
 {
-    ENTER(Connection, connection, parent);
+    DRIVER_ENTER(DriverConnection, connection, parent);
     g_autoptr(GError) error = NULL;
-    Hs2Operation *operation = hs2_operation_new(connection->session, &error);
+    const WireProtocol *wire = connection->protocol->wire;
+    WireOperation *operation = wire->operation_new(connection->session, &error);
     if (!operation)
-        return report(connection, "HY014", "%s", error->message);
-    Statement *statement = *result = handle_new(sizeof(Statement));
+        return driver_report(connection, "HY014", "%s", error->message);
+    DriverStatement *statement = *result = handle_new(sizeof(DriverStatement));
     statement->connection = connection;
+    statement->wire = wire;
+    statement->dialect = connection->protocol->dialect;
     statement->operation = operation;
     statement->row_count = -1;
     statement->extended_rowset_size = 1;
     statement->cursor_name = g_strdup_printf("SQL_CUR%x", (unsigned)(uintptr_t)statement);
-    descriptor_init(statement->rows = &statement->own_rows, connection, statement);
-    descriptor_init(statement->parameters = &statement->own_parameters, connection, statement);
+    statement->rows = &statement->own_rows;
+    statement->parameters = &statement->own_parameters;
+    descriptor_init(&statement->own_rows, connection, statement);
+    descriptor_init(&statement->own_parameters, connection, statement);
     descriptor_init(&statement->row_types, connection, statement);
     descriptor_init(&statement->parameter_types, connection, statement);
     g_ptr_array_add(connection->statements, statement);
     return SQL_SUCCESS;
 }
 
-static void statement_free(Statement *statement)
+static void statement_free(DriverStatement *statement)
 {
-    statement_forget(statement);
-    hs2_operation_free(statement->operation);
+    driver_statement_reset(statement);
+    statement->wire->operation_free(statement->operation);
     descriptor_clear(&statement->own_rows);
     descriptor_clear(&statement->own_parameters);
     descriptor_clear(&statement->row_types);
     descriptor_clear(&statement->parameter_types);
-    table_clear(&statement->cursor.table);
+    driver_row_store_clear(&statement->cursor.store);
     g_clear_pointer(&statement->streamed, g_ptr_array_unref);
-    g_free(statement->cursor.pieces.scratch.data);
+    g_free(statement->cursor.transfer.scratch.data);
     g_free(statement->cursor_name);
     handle_clear(&statement->handle);
     g_free(statement);
 }
 
-static SQLRETURN statement_drop(Statement *statement)
+/* Takes the statement off its connection's list, and frees it. */
+static SQLRETURN statement_drop(DriverStatement *statement)
 {
-    Connection *connection = statement->connection;
+    DriverConnection *connection = statement->connection;
     pthread_mutex_lock(&connection->handle.lock);
     g_ptr_array_remove_fast(connection->statements, statement);
     pthread_mutex_unlock(&connection->handle.lock);
@@ -85,18 +95,19 @@ static SQLRETURN statement_drop(Statement *statement)
 
 static SQLRETURN descriptor_new(SQLHANDLE parent, SQLHANDLE *result)
 {
-    ENTER(Connection, connection, parent);
-    descriptor_init(*result = g_new(Descriptor, 1), connection, NULL);
+    DRIVER_ENTER(DriverConnection, connection, parent);
+    *result = g_new(DriverDescriptor, 1);
+    descriptor_init(*result, connection, NULL);
     g_ptr_array_add(connection->descriptors, *result);
     return SQL_SUCCESS;
 }
 
-/* With the connection locked. */
-static void descriptor_free(Descriptor *descriptor)
+/* The connection must be locked. Statements that use the descriptor go back to their own. */
+static void descriptor_free(DriverDescriptor *descriptor)
 {
     const GPtrArray *statements = descriptor->connection->statements;
     for (unsigned i = 0; i < statements->len; i++) {
-        Statement *statement = statements->pdata[i];
+        DriverStatement *statement = statements->pdata[i];
         if (statement->rows == descriptor)
             statement->rows = &statement->own_rows;
         if (statement->parameters == descriptor)
@@ -107,18 +118,18 @@ static void descriptor_free(Descriptor *descriptor)
     g_free(descriptor);
 }
 
-static SQLRETURN descriptor_drop(Descriptor *descriptor)
+static SQLRETURN descriptor_drop(DriverDescriptor *descriptor)
 {
     if (descriptor->owner)
-        return report(descriptor, "HY017", "a statement's own descriptor cannot be freed");
-    Handle *connection = &descriptor->connection->handle;
+        return driver_report(descriptor, "HY017", "a statement's own descriptor cannot be freed");
+    DriverHandle *connection = &descriptor->connection->handle;
     pthread_mutex_lock(&connection->lock);
     descriptor_free(descriptor);
     pthread_mutex_unlock(&connection->lock);
     return SQL_SUCCESS;
 }
 
-void connection_free_children(Connection *connection)
+void driver_connection_free_children(DriverConnection *connection)
 {
     while (connection->statements->len > 0)
         statement_free(g_ptr_array_steal_index_fast(connection->statements, 0));
@@ -128,14 +139,15 @@ void connection_free_children(Connection *connection)
 
 SQLRETURN SQLAllocHandle(SQLSMALLINT kind, SQLHANDLE parent, SQLHANDLE *result)
 {
-    Connection *connection;
+    DriverConnection *connection;
     switch (kind) {
     case SQL_HANDLE_ENV:
-        *result = handle_new(sizeof(Environment));
+        *result = handle_new(sizeof(DriverEnvironment));
         return SQL_SUCCESS;
     case SQL_HANDLE_DBC:
-        *result = connection = handle_new(sizeof(Connection));
-        connection->is_odbc_2 = parent && ((Environment *)parent)->version == SQL_OV_ODBC2;
+        *result = connection = handle_new(sizeof(DriverConnection));
+        connection->is_odbc_2 = parent && ((DriverEnvironment *)parent)->version == SQL_OV_ODBC2;
+        connection->protocol = driver_protocol_find(NULL);
         connection->statements = g_ptr_array_new();
         connection->descriptors = g_ptr_array_new();
         return SQL_SUCCESS;
@@ -157,7 +169,7 @@ SQLRETURN SQLFreeHandle(SQLSMALLINT kind, SQLHANDLE handle)
     if (kind == SQL_HANDLE_DESC)
         return descriptor_drop(handle);
     if (kind == SQL_HANDLE_DBC) {
-        Connection *connection = handle;
+        DriverConnection *connection = handle;
         g_ptr_array_unref(connection->statements);
         g_ptr_array_unref(connection->descriptors);
         g_free(connection->data_source);
@@ -171,9 +183,9 @@ SQLRETURN SQLFreeStmt(SQLHSTMT handle, SQLUSMALLINT option)
 {
     if (handle && option == SQL_DROP)
         return statement_drop(handle);
-    ENTER(Statement, statement, handle);
+    DRIVER_ENTER(DriverStatement, statement, handle);
     if (option == SQL_CLOSE) {
-        cursor_close(statement);
+        driver_cursor_close(statement);
     } else if (option == SQL_UNBIND) {
         g_array_set_size(statement->rows->bindings, 0);
     } else {

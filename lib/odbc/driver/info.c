@@ -1,30 +1,23 @@
-/* SQLGetInfo. */
-#include "odbc/driver/driver.h"
+/* SQLGetInfo. Most answers are constants, in a table for each type; the rest come from the dialect or the session. */
+#include "odbc/driver/bindings.h"
+#include "odbc/driver/diagnostics.h"
+#include "odbc/driver/handles.h"
+#include "odbc/driver/sql/dialect.h"
+#include "odbc/driver/text.h"
 
 typedef struct {
     SQLUSMALLINT id;
     SQLUINTEGER value;
-} Number;
+} NumberAnswer;
 
 static const struct {
     SQLUSMALLINT id;
     const char *value;
 } texts[] = {
-    { SQL_DRIVER_NAME, DRIVER_NAME },
-    { SQL_DRIVER_ODBC_VER, "03.80" },
-    { SQL_XOPEN_CLI_YEAR, "1995" },
-    { SQL_IDENTIFIER_QUOTE_CHAR, "`" },
-    { SQL_SEARCH_PATTERN_ESCAPE, "\\" },
-    { SQL_SCHEMA_TERM, "database" },
-    { SQL_TABLE_TERM, "table" },
-    { SQL_CATALOG_TERM, "" },
-    { SQL_CATALOG_NAME_SEPARATOR, "." },
-    { SQL_PROCEDURE_TERM, "" },
-    { SQL_COLLATION_SEQ, "UTF-8" },
+    { SQL_DRIVER_NAME, DRIVER_NAME },    { SQL_DRIVER_ODBC_VER, "03.80" }, { SQL_XOPEN_CLI_YEAR, "1995" },
+    { SQL_SEARCH_PATTERN_ESCAPE, "\\" }, { SQL_TABLE_TERM, "table" },      { SQL_CATALOG_TERM, "" },
+    { SQL_CATALOG_NAME_SEPARATOR, "." }, { SQL_PROCEDURE_TERM, "" },       { SQL_COLLATION_SEQ, "UTF-8" },
     { SQL_SPECIAL_CHARACTERS, "" },
-    { SQL_KEYWORDS, "ARRAY,BIGINT,BINARY,BOOLEAN,CONF,CUBE,DATABASE,EXCHANGE,EXTENDED,FOLLOWING,FUNCTION,GROUPING,IF,"
-                    "IMPORT,LATERAL,MACRO,MAP,OVER,PARTITION,PERCENT,PRECEDING,RANGE,REDUCE,REGEXP,RLIKE,ROLLUP,ROW,"
-                    "TABLESAMPLE,TRANSFORM,TRUNCATE,UNBOUNDED,WINDOW" },
 };
 
 static const SQLUSMALLINT yeses[] = { SQL_COLUMN_ALIAS, SQL_DESCRIBE_PARAMETER, SQL_EXPRESSIONS_IN_ORDERBY,
@@ -37,7 +30,7 @@ static const SQLUSMALLINT noes[] = {
     SQL_ORDER_BY_COLUMNS_IN_SELECT, SQL_PROCEDURES,        SQL_ROW_UPDATES,
 };
 
-static const Number shorts[] = {
+static const NumberAnswer shorts[] = {
     { SQL_TXN_CAPABLE, SQL_TC_NONE },
     { SQL_CURSOR_COMMIT_BEHAVIOR, SQL_CB_PRESERVE },
     { SQL_CURSOR_ROLLBACK_BEHAVIOR, SQL_CB_PRESERVE },
@@ -65,7 +58,7 @@ static const SQLUSMALLINT short_zeros[] = {
     SQL_MAX_USER_NAME_LEN,
 };
 
-static const Number integers[] = {
+static const NumberAnswer integers[] = {
     { SQL_ODBC_INTERFACE_CONFORMANCE, SQL_OIC_CORE },
     { SQL_SQL_CONFORMANCE, SQL_SC_SQL92_ENTRY },
     { SQL_GETDATA_EXTENSIONS, SQL_GD_ANY_COLUMN | SQL_GD_ANY_ORDER | SQL_GD_BLOCK | SQL_GD_BOUND },
@@ -187,7 +180,7 @@ static bool is_listed(SQLUSMALLINT id, const SQLUSMALLINT *list, size_t count)
 }
 #define IS_LISTED(id, list) is_listed(id, list, G_N_ELEMENTS(list))
 
-static bool look_up(SQLUSMALLINT id, const Number *list, size_t count, SQLUINTEGER *value)
+static bool look_up(SQLUSMALLINT id, const NumberAnswer *list, size_t count, SQLUINTEGER *value)
 {
     while (count > 0 && list[count - 1].id != id)
         count--;
@@ -195,7 +188,7 @@ static bool look_up(SQLUSMALLINT id, const Number *list, size_t count, SQLUINTEG
     return count > 0;
 }
 
-/* ODBC wants ##.##.#### */
+/* In the form that ODBC prescribes: ##.##.#### */
 static char *driver_version(void)
 {
     g_auto(GStrv) parts = g_strsplit(MR3CTL_VERSION, ".", 3);
@@ -203,23 +196,37 @@ static char *driver_version(void)
                            (int)g_ascii_strtoll(parts[1], NULL, 10), (int)g_ascii_strtoll(parts[2], NULL, 10));
 }
 
-static const char *session_text(const Connection *connection, SQLUSMALLINT id)
+static const char *dialect_text(const DriverDialect *dialect, SQLUSMALLINT id)
 {
-    const Hs2Settings *settings = hs2_session_settings(connection->session);
+    switch (id) {
+    case SQL_IDENTIFIER_QUOTE_CHAR:
+        return dialect->name_quote;
+    case SQL_SCHEMA_TERM:
+        return dialect->schema_term;
+    case SQL_KEYWORDS:
+        return dialect->keywords;
+    default:
+        return NULL;
+    }
+}
+
+static const char *session_text(const DriverConnection *connection, SQLUSMALLINT id)
+{
+    const WireSession *session = connection->session;
     switch (id) {
     case SQL_DBMS_NAME:
-        /* R's odbc picks its rules for quoting and for types by this exact name, which vendors' drivers give. */
-        return hs2_session_is_hive(connection->session) ? "Hive" : hs2_session_product(connection->session);
+        /* R's odbc picks its rules for quoting and for types by the exact name that vendors' drivers give. */
+        return connection->engine->odbc_name ? connection->engine->odbc_name : session->product;
     case DRIVER_INFO_PRODUCT:
-        return hs2_session_product(connection->session);
+        return session->product;
     case SQL_DBMS_VER:
-        return hs2_session_version(connection->session);
+        return session->version;
     case SQL_SERVER_NAME:
-        return settings->net.host;
+        return session->host;
     case SQL_USER_NAME:
-        return settings->proxy_user ? settings->proxy_user : settings->net.user ? settings->net.user : "";
+        return session->user;
     case SQL_DATABASE_NAME:
-        return settings->url->database ? settings->url->database : "default";
+        return session->database;
     case SQL_DATA_SOURCE_NAME:
         return connection->data_source;
     default:
@@ -227,32 +234,30 @@ static const char *session_text(const Connection *connection, SQLUSMALLINT id)
     }
 }
 
-static char *find_text(const Connection *connection, SQLUSMALLINT id)
+static char *find_text(const DriverConnection *connection, SQLUSMALLINT id)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++) {
         if (texts[i].id == id)
             return g_strdup(texts[i].value);
     }
-    if (IS_LISTED(id, yeses) || IS_LISTED(id, noes))
-        return g_strdup(IS_LISTED(id, yeses) ? "Y" : "N");
+    if (IS_LISTED(id, yeses))
+        return g_strdup("Y");
+    if (IS_LISTED(id, noes))
+        return g_strdup("N");
     if (id == SQL_DRIVER_VER)
         return driver_version();
-    return g_strdup(connection->session ? session_text(connection, id) : NULL);
-}
-
-/* NULLs sort low in Spark and before Hive 4, and high in Hive 4 and Impala, unless a setting says otherwise. */
-static SQLUINTEGER null_collation(const Hs2Session *session)
-{
-    const char *product = hs2_session_product(session);
-    bool is_old_hive = hs2_session_is_hive(session) && g_ascii_strtoll(hs2_session_version(session), NULL, 10) < 4;
-    return is_old_hive || strstr(product, "Spark") ? SQL_NC_LOW : SQL_NC_HIGH;
+    const char *text = dialect_text(connection->protocol->dialect, id);
+    if (!text && connection->session)
+        text = session_text(connection, id);
+    return g_strdup(text);
 }
 
 /* Returns the number's size, or 0 when there is none of that id. */
-static size_t find_number(const Connection *connection, SQLUSMALLINT id, SQLUINTEGER *value)
+static size_t find_number(const DriverConnection *connection, SQLUSMALLINT id, SQLUINTEGER *value)
 {
     if (id == SQL_NULL_COLLATION && connection->session) {
-        *value = null_collation(connection->session);
+        *value =
+            sql_engine_sorts_nulls_low(connection->engine, connection->session->version) ? SQL_NC_LOW : SQL_NC_HIGH;
         return sizeof(SQLUSMALLINT);
     }
     if (look_up(id, shorts, G_N_ELEMENTS(shorts), value) || IS_LISTED(id, short_zeros))
@@ -262,27 +267,27 @@ static size_t find_number(const Connection *connection, SQLUSMALLINT id, SQLUINT
     return found ? sizeof(SQLUINTEGER) : 0;
 }
 
-static SQLRETURN get_info(SQLHDBC handle, SQLUSMALLINT id, TextOut out)
+static SQLRETURN get_info(SQLHDBC handle, SQLUSMALLINT id, DriverTextOut out)
 {
-    ENTER(Connection, connection, handle);
+    DRIVER_ENTER(DriverConnection, connection, handle);
     g_autofree char *text = find_text(connection, id);
     if (text)
-        return text_write(connection, text, out);
+        return driver_text_write(connection, text, out);
     SQLUINTEGER value;
     size_t size = find_number(connection, id, &value);
     if (size == 0)
-        return report(connection, "HY096", "information type %d is not known", id);
-    number_write(out.buffer, size, value);
-    number_write(out.length, sizeof *out.length, (SQLLEN)size);
+        return driver_report(connection, "HY096", "information type %d is not known", id);
+    driver_number_write(out.buffer, size, value);
+    driver_number_write(out.length, sizeof *out.length, (SQLLEN)size);
     return SQL_SUCCESS;
 }
 
 SQLRETURN SQLGetInfo(SQLHDBC handle, SQLUSMALLINT id, SQLPOINTER value, SQLSMALLINT capacity, SQLSMALLINT *length)
 {
-    return get_info(handle, id, (TextOut){ value, capacity, NARROW, length });
+    return get_info(handle, id, driver_text_out(value, capacity, DRIVER_NARROW, length));
 }
 
 SQLRETURN SQLGetInfoW(SQLHDBC handle, SQLUSMALLINT id, SQLPOINTER value, SQLSMALLINT capacity, SQLSMALLINT *length)
 {
-    return get_info(handle, id, (TextOut){ value, capacity, WIDE_IN_BYTES, length });
+    return get_info(handle, id, driver_text_out(value, capacity, DRIVER_WIDE_IN_BYTES, length));
 }

@@ -1,22 +1,26 @@
-/* Static cursors, which hold all their rows and move among them by the rules of SQLFetchScroll. */
-#include "odbc/driver/driver.h"
+#include "odbc/driver/scroll.h"
 
-SQLRETURN scroll_open(Statement *statement)
+#include "odbc/driver/batches.h"
+#include "odbc/driver/bindings.h"
+#include "odbc/driver/diagnostics.h"
+#include "odbc/driver/fetch.h"
+
+SQLRETURN driver_scroll_open(DriverStatement *statement)
 {
-    Cursor *cursor = &statement->cursor;
+    DriverCursor *cursor = &statement->cursor;
     GError *error = NULL;
-    if (!hs2_read_ahead(statement->operation, NET_MAX_MESSAGE, cursor_row_limit(statement), &error))
-        report_statement_error(statement, error);
-    else if (!cursor->result->all_stored)
-        report(statement, "HY001",
-               "a static cursor holds at most 1 GiB of rows; use a forward-only one, which PHP does with "
-               "odbc.default_cursortype=0");
-    if (!cursor->result->all_stored) {
-        cursor_close(statement);
+    if (!driver_batches_read_ahead(statement, NET_MAX_MESSAGE, driver_cursor_row_limit(statement), &error))
+        driver_report_statement_error(statement, error);
+    else if (!cursor->ahead.complete)
+        driver_report(statement, "HY001",
+                      "a static cursor holds at most 1 GiB of rows; use a forward-only one, which PHP does with "
+                      "odbc.default_cursortype=0");
+    if (!cursor->ahead.complete) {
+        driver_cursor_close(statement);
         return SQL_ERROR;
     }
     cursor->scrolls = true;
-    statement->row_count = (SQLLEN)MIN(cursor->result->stored_rows, cursor_row_limit(statement));
+    statement->row_count = (SQLLEN)MIN(cursor->ahead.rows, driver_cursor_row_limit(statement));
     return SQL_SUCCESS;
 }
 
@@ -71,47 +75,52 @@ static SQLLEN move(const Rowset *rowset, SQLSMALLINT orientation, SQLLEN offset,
     }
 }
 
-static Rowset current_rowset(const Statement *statement)
+static Rowset current_rowset(const DriverStatement *statement)
 {
-    const Cursor *cursor = &statement->cursor;
-    size_t total = cursor_is_local(cursor) ? cursor->result->rows : cursor->result->stored_rows;
+    const DriverCursor *cursor = &statement->cursor;
+    size_t total = driver_cursor_is_local(cursor) ? cursor->result->rows : cursor->ahead.rows;
     bool is_before_start = cursor->rows_before == 0 && cursor->rowset_size == 0;
     return (Rowset){
         .start = is_before_start ? 0 : (SQLLEN)cursor->rows_before + 1,
         .size = (SQLLEN)statement->rows->array_size,
-        .total = (SQLLEN)MIN(total, cursor_row_limit(statement)),
+        .total = (SQLLEN)MIN(total, driver_cursor_row_limit(statement)),
     };
 }
 
-static SQLRETURN scroll(Statement *statement, SQLSMALLINT orientation, SQLLEN offset)
+static SQLRETURN scroll(DriverStatement *statement, SQLSMALLINT orientation, SQLLEN offset)
 {
-    Cursor *cursor = &statement->cursor;
+    DriverCursor *cursor = &statement->cursor;
     if (orientation == SQL_FETCH_NEXT || !cursor->result)
-        return cursor_fetch(statement);
+        return driver_cursor_fetch(statement);
     if (!cursor->scrolls)
-        return report(statement, "HY106", "this cursor moves only forward; ask for a static one before executing");
+        return driver_report(statement, "HY106",
+                             "this cursor moves only forward; ask for a static one before executing");
     Rowset rowset = current_rowset(statement);
     bool stopped_short = false;
     SQLLEN start = move(&rowset, orientation, offset, &stopped_short);
     if (start < 0)
-        return report(statement, "HY106", "a cursor has no bookmarks");
+        return driver_report(statement, "HY106", "a cursor has no bookmarks");
 
     cursor->rows_before = start > 0 ? (size_t)start - 1 : 0;
     cursor->rowset_size = 0;
-    cursor->next = cursor_is_local(cursor) ? cursor->rows_before : hs2_seek(statement->operation, cursor->rows_before);
+    if (driver_cursor_is_local(cursor))
+        cursor->next = cursor->rows_before;
+    else
+        cursor->next = driver_batches_seek(statement, cursor->rows_before);
     if (start == 0) {
-        number_write(statement->row_types.processed, sizeof(SQLULEN), 0);
+        driver_number_write(statement->row_types.processed, sizeof(SQLULEN), 0);
         return SQL_NO_DATA;
     }
-    SQLRETURN status = cursor_fetch(statement);
+    SQLRETURN status = driver_cursor_fetch(statement);
     if (stopped_short && SQL_SUCCEEDED(status))
-        return report(statement, "01S06", "the move ended before the first row, so the first rowset was fetched");
+        return driver_report(statement, "01S06",
+                             "the move ended before the first row, so the first rowset was fetched");
     return status;
 }
 
 SQLRETURN SQLFetchScroll(SQLHSTMT handle, SQLSMALLINT orientation, SQLLEN offset)
 {
-    ENTER(Statement, statement, handle);
+    DRIVER_ENTER(DriverStatement, statement, handle);
     return scroll(statement, orientation, offset);
 }
 
@@ -119,8 +128,8 @@ SQLRETURN SQLFetchScroll(SQLHSTMT handle, SQLSMALLINT orientation, SQLLEN offset
 SQLRETURN SQLExtendedFetch(SQLHSTMT handle, SQLUSMALLINT orientation, SQLLEN offset, SQLULEN *count,
                            SQLUSMALLINT *statuses)
 {
-    ENTER(Statement, statement, handle);
-    Descriptor *rows = statement->rows, *outcomes = &statement->row_types;
+    DRIVER_ENTER(DriverStatement, statement, handle);
+    DriverDescriptor *rows = statement->rows, *outcomes = &statement->row_types;
     SQLULEN usual_size = rows->array_size, *usual_count = outcomes->processed;
     SQLUSMALLINT *usual_statuses = outcomes->statuses;
     rows->array_size = statement->extended_rowset_size;

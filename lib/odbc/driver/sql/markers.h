@@ -1,11 +1,11 @@
 /* What the text of a statement tells about its parameter markers. */
 #pragma once
 
-#include "base/error.h"
+#include "hive/sql/sqltext.h"
 
 enum {
-    MARKER_ANYWHERE = -1,  /* the text says nothing of its type */
-    MARKER_ROW_COUNT = -2, /* it follows LIMIT or OFFSET */
+    DRIVER_MARKER_ANYWHERE = -1,  /* the text says nothing of its type */
+    DRIVER_MARKER_ROW_COUNT = -2, /* it follows LIMIT or OFFSET */
 };
 
 typedef struct {
@@ -15,10 +15,10 @@ typedef struct {
     /* A query without rows, which tells the types of those columns; NULL when there are none. */
     char *column_query;
     bool is_insert;
-    /* So many of that query's last columns are partition keys, which the values may leave out. */
+    /* How many of that query's last columns are partition keys, which the INSERT's values may leave out. */
     size_t partition_keys;
-} Markers;
+} DriverMarkers;
 
-Markers markers_locate(const GString *sql);
-void markers_clear(Markers *markers);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Markers, markers_clear)
+DriverMarkers driver_markers_locate(const SqlSyntax *syntax, const GString *sql);
+void driver_markers_clear(DriverMarkers *markers);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(DriverMarkers, driver_markers_clear)

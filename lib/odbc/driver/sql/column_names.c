@@ -1,15 +1,12 @@
-/* Hive names some columns table.column, and an alias such as `v1.2` has a dot of its own. Only the statement can tell
- * the two apart. */
-#include "odbc/driver/driver.h"
+#include "odbc/driver/sql/column_names.h"
 
-#include "hive/sql/sqltext.h"
-
-/* The statement's words and quoted names, in lower case. Double quotes count, as a setting makes them quote names. */
-static GHashTable *collect_names(const GString *sql)
+/* The statement's words and quoted names, in lower case. Double quotes count, since a setting can make them
+ * quote names. */
+static GHashTable *collect_names(const SqlSyntax *syntax, const GString *sql)
 {
     GHashTable *names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (const char *at = sql->str; at && at < sql->str + sql->len;) {
-        SqlToken token = sqltext_token(at, DIALECT_HIVE);
+        SqlToken token = sqltext_token(at, syntax);
         if (token.kind == TOKEN_WORD) {
             g_hash_table_add(names, g_ascii_strdown(at, token.end - at));
         } else if (token.end && (*at == '`' || *at == '"')) {
@@ -34,23 +31,20 @@ static const char *find_table_end(const char *column, GHashTable *names, bool ha
         if (g_hash_table_contains(names, table))
             return dot;
     }
-    /* Hive makes up some tables, such as _u1 for a union. A quoted variable may stand for an alias with a dot. */
+    /* The statement names no such table, but Hive makes some up, such as _u1 for a union. If it has a variable in
+     * backquotes, though, that may have become an alias with a dot. */
     return has_quoted_variable ? NULL : first;
 }
 
-void names_split(Hs2Result *result, const Hs2Session *session, const GString *sql)
+void driver_column_names_split(WireResult *result, const SqlSyntax *syntax, const GString *sql)
 {
-    /* Other servers name a column by its expression, where a dot means something else. */
-    if (!hs2_session_is_hive(session) ||
-        hive_pairs_get(hs2_session_settings(session)->url->settings, "hive.resultset.use.unique.column.names"))
-        return;
     g_autoptr(GHashTable) names = NULL;
     bool has_quoted_variable = strstr(sql->str, "`${");
-    for (Hs2Column *column = result->columns; column < result->columns + result->width; column++) {
+    for (WireColumn *column = result->columns; column < result->columns + result->width; column++) {
         if (!strchr(column->name, '.'))
             continue;
         if (!names)
-            names = collect_names(sql);
+            names = collect_names(syntax, sql);
         const char *dot = find_table_end(column->name, names, has_quoted_variable);
         if (!dot)
             continue;

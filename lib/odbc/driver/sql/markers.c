@@ -1,9 +1,11 @@
-#include "odbc/driver/markers.h"
+#include "odbc/driver/sql/markers.h"
 
 #include "hive/sql/sqltext.h"
+#include "odbc/driver/sql/scan.h"
 
 /* Walks over a statement's tokens, without its blanks and comments, and notes each marker that it passes. */
 typedef struct {
+    const SqlSyntax *syntax;
     const char *at, *end;
     const char *passed; /* the end of the token before `at` */
     bool counts_rows;   /* since LIMIT or OFFSET, there were only markers, numbers and commas */
@@ -20,14 +22,13 @@ static void advance(Walk *walk)
     if (walk->at == walk->end)
         return;
     if (*walk->at == '?') {
-        int place = walk->counts_rows ? MARKER_ROW_COUNT : MARKER_ANYWHERE;
+        int place = walk->counts_rows ? DRIVER_MARKER_ROW_COUNT : DRIVER_MARKER_ANYWHERE;
         g_array_append_val(walk->places, place);
     } else if (*walk->at != ',' && !g_ascii_isdigit(*walk->at)) {
         walk->counts_rows = at_word(walk, "limit") || at_word(walk, "offset");
     }
-    const char *next = sqltext_token_end(walk->at);
-    walk->passed = next ? next : walk->end;
-    walk->at = sqltext_skip_blanks(walk->passed);
+    walk->passed = driver_sql_token_end(walk->syntax, walk->at, walk->end);
+    walk->at = sqltext_skip_blanks_in(walk->passed, walk->syntax);
 }
 
 static bool accept_word(Walk *walk, const char *word)
@@ -101,7 +102,8 @@ static char *read_name(Walk *walk)
     return g_strndup(start, (size_t)MAX(walk->passed - start, 0));
 }
 
-/* Tells whether any value is a marker. */
+/* Passes the rows after VALUES, and gives each marker that is a whole value its index in the row. Returns whether there
+ * was one. */
 static bool read_rows(Walk *walk)
 {
     bool found = false;
@@ -122,7 +124,7 @@ static bool read_rows(Walk *walk)
 }
 
 /* INSERT INTO|OVERWRITE [TABLE] name [PARTITION (...)] [(columns)] VALUES (...), ... */
-static void read_insert(Walk *walk, Markers *markers)
+static void read_insert(Walk *walk, DriverMarkers *markers)
 {
     if (!accept_word(walk, "into") && !accept_word(walk, "overwrite"))
         return;
@@ -197,8 +199,9 @@ static bool find_clause(Walk *walk, const char *word)
     return false;
 }
 
-/* Starts at a statement's tables, which last up to the word `after`. */
-static void read_filter(Walk *walk, Markers *markers, const char *after)
+/* Reads a statement's tables, from here up to the word `after`, and then its WHERE clause. If the tables hold a marker,
+ * they cannot be used in the query for the columns' types, and there is none. */
+static void read_filter(Walk *walk, DriverMarkers *markers, const char *after)
 {
     const char *start = walk->at;
     unsigned earlier_markers = walk->places->len;
@@ -212,10 +215,15 @@ static void read_filter(Walk *walk, Markers *markers, const char *after)
         markers->column_query = g_strdup_printf("SELECT %s FROM %s LIMIT 0", columns->str, tables);
 }
 
-Markers markers_locate(const GString *sql)
+DriverMarkers driver_markers_locate(const SqlSyntax *syntax, const GString *sql)
 {
-    Markers markers = { .places = g_array_new(false, false, sizeof(int)) };
-    Walk walk = { .at = sqltext_skip_blanks(sql->str), .end = sql->str + sql->len, .places = markers.places };
+    DriverMarkers markers = { .places = g_array_new(false, false, sizeof(int)) };
+    Walk walk = {
+        .syntax = syntax,
+        .at = sqltext_skip_blanks_in(sql->str, syntax),
+        .end = sql->str + sql->len,
+        .places = markers.places,
+    };
     markers.is_insert = accept_word(&walk, "insert");
     if (markers.is_insert) {
         read_insert(&walk, &markers);
@@ -230,7 +238,7 @@ Markers markers_locate(const GString *sql)
     return markers;
 }
 
-void markers_clear(Markers *markers)
+void driver_markers_clear(DriverMarkers *markers)
 {
     g_array_unref(markers->places);
     g_free(markers->column_query);

@@ -1,66 +1,41 @@
-#include "odbc/driver/escape.h"
+#include "odbc/driver/sql/escape.h"
 
 #include "hive/sql/sqltext.h"
-#include "odbc/driver/value.h"
+#include "odbc/driver/sql/scan.h"
+#include "odbc/driver/values/convert.h"
+#include "odbc/driver/values/value.h"
 
 typedef struct {
+    const DriverDialect *dialect;
     const char *at, *end;
     int depth; /* of the escapes that are open */
 } Parser;
 
-/* ODBC's functions that the servers lack or define differently; info.c announces them. Each argument appears once and
- * in its order, since it may be a parameter marker. Any other function goes to the server under its own name. */
+/* The types of {fn CONVERT}. DECIMAL is missing because the escape cannot give it a scale. */
 static const struct {
     const char *name;
-    unsigned arguments;
-    const char *text;
-} functions[] = {
-    { "CHAR", 1, "chr($)" },
-    { "CHAR_LENGTH", 1, "length($)" },
-    { "CHARACTER_LENGTH", 1, "length($)" },
-    { "COT", 1, "(1 / tan($))" },
-    { "CURDATE", 0, "current_date()" },
-    { "CURTIME", 0, "date_format(current_timestamp(), 'HH:mm:ss')" },
-    { "DATABASE", 0, "current_database()" },
-    { "DAYNAME", 1, "date_format($, 'EEEE')" },
-    { "DAYOFYEAR", 1, "CAST(date_format($, 'D') AS INT)" },
-    { "IFNULL", 2, "coalesce($,$)" },
-    { "LEFT", 2, "substr($, 1,$)" },
-    { "LENGTH", 1, "length(rtrim($))" },
-    { "LOG", 1, "ln($)" },
-    { "MOD", 2, "(($) % ($))" },
-    { "MONTHNAME", 1, "date_format($, 'MMMM')" },
-    { "NOW", 0, "current_timestamp()" },
-    { "RIGHT", 2, "reverse(substr(reverse($), 1,$))" },
-    { "TRUNCATE", 2, "trunc($,$)" },
-    { "USER", 0, "current_user()" },
-    { "WEEK", 1, "weekofyear($)" },
+    WireType type;
+} conversions[] = {
+    { "SQL_BIT", WIRE_BOOLEAN },         { "SQL_TINYINT", WIRE_TINYINT },
+    { "SQL_SMALLINT", WIRE_SMALLINT },   { "SQL_INTEGER", WIRE_INT },
+    { "SQL_BIGINT", WIRE_BIGINT },       { "SQL_REAL", WIRE_FLOAT },
+    { "SQL_FLOAT", WIRE_DOUBLE },        { "SQL_DOUBLE", WIRE_DOUBLE },
+    { "SQL_CHAR", WIRE_STRING },         { "SQL_VARCHAR", WIRE_STRING },
+    { "SQL_LONGVARCHAR", WIRE_STRING },  { "SQL_WCHAR", WIRE_STRING },
+    { "SQL_WVARCHAR", WIRE_STRING },     { "SQL_WLONGVARCHAR", WIRE_STRING },
+    { "SQL_BINARY", WIRE_BINARY },       { "SQL_VARBINARY", WIRE_BINARY },
+    { "SQL_DATE", WIRE_DATE },           { "SQL_TYPE_DATE", WIRE_DATE },
+    { "SQL_TIMESTAMP", WIRE_TIMESTAMP }, { "SQL_TYPE_TIMESTAMP", WIRE_TIMESTAMP },
 };
 
-/* The types of CONVERT. DECIMAL is missing because the escape cannot give it a scale. */
-static const char *const conversions[][2] = {
-    { "SQL_BIT", "BOOLEAN" },         { "SQL_TINYINT", "TINYINT" },
-    { "SQL_SMALLINT", "SMALLINT" },   { "SQL_INTEGER", "INT" },
-    { "SQL_BIGINT", "BIGINT" },       { "SQL_REAL", "FLOAT" },
-    { "SQL_FLOAT", "DOUBLE" },        { "SQL_DOUBLE", "DOUBLE" },
-    { "SQL_CHAR", "STRING" },         { "SQL_VARCHAR", "STRING" },
-    { "SQL_LONGVARCHAR", "STRING" },  { "SQL_WCHAR", "STRING" },
-    { "SQL_WVARCHAR", "STRING" },     { "SQL_WLONGVARCHAR", "STRING" },
-    { "SQL_BINARY", "BINARY" },       { "SQL_VARBINARY", "BINARY" },
-    { "SQL_DATE", "DATE" },           { "SQL_TYPE_DATE", "DATE" },
-    { "SQL_TIMESTAMP", "TIMESTAMP" }, { "SQL_TYPE_TIMESTAMP", "TIMESTAMP" },
-};
-
-/* What is never closed runs to the end, and is the server's to refuse. */
-static const char *token_end(const char *at, const char *end)
+static const char *next_token(const Parser *parser)
 {
-    const char *next = sqltext_token_end(at);
-    return next ? next : end;
+    return sqltext_skip_blanks_in(parser->at, parser->dialect->syntax);
 }
 
 static bool accept_sign(Parser *parser, char sign)
 {
-    parser->at = sqltext_skip_blanks(parser->at);
+    parser->at = next_token(parser);
     if (*parser->at != sign)
         return false;
     parser->at++;
@@ -70,10 +45,10 @@ static bool accept_sign(Parser *parser, char sign)
 /* The next token if it is of that kind; otherwise NULL. */
 static char *accept_token(Parser *parser, SqlTokenKind kind)
 {
-    const char *start = sqltext_skip_blanks(parser->at);
+    const char *start = next_token(parser);
     if (!*start)
         return NULL;
-    SqlToken token = sqltext_token(start, DIALECT_HIVE);
+    SqlToken token = sqltext_token(start, parser->dialect->syntax);
     if (token.kind != kind || !token.end)
         return NULL;
     parser->at = token.end;
@@ -82,16 +57,17 @@ static char *accept_token(Parser *parser, SqlTokenKind kind)
 
 static bool copy_until(Parser *parser, GString *out, const char *stops, GError **error);
 
-static bool translate_moment(Parser *parser, GString *out, SQLSMALLINT c_type, const char *prefix, GError **error)
+static bool translate_datetime(Parser *parser, GString *out, SQLSMALLINT c_type, const char *prefix, GError **error)
 {
     g_autofree char *literal = accept_token(parser, TOKEN_QUOTED);
     if (!literal || *literal != '\'')
         return fail(error, ERROR_USAGE, "a date or time escape needs a string, as in {d '2001-02-03'}");
     /* Hive turns a day that does not exist into another, or into NULL. A variable is filled in only on the server. */
-    Value value = { .kind = VALUE_TEXT, .length = (uint32_t)strlen(literal) - 2, .text = literal + 1 };
+    DriverValue value = driver_value_text(literal + 1, strlen(literal) - 2);
     SQL_TIMESTAMP_STRUCT room;
-    Target target = { .c_type = c_type, .data = (char *)&room };
-    if (!strstr(literal, "${") && value_store(value, HS2_STRING, &target, &(Pieces){ 0 }) != OUTCOME_EXACT)
+    DriverBuffer target = { .c_type = c_type, .data = (char *)&room };
+    if (!strstr(literal, "${") &&
+        driver_value_store(value, WIRE_STRING, &target, &(DriverTransfer){ 0 }) != DRIVER_OUTCOME_EXACT)
         return fail(error, ERROR_USAGE,
                     "an escape holds no valid date or time; write {d '2001-02-03'}, {t '04:05:06'} or "
                     "{ts '2001-02-03 04:05:06.7'}");
@@ -101,18 +77,18 @@ static bool translate_moment(Parser *parser, GString *out, SQLSMALLINT c_type, c
 
 static bool translate_date(Parser *parser, GString *out, GError **error)
 {
-    return translate_moment(parser, out, SQL_C_TYPE_DATE, "DATE ", error);
+    return translate_datetime(parser, out, SQL_C_TYPE_DATE, "DATE ", error);
 }
 
 /* The servers have no type for a time of day. */
 static bool translate_time(Parser *parser, GString *out, GError **error)
 {
-    return translate_moment(parser, out, SQL_C_TYPE_TIME, "", error);
+    return translate_datetime(parser, out, SQL_C_TYPE_TIME, "", error);
 }
 
 static bool translate_timestamp(Parser *parser, GString *out, GError **error)
 {
-    return translate_moment(parser, out, SQL_C_TYPE_TIMESTAMP, "TIMESTAMP ", error);
+    return translate_datetime(parser, out, SQL_C_TYPE_TIMESTAMP, "TIMESTAMP ", error);
 }
 
 static bool translate_interval(Parser *parser, GString *out, GError **error)
@@ -126,11 +102,12 @@ static bool translate_join(Parser *parser, GString *out, GError **error)
     return copy_until(parser, out, "}", error);
 }
 
-/* A backslash is LIKE's own escape character, and Hive has no clause to name one. Spark has. */
+/* A backslash is LIKE's escape character anyway, so the clause is dropped for it. That matters because Hive has no
+ * ESCAPE clause; any other character works only on servers that have one, such as Spark. */
 static bool translate_like_escape(Parser *parser, GString *out, GError **error)
 {
     static const char *const backslashes[] = { "'\\'", "'\\\\'" };
-    const char *start = sqltext_skip_blanks(parser->at);
+    const char *start = next_token(parser);
     for (size_t i = 0; i < G_N_ELEMENTS(backslashes); i++) {
         if (strncmp(start, backslashes[i], strlen(backslashes[i])) == 0) {
             parser->at = start + strlen(backslashes[i]);
@@ -164,25 +141,26 @@ static bool read_arguments(Parser *parser, GPtrArray *arguments, GError **error)
     return true;
 }
 
-static bool append_conversion(GString *out, const char *value, const char *type, GError **error)
+static bool append_conversion(const DriverDialect *dialect, GString *out, const char *value, const char *type,
+                              GError **error)
 {
     g_autofree char *name = g_strstrip(g_strdup(type));
     for (size_t i = 0; i < G_N_ELEMENTS(conversions); i++) {
-        if (g_ascii_strcasecmp(name, conversions[i][0]) == 0) {
-            g_string_append_printf(out, "CAST(%s AS %s)", value, conversions[i][1]);
+        if (g_ascii_strcasecmp(name, conversions[i].name) == 0) {
+            g_string_append_printf(out, "CAST(%s AS %s)", value, dialect->type_names[conversions[i].type]);
             return true;
         }
     }
     return fail(error, ERROR_USAGE, "{fn CONVERT} does not support that type; write CAST(value AS type)");
 }
 
-static void append_call(GString *out, const char *name, const GPtrArray *arguments)
+static void append_call(const DriverDialect *dialect, GString *out, const char *name, const GPtrArray *arguments)
 {
-    for (size_t i = 0; i < G_N_ELEMENTS(functions); i++) {
-        if (g_ascii_strcasecmp(name, functions[i].name) != 0 || arguments->len != functions[i].arguments)
+    for (const DriverFunction *function = dialect->functions; function->name; function++) {
+        if (g_ascii_strcasecmp(name, function->name) != 0 || arguments->len != function->arguments)
             continue;
         unsigned used = 0;
-        for (const char *c = functions[i].text; *c; c++) {
+        for (const char *c = function->text; *c; c++) {
             if (*c == '$')
                 g_string_append(out, arguments->pdata[used++]);
             else
@@ -209,8 +187,8 @@ static bool translate_function(Parser *parser, GString *out, GError **error)
     if (!read_arguments(parser, arguments, error))
         return false;
     if (g_ascii_strcasecmp(name, "CONVERT") == 0 && arguments->len == 2)
-        return append_conversion(out, arguments->pdata[0], arguments->pdata[1], error);
-    append_call(out, name, arguments);
+        return append_conversion(parser->dialect, out, arguments->pdata[0], arguments->pdata[1], error);
+    append_call(parser->dialect, out, name, arguments);
     return true;
 }
 
@@ -245,14 +223,14 @@ static Translator accept_escape(Parser *parser)
 
 static bool translate_escape(Parser *parser, GString *out, Translator translate, GError **error)
 {
-    if (++parser->depth > ESCAPE_MAX_DEPTH)
-        return fail(error, ERROR_USAGE, "escapes are nested more than %d deep", ESCAPE_MAX_DEPTH);
-    literal_separate(out, out->len ? out->str[out->len - 1] : ' ');
+    if (++parser->depth > DRIVER_ESCAPE_MAX_DEPTH)
+        return fail(error, ERROR_USAGE, "escapes are nested more than %d deep", DRIVER_ESCAPE_MAX_DEPTH);
+    driver_sql_separate(out, out->len ? out->str[out->len - 1] : ' ');
     if (!translate(parser, out, error))
         return false;
     if (!accept_sign(parser, '}'))
         return fail(error, ERROR_USAGE, "an escape such as {fn ...} or {d ...} lacks its closing brace");
-    literal_separate(out, *parser->at);
+    driver_sql_separate(out, *parser->at);
     parser->depth--;
     return true;
 }
@@ -277,7 +255,7 @@ static bool copy_until(Parser *parser, GString *out, const char *stops, GError *
             brackets++;
         else if (brackets > 0 && (*start == ')' || *start == '}'))
             brackets--;
-        parser->at = is_variable ? start + 2 : token_end(start, parser->end);
+        parser->at = is_variable ? start + 2 : driver_sql_token_end(parser->dialect->syntax, start, parser->end);
         g_string_append_len(out, start, parser->at - start);
     }
     return true;
@@ -293,46 +271,48 @@ static void drop_semicolon_of_command(GString *sql)
         g_string_truncate(sql, length - 1);
 }
 
-/* Any blanks and comments after the semicolon go with it. */
-static void drop_semicolon(GString *sql)
+/* Drops the final semicolons, and any blanks and comments after them. */
+static void drop_semicolon(const SqlSyntax *syntax, GString *sql)
 {
-    const char *end = sql->str + sql->len, *cut = NULL;
-    for (const char *at = sqltext_skip_blanks(sql->str); at < end; at = sqltext_skip_blanks(token_end(at, end))) {
+    const char *end = sql->str + sql->len, *semicolon = NULL;
+    const char *at = sqltext_skip_blanks_in(sql->str, syntax);
+    while (at < end) {
         if (*at != ';')
-            cut = NULL;
-        else if (!cut)
-            cut = at;
+            semicolon = NULL;
+        else if (!semicolon)
+            semicolon = at;
+        at = sqltext_skip_blanks_in(driver_sql_token_end(syntax, at, end), syntax);
     }
-    if (cut)
-        g_string_truncate(sql, (size_t)(cut - sql->str));
+    if (semicolon)
+        g_string_truncate(sql, (size_t)(semicolon - sql->str));
 }
 
-static bool is_command(const GString *sql)
+static bool is_command(const SqlSyntax *syntax, const GString *sql)
 {
-    return sqltext_is_command(sqltext_skip_blanks(sql->str));
+    return syntax->follows_beeline && sqltext_is_command(sqltext_skip_blanks_in(sql->str, syntax));
 }
 
-GString *escape_translate(const GString *sql, GError **error)
+GString *driver_escape_translate(const DriverDialect *dialect, const GString *sql, GError **error)
 {
     g_autoptr(GString) out = g_string_sized_new(sql->len);
-    if (is_command(sql)) {
+    if (is_command(dialect->syntax, sql)) {
         drop_semicolon_of_command(g_string_append_len(out, sql->str, (gssize)sql->len));
         return g_steal_pointer(&out);
     }
-    Parser parser = { .at = sql->str, .end = sql->str + sql->len };
+    Parser parser = { .dialect = dialect, .at = sql->str, .end = sql->str + sql->len };
     if (!copy_until(&parser, out, "", error))
         return NULL;
-    drop_semicolon(out);
+    drop_semicolon(dialect->syntax, out);
     return g_steal_pointer(&out);
 }
 
-bool escape_has_doubled_quote(const GString *sql)
+bool driver_escape_has_doubled_quote(const SqlSyntax *syntax, const GString *sql)
 {
-    if (!strstr(sql->str, "''") || is_command(sql))
+    if (!strstr(sql->str, "''") || is_command(syntax, sql))
         return false;
     const char *end = sql->str + sql->len;
     for (const char *at = sql->str, *next; at < end; at = next) {
-        next = token_end(at, end);
+        next = driver_sql_token_end(syntax, at, end);
         if (*at != '\'')
             continue;
         for (const char *c = at + 1; c < next - 1; c += *c == '\\' ? 2 : 1) {
