@@ -29,8 +29,9 @@ static DriverValue stored_value(const DriverCursor *cursor, size_t row, size_t c
 
 static DriverValue batch_value(const DriverCursor *cursor, size_t row, size_t column)
 {
-    return driver_cursor_is_local(cursor) ? stored_value(cursor, row, column)
-                                          : driver_value_at(&cursor->result->columns[column].values, row);
+    if (driver_cursor_is_local(cursor))
+        return stored_value(cursor, row, column);
+    return driver_value_at(&cursor->result->columns[column].values, row);
 }
 
 /* For SQL_C_NUMERIC, a column keeps all its digits unless the application has chosen a scale. */
@@ -130,8 +131,8 @@ G_ALWAYS_INLINE static inline void copy_while_plain(ColumnRun *run, const WireCo
         copy_plain(run, &column->values, WIRE_ITEM_INT32, SQL_C_SBIGINT);
     else if ((target->c_type == SQL_C_SBIGINT && item == WIRE_ITEM_INT64) ||
              (target->c_type == SQL_C_DOUBLE && item == WIRE_ITEM_DOUBLE))
-        copy_plain(run, &column->values, WIRE_ITEM_INT64,
-                   SQL_C_SBIGINT); /* a double, too, only has its bytes reversed */
+        /* A double, too, only has its bytes reversed. */
+        copy_plain(run, &column->values, WIRE_ITEM_INT64, SQL_C_SBIGINT);
 }
 
 /* Stores `count` rows from the batch after those that the rowset already has, and returns the worst outcome. */

@@ -69,11 +69,11 @@ typedef struct {
     DriverConnection *connection;
     DriverStatement *owner; /* NULL for one that the application allocated */
     GArray *bindings;       /* column or parameter 1 comes first */
-    SQLULEN array_size;
-    SQLINTEGER bind_type;
-    SQLLEN *offset;
-    SQLUSMALLINT *statuses;
-    SQLULEN *processed;
+    SQLULEN array_size;     /* the rows of a rowset, or the sets of parameters */
+    SQLINTEGER bind_type;   /* SQL_BIND_BY_COLUMN, or the bytes of the application's structure for a row */
+    SQLLEN *offset;         /* added to every bound address */
+    SQLUSMALLINT *statuses; /* one for each row or set */
+    SQLULEN *processed;     /* how many of them were fetched or run */
 } DriverDescriptor;
 
 /* What is known of the lengths in columns whose type has no size; see sizes.h. */

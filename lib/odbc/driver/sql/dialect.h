@@ -21,7 +21,7 @@ typedef struct {
     const char *schema_term;
     const char *keywords; /* the reserved words beyond ODBC's own, with commas between them */
 
-    const char *type_names[WIRE_TYPE_COUNT]; /* NULL for a type that the servers lack */
+    const char *type_names[WIRE_TYPE_COUNT]; /* a type that is not primitive may be left out */
 
     /* Appends UTF-8, which may hold NULs, as a literal that no content can break out of. */
     void (*append_string)(GString *sql, const GString *text);
