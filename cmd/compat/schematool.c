@@ -5,8 +5,9 @@
 #include "cmd/cli/global.h"
 #include "cmd/schema/schema.h"
 #include "cmd/schema/target.h"
-#include "schema/installation.h"
+#include "schema/handover.h"
 
+/* Those up to HELP are the actions. */
 typedef enum {
     INIT,
     INIT_TO,
@@ -15,7 +16,7 @@ typedef enum {
     INIT_OR_UPGRADE,
     INFO,
     VALIDATE,
-    HELP, /* the actions */
+    HELP,
     DB_TYPE,
     URL,
     USER,
@@ -29,68 +30,63 @@ typedef enum {
 static const struct {
     const char *name, *value, *help;
 } flags[FLAG_COUNT] = {
-    [INIT] = { "initSchema", NULL, "Create the schema" },
-    [INIT_TO] = { "initSchemaTo", "VERSION", "Create that version" },
-    [UPGRADE] = { "upgradeSchema", NULL, "Upgrade the schema, with no question" },
-    [UPGRADE_FROM] = { "upgradeSchemaFrom", "VERSION", "The same, from that version only" },
-    [INIT_OR_UPGRADE] = { "initOrUpgradeSchema", NULL, "Create it in an empty database, and upgrade it otherwise" },
-    [INFO] = { "info", NULL, "Show the versions" },
-    [VALIDATE] = { "validate", NULL, "Verify the schema" },
-    [HELP] = { "help", NULL, "Show this help" },
-    [DB_TYPE] = { "dbType", "TYPE", "postgres, mysql or mssql" },
-    [URL] = { "url", "JDBC_URL", "The database (default: from hive-site.xml)" },
-    [USER] = { "userName", "USER", "Its user" },
-    [PASSWORD] = { "passWord", "PASSWORD", "The password; $MR3CTL_DB_PASSWORD keeps it off the command line" },
-    [DRIVER] = { "driver", "CLASS", "Not used" },
-    [DRY_RUN] = { "dryRun", NULL, "Print the SQL, and change nothing" },
-    [VERBOSE] = { "verbose", NULL, "Show each statement" },
+    [INIT] = { .name = "initSchema", .help = "Create the schema" },
+    [INIT_TO] = { .name = "initSchemaTo", .value = "VERSION", .help = "Create that version" },
+    [UPGRADE] = { .name = "upgradeSchema", .help = "Upgrade the schema, with no question" },
+    [UPGRADE_FROM] = { .name = "upgradeSchemaFrom", .value = "VERSION", .help = "The same, from that version only" },
+    [INIT_OR_UPGRADE] = { .name = "initOrUpgradeSchema",
+                          .help = "Create it in an empty database, and upgrade it otherwise" },
+    [INFO] = { .name = "info", .help = "Show the versions" },
+    [VALIDATE] = { .name = "validate", .help = "Verify the schema" },
+    [HELP] = { .name = "help", .help = "Show this help" },
+    [DB_TYPE] = { .name = "dbType", .value = "TYPE" }, /* print_help lists the dialects */
+    [URL] = { .name = "url", .value = "JDBC_URL", .help = "The database (default: from hive-site.xml)" },
+    [USER] = { .name = "userName", .value = "USER", .help = "Its user" },
+    [PASSWORD] = { .name = "passWord",
+                   .value = "PASSWORD",
+                   .help = "The password; $MR3CTL_DB_PASSWORD keeps it off the command line" },
+    [DRIVER] = { .name = "driver", .value = "CLASS", .help = "Not used" },
+    [DRY_RUN] = { .name = "dryRun", .help = "Print the SQL, and change nothing" },
+    [VERBOSE] = { .name = "verbose", .help = "Show each statement" },
 };
 
-static const char *const refused[] = { "createCatalog",
-                                       "alterCatalog",
-                                       "mergeCatalog",
-                                       "moveDatabase",
-                                       "moveTable",
-                                       "createUser",
-                                       "dropAllDatabases",
-                                       "createLogsTable",
-                                       "catalogLocation",
-                                       "catalogDescription",
-                                       "ifNotExists",
-                                       "fromCatalog",
-                                       "toCatalog",
-                                       "fromDatabase",
-                                       "toDatabase",
-                                       "hiveUser",
-                                       "hivePassword",
-                                       "hiveDb",
-                                       "retentionPeriod",
-                                       "metaDbType",
-                                       "servers",
-                                       "dbOpts",
-                                       "yes",
-                                       NULL };
+static const char *const unsupported_flags[] = { "createCatalog",
+                                                 "alterCatalog",
+                                                 "mergeCatalog",
+                                                 "moveDatabase",
+                                                 "moveTable",
+                                                 "createUser",
+                                                 "dropAllDatabases",
+                                                 "createLogsTable",
+                                                 "catalogLocation",
+                                                 "catalogDescription",
+                                                 "ifNotExists",
+                                                 "fromCatalog",
+                                                 "toCatalog",
+                                                 "fromDatabase",
+                                                 "toDatabase",
+                                                 "hiveUser",
+                                                 "hivePassword",
+                                                 "hiveDb",
+                                                 "retentionPeriod",
+                                                 "metaDbType",
+                                                 "servers",
+                                                 "dbOpts",
+                                                 "yes",
+                                                 NULL };
 
 typedef struct {
     const char *values[FLAG_COUNT]; /* "" for a flag that takes none */
     Flag action;
-    const HiveInstallation *installation;
-    bool is_unsupported; /* it failed before any change, on something that Hive's own tool may be able to do */
+    SchemaHandover handover;
 } Call;
-
-/* For `return unsupported(call)` once the error is set. */
-static bool unsupported(Call *call)
-{
-    call->is_unsupported = true;
-    return false;
-}
 
 static bool refuse_flag(const char *name, GError **error)
 {
     if (g_str_equal(name, "createUser"))
         return fail(error, ERROR_USAGE,
                     "-createUser is not supported; use `mr3ctl schema init --create-database --create-user`");
-    if (g_strv_contains(refused, name))
+    if (g_strv_contains(unsupported_flags, name))
         return fail(error, ERROR_USAGE, "-%s is not supported; use Hive's own schematool for it", name);
     return fail(error, ERROR_USAGE,
                 "there is no flag -%s; see -help. mr3ctl's own flags go after init, verify, info or upgrade", name);
@@ -98,10 +94,10 @@ static bool refuse_flag(const char *name, GError **error)
 
 static bool read_flags(Call *call, int argc, char **argv, GError **error)
 {
-    g_autofree char *foreign = NULL;
+    g_autofree char *unknown_flag = NULL;
     for (int i = 1; i < argc; i++) {
         /* The stray word is not echoed: it may be a password that lost its flag. */
-        if (*argv[i] != '-' && !foreign)
+        if (*argv[i] != '-' && !unknown_flag)
             return fail(error, ERROR_USAGE, "argument %d is not a flag; see -help", i);
         const char *word = argv[i] + strspn(argv[i], "-"), *equals = strchr(word, '=');
         g_autofree char *name = g_strndup(word, strcspn(word, "="));
@@ -110,11 +106,14 @@ static bool read_flags(Call *call, int argc, char **argv, GError **error)
             flag++;
         /* The rest is still read, since the action decides whether Hive's tool may take over. */
         if (flag == FLAG_COUNT || *argv[i] != '-') {
-            if (!foreign)
-                foreign = g_steal_pointer(&name);
+            if (!unknown_flag)
+                unknown_flag = g_steal_pointer(&name);
             continue;
         }
-        call->values[flag] = !flags[flag].value ? "" : equals ? equals + 1 : argv[++i];
+        if (flags[flag].value)
+            call->values[flag] = equals ? equals + 1 : argv[++i];
+        else
+            call->values[flag] = "";
         if (!call->values[flag])
             return fail(error, ERROR_USAGE, "-%s needs a value", name);
     }
@@ -124,9 +123,9 @@ static bool read_flags(Call *call, int argc, char **argv, GError **error)
         actions += call->values[flag] != NULL;
         call->action = call->values[flag] ? flag : call->action;
     }
-    if (foreign) {
-        call->is_unsupported = true;
-        return refuse_flag(foreign, error);
+    if (unknown_flag) {
+        call->handover.is_wanted = true;
+        return refuse_flag(unknown_flag, error);
     }
     if (!call->values[HELP] && actions != 1)
         return fail(error, ERROR_USAGE, "give exactly one action, such as -initSchema or -info; see -help");
@@ -135,10 +134,11 @@ static bool read_flags(Call *call, int argc, char **argv, GError **error)
 
 static bool print_help(void)
 {
+    g_autofree char *dialects = db_dialect_list_names();
     puts("Usage: schematool -dbType TYPE ACTION [FLAGS]\n");
     for (Flag flag = INIT; flag < FLAG_COUNT; flag++) {
         g_autofree char *usage = g_strjoin(" ", flags[flag].name, flags[flag].value, NULL);
-        printf("  -%-26s %s\n", usage, flags[flag].help);
+        printf("  -%-26s %s\n", usage, flag == DB_TYPE ? dialects : flags[flag].help);
     }
     return true;
 }
@@ -153,10 +153,10 @@ static bool read_options(Call *call, Invocation *invocation, GError **error)
 
     SchemaOptions *options = options_get(invocation->options, &schema_group);
     /* schematool works to the version of the Hive that it came with, so beside a Hive 3 it must not upgrade to 4. */
-    const char *installed = options->to ? NULL : call->installation->version;
+    const char *installed = options->to ? NULL : call->handover.installation->version;
     const char *version = call->values[INIT_TO] ? call->values[INIT_TO] : installed;
-    if (version && !schema_find_version(version, error))
-        return unsupported(call);
+    if (version && !schema_version_find(version, error))
+        return schema_handover_want(&call->handover);
     const char *const given[][2] = { { "--url", call->values[URL] },
                                      { "--user", call->values[USER] },
                                      { "--to", version } };
@@ -178,7 +178,7 @@ static bool show_info(Db *db, const char *needed, GError **error)
     if (!schema_read_state(db, &state, error))
         return false;
     if (!state.version)
-        return fail(error, ERROR_FAILED, "Failed to get schema version: %s", state.unlabelled);
+        return fail(error, ERROR_FAILED, "Failed to get schema version: %s", state.why_no_version);
     printf("Metastore schema version:\t %s\n", state.version);
     return schema_version_serves(state.version, needed) ||
            fail(error, ERROR_FAILED,
@@ -207,7 +207,7 @@ static bool may_upgrade(const Call *call)
 }
 
 /* `db` is NULL in a dry run whose database has yet to be created. */
-static bool change(Db *db, DbDialect dialect, const Call *call, const char *version, GError **error)
+static bool change(Db *db, const DbDialect *dialect, const Call *call, const char *version, GError **error)
 {
     SchemaRequest request = { .to = version,
                               .from = call->values[UPGRADE_FROM],
@@ -232,100 +232,66 @@ static bool change(Db *db, DbDialect dialect, const Call *call, const char *vers
     return true;
 }
 
-/* Hive has schemas that we lack, before and after ours. Without its tool to turn to, the action itself says so. */
-static bool check_schema_is_ours(Call *call, Db *db, GError **error)
-{
-    if (!call->installation->launcher || (!may_upgrade(call) && call->action != VALIDATE))
-        return true;
-    SchemaState state;
-    if (!schema_read_state(db, &state, error))
-        return false;
-    const char *found = state.version ? state.version : call->values[UPGRADE_FROM];
-    return !found || schema_find_version(found, error) || unsupported(call);
-}
-
 /* Sets *db to NULL in a dry run whose database has yet to be created. */
-static bool connect_to(Call *call, const SchemaTarget *target, Db **db, GError **error)
+static bool connect_to(const Call *call, const EndpointDatabase *target, double wait, Db **db, GError **error)
 {
-    g_autoptr(GError) refusal = NULL;
-    if (may_create(call) ? schema_target_provide(target, (DbProvision){ 0 }, call->values[DRY_RUN], db, &refusal)
-                         : (*db = schema_target_connect(target, &refusal)) != NULL)
-        return true;
-    /* Java needs no ODBC driver, and reads its own trust stores and Hadoop's key stores. */
-    call->is_unsupported = error_is(refusal, ERROR_USAGE) || (error_is(refusal, ERROR_LOGIN) && target->has_key_store);
-    g_propagate_error(error, g_steal_pointer(&refusal));
-    return false;
+    if (may_create(call))
+        return schema_connect_creating(target, wait, (DbProvision){ 0 }, call->values[DRY_RUN], db, error);
+    *db = schema_connect(target, wait, error);
+    return *db != NULL;
 }
 
-static bool act(Call *call, const SchemaTarget *target, const char *version, GError **error)
+static bool act(Call *call, const EndpointDatabase *target, double wait, const char *version, GError **error)
 {
     g_autoptr(Db) db = NULL;
-    if (!connect_to(call, target, &db, error)) {
-        /* Scripts take these words to mean that there is no schema, which is for Hive's tool to say if it goes on. */
-        if (!call->is_unsupported || !call->installation->launcher)
-            g_prefix_error(error, "Failed to get schema version: ");
+    g_autoptr(GError) refusal = NULL;
+    if (!connect_to(call, target, wait, &db, &refusal)) {
+        schema_handover_note_refusal(&call->handover, target, refusal);
+        /* Scripts take these words to mean that there is no schema. If Hive's tool takes over, that is for it to say.
+         */
+        if (!schema_handover_is_due(&call->handover))
+            g_prefix_error(&refusal, "Failed to get schema version: ");
+        g_propagate_error(error, g_steal_pointer(&refusal));
         return false;
     }
-    if (db && !check_schema_is_ours(call, db, error))
+    bool needs_known_version = db && (may_upgrade(call) || call->action == VALIDATE);
+    if (needs_known_version && !schema_handover_check_database(&call->handover, db, call->values[UPGRADE_FROM], error))
         return false;
     if (call->action == INFO)
         return show_info(db, version, error);
-    return call->action == VALIDATE ? validate(db, version, error)
-                                    : change(db, target->address->dialect, call, version, error);
+    if (call->action == VALIDATE)
+        return validate(db, version, error);
+    return change(db, target->address->dialect, call, version, error);
 }
 
 static bool run(Call *call, Invocation *invocation, GError **error)
 {
     log_set_level(call->values[VERBOSE] ? LOG_VERBOSE : LOG_NORMAL);
-    DbDialect dialect;
-    if (!db_dialect_parse(call->values[DB_TYPE], &dialect, error))
-        return unsupported(call);
+    const DbDialect *dialect = db_dialect_parse(call->values[DB_TYPE], error);
+    if (!dialect)
+        return schema_handover_want(&call->handover);
     const char *version;
     if (!read_options(call, invocation, error) || !schema_target_version(invocation, &version, error))
         return false;
-    if (!version && call->installation->launcher) {
-        error_set(error, ERROR_USAGE, "no jar tells this Hive's version; set $MR3CTL_SCHEMA_VERSION");
-        return unsupported(call);
-    }
+    if (!schema_handover_check_goal(&call->handover, version, error))
+        return false;
 
     SchemaCaller caller = { .may_upgrade = may_upgrade(call),
                             .only_reads = call->action == INFO || call->action == VALIDATE,
                             .password = call->values[PASSWORD],
-                            .site_files = call->installation->site_files };
-    g_autoptr(SchemaTarget) target = schema_target_find(invocation, caller, error);
+                            .site_files = call->handover.installation->site_files };
+    g_autoptr(EndpointDatabase) target = schema_target_find(invocation, caller, error);
     if (!target) {
         /* Hive's tool reads more kinds of URL and of site file than we do, but not our configuration. */
-        call->is_unsupported = call->values[URL] || *caller.site_files;
+        call->handover.is_wanted = call->values[URL] || *caller.site_files;
         return false;
     }
     if (dialect != target->address->dialect)
         return fail(error, ERROR_USAGE, "-dbType is %s, but the database %s is %s", call->values[DB_TYPE],
-                    target->source, db_dialect_names[target->address->dialect]);
-    return act(call, target, version ? version : SCHEMA_DEFAULT_VERSION, error) && puts("schemaTool completed") >= 0;
-}
-
-/* Hive's tool would go to its own version, past the one that was asked for, and there is no way down. */
-static bool would_pass_chosen_version(const Call *call)
-{
-    const char *chosen = g_getenv("MR3CTL_SCHEMA_VERSION"), *installed = call->installation->version;
-    if (!chosen || !*chosen || !(may_upgrade(call) || call->action == INIT))
+                    target->source, target->address->dialect->name);
+    if (!act(call, target, schema_target_wait(invocation), version ? version : SCHEMA_DEFAULT_VERSION, error))
         return false;
-    const char *schema = schema_find_version(chosen, NULL);
-    return !installed || !schema || g_strcmp0(schema, schema_find_version(installed, NULL)) != 0;
-}
-
-/* Returns only if Hive's tool cannot take over, and then says why. */
-static void hand_over(const Call *call, char **arguments, const GError *reason)
-{
-    if (would_pass_chosen_version(call)) {
-        log_warning("Hive's own schematool is not run, as it would not keep to $MR3CTL_SCHEMA_VERSION");
-        return;
-    }
-    log_info("Handing over to %s, for what mr3ctl does not do (%.*s)", call->installation->launcher,
-             (int)strcspn(reason->message, "\n"), reason->message);
-    g_autoptr(GError) error = NULL;
-    hive_installation_hand_over(call->installation, arguments, &error);
-    log_error("%s", error->message);
+    return puts("schemaTool completed") >= 0;
 }
 
 /* The path by which the program was started, if that was a link; `mr3ctl schema` has its own name in argv[0]. */
@@ -339,16 +305,21 @@ static const char *find_link(const char *name)
 int schema_tool_main(int argc, char **argv)
 {
     g_autoptr(GError) error = NULL;
-    g_autoptr(HiveInstallation) installation = hive_installation_find(find_link(argv[0]), &error);
+    g_autoptr(SchemaInstallation) installation = schema_installation_find(find_link(argv[0]), &error);
     g_autoptr(Options) options = options_new(COMMAND_GROUPS(SCHEMA_GROUPS, &global_group));
     Invocation invocation = { .options = options };
-    Call call = { .action = HELP, .installation = installation };
+    Call call = { .action = HELP, .handover.installation = installation };
     bool done = false;
-    if (installation && read_flags(&call, argc, argv, &error))
-        done = call.action == HELP ? print_help() : run(&call, &invocation, &error);
+    if (installation && read_flags(&call, argc, argv, &error)) {
+        if (call.action == HELP)
+            done = print_help();
+        else
+            done = run(&call, &invocation, &error);
+    }
     g_free(invocation.config_path);
-    if (error && call.is_unsupported && installation && installation->launcher)
-        hand_over(&call, argv + 1, error);
+    call.handover.goes_to_own_version = may_upgrade(&call) || call.action == INIT;
+    if (error && schema_handover_is_due(&call.handover))
+        schema_handover_run(&call.handover, argv + 1, error);
     if (error) {
         fflush(stdout);
         log_error("%s", error->message);

@@ -36,7 +36,11 @@ static const Option creation_rows[] = {
 static const OptionGroup change_group = OPTION_GROUP("Changing", ChangeOptions, change_rows);
 static const OptionGroup creation_group = OPTION_GROUP("Creating", ChangeOptions, creation_rows);
 
-static const char *const grade_names[] = { "error", "warning", "note" };
+static const char *const grade_names[] = {
+    [SCHEMA_GRADE_ERROR] = "error",
+    [SCHEMA_GRADE_WARNING] = "warning",
+    [SCHEMA_GRADE_NOTE] = "note",
+};
 
 static bool print_outcome(const Invocation *invocation, const SchemaRequest *request, const SchemaOutcome *outcome)
 {
@@ -67,60 +71,50 @@ static bool run_init(const Invocation *invocation, GError **error)
     const ChangeOptions *change = options_get(invocation->options, &change_group);
     const ChangeOptions *creation = options_get(invocation->options, &creation_group);
     SchemaRequest request = { .may_create = true, .dry_run = change->dry_run };
-    DbDialect dialect = DB_POSTGRES;
-    if (!schema_target_version(invocation, &request.to, error) ||
-        (creation->db_type && !db_dialect_parse(creation->db_type, &dialect, error)))
+    if (!schema_target_version(invocation, &request.to, error))
+        return false;
+    const DbDialect *dialect = creation->db_type ? db_dialect_parse(creation->db_type, error) : NULL;
+    if (creation->db_type && !dialect)
         return false;
     request.to = request.to ? request.to : SCHEMA_DEFAULT_VERSION;
     SchemaOutcome outcome;
-    if (creation->db_type && request.dry_run) {
+    if (dialect && request.dry_run) {
         outcome = schema_preview_creation(dialect, request.to);
         return print_outcome(invocation, &request, &outcome);
     }
 
-    g_autoptr(SchemaTarget) target = schema_target_find(invocation, (SchemaCaller){ 0 }, error);
+    g_autoptr(EndpointDatabase) target = schema_target_find(invocation, (SchemaCaller){ 0 }, error);
     if (!target)
         return false;
-    if (creation->db_type && dialect != target->address->dialect)
+    if (dialect && dialect != target->address->dialect)
         return fail(error, ERROR_USAGE, "--db-type is %s, but the database %s is %s", creation->db_type, target->source,
-                    db_dialect_names[target->address->dialect]);
-    DbProvision provision = { creation->admin, creation->admin_password, creation->create_database,
-                              creation->create_user };
+                    target->address->dialect->name);
+    DbProvision provision = { .admin = creation->admin,
+                              .admin_password = creation->admin_password,
+                              .database = creation->create_database,
+                              .user = creation->create_user };
     g_autoptr(Db) db = NULL;
-    if (!schema_target_provide(target, provision, request.dry_run, &db, error))
+    if (!schema_connect_creating(target, schema_target_wait(invocation), provision, request.dry_run, &db, error))
         return false;
     if (!db)
         outcome = schema_preview_creation(target->address->dialect, request.to);
-    return (!db || schema_apply(db, &request, &outcome, error)) && print_outcome(invocation, &request, &outcome);
-}
-
-static char *backup_command(const DbAddress *address, const DbServer *server)
-{
-    if (address->dialect == DB_MSSQL) {
-        g_autofree char *name = db_quote_name(DB_MSSQL, address->database);
-        return g_strdup_printf("BACKUP DATABASE %s TO DISK = 'metastore.bak' WITH COPY_ONLY", name);
-    }
-    g_autofree char *host = g_shell_quote(server->host), *user = g_shell_quote(address->user);
-    g_autofree char *database = g_shell_quote(address->database);
-    return g_strdup_printf(
-        address->dialect == DB_POSTGRES
-            ? "pg_dump -h %s -p %u -U %s -Fc -f metastore.dump %s"
-            : "mysqldump --protocol=tcp -h %s -P %u -u %s -p --single-transaction %s > metastore.sql",
-        host, server->port, user, database);
+    else if (!schema_apply(db, &request, &outcome, error))
+        return false;
+    return print_outcome(invocation, &request, &outcome);
 }
 
 static bool show_risks(Db *db, const DbAddress *address, const char *from, const char *to, GError **error)
 {
-    g_autoptr(GPtrArray) clients = schema_other_clients(db, error);
+    g_autoptr(GPtrArray) clients = db_list_other_clients(db, error);
     if (!clients)
         return false;
-    g_autofree char *backup = backup_command(address, db_address_server(address, db_server_index(db)));
+    g_autofree char *backup = db_backup_command(db, address);
     g_autoptr(GString) text = g_string_new(NULL);
     g_string_printf(text,
                     "An upgrade from %s to %s cannot be undone, and an older Hive may not work afterwards.\n"
                     "Back up first: %s",
                     from, to, backup);
-    const char *missing_right = schema_right_to_see_clients(db);
+    const char *missing_right = db_missing_right_to_see_clients(db);
     if (missing_right)
         g_string_append_printf(text,
                                "\nThis login cannot see the other clients, as it lacks the right %s. Make sure "
@@ -158,23 +152,26 @@ static bool run_upgrade(const Invocation *invocation, GError **error)
     if (!request.to)
         return fail(error, ERROR_USAGE, "an upgrade cannot be undone, so say how far: --to %s, for example",
                     SCHEMA_DEFAULT_VERSION);
-    g_autoptr(SchemaTarget) target = schema_target_find(invocation, (SchemaCaller){ .may_upgrade = true }, error);
-    g_autoptr(Db) db = target ? schema_target_connect(target, error) : NULL;
+    g_autoptr(EndpointDatabase) target = schema_target_find(invocation, (SchemaCaller){ .may_upgrade = true }, error);
+    g_autoptr(Db) db = target ? schema_connect(target, schema_target_wait(invocation), error) : NULL;
     SchemaState state;
     if (!db || !schema_read_state(db, &state, error))
         return false;
 
     /* No lock is held while the question waits, since that would stall every Pod that starts. */
     bool is_behind = state.version && !schema_version_serves(state.version, request.to);
-    if (is_behind && !request.dry_run &&
-        (!show_risks(db, target->address, state.version, request.to, error) || (!change->yes && !confirm(error))))
-        return false;
+    if (is_behind && !request.dry_run) {
+        if (!show_risks(db, target->address, state.version, request.to, error))
+            return false;
+        if (!change->yes && !confirm(error))
+            return false;
+    }
     request.may_upgrade = is_behind;
     SchemaOutcome outcome;
     return schema_apply(db, &request, &outcome, error) && print_outcome(invocation, &request, &outcome);
 }
 
-static void count_grades(const GPtrArray *findings, unsigned counts[GRADE_COUNT])
+static void count_grades(const GPtrArray *findings, unsigned counts[SCHEMA_GRADE_COUNT])
 {
     for (guint i = 0; i < findings->len; i++)
         counts[((const SchemaFinding *)findings->pdata[i])->grade]++;
@@ -186,18 +183,18 @@ unsigned schema_print_findings(const GPtrArray *findings)
         const SchemaFinding *finding = findings->pdata[i];
         printf("%s: %s: found %s, expected %s\n", grade_names[finding->grade], finding->object, finding->found,
                finding->expected);
-        if (finding->grade == GRADE_NOTE && log_level() != LOG_VERBOSE)
+        if (finding->grade == SCHEMA_GRADE_NOTE && log_level() != LOG_VERBOSE)
             continue;
-        g_autoptr(GString) mend = g_string_new(finding->mend);
-        g_string_replace(mend, "\n", "\n          ", 0);
-        printf("  breaks: %s\n  mend:   %s\n", finding->breaks, mend->str);
+        g_autoptr(GString) repair = g_string_new(finding->repair);
+        g_string_replace(repair, "\n", "\n          ", 0);
+        printf("  breaks: %s\n  mend:   %s\n", finding->breaks, repair->str);
     }
-    unsigned counts[GRADE_COUNT] = { 0 };
+    unsigned counts[SCHEMA_GRADE_COUNT] = { 0 };
     count_grades(findings, counts);
-    for (int grade = 0; grade < GRADE_COUNT; grade++)
+    for (int grade = 0; grade < SCHEMA_GRADE_COUNT; grade++)
         printf("%u %s%s%s", counts[grade], grade_names[grade], counts[grade] == 1 ? "" : "s",
-               grade == GRADE_NOTE ? "\n" : ", ");
-    return counts[GRADE_ERROR];
+               grade == SCHEMA_GRADE_NOTE ? "\n" : ", ");
+    return counts[SCHEMA_GRADE_ERROR];
 }
 
 static unsigned print_findings_as_json(const SchemaState *state, const GPtrArray *findings)
@@ -207,22 +204,23 @@ static unsigned print_findings_as_json(const SchemaState *state, const GPtrArray
         const SchemaFinding *finding = findings->pdata[i];
         json_array_append_new(list, json_pack("{s:s, s:s, s:s, s:s, s:s, s:s}", "grade", grade_names[finding->grade],
                                               "object", finding->object, "found", finding->found, "expected",
-                                              finding->expected, "breaks", finding->breaks, "mend", finding->mend));
+                                              finding->expected, "breaks", finding->breaks, "mend", finding->repair));
     }
-    unsigned counts[GRADE_COUNT] = { 0 };
+    unsigned counts[SCHEMA_GRADE_COUNT] = { 0 };
     count_grades(findings, counts);
-    command_print_json(json_pack("{s:s?, s:i, s:i, s:i, s:o}", "version", state->version, "errors", counts[GRADE_ERROR],
-                                 "warnings", counts[GRADE_WARNING], "notes", counts[GRADE_NOTE], "findings", list));
-    return counts[GRADE_ERROR];
+    command_print_json(json_pack("{s:s?, s:i, s:i, s:i, s:o}", "version", state->version, "errors",
+                                 counts[SCHEMA_GRADE_ERROR], "warnings", counts[SCHEMA_GRADE_WARNING], "notes",
+                                 counts[SCHEMA_GRADE_NOTE], "findings", list));
+    return counts[SCHEMA_GRADE_ERROR];
 }
 
 static bool run_verify(const Invocation *invocation, GError **error)
 {
     const char *needed;
-    g_autoptr(SchemaTarget) target = schema_target_version(invocation, &needed, error)
-                                         ? schema_target_find(invocation, (SchemaCaller){ .only_reads = true }, error)
-                                         : NULL;
-    g_autoptr(Db) db = target ? schema_target_connect(target, error) : NULL;
+    if (!schema_target_version(invocation, &needed, error))
+        return false;
+    g_autoptr(EndpointDatabase) target = schema_target_find(invocation, (SchemaCaller){ .only_reads = true }, error);
+    g_autoptr(Db) db = target ? schema_connect(target, schema_target_wait(invocation), error) : NULL;
     SchemaState state;
     g_autoptr(GPtrArray) findings = db ? schema_verify(db, needed, &state, error) : NULL;
     if (!findings)
@@ -236,10 +234,10 @@ static bool run_verify(const Invocation *invocation, GError **error)
 static bool run_info(const Invocation *invocation, GError **error)
 {
     const char *needed;
-    g_autoptr(SchemaTarget) target = schema_target_version(invocation, &needed, error)
-                                         ? schema_target_find(invocation, (SchemaCaller){ .only_reads = true }, error)
-                                         : NULL;
-    g_autoptr(Db) db = target ? schema_target_connect(target, error) : NULL;
+    if (!schema_target_version(invocation, &needed, error))
+        return false;
+    g_autoptr(EndpointDatabase) target = schema_target_find(invocation, (SchemaCaller){ .only_reads = true }, error);
+    g_autoptr(Db) db = target ? schema_connect(target, schema_target_wait(invocation), error) : NULL;
     SchemaState state;
     if (!db || !schema_read_state(db, &state, error))
         return false;
@@ -247,10 +245,10 @@ static bool run_info(const Invocation *invocation, GError **error)
     const DbAddress *address = target->address;
     g_autofree char *server = db_address_describe(address);
     if (invocation->json) {
-        command_print_json(
-            json_pack("{s:s, s:s, s:s, s:s?, s:s?, s:i, s:s?}", "type", db_dialect_names[address->dialect], "host",
-                      db_address_server(address, db_server_index(db))->host, "database", address->database, "version",
-                      state.version, "comment", state.comment, "tables", state.tables, "needed", needed));
+        command_print_json(json_pack("{s:s, s:s, s:s, s:s?, s:s?, s:i, s:s?}", "type", address->dialect->name, "host",
+                                     db_address_server(address, db_server_index(db))->host, "database",
+                                     address->database, "version", state.version, "comment", state.comment, "tables",
+                                     state.tables, "needed", needed));
     } else {
         printf("Database:   %s\nVersion:    %s\nTables:     %u\n", server, state.version ? state.version : "none",
                state.tables);
@@ -258,7 +256,7 @@ static bool run_info(const Invocation *invocation, GError **error)
             printf("Hive needs: %s\n", needed);
     }
     if (!state.version)
-        return fail(error, ERROR_FAILED, "there is no schema version: %s. Run `mr3ctl schema %s`", state.unlabelled,
+        return fail(error, ERROR_FAILED, "there is no schema version: %s. Run `mr3ctl schema %s`", state.why_no_version,
                     state.tables ? "verify" : "init");
     return !needed || g_str_equal(needed, state.version) ||
            fail(error, ERROR_FAILED, "the schema is %s, but Hive needs %s; `mr3ctl schema verify` says what to do",

@@ -1,9 +1,8 @@
-/* Which database the schema commands work on, and connecting to it. */
+/* The flags that say which database the schema commands work on. */
 #pragma once
 
 #include "cmd/cli/command.h"
-#include "config/config.h"
-#include "schema/schema.h"
+#include "schema/connect.h"
 
 typedef struct {
     char *url, *user, *password, *hive_site, *ca_file, *odbc_driver;
@@ -17,13 +16,6 @@ extern const OptionGroup schema_group;
 
 #define SCHEMA_GROUPS &schema_group, &config_database_group, &config_basics_group
 
-typedef struct {
-    DbAddress *address;
-    char *source;       /* where the address came from, such as "from mr3ctl.yaml" */
-    bool has_key_store; /* Hive may read the password from a key store */
-    double wait;        /* seconds */
-} SchemaTarget;
-
 /* What a command adds to the flags. */
 typedef struct {
     bool may_upgrade, only_reads;
@@ -32,17 +24,10 @@ typedef struct {
     char **site_files; /* later ones win; ends in NULL */
 } SchemaCaller;
 
-MUST_CHECK SchemaTarget *schema_target_find(const Invocation *invocation, SchemaCaller caller, GError **error);
-void schema_target_free(SchemaTarget *target);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(SchemaTarget, schema_target_free)
+MUST_CHECK EndpointDatabase *schema_target_find(const Invocation *invocation, SchemaCaller caller, GError **error);
+
+/* The seconds to wait for the server; 0 unless a flag asks for it. */
+double schema_target_wait(const Invocation *invocation);
 
 /* Sets *version to what --to or the configured Hive asks for, or to NULL when nothing does. */
 MUST_CHECK bool schema_target_version(const Invocation *invocation, const char **version, GError **error);
-
-/* Says where it connects. */
-MUST_CHECK Db *schema_target_connect(const SchemaTarget *target, GError **error);
-
-/* The same, but it first creates what is missing, as far as `creation` or the URL asks for that. A dry run instead
- * sets *db to NULL, and succeeds. */
-MUST_CHECK bool schema_target_provide(const SchemaTarget *target, DbProvision creation, bool dry_run, Db **db,
-                                      GError **error);

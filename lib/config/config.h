@@ -142,7 +142,20 @@ bool config_database_names_host(const ConfigDatabase *database, const char *host
 /* The JDBC URL, with no login in it; NULL while the host or the database's name is missing. */
 char *config_database_url(const ConfigDatabase *database);
 
-const char *config_database_driver(ConfigDbType type);
+/* What Hive and Ranger need for one type of database. MR3 fixes this list. Those that mr3ctl can itself connect to are
+ * in db/dialect.h. */
+typedef struct {
+    const char *name; /* as metastore.dbType spells it */
+    char *(*format_url)(const ConfigDatabase *database, char **servers);
+    const char *driver;           /* the JDBC driver's class */
+    const char *ranger_connector; /* that driver's jar in Ranger's image */
+    bool is_embedded;             /* it runs inside the Metastore, with no server and no login */
+    bool takes_only_a_mirror;     /* its driver takes at most two servers */
+    bool our_image_connects;      /* mr3ctl's own image has a client for it */
+} ConfigDatabaseKind;
+
+/* Indexed by ConfigDbType. */
+extern const ConfigDatabaseKind config_database_kinds[];
 
 /* ---- hive */
 

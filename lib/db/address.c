@@ -1,9 +1,9 @@
-#include "db/backend.h"
+#include "db/address.h"
+
+#include "db/dialect.h"
 #include "hive/url/url.h"
 
 enum { CONNECT_SECONDS = 10 };
-
-const char *const db_dialect_names[] = { "postgres", "mysql", "mssql", NULL };
 
 #define AT(field) offsetof(DbAddress, field)
 static const size_t string_fields[] = { AT(database),       AT(search_path),      AT(user),     AT(password),
@@ -72,37 +72,11 @@ char *db_address_list_servers(const DbAddress *address)
 
 char *db_address_describe(const DbAddress *address)
 {
-    static const char *const products[] = { "PostgreSQL", "MySQL", "SQL Server" };
     g_autofree char *servers = db_address_list_servers(address);
     GString *text = g_string_new(NULL);
-    g_string_printf(text, "%s at %s", products[address->dialect], servers);
+    g_string_printf(text, "%s at %s", address->dialect->product, servers);
     g_string_append_printf(text, ", database %s", address->database);
     if (address->user)
         g_string_append_printf(text, ", as user %s", address->user);
     return g_string_free(text, false);
-}
-
-bool db_dialect_parse(const char *name, DbDialect *dialect, GError **error)
-{
-    static const char *const aliases[] = { "postgresql", "mariadb", "sqlserver" };
-    for (int i = 0; i < DB_DIALECTS; i++) {
-        *dialect = (DbDialect)i;
-        if (!g_ascii_strcasecmp(name, db_dialect_names[i]) || !g_ascii_strcasecmp(name, aliases[i]))
-            return true;
-    }
-    if (!g_ascii_strcasecmp(name, "derby"))
-        return fail(error, ERROR_USAGE,
-                    "Derby runs only inside a JVM. Use Hive's own schematool for it, or move to "
-                    "PostgreSQL, MySQL or SQL Server; `mr3ctl local up` starts a PostgreSQL");
-    if (!g_ascii_strcasecmp(name, "oracle"))
-        return fail(error, ERROR_USAGE,
-                    "Oracle is not supported. Use Hive's own schematool for it, or move to "
-                    "PostgreSQL, MySQL or SQL Server");
-    return fail(error, ERROR_USAGE, "the database type \"%s\" is not supported; use postgres, mysql or mssql", name);
-}
-
-const char *db_system_ca_file(void)
-{
-    const char *red_hat = "/etc/pki/tls/cert.pem";
-    return g_file_test(red_hat, G_FILE_TEST_EXISTS) ? red_hat : "/etc/ssl/certs/ca-certificates.crt";
 }

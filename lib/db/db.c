@@ -6,18 +6,22 @@
 
 #include "base/file.h"
 #include "base/log.h"
-#include "db/backend.h"
+#include "db/client.h"
 #include "hive/url/url.h"
 
-enum { CA_FILE_LIMIT = 16 << 20 };
+enum { CA_FILE_LIMIT = 16 << 20, KEEP_ALIVE_IDLE_SECONDS = 30, KEEP_ALIVE_INTERVAL_SECONDS = 10 };
 
 struct Db {
-    DbDialect dialect;
+    const DbDialect *dialect;
     void *connection;
     unsigned server_index, statement_seconds;
 };
 
-static const DbBackend *const backends[] = { &db_postgres, &db_mysql, &db_mssql };
+const char *db_system_ca_file(void)
+{
+    const char *red_hat = "/etc/pki/tls/cert.pem";
+    return g_file_test(red_hat, G_FILE_TEST_EXISTS) ? red_hat : "/etc/ssl/certs/ca-certificates.crt";
+}
 
 static bool check_ca_file(const DbAddress *address, GError **error)
 {
@@ -36,14 +40,14 @@ static bool check_ca_file(const DbAddress *address, GError **error)
 static void keep_alive(int socket)
 {
     setsockopt(socket, SOL_SOCKET, SO_KEEPALIVE, &(int){ 1 }, sizeof(int));
-    setsockopt(socket, IPPROTO_TCP, TCP_KEEPIDLE, &(int){ 30 }, sizeof(int));
-    setsockopt(socket, IPPROTO_TCP, TCP_KEEPINTVL, &(int){ 10 }, sizeof(int));
+    setsockopt(socket, IPPROTO_TCP, TCP_KEEPIDLE, &(int){ KEEP_ALIVE_IDLE_SECONDS }, sizeof(int));
+    setsockopt(socket, IPPROTO_TCP, TCP_KEEPINTVL, &(int){ KEEP_ALIVE_INTERVAL_SECONDS }, sizeof(int));
 }
 
 static Db *open_server(const DbAddress *address, unsigned index, GError **error)
 {
-    const DbBackend *backend = backends[address->dialect];
-    void *connection = backend->open(address, db_address_server(address, index), error);
+    const DbClient *client = address->dialect->client;
+    void *connection = client->open(address, db_address_server(address, index), error);
     if (!connection)
         return NULL;
     g_autoptr(Db) db = g_new(Db, 1);
@@ -51,15 +55,19 @@ static Db *open_server(const DbAddress *address, unsigned index, GError **error)
                 .connection = connection,
                 .server_index = index,
                 .statement_seconds = address->statement_seconds };
-    if (backend->socket)
-        keep_alive(backend->socket(connection));
-    return !backend->prepare || backend->prepare(db, address, error) ? g_steal_pointer(&db) : NULL;
+    if (client->socket)
+        keep_alive(client->socket(connection));
+    if (client->session_setup && !db_execute(db, client->session_setup, error))
+        return NULL;
+    if (client->prepare && !client->prepare(db, address, error))
+        return NULL;
+    return g_steal_pointer(&db);
 }
 
 /* MySQL lets an administrator write to a read-only replica, which then differs from its source for good. */
 static bool check_writable(Db *db, GError **error)
 {
-    const char *query = backends[db->dialect]->read_only_query;
+    const char *query = db->dialect->client->read_only_query;
     if (!query)
         return true;
     g_autoptr(GPtrArray) rows = db_query(db, query, error);
@@ -103,17 +111,19 @@ Db *db_open(const DbAddress *address, GError **error)
 {
     if (!check_ca_file(address, error))
         return NULL;
-    return address->servers->len == 1 ? open_server(address, 0, error) : open_one_of_several(address, error);
+    if (address->servers->len == 1)
+        return open_server(address, 0, error);
+    return open_one_of_several(address, error);
 }
 
 void db_close(Db *db)
 {
     if (db)
-        backends[db->dialect]->close(db->connection);
+        db->dialect->client->close(db->connection);
     g_free(db);
 }
 
-DbDialect db_dialect(const Db *db)
+const DbDialect *db_dialect(const Db *db)
 {
     return db->dialect;
 }
@@ -136,15 +146,15 @@ static void on_alarm(int number G_GNUC_UNUSED)
 
 static bool run(Db *db, const char *sql, GPtrArray *rows, GError **error)
 {
-    const DbBackend *backend = backends[db->dialect];
+    const DbClient *client = db->dialect->client;
     is_overdue = false;
-    if (backend->socket) {
-        watched_socket = backend->socket(db->connection);
+    if (client->socket) {
+        watched_socket = client->socket(db->connection);
         sigaction(SIGALRM, &(struct sigaction){ .sa_handler = on_alarm, .sa_flags = SA_RESTART }, NULL);
         alarm(db->statement_seconds);
     }
     g_autoptr(GError) fault = NULL;
-    bool done = backend->run(db->connection, sql, rows, &fault);
+    bool done = client->run(db->connection, sql, rows, &fault);
     alarm(0);
     if (done)
         return true;
@@ -199,10 +209,19 @@ char *db_query_value(Db *db, GError **error, const char *format, ...)
     g_autofree char *sql = g_strdup_vprintf(format, arguments);
     va_end(arguments);
     g_autoptr(GPtrArray) rows = db_query(db, sql, error);
-    return rows ? g_strdup(rows->len ? *(char **)rows->pdata[0] : "") : NULL;
+    if (!rows)
+        return NULL;
+    return g_strdup(rows->len ? *(char **)rows->pdata[0] : "");
 }
 
-static char *enclose(const char *opening, const char *text, const char *doubled, char closing)
+bool db_query_integer(Db *db, const char *sql, int64_t *number, GError **error)
+{
+    g_autofree char *value = db_query_value(db, error, "%s", sql);
+    *number = value ? g_ascii_strtoll(value, NULL, 10) : 0;
+    return value != NULL;
+}
+
+char *db_dialect_enclose(const char *opening, const char *text, const char *doubled, char closing)
 {
     GString *quoted = g_string_new(opening);
     for (; *text; text++) {
@@ -214,23 +233,9 @@ static char *enclose(const char *opening, const char *text, const char *doubled,
     return g_string_free(quoted, false);
 }
 
-char *db_quote_name(DbDialect dialect, const char *name)
-{
-    if (dialect == DB_MSSQL)
-        return enclose("[", name, "]", ']');
-    return dialect == DB_MYSQL ? enclose("`", name, "`", '`') : enclose("\"", name, "\"", '"');
-}
-
-char *db_quote_text(DbDialect dialect, const char *text)
-{
-    if (dialect == DB_MSSQL)
-        return enclose("N'", text, "'", '\'');
-    return enclose(dialect == DB_POSTGRES && strchr(text, '\\') ? "E'" : "'", text, "'\\", '\'');
-}
-
 char *db_quote_password(Db *db, const char *user, const char *password)
 {
-    const DbBackend *backend = backends[db->dialect];
-    g_autofree char *hash = backend->hash_password ? backend->hash_password(db->connection, user, password) : NULL;
-    return db_quote_text(db->dialect, hash ? hash : password);
+    const DbClient *client = db->dialect->client;
+    g_autofree char *hash = client->hash_password ? client->hash_password(db->connection, user, password) : NULL;
+    return db->dialect->quote_text(hash ? hash : password);
 }

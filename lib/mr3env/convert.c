@@ -339,8 +339,8 @@ static void convert_database_url(Converter *converter, const char *url)
                  "The database is left out, since this file cannot describe its URL. Try schema --hive-site.");
         return;
     }
-    static const char *const types[] = { [DB_POSTGRES] = "POSTGRES", [DB_MYSQL] = "MYSQL", [DB_MSSQL] = "MSSQL" };
-    set_text(converter, "metastore.dbType", types[address->dialect], NULL);
+    g_autofree char *type = g_ascii_strup(address->dialect->name, -1);
+    set_text(converter, "metastore.dbType", type, NULL);
     g_autofree char *list = db_address_list_servers(address);
     const DbServer *first = db_address_server(address, 0);
     if (address->servers->len > 1)

@@ -130,3 +130,16 @@ bool postgres_init_schema(const Sandbox *sandbox, GError **error)
     g_autoptr(Db) db = address ? db_open(address, error) : NULL;
     return db && schema_init(db, SANDBOX_SCHEMA_VERSION, NULL, error);
 }
+
+char *sandbox_database_url(GError **error)
+{
+    g_autoptr(Sandbox) sandbox = sandbox_open(error);
+    if (!sandbox)
+        return NULL;
+    if (sandbox->exists && sandbox_pid(sandbox, SANDBOX_POSTGRES))
+        return sandbox_url(sandbox, SANDBOX_POSTGRES, true);
+    error_set(error, ERROR_CONNECT,
+              "no database is named, and the sandbox is not running. Pass --url, --hive-site "
+              "or --config, or run `mr3ctl local up`");
+    return NULL;
+}

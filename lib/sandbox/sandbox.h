@@ -43,6 +43,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Sandbox, sandbox_free)
  *     jdbc:hive2://127.0.0.1:PORT/default;user=mr3ctl[;password=P] */
 char *sandbox_url(const Sandbox *sandbox, SandboxServer server, bool with_password);
 
+/* The URL of the Metastore's database, with its password. Fails with ERROR_CONNECT unless PostgreSQL is up. The other
+ * servers need not be, since the schema matters most when Hive will not start. */
+MUST_CHECK char *sandbox_database_url(GError **error);
+
 /* The server's process id; 0 when it is not running. */
 int sandbox_pid(const Sandbox *sandbox, SandboxServer server);
 

@@ -1,12 +1,9 @@
 #include "schema/installation.h"
 
-#include <stdio.h>
-#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #define LINK_NAME "schematool"
-#define HANDED_OVER "MR3CTL_SCHEMATOOL_HANDED_OVER"
 
 enum { LINK_LIMIT = 40 };
 
@@ -80,12 +77,13 @@ static char *find_launcher(const char *folder, const Layout *layout)
 
 static char *find_any_launcher(const char *folder, const Layout *preferred)
 {
-    return find_launcher(folder, preferred) ?: find_launcher(folder, preferred == &hive ? &standalone : &hive);
+    const Layout *other = preferred == &hive ? &standalone : &hive;
+    return find_launcher(folder, preferred) ?: find_launcher(folder, other);
 }
 
 /* ---- Which installation it is */
 
-/* The folder of each link named schematool on the way to the program, as /usr/bin's may lead to Hive's own. */
+/* The folder of each link named schematool on the way to the program. One in /usr/bin may lead to one in Hive's bin. */
 static GPtrArray *list_link_folders(const char *link)
 {
     GPtrArray *folders = g_ptr_array_new_with_free_func(g_free);
@@ -228,7 +226,8 @@ static GStrv find_site_files(const Layout *launched)
 }
 
 /* Sets the variables as the launcher beside the link would. *layout stays as it is when there is no installation. */
-static bool enter_installation(HiveInstallation *installation, const char *link, const Layout **layout, GError **error)
+static bool enter_installation(SchemaInstallation *installation, const char *link, const Layout **layout,
+                               GError **error)
 {
     g_autoptr(GPtrArray) folders = list_link_folders(link);
     bool has_jars = false;
@@ -251,9 +250,9 @@ static bool enter_installation(HiveInstallation *installation, const char *link,
     return run_env_script(link, *layout, error);
 }
 
-HiveInstallation *hive_installation_find(const char *link, GError **error)
+SchemaInstallation *schema_installation_find(const char *link, GError **error)
 {
-    g_autoptr(HiveInstallation) installation = g_new0(HiveInstallation, 1);
+    g_autoptr(SchemaInstallation) installation = g_new0(SchemaInstallation, 1);
     installation->environment = g_get_environ();
     const Layout *layout = layout_of_variables();
     if (link && !enter_installation(installation, link, &layout, error))
@@ -264,7 +263,7 @@ HiveInstallation *hive_installation_find(const char *link, GError **error)
     return g_steal_pointer(&installation);
 }
 
-void hive_installation_free(HiveInstallation *installation)
+void schema_installation_free(SchemaInstallation *installation)
 {
     if (!installation)
         return;
@@ -273,46 +272,4 @@ void hive_installation_free(HiveInstallation *installation)
     g_free(installation->launcher);
     g_strfreev(installation->environment);
     g_free(installation);
-}
-
-/* ---- Handing over. A launcher may lead back to the link, so it is given two marks: a variable, and an open file,
- * which outlasts a wrapper that clears the environment. */
-
-static bool was_handed_over(void)
-{
-    if (g_getenv(HANDED_OVER))
-        return true;
-    g_autoptr(GDir) descriptors = g_dir_open("/proc/self/fd", 0, NULL);
-    for (const char *number; descriptors && (number = g_dir_read_name(descriptors));) {
-        g_autofree char *path = g_build_filename("/proc/self/fd", number, NULL);
-        g_autofree char *file = g_file_read_link(path, NULL);
-        if (file && g_str_has_prefix(file, "/memfd:" HANDED_OVER))
-            return true;
-    }
-    return false;
-}
-
-void hive_installation_hand_over(const HiveInstallation *installation, char **arguments, GError **error)
-{
-    if (was_handed_over()) {
-        error_set(error, ERROR_FAILED,
-                  "%s leads back to mr3ctl, and not to Hive's own schematool; put back the file that came with Hive",
-                  installation->launcher);
-        return;
-    }
-    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-    /* Hive's own schematool has bash read the launcher, which so need not be executable. */
-    if (!g_file_test(installation->launcher, G_FILE_TEST_IS_EXECUTABLE))
-        g_strv_builder_add(builder, "bash");
-    g_strv_builder_add_many(builder, installation->launcher, "--service", "schemaTool", NULL);
-    g_strv_builder_addv(builder, (const char **)arguments);
-    g_auto(GStrv) argv = g_strv_builder_end(builder);
-    g_auto(GStrv) environment = g_environ_setenv(g_strdupv(installation->environment), HANDED_OVER, "1", true);
-
-    int mark = memfd_create(HANDED_OVER, 0);
-    fflush(NULL);
-    execvpe(argv[0], argv, environment);
-    error_set_errno(error, "cannot run %s", installation->launcher);
-    if (mark >= 0)
-        close(mark);
 }

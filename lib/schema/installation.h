@@ -9,15 +9,11 @@ typedef struct {
     GStrv site_files;  /* later ones win */
     char *launcher;    /* bin/hive or bin/base */
     GStrv environment; /* the process's, before hive-env.sh changed it */
-} HiveInstallation;
+} SchemaInstallation;
 
 /* Looks where Hive's scripts and classes look. `link` is the path by which the program was started, if it was through a
  * link named schematool, and otherwise NULL. With a link, this runs the installation's hive-env.sh or metastore-env.sh,
  * as the real tool does, and the process takes on the variables that the script exports. */
-MUST_CHECK HiveInstallation *hive_installation_find(const char *link, GError **error);
-void hive_installation_free(HiveInstallation *installation);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(HiveInstallation, hive_installation_free)
-
-/* Replaces the process with the installation's own schematool, by way of its launcher, and so returns only with an
- * error. It refuses when this process was itself started by a launcher that was handed a call. */
-void hive_installation_hand_over(const HiveInstallation *installation, char **arguments, GError **error);
+MUST_CHECK SchemaInstallation *schema_installation_find(const char *link, GError **error);
+void schema_installation_free(SchemaInstallation *installation);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(SchemaInstallation, schema_installation_free)

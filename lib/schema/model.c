@@ -1,15 +1,29 @@
-/* The file is built in and read whole by a test, so a fault in it is a bug and aborts. */
+/* Reads sql/metastore.model, whose header gives the syntax. Each line is first reduced to the words that apply to the
+ * dialect and version, and what is left describes one table, column, key or row.
+ *
+ * The file is built in and read whole by a test, so a fault in it is a bug and aborts. */
 #include "schema/model.h"
 
 #include "base/embedded.h"
+#include "db/ddl/types.h"
+
+#define CLASS_PREFIX "org.apache.hadoop.hive.metastore.model."
 
 enum { WORD_LIMIT = 64 };
 
+/* How Hive's scripts for one dialect differ throughout; from the line `conventions`. */
 typedef struct {
-    Structure *structure;
+    const char *binary_collation, *usual_collation;
+    const char *primary_key_suffix;
+    bool names_primary_keys, has_unique_constraints, has_hash_indexes;
+} Conventions;
+
+typedef struct {
+    DbStructure *structure;
+    Conventions conventions;
     int version;
     GHashTable *spellings; /* of the model's types */
-    Table *table;          /* NULL while the table is not in this version */
+    DbTable *table;        /* NULL while the table is not in this version */
     const char *collate;   /* the table's, for its columns */
     bool lower;
     /* The current line, without the words that do not apply. */
@@ -19,18 +33,19 @@ typedef struct {
 
 static bool is_below(const Reader *reader, const char *version)
 {
-    int bound = model_find_version(version);
+    int bound = schema_version_index(version);
     g_assert(bound >= 0);
     return reader->version < bound;
 }
 
 static bool selects(const Reader *reader, const char *word)
 {
-    return *word == '<' ? is_below(reader, word + 1)
-                        : list_contains(word, db_dialect_names[reader->structure->dialect]);
+    if (*word == '<')
+        return is_below(reader, word + 1);
+    return db_names_contain(word, reader->structure->dialect->name);
 }
 
-/* Cuts off the next word. Blanks between single quotes are part of it. */
+/* Takes the next word. Blanks between single quotes are part of it. */
 static char *next_word(char **rest)
 {
     char *word = *rest + strspn(*rest, " "), *end = word;
@@ -66,12 +81,15 @@ static const char *find_value(const Reader *reader, const char *prefix, const ch
             continue;
         const char *value = reader->words[i] + strlen(prefix);
         if (*prefix == '(' || *value == '(')
-            return intern("%.*s", (int)strlen(value) - 1 - (*value == '('), value + (*value == '('));
-        return g_str_equal(value, "-") ? NULL : *value ? intern_text(value) : fallback;
+            return db_stringf("%.*s", (int)strlen(value) - 1 - (*value == '('), value + (*value == '('));
+        if (!*value)
+            return fallback;
+        return g_str_equal(value, "-") ? NULL : db_string(value);
     }
     return fallback;
 }
 
+/* Whether the word `on` is there, with no `off` after it. */
 static bool find_flag(const Reader *reader, const char *on, const char *off)
 {
     bool set = false;
@@ -91,27 +109,38 @@ static bool is_present(const Reader *reader)
 static const char *in_table_case(const Reader *reader, const char *name)
 {
     g_autofree char *lower = name && reader->lower ? g_ascii_strdown(name, -1) : NULL;
-    return intern_text(lower ? lower : name);
+    return db_string(lower ? lower : name);
 }
 
-static Part read_part(const Reader *reader, const char *name)
+static DbPart read_part(const Reader *reader, const char *name)
 {
-    return (Part){ in_table_case(reader, find_value(reader, "name=", name)), reader->line,
-                   find_flag(reader, "lax", NULL) };
+    return (DbPart){ .name = in_table_case(reader, find_value(reader, "name=", name)),
+                     .id = reader->line,
+                     .varies = find_flag(reader, "lax", NULL) };
+}
+
+static void read_conventions(Reader *reader)
+{
+    reader->conventions = (Conventions){ .binary_collation = find_value(reader, "bin=", NULL),
+                                         .usual_collation = find_value(reader, "ci=", NULL),
+                                         .primary_key_suffix = find_value(reader, "primary-suffix=", NULL),
+                                         .names_primary_keys = !find_flag(reader, "unnamed-primary", NULL),
+                                         .has_unique_constraints = find_flag(reader, "unique-constraints", NULL),
+                                         .has_hash_indexes = find_flag(reader, "hash-indexes", NULL) };
 }
 
 static const char *collation_named(const Reader *reader, const char *name)
 {
-    if (reader->structure->dialect != DB_MYSQL || g_str_equal(name, "database"))
+    if (g_str_equal(name, "database"))
         return NULL;
-    return intern_text(g_str_equal(name, "bin") ? "latin1_bin" : "latin1_swedish_ci");
+    return g_str_equal(name, "bin") ? reader->conventions.binary_collation : reader->conventions.usual_collation;
 }
 
 static void read_table(Reader *reader)
 {
     reader->lower = find_flag(reader, "lower", NULL);
     reader->collate = find_value(reader, "collate=", "ci");
-    reader->table = structure_add_table(reader->structure, read_part(reader, reader->words[1]));
+    reader->table = db_structure_add_table(reader->structure, read_part(reader, reader->words[1]));
     reader->table->collation = collation_named(reader, reader->collate) ? collation_named(reader, "ci") : NULL;
 }
 
@@ -126,24 +155,24 @@ static const char *read_type(const Reader *reader)
     size_t length = strcspn(type, "(");
     g_autofree char *name = g_strndup(type, length);
     const char *spelling = g_hash_table_lookup(reader->spellings, name);
-    return intern("%s%s", spelling ? spelling : name, type + length);
+    return db_stringf("%s%s", spelling ? spelling : name, type + length);
 }
 
 static void read_column(Reader *reader)
 {
     const char *position = find_value(reader, "at=", NULL);
-    Column column = { .part = read_part(reader, reader->words[0]),
-                      .type = read_type(reader),
-                      .default_value = find_value(reader, "default=", NULL),
-                      .fill = find_value(reader, "fill=", NULL),
-                      .required = find_flag(reader, "required", "optional"),
-                      .automatic = find_flag(reader, "auto", "manual"),
-                      .position = position ? (unsigned)g_ascii_strtoull(position, NULL, 10) : 0 };
-    if (strstr(column.type, "char") || strstr(column.type, "text"))
+    DbColumn column = { .part = read_part(reader, reader->words[0]),
+                        .type = read_type(reader),
+                        .default_value = find_value(reader, "default=", NULL),
+                        .fill = find_value(reader, "fill=", NULL),
+                        .required = find_flag(reader, "required", "optional"),
+                        .automatic = find_flag(reader, "auto", "manual"),
+                        .position = position ? (unsigned)g_ascii_strtoull(position, NULL, 10) : 0 };
+    if (db_type_is_text(column.type))
         column.collation = collation_named(reader, find_value(reader, "collate=", reader->collate));
     if (column.default_value && g_str_equal(column.type, "boolean"))
-        column.default_value = intern_text("false");
-    table_add_column(reader->table, &column);
+        column.default_value = db_string("false");
+    db_table_add_column(reader->table, &column);
 }
 
 /* Whether a later version drops the key or gives it other columns, which Hive's scripts do by name. */
@@ -151,66 +180,69 @@ static bool changes_later(const Reader *reader)
 {
     for (unsigned i = 2; i < reader->count; i++) {
         if (*reader->words[i] == '(' || g_str_has_prefix(reader->words[i], "before="))
-            return reader->version < MODEL_NEWEST;
+            return reader->version < SCHEMA_NEWEST_VERSION;
     }
     return false;
 }
 
-static void read_key(Reader *reader, KeyKind kind)
+static void read_key(Reader *reader, DbKeyKind kind)
 {
-    DbDialect dialect = reader->structure->dialect;
-    const char *usual_name =
-        kind == KEY_PRIMARY && dialect == DB_MSSQL ? intern("%s_PK", reader->table->part.name) : NULL;
-    Key key = { .part = read_part(reader, usual_name),
-                .kind = kind,
-                .columns = in_table_case(reader, find_value(reader, "(", NULL)),
-                .allowed = find_value(reader, "in=", NULL),
-                .cascade = find_flag(reader, "cascade", "restrict"),
-                .immediate = find_flag(reader, "immediate", "deferrable"),
-                .hash = dialect == DB_POSTGRES && find_flag(reader, "hash", "btree"),
-                .pinned = find_flag(reader, "pinned", NULL) || (kind <= KEY_INDEX && changes_later(reader)) };
-    if (kind == KEY_PRIMARY && dialect == DB_MYSQL)
+    const Conventions *conventions = &reader->conventions;
+    const char *usual_name = NULL;
+    if (kind == DB_KEY_PRIMARY && conventions->primary_key_suffix)
+        usual_name = db_stringf("%s%s", reader->table->part.name, conventions->primary_key_suffix);
+    DbKey key = { .part = read_part(reader, usual_name),
+                  .kind = kind,
+                  .columns = in_table_case(reader, find_value(reader, "(", NULL)),
+                  .allowed = find_value(reader, "in=", NULL),
+                  .cascade = find_flag(reader, "cascade", "restrict"),
+                  .immediate = find_flag(reader, "immediate", "deferrable"),
+                  .hash = conventions->has_hash_indexes && find_flag(reader, "hash", "btree"),
+                  .pinned = find_flag(reader, "pinned", NULL) || (kind <= DB_KEY_INDEX && changes_later(reader)) };
+    if (kind == DB_KEY_PRIMARY && !conventions->names_primary_keys)
         key.part.name = NULL;
-    key.bare = kind == KEY_INDEX || (kind == KEY_UNIQUE && key.part.name &&
-                                     (dialect != DB_POSTGRES || find_flag(reader, "bare", "constraint")));
-    if (kind == KEY_FOREIGN) {
+    if (kind == DB_KEY_UNIQUE && key.part.name)
+        key.bare = !conventions->has_unique_constraints || find_flag(reader, "bare", "constraint");
+    else
+        key.bare = kind == DB_KEY_INDEX;
+    if (kind == DB_KEY_FOREIGN) {
         g_auto(GStrv) target = g_strsplit_set(in_table_case(reader, find_value(reader, "to=", NULL)), "()", -1);
-        key.parent = intern_text(target[0]);
-        key.parent_columns = intern_text(target[1]);
+        key.parent = db_string(target[0]);
+        key.parent_columns = db_string(target[1]);
     }
-    table_add_key(reader->table, &key);
+    db_table_add_key(reader->table, &key);
 }
 
-static Seed read_row(const Reader *reader)
+static DbSeed read_row(const Reader *reader)
 {
-    Seed seed = { .part = read_part(reader, NULL),
-                  .columns = in_table_case(reader, find_value(reader, "(", NULL)),
-                  .values = find_value(reader, "values=", NULL),
-                  .single = find_flag(reader, "single", NULL) };
+    DbSeed seed = { .part = read_part(reader, NULL),
+                    .columns = in_table_case(reader, find_value(reader, "(", NULL)),
+                    .values = find_value(reader, "values=", NULL),
+                    .single = find_flag(reader, "single", NULL) };
     const char *class = find_value(reader, "class=", NULL), *where = find_value(reader, "where=", NULL);
     if (class) {
-        seed.match_column = intern_text("SEQUENCE_NAME");
-        seed.match_value = intern("'" SCHEMA_CLASS_PREFIX "%s'", class);
-        seed.values = intern("%s,1", seed.match_value);
+        seed.match_column = db_string("SEQUENCE_NAME");
+        seed.match_value = db_stringf("'" CLASS_PREFIX "%s'", class);
+        seed.values = db_stringf("%s,1", seed.match_value);
     } else if (where) {
-        seed.match_column = intern("%.*s", (int)strcspn(where, "="), where);
-        seed.match_value = intern_text(strchr(where, '=') + 1);
+        seed.match_column = db_stringf("%.*s", (int)strcspn(where, "="), where);
+        seed.match_value = db_string(strchr(where, '=') + 1);
     }
     return seed;
 }
 
-static void read_member(Reader *reader)
+static void read_table_part(Reader *reader)
 {
     const char *keyword = reader->words[0];
     if (g_str_equal(keyword, "seed")) {
-        Seed seed = read_row(reader);
+        DbSeed seed = read_row(reader);
         g_ptr_array_add(reader->table->seeds, g_memdup2(&seed, sizeof seed));
     } else if (g_str_equal(keyword, "counter")) {
         g_auto(GStrv) ids = g_strsplit(find_value(reader, "of=", NULL), ".", 2);
-        Counter counter = { read_row(reader), intern_text(ids[0]), intern_text(ids[1]) };
+        DbCounter counter = { .row = read_row(reader), .table = db_string(ids[0]), .column = db_string(ids[1]) };
         g_ptr_array_add(reader->table->counters, g_memdup2(&counter, sizeof counter));
-    } else if (key_kind_named(keyword) != KEY_NONE) {
-        read_key(reader, key_kind_named(keyword));
+    } else if (db_key_kind_parse(keyword) != DB_KEY_NONE) {
+        read_key(reader, db_key_kind_parse(keyword));
     } else {
         read_column(reader);
     }
@@ -218,21 +250,23 @@ static void read_member(Reader *reader)
 
 static void read_line(Reader *reader)
 {
-    if (g_str_equal(reader->words[0], "type")) {
-        const char *spelling = reader->words[2 + reader->structure->dialect];
+    if (g_str_equal(reader->words[0], "conventions")) {
+        read_conventions(reader);
+    } else if (g_str_equal(reader->words[0], "type")) {
+        const char *spelling = reader->words[reader->count - 1];
         g_hash_table_insert(reader->spellings, (void *)reader->words[1], (void *)spelling);
     } else if (g_str_equal(reader->words[0], "table")) {
         reader->table = NULL;
         if (is_present(reader))
             read_table(reader);
     } else if (reader->table && is_present(reader)) {
-        read_member(reader);
+        read_table_part(reader);
     }
 }
 
 static int compare_positions(const void *left, const void *right)
 {
-    return (int)(*(const Column *const *)left)->position - (int)(*(const Column *const *)right)->position;
+    return (int)(*(const DbColumn *const *)left)->position - (int)(*(const DbColumn *const *)right)->position;
 }
 
 /* The sort is stable, so it leaves the columns that have no position in order, and in front. */
@@ -240,17 +274,17 @@ static void place_columns(GPtrArray *columns)
 {
     g_ptr_array_sort(columns, compare_positions);
     for (guint i = 0; i < columns->len; i++) {
-        const Column *column = columns->pdata[i];
+        const DbColumn *column = columns->pdata[i];
         if (column->position)
             g_ptr_array_insert(columns, (int)column->position - 1, g_ptr_array_steal_index(columns, i));
     }
 }
 
-Structure *model_load(DbDialect dialect, int version)
+DbStructure *schema_model_load(const DbDialect *dialect, int version)
 {
     g_autofree char *text = g_strdup(embedded_find("sql/metastore.model")->text);
     g_autoptr(GHashTable) spellings = g_hash_table_new(g_str_hash, g_str_equal);
-    Reader reader = { .structure = structure_new(dialect), .version = version, .spellings = spellings };
+    Reader reader = { .structure = db_structure_new(dialect), .version = version, .spellings = spellings };
     for (char *rest = text, *line; (line = strsep(&rest, "\n"));) {
         reader.line++;
         if (!*line || *line == '#')
@@ -258,7 +292,7 @@ Structure *model_load(DbDialect dialect, int version)
         split_line(&reader, line);
         read_line(&reader);
     }
-    FOR_EACH (Table, table, reader.structure->tables)
+    FOR_EACH (DbTable, table, reader.structure->tables)
         place_columns(table->columns);
     return reader.structure;
 }

@@ -1,11 +1,11 @@
 /* Rows that must agree with other rows. The server does the scanning. */
-#include "schema/catalog.h"
+#include "db/ddl/catalog.h"
 #include "schema/findings.h"
 
 /* ---- Rows whose parent is gone. A foreign key rules these out only if it was never dropped or switched off, as it is
  * by most restores. */
 
-/* The tables of Hive's own objects. In the others, a row without its parent is only litter. */
+/* The tables of Hive's own objects. In the others, a row without its parent is merely left over. */
 typedef struct {
     const char *table;
     const char *owner; /* a column that may be NULL as far as the database knows, but that Hive cannot do without */
@@ -19,7 +19,7 @@ static const ObjectTable object_tables[] = {
     { .table = "SDS" },
 };
 
-static const ObjectTable *find_object_table(const Table *table)
+static const ObjectTable *find_object_table(const DbTable *table)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(object_tables); i++) {
         if (g_str_equal(object_tables[i].table, table->part.name))
@@ -29,35 +29,35 @@ static const ObjectTable *find_object_table(const Table *table)
 }
 
 /* Each of Hive's foreign keys has one column. */
-static bool check_parents(Db *db, const Table *child, const Key *key, const Table *parent, GPtrArray *findings,
+static bool check_parents(Db *db, const DbTable *child, const DbKey *key, const DbTable *parent, GPtrArray *findings,
                           GError **error)
 {
-    DbDialect dialect = db_dialect(db);
+    const DbDialect *dialect = db_dialect(db);
     const ObjectTable *objects = find_object_table(child);
-    const char *table = quote_name(dialect, child->part.name), *column = quote_name(dialect, key->columns);
+    const char *table = db_sql_name(dialect, child->part.name), *column = db_sql_name(dialect, key->columns);
     bool must_be_set = objects && g_strcmp0(objects->owner, key->columns) == 0;
-    const char *id = quote_name(dialect, key->parent_columns);
-    /* MariaDB takes three times as long over the same question put as NOT EXISTS. */
-    const char *orphans =
-        intern("%s c LEFT JOIN %s p ON p.%s = c.%s WHERE p.%s IS NULL%s", table, quote_name(dialect, parent->part.name),
-               id, column, id, must_be_set ? "" : intern(" AND c.%s IS NOT NULL", column));
+    const char *id = db_sql_name(dialect, key->parent_columns);
+    /* MariaDB takes three times as long over the same question written with NOT EXISTS. */
+    const char *orphans = db_stringf("%s c LEFT JOIN %s p ON p.%s = c.%s WHERE p.%s IS NULL%s", table,
+                                     db_sql_name(dialect, parent->part.name), id, column, id,
+                                     must_be_set ? "" : db_stringf(" AND c.%s IS NOT NULL", column));
     int64_t count;
-    if (!catalog_count(db, intern("SELECT COUNT(*) FROM %s", orphans), &count, error))
+    if (!db_query_integer(db, db_stringf("SELECT COUNT(*) FROM %s", orphans), &count, error))
         return false;
     if (!count)
         return true;
-    findings_add(
-        findings,
-        (SchemaFinding){
-            .grade = objects ? GRADE_ERROR : GRADE_WARNING,
-            .object = intern("rows %s.%s", child->part.name, key->columns),
-            .found = intern("%" G_GINT64_FORMAT " with no row in %s", count, parent->part.name),
-            .expected = intern("a %s.%s for each", parent->part.name, key->parent_columns),
-            .breaks = objects ? "Hive cannot list or read what they describe"
-                              : "a restore fails on them, and a new object with that id would inherit them",
-            .mend = intern("-- Restore the missing rows of %s from a backup, or delete these:\nSELECT c.* FROM %s;",
-                           parent->part.name, orphans),
-        });
+    schema_findings_add(
+        findings, (SchemaFinding){
+                      .grade = objects ? SCHEMA_GRADE_ERROR : SCHEMA_GRADE_WARNING,
+                      .object = db_stringf("rows %s.%s", child->part.name, key->columns),
+                      .found = db_stringf("%" G_GINT64_FORMAT " with no row in %s", count, parent->part.name),
+                      .expected = db_stringf("a %s.%s for each", parent->part.name, key->parent_columns),
+                      .breaks = objects ? "Hive cannot list or read what they describe"
+                                        : "a restore fails on them, and a new object with that id would inherit them",
+                      .repair = db_stringf(
+                          "-- Restore the missing rows of %s from a backup, or delete these:\nSELECT c.* FROM %s;",
+                          parent->part.name, orphans),
+                  });
     return true;
 }
 
@@ -76,44 +76,40 @@ static bool check_parents(Db *db, const Table *child, const Key *key, const Tabl
     "WHERE COALESCE(NWI_NEXT, 1) <= used.id AND (NWI_NEXT IS NOT NULL OR EXISTS (SELECT 1 FROM \"TBLS\" t "            \
     "JOIN \"DBS\" d ON d.\"DB_ID\" = t.\"DB_ID\" WHERE d.\"NAME\" = used.db AND t.\"TBL_NAME\" = used.tbl))"
 
-static const Table *find_usable(const Structure *live, const Structure *model, const char *name)
-{
-    const Table *table = part_named(model->tables, name);
-    return catalog_find_usable(live, table) ? table : NULL;
-}
-
 /* Spells each table and column of the transaction tables as this version has it: PostgreSQL has them in lower case
  * before Hive 4, and in upper case after. */
-static const char *spell_for_model(const Structure *model, const char *sql)
+static const char *spell_for_model(const DbStructure *model, const char *sql)
 {
-    const Table *table = part_named(model->tables, "NEXT_WRITE_ID");
-    if (model->dialect != DB_POSTGRES || g_ascii_islower(*table->part.name))
-        return requote(model->dialect, sql);
+    const DbTable *table = db_part_find(model->tables, "NEXT_WRITE_ID");
+    if (!model->dialect->catalog->folds_names_to_lower || g_ascii_islower(*table->part.name))
+        return db_sql_requote(model->dialect, sql);
     g_autoptr(GRegex) names = g_regex_new("\\b(NWI|T2W|C?TC|NEXT|TXN|COMPLETED)_[A-Z_]+", 0, 0, NULL);
     g_autofree char *quoted = g_regex_replace(names, sql, -1, 0, "\"\\0\"", 0, NULL);
-    return intern_text(quoted);
+    return db_string(quoted);
 }
 
-static const char *mend_write_ids(const Structure *model)
+static const char *repair_write_ids(const DbStructure *model)
 {
-    Script *script = script_new(model->dialect);
-    script_add(script, "%s",
-               spell_for_model(model, "INSERT INTO NEXT_WRITE_ID (NWI_DATABASE, NWI_TABLE, NWI_NEXT)\n"
-                                      "SELECT used.db, used.tbl, used.id + 1 " TABLES_BEHIND " AND NWI_NEXT IS NULL"));
+    g_autoptr(DbScript) script = db_script_new(model->dialect);
+    db_script_add(script, "%s",
+                  spell_for_model(model,
+                                  "INSERT INTO NEXT_WRITE_ID (NWI_DATABASE, NWI_TABLE, NWI_NEXT)\n"
+                                  "SELECT used.db, used.tbl, used.id + 1 " TABLES_BEHIND " AND NWI_NEXT IS NULL"));
     const char *highest = "(SELECT id FROM " USED_WRITE_IDS " WHERE db = NWI_DATABASE AND tbl = NWI_TABLE)";
-    script_add(script, "%s",
-               spell_for_model(model, intern("UPDATE NEXT_WRITE_ID SET NWI_NEXT = 1 + %s\nWHERE NWI_NEXT <= %s",
-                                             highest, highest)));
-    return findings_mend(script);
+    db_script_add(script, "%s",
+                  spell_for_model(model, db_stringf("UPDATE NEXT_WRITE_ID SET NWI_NEXT = 1 + %s\nWHERE NWI_NEXT <= %s",
+                                                    highest, highest)));
+    return db_script_format_repair(script);
 }
 
-static bool check_write_ids(Db *db, const Structure *live, const Structure *model, GPtrArray *findings, GError **error)
+static bool check_write_ids(Db *db, const DbStructure *live, const DbStructure *model, GPtrArray *findings,
+                            GError **error)
 {
     static const char *const needed[] = { "NEXT_WRITE_ID",  "TXN_TO_WRITE_ID",
                                           "TXN_COMPONENTS", "COMPLETED_TXN_COMPONENTS",
                                           "TBLS",           "DBS" };
     for (size_t i = 0; i < G_N_ELEMENTS(needed); i++) {
-        if (!find_usable(live, model, needed[i]))
+        if (!db_catalog_find_usable(live, model, needed[i]))
             return true;
     }
     const char *sql = spell_for_model(model, "SELECT COUNT(*), MIN(CONCAT(used.db, '.', used.tbl)) " TABLES_BEHIND);
@@ -123,27 +119,29 @@ static bool check_write_ids(Db *db, const Structure *live, const Structure *mode
     FOR_EACH (char *, row, rows) {
         if (g_ascii_strtoll(row[0], NULL, 10) == 0)
             continue;
-        findings_add(
+        schema_findings_add(
             findings,
             (SchemaFinding){
-                .grade = GRADE_ERROR,
+                .grade = SCHEMA_GRADE_ERROR,
                 .object = "counter NEXT_WRITE_ID",
-                .found = intern("%s with a next write id that is already used, the first for %s", row[0], row[1]),
+                .found = db_stringf("%s with a next write id that is already used, the first for %s", row[0], row[1]),
                 .expected = "more than each table's highest write id",
                 .breaks = "readers miss rows, and new writes fail or land in the folders of old ones",
-                .mend = mend_write_ids(model),
+                .repair = repair_write_ids(model),
             });
     }
     return true;
 }
 
-bool references_check(Db *db, const Structure *live, const Structure *model, GPtrArray *findings, GError **error)
+bool schema_check_references(Db *db, const DbStructure *live, const DbStructure *model, GPtrArray *findings,
+                             GError **error)
 {
-    FOR_EACH (const Table, child, model->tables) {
-        if (!catalog_find_usable(live, child))
+    FOR_EACH (const DbTable, child, model->tables) {
+        if (!db_catalog_find_usable(live, model, child->part.name))
             continue;
-        FOR_EACH (const Key, key, child->keys) {
-            const Table *parent = key->kind == KEY_FOREIGN ? find_usable(live, model, key->parent) : NULL;
+        FOR_EACH (const DbKey, key, child->keys) {
+            const DbTable *parent =
+                key->kind == DB_KEY_FOREIGN ? db_catalog_find_usable(live, model, key->parent) : NULL;
             if (parent && !check_parents(db, child, key, parent, findings, error))
                 return false;
         }

@@ -1,66 +1,75 @@
-#include "schema/ddl.h"
+/* Verifying: work out which version the database has, and then compare its tables and rows with that version. */
 #include "schema/findings.h"
 #include "schema/model.h"
 #include "schema/session.h"
 
-/* With fewer, too much is missing to tell which version the rest is from. */
-enum { TABLES_THAT_TELL = 50 };
+/* With fewer tables, too much is missing to tell which version the rest is from. */
+enum { MIN_TABLES_TO_RECOGNISE = 50 };
 
 bool schema_read_state(Db *db, SchemaState *state, GError **error)
 {
     g_autoptr(SchemaSession) session = schema_session_open(db, false, error);
     if (session)
-        *state = session->label.state;
+        *state = session->version_row.state;
     return session != NULL;
 }
 
-static const char *relabel(const SchemaSession *session, int version)
+static const char *repair_version_row(const SchemaSession *session, int version)
 {
-    Script *script = script_new(session->live->dialect);
-    if (session->label.rows > 1)
-        script_add(script, "DELETE FROM %s", quote_name(script->dialect, "VERSION"));
-    ddl_set_label(script, model_versions[version], session->label.rows == 1);
-    return findings_mend(script);
+    g_autoptr(DbScript) script = db_script_new(session->live->dialect);
+    if (session->version_row.rows > 1)
+        db_script_add(script, "DELETE FROM %s", db_sql_name(script->dialect, "VERSION"));
+    schema_version_row_write(script, schema_versions[version], session->version_row.rows == 1);
+    return db_script_format_repair(script);
 }
 
 static void add_version_finding(GPtrArray *findings, const char *found, const char *expected, const char *breaks,
-                                const char *mend)
+                                const char *repair)
 {
-    findings_add(findings, (SchemaFinding){ GRADE_ERROR, "version", found, expected, breaks, mend });
+    schema_findings_add(findings, (SchemaFinding){
+                                      .grade = SCHEMA_GRADE_ERROR,
+                                      .object = "version",
+                                      .found = found,
+                                      .expected = expected,
+                                      .breaks = breaks,
+                                      .repair = repair,
+                                  });
 }
 
-static bool fits(const Structure *live, int version)
+static bool fits(const DbStructure *live, int version)
 {
-    g_autoptr(Structure) model = model_load(live->dialect, version);
-    g_autoptr(GPtrArray) findings = findings_new();
-    compare_structure(live, model, findings);
-    return findings_count(findings, GRADE_ERROR) == 0;
+    g_autoptr(DbStructure) model = schema_model_load(live->dialect, version);
+    g_autoptr(GPtrArray) findings = schema_findings_new();
+    schema_compare_structure(live, model, findings);
+    return schema_findings_count(findings, SCHEMA_GRADE_ERROR) == 0;
 }
 
-/* These two judge the label, and give the version to compare everything else with. */
-static int check_unusable_label(const SchemaSession *session, const char *needed, GPtrArray *findings)
+/* This and the next check the version row, and return the version to compare everything else with. */
+static int check_unusable_version(const SchemaSession *session, const char *needed, GPtrArray *findings)
 {
-    const SchemaState *state = &session->label.state;
-    int version = state->tables >= TABLES_THAT_TELL ? compare_nearest_version(session->live, -1)
-                                                    : model_find_version(needed ? needed : SCHEMA_DEFAULT_VERSION);
-    add_version_finding(findings, state->version ? intern("the label %s", state->version) : state->unlabelled,
-                        intern("one row with %s", model_versions[version]), "the Metastore refuses to start",
-                        fits(session->live, version) ? relabel(session, version)
+    const SchemaState *state = &session->version_row.state;
+    int version = schema_version_index(needed ? needed : SCHEMA_DEFAULT_VERSION);
+    if (state->tables >= MIN_TABLES_TO_RECOGNISE)
+        version = schema_compare_nearest_version(session->live, -1);
+    add_version_finding(findings, state->version ? db_stringf("the label %s", state->version) : state->why_no_version,
+                        db_stringf("one row with %s", schema_versions[version]), "the Metastore refuses to start",
+                        fits(session->live, version) ? repair_version_row(session, version)
                                                      : "-- Mend the structure first, and verify again.");
     return version;
 }
 
-static int check_known_label(const SchemaSession *session, int labelled, GPtrArray *findings)
+static int check_known_version(const SchemaSession *session, int recorded, GPtrArray *findings)
 {
-    int nearest = compare_nearest_version(session->live, labelled);
-    if (nearest == labelled || !fits(session->live, nearest))
-        return labelled;
-    const char *mend = relabel(session, nearest);
-    if (nearest == labelled + 1)
-        mend = "-- An upgrade may have been cut before it changed the rows. Run `mr3ctl schema upgrade` again.";
+    int nearest = schema_compare_nearest_version(session->live, recorded);
+    if (nearest == recorded || !fits(session->live, nearest))
+        return recorded;
+    const char *repair = repair_version_row(session, nearest);
+    if (nearest == recorded + 1)
+        repair = "-- An upgrade may have been cut before it changed the rows. Run `mr3ctl schema upgrade` again.";
     add_version_finding(
-        findings, intern("the label %s on the structure of %s", model_versions[labelled], model_versions[nearest]),
-        "the two to agree", "Hive and upgrades trust the label, and work on the wrong tables", mend);
+        findings,
+        db_stringf("the label %s on the structure of %s", schema_versions[recorded], schema_versions[nearest]),
+        "the two to agree", "Hive and upgrades trust the label, and work on the wrong tables", repair);
     return nearest;
 }
 
@@ -74,30 +83,30 @@ GPtrArray *schema_verify(Db *db, const char *needed, SchemaState *state, GError 
     g_autoptr(SchemaSession) session = schema_session_open(db, false, error);
     if (!session)
         return NULL;
-    *state = session->label.state;
-    g_autoptr(GPtrArray) findings = findings_new();
+    *state = session->version_row.state;
+    g_autoptr(GPtrArray) findings = schema_findings_new();
     if (!state->tables) {
         add_version_finding(findings, "an empty database", "a Metastore schema", "the Metastore refuses to start",
                             "-- Run `mr3ctl schema init`.");
         return g_steal_pointer(&findings);
     }
-    if (state->version && !model_check_in_range(state->version, error))
+    if (state->version && !schema_version_check_range(state->version, error))
         return NULL;
 
-    int labelled = state->version ? model_find_version(state->version) : -1;
-    int version =
-        labelled < 0 ? check_unusable_label(session, needed, findings) : check_known_label(session, labelled, findings);
-    if (needed && version != model_find_version(needed))
-        add_version_finding(findings, model_versions[version], needed, "the Hive that needs it does not work",
-                            version < model_find_version(needed)
-                                ? intern("-- Run `mr3ctl schema upgrade --to %s`.", needed)
+    int recorded = state->version ? schema_version_index(state->version) : -1;
+    int version = recorded < 0 ? check_unusable_version(session, needed, findings)
+                               : check_known_version(session, recorded, findings);
+    if (needed && version != schema_version_index(needed))
+        add_version_finding(findings, schema_versions[version], needed, "the Hive that needs it does not work",
+                            version < schema_version_index(needed)
+                                ? db_stringf("-- Run `mr3ctl schema upgrade --to %s`.", needed)
                                 : "-- There is no way down: use a newer Hive, or restore a backup.");
-    g_autoptr(Structure) model = model_load(db_dialect(db), version);
-    compare_structure(session->live, model, findings);
-    durability_check(session->live, model, findings);
-    if (!contents_check_counters(db, session->live, model, findings, error) ||
-        !contents_check_locations(db, session->live, model, findings, error) ||
-        !references_check(db, session->live, model, findings, error))
+    g_autoptr(DbStructure) model = schema_model_load(db_dialect(db), version);
+    schema_compare_structure(session->live, model, findings);
+    schema_check_durability(session->live, model, findings);
+    if (!schema_check_counters(db, session->live, model, findings, error) ||
+        !schema_check_locations(db, session->live, model, findings, error) ||
+        !schema_check_references(db, session->live, model, findings, error))
         return NULL;
     g_ptr_array_sort(findings, compare_grades);
     return g_steal_pointer(&findings);

@@ -72,7 +72,8 @@ static void check_without_volume(const StackDesign *design)
         complain(design, &basics->warehouse_dir, "\"%s\" is on the volume, and there is none", warehouse);
     else if (warehouse && basics->work_dir && strncmp(warehouse, basics->work_dir, strcspn(warehouse, ":")) != 0)
         complain(design, &basics->work_dir, "\"%s\" does not have the scheme of warehouseDir", basics->work_dir);
-    if (design->metastore->kind == CONFIG_METASTORE_INTERNAL && design->database->type == CONFIG_DERBY)
+    if (design->metastore->kind == CONFIG_METASTORE_INTERNAL &&
+        config_database_kinds[design->database->type].is_embedded)
         complain(design, &design->database->type, "DERBY lives on the volume, and there is none");
 }
 
@@ -166,12 +167,13 @@ static void check_metastore(const StackDesign *design)
         return;
     }
     require(design, &database->name, "the Metastore's database");
-    if (database->type != CONFIG_DERBY) {
+    if (!config_database_kinds[database->type].is_embedded) {
         require(design, &database->host, "the Metastore's database");
         require(design, &database->user, "the Metastore's database");
         require(design, &database->password, "the Metastore's database");
     }
-    if (database->type == CONFIG_MSSQL && database->host && strchr(database->host, ',') != strrchr(database->host, ','))
+    if (config_database_kinds[database->type].takes_only_a_mirror && database->host &&
+        strchr(database->host, ',') != strrchr(database->host, ','))
         complain(design, &database->host,
                  "SQL Server's driver takes at most two servers: the principal and its mirror");
 }

@@ -59,7 +59,7 @@ static bool check_direct(const ConfigDatabase *database, const StackClient *clie
 {
     if (!client->has_hive_jars)
         return fail(error, ERROR_USAGE, "--direct is for Spark alone");
-    if (database->type == CONFIG_DERBY || !database->host || !database->name)
+    if (config_database_kinds[database->type].is_embedded || !database->host || !database->name)
         return fail(error, ERROR_USAGE,
                     "--direct needs a database server: set metastore.dbType, databaseHost and databaseName");
     if (g_strcmp0(database->password, "_") == 0)
@@ -109,7 +109,7 @@ static void set_metastore(json_t *values, const ConfigInstallation *servers, con
     set_text(values, "metastorePrincipal", principal);
 
     set_text(values, "databaseUrl", request->direct ? config_database_url(&servers->database) : NULL);
-    set_text(values, "databaseDriver", g_strdup(config_database_driver((ConfigDbType)servers->database.type)));
+    set_text(values, "databaseDriver", g_strdup(config_database_kinds[servers->database.type].driver));
     set_text(values, "databaseUser", g_strdup(servers->database.user));
     set_text(values, "databasePassword", copy_secret(request, servers->database.password));
     set_text(values, "hiveRelease", g_strdup(servers->hive_release));

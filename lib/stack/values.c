@@ -180,33 +180,27 @@ static void set_storage(json_t *values, const StackDesign *design)
 
 static void set_databases(json_t *values, const StackDesign *design)
 {
-    static const char *const connectors[] = {
-        [CONFIG_MYSQL] = "mysql-connector-java-8.0.28.jar",
-        [CONFIG_POSTGRES] = "postgresql-42.3.2.jar",
-        [CONFIG_MSSQL] = "mssql-jdbc-10.2.0.jre8.jar",
-        [CONFIG_ORACLE] = "ojdbc6.jar",
-    };
     const ConfigDatabase *database = design->database;
     bool internal = design->metastore->kind == CONFIG_METASTORE_INTERNAL;
-    bool logs_in = internal && database->type != CONFIG_DERBY;
+    bool logs_in = internal && !config_database_kinds[database->type].is_embedded;
     const char *type = json_string_value(json_object_get(values, "metastore.dbType"));
     set_value(values, "database.type", take_text(g_ascii_strdown(type, -1)));
     set_value(values, "database.url", internal ? take_text(config_database_url(database)) : NULL);
-    set_value(values, "database.driver",
-              internal ? json_string(config_database_driver((ConfigDbType)database->type)) : NULL);
+    set_value(values, "database.driver", internal ? json_string(config_database_kinds[database->type].driver) : NULL);
     set_value(values, "database.user", logs_in ? json_string(database->user) : NULL);
     set_value(values, "database.password",
               logs_in && !g_str_equal(database->password, "_") ? json_string(database->password) : NULL);
     /* mr3ctl creates the schema in an init container where it can. It cannot read Hadoop's store of passwords or Java's
      * store of certificates. */
     bool mr3ctl_inits = design->metastore->init_schema && design->docker->mr3ctl && !database->ssl &&
-                        (database->type == CONFIG_MYSQL || database->type == CONFIG_POSTGRES) &&
+                        config_database_kinds[database->type].our_image_connects &&
                         json_is_string(json_object_get(values, "database.password"));
     set_value(values, "ownSchemaVersion", mr3ctl_inits ? json_string(config_schema_version(design->basics)) : NULL);
     g_autofree char *fallbacks = config_metastore_fallbacks(design->metastore);
     set_value(values, "metastoreFallbacks", json_string(internal ? "" : fallbacks));
     set_value(values, "metastorePort", json_integer(config_metastore_cluster_port(design->basics, design->metastore)));
-    set_value(values, "ranger.connector", json_string(connectors[design->services->ranger.db_flavor]));
+    set_value(values, "ranger.connector",
+              json_string(config_database_kinds[design->services->ranger.db_flavor].ranger_connector));
 }
 
 static void set_parts(json_t *values, const StackDesign *design)

@@ -1,4 +1,4 @@
--- lib/schema/catalog.c says what the first value of each row means.
+-- lib/db/ddl/catalog.c says what the first value of each row means.
 -- Hive names no schema, so the server looks for each table in the login's default schema, and then in dbo. The tables
 -- of dbo count only if the Metastore's are among them.
 SELECT 'ignores case' WHERE 'a' = 'A';

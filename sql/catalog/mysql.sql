@@ -1,4 +1,4 @@
--- lib/schema/catalog.c says what the first value of each row means. Joins are slow here, so there are none.
+-- lib/db/ddl/catalog.c says what the first value of each row means. Joins are slow here, so there are none.
 SELECT 'ignores case' FROM DUAL WHERE @@lower_case_table_names > 0;
 
 SELECT 'table', table_name, table_collation, engine

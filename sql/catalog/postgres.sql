@@ -1,4 +1,4 @@
--- lib/schema/catalog.c says what the first value of each row means.
+-- lib/db/ddl/catalog.c says what the first value of each row means.
 SELECT 'column', t.relname, a.attname,
        CASE y.typname WHEN 'int2' THEN 'smallint' WHEN 'int4' THEN 'int' WHEN 'int8' THEN 'bigint'
             WHEN 'bool' THEN 'boolean' WHEN 'float4' THEN 'real' WHEN 'bpchar' THEN 'char' ELSE y.typname::text END

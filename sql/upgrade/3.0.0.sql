@@ -1,5 +1,5 @@
 -- The files in this folder hold the changes to rows that a version brings. Each runs after that version's tables and
--- columns are in place, in one transaction with the new label. Double quotes become each dialect's own, and a
+-- columns are in place, in one transaction with the version row. Double quotes become each dialect's own, and a
 -- statement after "-- only DIALECT" is for that dialect alone.
 
 -- Hive 2 misspelt this key. Where both spellings are set, the right one stays as it is.

@@ -1,3 +1,4 @@
+/* PostgreSQL, through libpq. */
 #include <errno.h>
 #include <libpq-fe.h>
 #include <poll.h>
@@ -5,9 +6,13 @@
 #include <unistd.h>
 
 #include "base/log.h"
-#include "db/backend.h"
+#include "db/postgres/postgres.h"
 
+/* SQLSTATEs, and two of their classes. */
 #define INVALID_PASSWORD "28P01"
+#define NO_SUCH_DATABASE "3D000"
+#define CLASS_OUT_OF_RESOURCES "53"
+#define CLASS_STARTING_OR_STOPPING "57"
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(PGconn, PQfinish)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(PGresult, PQclear)
@@ -51,11 +56,13 @@ static ErrorCode classify_refusal(const PGconn *connection)
     const char *message = PQerrorMessage(connection);
     g_auto(GStrv) parts = g_regex_split_simple(":  ([0-9A-Z]{5}): ", message, G_REGEX_RAW, 0);
     const char *state = parts[0] ? parts[1] : NULL;
-    if (g_strcmp0(state, "3D000") == 0)
+    if (g_strcmp0(state, NO_SUCH_DATABASE) == 0)
         return ERROR_NOT_FOUND;
-    /* Too many clients, or starting or stopping. */
+    if (state &&
+        (g_str_has_prefix(state, CLASS_OUT_OF_RESOURCES) || g_str_has_prefix(state, CLASS_STARTING_OR_STOPPING)))
+        return ERROR_CONNECT;
     if (state)
-        return g_str_has_prefix(state, "53") || g_str_has_prefix(state, "57") ? ERROR_CONNECT : ERROR_LOGIN;
+        return ERROR_LOGIN;
     /* A server that merely goes away during the handshake may be back. */
     bool refused = g_regex_match_simple(
         "support SSL|SSL error(?!: unexpected eof)|certificate|key file|channel binding", message, G_REGEX_RAW, 0);
@@ -124,7 +131,7 @@ static void refuse_cleartext(const PGconn *connection, GError **error)
                             error);
 }
 
-/* Step by step, since that is the only way to have libpq put the SQLSTATE in a refusal. */
+/* Connects step by step, since that is the only way to have libpq put the SQLSTATE in a refusal. */
 static void *postgres_open(const DbAddress *address, const DbServer *server, GError **error)
 {
     g_autoptr(PGconn) connection = start_connection(address, server);
@@ -134,7 +141,8 @@ static void *postgres_open(const DbAddress *address, const DbServer *server, GEr
     int milliseconds = (int)MIN(address->connect_seconds * 1000LL, INT_MAX);
     PostgresPollingStatusType next = PGRES_POLLING_WRITING;
     while (next != PGRES_POLLING_OK && PQstatus(connection) != CONNECTION_BAD) {
-        struct pollfd socket = { PQsocket(connection), next == PGRES_POLLING_READING ? POLLIN : POLLOUT };
+        struct pollfd socket = { .fd = PQsocket(connection),
+                                 .events = next == PGRES_POLLING_READING ? POLLIN : POLLOUT };
         if (TEMP_FAILURE_RETRY(poll(&socket, 1, milliseconds)) <= 0) {
             error_set(error, ERROR_CONNECT, "%s gave no answer in %u s", server->host, address->connect_seconds);
             return NULL;
@@ -154,7 +162,7 @@ static void *postgres_open(const DbAddress *address, const DbServer *server, GEr
 static bool postgres_prepare(Db *db, const DbAddress *address, GError **error)
 {
     /* Without these, a server whose client is gone goes on with its statement, or waits, and holds its locks.
-     * It lacks the last before version 14, and refuses it on Windows. */
+     * The last setting may fail: it came in version 14, and does not work on Windows. */
     g_autoptr(GError) fault = NULL;
     if (!db_execute(db, "SET tcp_keepalives_idle = 30; SET tcp_keepalives_interval = 10", error))
         return false;
@@ -162,7 +170,7 @@ static bool postgres_prepare(Db *db, const DbAddress *address, GError **error)
         g_propagate_error(error, g_steal_pointer(&fault));
         return false;
     }
-    g_autofree char *path = address->search_path ? db_quote_text(DB_POSTGRES, address->search_path) : NULL;
+    g_autofree char *path = address->search_path ? address->dialect->quote_text(address->search_path) : NULL;
     return !path || db_executef(db, error, "SELECT set_config('search_path', %s, false)", path);
 }
 
@@ -184,10 +192,11 @@ static void postgres_close(void *connection)
     PQfinish(connection);
 }
 
-const DbBackend db_postgres = { .open = postgres_open,
-                                .read_only_query = "SELECT 1 WHERE current_setting('transaction_read_only') = 'on'",
-                                .prepare = postgres_prepare,
-                                .socket = postgres_socket,
-                                .run = postgres_run,
-                                .hash_password = postgres_hash_password,
-                                .close = postgres_close };
+const DbClient db_postgres_client = { .open = postgres_open,
+                                      .read_only_query =
+                                          "SELECT 1 WHERE current_setting('transaction_read_only') = 'on'",
+                                      .prepare = postgres_prepare,
+                                      .socket = postgres_socket,
+                                      .run = postgres_run,
+                                      .hash_password = postgres_hash_password,
+                                      .close = postgres_close };

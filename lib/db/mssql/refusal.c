@@ -1,7 +1,7 @@
 /* Why SQL Server refused a login. Its words may be in any language, and the drivers disagree on the SQLSTATE, but the
  * numbers of its errors are fixed. */
 #include "base/interrupt.h"
-#include "db/backend.h"
+#include "db/mssql/mssql.h"
 #include "net/net.h"
 
 enum {
@@ -12,7 +12,7 @@ enum {
 };
 
 /* Trying later, or the other server, may help. */
-static const int passing[] = {
+static const int temporary[] = {
     922,   927,                 /* The database is being recovered or restored. */
     952,   954,   955,          /* It is changing state, is a mirror, or lacks a quorum. */
     976,   978,   983,          /* Its availability replica takes no connections. */
@@ -46,7 +46,7 @@ static bool has(const GArray *numbers, int wanted)
     return has_any(numbers, &wanted, 1);
 }
 
-bool mssql_refusal_lacks_cause(const GArray *numbers)
+bool db_mssql_refusal_lacks_cause(const GArray *numbers)
 {
     for (guint i = 0; i < numbers->len; i++) {
         int number = g_array_index(numbers, int, i);
@@ -56,7 +56,7 @@ bool mssql_refusal_lacks_cause(const GArray *numbers)
     return has(numbers, FREETDS_CONNECTION_FAILED);
 }
 
-bool mssql_answers_greeting(const DbServer *server, unsigned seconds)
+bool db_mssql_answers_greeting(const DbServer *server, unsigned seconds)
 {
     /* A named instance has already answered, in order to tell its port. */
     if (!server->port)
@@ -82,7 +82,7 @@ bool mssql_answers_greeting(const DbServer *server, unsigned seconds)
 static bool failed_at_tls(const GArray *numbers, const char *message)
 {
     /* Microsoft's driver has no number for a bad certificate, but passes on OpenSSL's words, which are in English. */
-    return mssql_refusal_lacks_cause(numbers) || has(numbers, MICROSOFT_NO_ENCRYPTION) ||
+    return db_mssql_refusal_lacks_cause(numbers) || has(numbers, MICROSOFT_NO_ENCRYPTION) ||
            strstr(message, "certificate verify failed");
 }
 
@@ -93,10 +93,10 @@ static void add_advice(GError *refusal, const char *advice)
     refusal->code = ERROR_LOGIN;
 }
 
-void mssql_classify_refusal(GError *refusal, const GArray *numbers, DbTls tls)
+void db_mssql_classify_refusal(GError *refusal, const GArray *numbers, DbTls tls)
 {
-    /* The server follows the number of the cause with that of a failed login, so the causes come first. */
-    if (has_any(numbers, passing, G_N_ELEMENTS(passing)))
+    /* After the number of the real cause, the server also sends that of a failed login. So look for causes first. */
+    if (has_any(numbers, temporary, G_N_ELEMENTS(temporary)))
         refusal->code = ERROR_CONNECT;
     else if (has(numbers, CANNOT_OPEN_DATABASE))
         refusal->code = ERROR_NOT_FOUND;

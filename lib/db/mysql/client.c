@@ -3,7 +3,7 @@
 #include <mysql.h>
 #include <mysqld_error.h>
 
-#include "db/backend.h"
+#include "db/mysql/mysql.h"
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(MYSQL, mysql_close)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(MYSQL_RES, mysql_free_result)
@@ -58,9 +58,9 @@ static ErrorCode classify_refusal(unsigned code)
 {
     if (code == ER_BAD_DB_ERROR)
         return ERROR_NOT_FOUND;
-    bool passes = is_broken(code) || code == CR_CONNECTION_ERROR || code == CR_CONN_HOST_ERROR ||
-                  code == CR_UNKNOWN_HOST || code == ER_CON_COUNT_ERROR || code == ER_TOO_MANY_USER_CONNECTIONS;
-    return passes ? ERROR_CONNECT : ERROR_LOGIN;
+    bool is_temporary = is_broken(code) || code == CR_CONNECTION_ERROR || code == CR_CONN_HOST_ERROR ||
+                        code == CR_UNKNOWN_HOST || code == ER_CON_COUNT_ERROR || code == ER_TOO_MANY_USER_CONNECTIONS;
+    return is_temporary ? ERROR_CONNECT : ERROR_LOGIN;
 }
 
 #ifdef MARIADB_PACKAGE_VERSION
@@ -184,11 +184,6 @@ static void *open_connection(const DbAddress *address, const DbServer *server, G
     return NULL;
 }
 
-static bool prepare_session(Db *db, const DbAddress *address G_GNUC_UNUSED, GError **error)
-{
-    return db_execute(db, DB_MYSQL_SESSION, error);
-}
-
 static int find_socket(void *connection)
 {
     return ((MYSQL *)connection)->net.fd;
@@ -199,11 +194,11 @@ static void close_connection(void *connection)
     mysql_close(connection);
 }
 
-const DbBackend db_mysql = {
+const DbClient db_mysql_client = {
     .open = open_connection,
     .read_only_query = "SHOW VARIABLES WHERE Variable_name IN ('read_only', 'innodb_read_only') AND Value <> 'OFF'",
-    .prepare = prepare_session,
+    .session_setup = DB_MYSQL_SESSION,
     .socket = find_socket,
     .run = run_statement,
-    .close = close_connection
+    .close = close_connection,
 };

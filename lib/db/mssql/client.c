@@ -6,7 +6,7 @@
 #include <unistd.h>
 
 #include "base/file.h"
-#include "db/backend.h"
+#include "db/mssql/mssql.h"
 #include "odbc/client/odbcclient.h"
 
 /* The file of the driver that odbcinst.ini lists under that name; NULL when there is none. */
@@ -37,8 +37,8 @@ static OdbcConnection *log_in(const DbAddress *address, const DbServer *server, 
     g_autoptr(GArray) numbers = g_array_new(false, false, sizeof(int));
     g_autoptr(GError) refusal = NULL;
     OdbcConnection *connection = odbc_connect_with_numbers(connection_string->str, numbers, &refusal);
-    if (!connection && address->tls >= DB_TLS_REQUIRE && mssql_refusal_lacks_cause(numbers)) {
-        if (!mssql_answers_greeting(server, address->connect_seconds)) {
+    if (!connection && address->tls >= DB_TLS_REQUIRE && db_mssql_refusal_lacks_cause(numbers)) {
+        if (!db_mssql_answers_greeting(server, address->connect_seconds)) {
             g_propagate_error(error, g_steal_pointer(&refusal));
             return NULL;
         }
@@ -49,13 +49,13 @@ static OdbcConnection *log_in(const DbAddress *address, const DbServer *server, 
     }
     if (connection)
         return connection;
-    mssql_classify_refusal(refusal, numbers, address->tls);
+    db_mssql_classify_refusal(refusal, numbers, address->tls);
     g_propagate_error(error, g_steal_pointer(&refusal));
     return NULL;
 }
 
-/* Without `doubles`, a } in a value is written once. */
-static GString *start_connection_string(const DbAddress *address, const char *driver, bool doubles)
+/* With `escapes_braces`, a } in a value is written twice. */
+static GString *start_connection_string(const DbAddress *address, const char *driver, bool escapes_braces)
 {
     GString *text = g_string_new(NULL);
     odbc_append_attribute(text, "DRIVER", driver);
@@ -64,7 +64,7 @@ static GString *start_connection_string(const DbAddress *address, const char *dr
                                      { "UID", address->user },
                                      { "PWD", address->password } };
     for (size_t i = 0; i < G_N_ELEMENTS(login); i++) {
-        if (doubles)
+        if (escapes_braces)
             odbc_append_attribute(text, login[i][0], login[i][1]);
         else if (login[i][1])
             g_string_append_printf(text, "%s={%s};", login[i][0], login[i][1]);
@@ -95,30 +95,30 @@ static OdbcConnection *connect_microsoft(const DbAddress *address, const DbServe
     return connection;
 }
 
-/* An open file, under a name that any library takes as it is. */
+/* An open file, and a path to it that holds no character which FreeTDS would misread. */
 typedef struct {
     int descriptor;
     char path[32];
-} Alias;
+} OpenFile;
 
-static bool alias_set(Alias *alias, int descriptor, const char *name, GError **error)
+static bool open_file_set(OpenFile *file, int descriptor, const char *name, GError **error)
 {
-    alias->descriptor = descriptor;
-    g_snprintf(alias->path, sizeof alias->path, "/proc/self/fd/%d", descriptor);
+    file->descriptor = descriptor;
+    g_snprintf(file->path, sizeof file->path, "/proc/self/fd/%d", descriptor);
     return descriptor >= 0 || fail(error, ERROR_USAGE, "cannot open %s: %s", name, g_strerror(errno));
 }
 
-static void alias_clear(Alias *alias)
+static void open_file_clear(OpenFile *file)
 {
-    if (*alias->path && alias->descriptor >= 0)
-        close(alias->descriptor);
+    if (*file->path && file->descriptor >= 0)
+        close(file->descriptor);
 }
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Alias, alias_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(OpenFile, open_file_clear)
 
 /* FreeTDS checks a certificate only when its configuration file says so, and there a # or ; ends a path. The section
  * has the host's name because the login carries that name, and Azure's gateways route by it. */
-static bool configure_freetds(const DbAddress *address, const DbServer *server, const char *host, Alias *file,
-                              Alias *trusted, GError **error)
+static bool configure_freetds(const DbAddress *address, const DbServer *server, const char *host, OpenFile *file,
+                              OpenFile *trusted, GError **error)
 {
     g_autoptr(GString) text = g_string_new(NULL);
     g_string_printf(text, "[%s]\nhost = %s\ntds version = 7.4\nclient charset = UTF-8\n", host, host);
@@ -130,16 +130,16 @@ static bool configure_freetds(const DbAddress *address, const DbServer *server, 
                            address->statement_seconds, address->tls >= DB_TLS_REQUIRE ? "require" : "request");
     if (address->tls >= DB_TLS_VERIFY_CA) {
         const char *path = address->ca_file ? address->ca_file : db_system_ca_file();
-        if (!alias_set(trusted, open(path, O_RDONLY | O_CLOEXEC), path, error))
+        if (!open_file_set(trusted, open(path, O_RDONLY | O_CLOEXEC), path, error))
             return false;
         g_string_append_printf(text, "ca file = %s\ncheck certificate hostname = yes\n", trusted->path);
     }
     const char *name = "FreeTDS's configuration";
-    if (!alias_set(file, memfd_create("freetds.conf", MFD_CLOEXEC), name, error) ||
+    if (!open_file_set(file, memfd_create("freetds.conf", MFD_CLOEXEC), name, error) ||
         !file_write_all(file->descriptor, text->str, text->len, name, error))
         return false;
     g_setenv("FREETDSCONF", file->path, true);
-    /* These would beat the file. */
+    /* These variables would override the file. */
     g_unsetenv("TDSHOST");
     g_unsetenv("TDSPORT");
     g_unsetenv("TDSVER");
@@ -147,9 +147,9 @@ static bool configure_freetds(const DbAddress *address, const DbServer *server, 
 }
 
 static OdbcConnection *try_freetds(const DbAddress *address, const DbServer *server, const char *driver,
-                                   const char *section, bool doubles, GError **error)
+                                   const char *section, bool escapes_braces, GError **error)
 {
-    g_autoptr(GString) text = start_connection_string(address, driver, doubles);
+    g_autoptr(GString) text = start_connection_string(address, driver, escapes_braces);
     odbc_append_attribute(text, "ServerName", section);
     return log_in(address, server, text, error);
 }
@@ -177,7 +177,7 @@ static OdbcConnection *connect_freetds(const DbAddress *given, const DbServer *s
         !convert_for_freetds(&address->password, "password", error))
         return NULL;
     g_autofree char *host = g_strndup(server->host, strcspn(server->host, "\\"));
-    g_auto(Alias) file = { 0 }, trusted = { 0 };
+    g_auto(OpenFile) file = { 0 }, trusted = { 0 };
     if (!configure_freetds(address, server, host, &file, &trusted, error))
         return NULL;
 
@@ -235,4 +235,4 @@ static void mssql_close(void *connection)
     odbc_close(connection);
 }
 
-const DbBackend db_mssql = { .open = mssql_open, .run = mssql_run, .close = mssql_close };
+const DbClient db_mssql_client = { .open = mssql_open, .run = mssql_run, .close = mssql_close };

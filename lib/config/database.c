@@ -1,0 +1,139 @@
+/* The Metastore's database: its keys, and what Hive must be told for each type that MR3's configuration allows. */
+#include "config/rows.h"
+
+/* ---- Each type's JDBC URL */
+
+static char *mysql_url(const ConfigDatabase *database, char **servers)
+{
+    g_autofree char *list = g_strjoinv(",", servers), *name = g_uri_escape_string(database->name, NULL, false);
+    return g_strdup_printf("jdbc:mysql://%s/%s?createDatabaseIfNotExist=true&useSSL=%s", list, name,
+                           database->ssl ? "true&verifyServerCertificate=true" : "false");
+}
+
+static char *postgres_url(const ConfigDatabase *database, char **servers)
+{
+    g_autofree char *list = g_strjoinv(",", servers), *name = g_uri_escape_string(database->name, NULL, false);
+    const char *query = database->ssl ? "?ssl=true" : "";
+    /* Left to itself, the driver takes a standby too. Its old versions know the primary only as "master". */
+    if (servers[1])
+        query = database->ssl ? "?targetServerType=master&ssl=true" : "?targetServerType=master";
+    return g_strdup_printf("jdbc:postgresql://%s/%s%s", list, name, query);
+}
+
+static char *mssql_url(const ConfigDatabase *database, char **servers)
+{
+    /* The driver decodes no percent signs, but takes any text between braces. */
+    g_autofree char *escaped = g_uri_escape_string(database->name, NULL, false);
+    g_autoptr(GString) name = g_string_new(database->name);
+    if (!g_str_equal(escaped, database->name)) {
+        g_string_replace(name, "}", "}}", 0);
+        g_string_prepend_c(name, '{');
+        g_string_append_c(name, '}');
+    }
+    GString *url = g_string_new(NULL);
+    g_string_printf(url, "jdbc:sqlserver://%s;DatabaseName=%s;encrypt=%s;", servers[0], name->str,
+                    database->ssl ? "true" : "false");
+    g_autofree char *others = g_strjoinv(",", servers + 1);
+    if (*others)
+        g_string_append_printf(url, "failoverPartner=%s;", others);
+    return g_string_free(url, false);
+}
+
+static char *oracle_url(const ConfigDatabase *database, char **servers)
+{
+    g_autofree char *list = g_strjoinv(",", servers);
+    return g_strdup_printf("jdbc:oracle:thin:@%s//%s/%s", database->ssl ? "tcps:" : "", list, database->name);
+}
+
+static char *derby_url(const ConfigDatabase *database, char **servers G_GNUC_UNUSED)
+{
+    return g_strdup_printf("jdbc:derby:;databaseName=/opt/mr3-run/work-dir/derby/%s;create=true", database->name);
+}
+
+const ConfigDatabaseKind config_database_kinds[] = {
+    [CONFIG_MYSQL] = { .name = "MYSQL",
+                       .format_url = mysql_url,
+                       .driver = "com.mysql.jdbc.Driver",
+                       .ranger_connector = "mysql-connector-java-8.0.28.jar",
+                       .our_image_connects = true },
+    [CONFIG_POSTGRES] = { .name = "POSTGRES",
+                          .format_url = postgres_url,
+                          .driver = "org.postgresql.Driver",
+                          .ranger_connector = "postgresql-42.3.2.jar",
+                          .our_image_connects = true },
+    [CONFIG_MSSQL] = { .name = "MSSQL",
+                       .format_url = mssql_url,
+                       .driver = "com.microsoft.sqlserver.jdbc.SQLServerDriver",
+                       .ranger_connector = "mssql-jdbc-10.2.0.jre8.jar",
+                       .takes_only_a_mirror = true },
+    [CONFIG_ORACLE] = { .name = "ORACLE",
+                        .format_url = oracle_url,
+                        .driver = "oracle.jdbc.OracleDriver",
+                        .ranger_connector = "ojdbc6.jar" },
+    [CONFIG_DERBY] = { .name = "DERBY",
+                       .format_url = derby_url,
+                       .driver = "org.apache.derby.jdbc.EmbeddedDriver",
+                       .is_embedded = true },
+};
+
+/* ---- The keys */
+
+static const char *kind_name(int index)
+{
+    return (size_t)index < G_N_ELEMENTS(config_database_kinds) ? config_database_kinds[index].name : NULL;
+}
+
+/* clang-format off */
+#define SECTION ConfigDatabase
+static const Option database_rows[] = {
+    { .key = "metastore.dbType", .type = OPTION_CHOICE, AT(type), .choice_name = kind_name, .fallback = "MYSQL",
+      .help = "The kind of database behind the Metastore" },
+    { TEXT("metastore.databaseHost", host), .help =
+      "The database's address; or several, to be tried in turn, as in a,b:3307" },
+    { PORT("metastore.databasePortRaw", port), .help = "The port of each that names none, if not the usual one" },
+    { TEXT("metastore.databaseName", name), .help = "The database's name" },
+    { TEXT("metastore.userName", user), .help = "The database's user" },
+    { SECRET("metastore.password", password), .env = "MR3CTL_DB_PASSWORD",
+      .help = "That user's password; _ leaves it to the key store in secret.ssl" },
+    { FLAG("metastore.enableMetastoreDatabaseSsl", ssl), .help = "Reach the database over verified TLS" },
+};
+/* clang-format on */
+
+const OptionGroup config_database_group = OPTION_GROUP("Metastore database", ConfigDatabase, database_rows);
+
+/* Each of the database's servers as a URL has it: HOST or HOST:PORT. */
+static GStrv list_database_servers(const ConfigDatabase *database)
+{
+    GStrv servers = g_strsplit(database->host, ",", -1);
+    for (char **server = servers; *server; server++) {
+        g_autofree char *written = g_strstrip(*server);
+        bool has_port = g_regex_match_simple("^(\\[.*\\]|[^:]*):\\d+$", written, G_REGEX_RAW, 0);
+        *server = config_authority(written, has_port ? 0 : database->port);
+    }
+    return servers;
+}
+
+bool config_database_names_host(const ConfigDatabase *database, const char *host)
+{
+    g_autofree char *wanted = config_authority(host, 0);
+    size_t length = strlen(wanted);
+    g_auto(GStrv) servers = list_database_servers(database);
+    for (char **server = servers; *server; server++) {
+        if (g_ascii_strncasecmp(*server, wanted, length) == 0 && (!(*server)[length] || (*server)[length] == ':'))
+            return true;
+    }
+    return false;
+}
+
+char *config_database_url(const ConfigDatabase *database)
+{
+    const ConfigDatabaseKind *kind = &config_database_kinds[database->type];
+    if (!database->name)
+        return NULL;
+    if (kind->is_embedded)
+        return kind->format_url(database, NULL);
+    if (!database->host || !*database->host)
+        return NULL;
+    g_auto(GStrv) servers = list_database_servers(database);
+    return kind->format_url(database, servers);
+}
