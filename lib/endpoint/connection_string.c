@@ -3,7 +3,7 @@
 #include "hive/hs2/settings.h"
 #include "hive/sql/set.h"
 #include "hive/url/keys.h"
-#include "odbc/client/odbcclient.h"
+#include "odbc/client/client.h"
 
 /* Another driver may read more than we can, so a string that we cannot read gives the keys before the fault. */
 static GArray *read_keys(const char *connection_string)

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "format/bytes.h"
-#include "odbc/client/plain.h"
+#include "odbc/client/escape.h"
 #include "shell/printer.h"
 
 struct ShellPrinter {

@@ -2,7 +2,7 @@
  * docs/sql.md. */
 #pragma once
 
-#include "odbc/client/odbcclient.h"
+#include "odbc/client/client.h"
 
 typedef struct ShellFormat ShellFormat;
 

@@ -4,7 +4,7 @@
 
 #include "hive/sql/reference.h"
 #include "hive/sql/set.h"
-#include "hive/sql/sqltext.h"
+#include "hive/sql/text.h"
 
 GHashTable *file_names_new_variables(void)
 {

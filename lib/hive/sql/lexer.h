@@ -2,7 +2,7 @@
  * uses it; others use hive/sql/script.h. */
 #pragma once
 
-#include "hive/sql/sqltext.h"
+#include "hive/sql/text.h"
 
 typedef enum {
     SCRIPT_ITEM_END,       /* the text is used up */

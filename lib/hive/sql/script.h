@@ -1,7 +1,7 @@
 /* Scripts, as Beeline reads them: statements, commands, and the files that they include. docs/sql.md has the rules. */
 #pragma once
 
-#include "hive/sql/sqltext.h"
+#include "hive/sql/text.h"
 
 enum { SCRIPT_MAX_DEPTH = 16, SCRIPT_MAX_INCLUDES = 10000 };
 

@@ -1,6 +1,6 @@
 #include "hive/sql/set.h"
 
-#include "hive/sql/sqltext.h"
+#include "hive/sql/text.h"
 
 #define BLANKS " \t\r\n"
 

@@ -9,7 +9,7 @@
 #include "base/backoff.h"
 #include "base/interrupt.h"
 #include "base/log.h"
-#include "net/easy.h"
+#include "net/curl.h"
 
 enum {
     BODY_LIMIT = 256 << 20,

@@ -1,4 +1,4 @@
-#include "odbc/client/odbcclient.h"
+#include "odbc/client/client.h"
 
 char *odbc_find_own_driver(GError **error)
 {

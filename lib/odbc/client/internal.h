@@ -4,7 +4,7 @@
 #include <sql.h>
 #include <sqlext.h>
 
-#include "odbc/client/odbcclient.h"
+#include "odbc/client/client.h"
 
 /* A thread that cancels a statement at its deadline or on Ctrl-C, while the statement's own thread is blocked. */
 typedef struct OdbcWatchdog OdbcWatchdog;

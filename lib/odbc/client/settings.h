@@ -1,7 +1,7 @@
 /* A session's settings and variables: sending values whole, and asking what the server has. */
 #pragma once
 
-#include "odbc/client/odbcclient.h"
+#include "odbc/client/client.h"
 
 #define ODBC_VARIABLE_PREFIX SQL_PREFIX_VARIABLE
 

@@ -1,4 +1,4 @@
-#include "net/easy.h"
+#include "net/curl.h"
 
 #include <pthread.h>
 

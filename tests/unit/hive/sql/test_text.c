@@ -1,5 +1,5 @@
 #include "hive/engine/engine.h"
-#include "hive/sql/sqltext.h"
+#include "hive/sql/text.h"
 #include "tests/unit/unit.h"
 
 static void assert_token(const char *text, const SqlSyntax *syntax, SqlTokenKind kind, const char *rest)

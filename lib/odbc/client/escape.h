@@ -1,7 +1,7 @@
 /* The inner loop of whatever escapes a result's values. */
 #pragma once
 
-#include "odbc/client/odbcclient.h"
+#include "odbc/client/client.h"
 
 /* Copies a value's text until a byte that needs escaping, and returns how many bytes came before it. Such bytes are
  * `one`, `other`, the control characters, among them the final NUL, and with `ascii` every byte from 0x80 on. It copies

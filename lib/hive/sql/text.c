@@ -1,4 +1,4 @@
-#include "hive/sql/sqltext.h"
+#include "hive/sql/text.h"
 
 const SqlSyntax sql_syntax_hive = {
     .backslash_escapes = true,
