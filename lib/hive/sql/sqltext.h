@@ -1,0 +1,2 @@
+/* The former name of hive/sql/text.h. */
+#include "hive/sql/text.h"

@@ -1,0 +1,2 @@
+/* The former name of net/curl.h. */
+#include "net/curl.h"
