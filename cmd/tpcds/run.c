@@ -4,9 +4,8 @@
 #include "cmd/flags/connection.h"
 #include "cmd/tpcds/dataset_options.h"
 #include "cmd/tpcds/report.h"
-#include "runner/secret_variables.h"
-#include "runner/secrets.h"
-#include "runner/selection.h"
+#include "runner/planning.h"
+#include "tpcds/workload/workload.h"
 
 typedef struct {
     int64_t start, end;
@@ -51,7 +50,7 @@ static const Option rows[] = {
       .help = "First go through the queries this many times, untimed" },
     { .name = "streams", .type = OPTION_INTEGER, AT(streams), .min = 1, .max = MAX_STREAMS, .placeholder = "N",
       .help = "Run this many sessions at once" },
-    { .name = "order", .type = OPTION_CHOICE, AT(order), .choices = query_order_names,
+    { .name = "order", .type = OPTION_CHOICE, AT(order), .choices = run_order_names,
       .help = "The order of each stream's queries (default: standard with --streams, else listed)" },
     { .name = "baseline", .type = OPTION_FLAG, AT(baseline), .fallback = "true",
       .help = "Do not first time one session alone; --streams then gives no concurrency factor" },
@@ -103,7 +102,7 @@ static void check_selection(Options *options, const RunOptions *run)
 static void check_sweep(Options *options, const RunOptions *run)
 {
     g_autoptr(GError) error = NULL;
-    g_autoptr(Sweep) sweep = sweep_parse(run->sweeps, &error);
+    g_autoptr(RunSweep) sweep = run_sweep_parse(run->sweeps, &tpcds_workload, &error);
     if (!sweep)
         options_complain(options, &run->sweeps, "%s", error->message);
 }
@@ -122,45 +121,54 @@ static void check(const Invocation *invocation)
         options_complain(options, &run->resume, "needs --out, with the folder of the run to finish");
 }
 
-static GPtrArray *load_queries(const Options *options, const RunOptions *run, SqlDialect dialect, GError **error)
+static RunInputs inputs_from_flags(const Options *options, const RunOptions *run, const SqlSyntax *syntax)
 {
-    QuerySelection selection = { .folder = run->query_dir,
-                                 .list = run->query->len ? run->query : run->queries,
-                                 .start = options_given(options, &run->start) ? run->start : -1,
-                                 .end = options_given(options, &run->end) ? run->end : -1,
-                                 .skip = run->skip,
-                                 .streams = (int)run->streams,
-                                 .dialect = dialect };
-    return selection_load(&selection, error);
+    return (RunInputs){
+        .selection = { .folder = run->query_dir,
+                       .list = run->query->len ? run->query : run->queries,
+                       .start = options_given(options, &run->start) ? run->start : -1,
+                       .end = options_given(options, &run->end) ? run->end : -1,
+                       .skip = run->skip,
+                       .syntax = syntax },
+        .init_path = run->init,
+        .sweeps = run->sweeps,
+    };
 }
 
 /* A database that a flag names beats the parameters that come from the environment or the file. */
-static DataChoice choose_data(const Options *options)
+static bool constrains_data(const Options *options, const DatasetOptions *dataset, const void *field)
 {
-    const DatasetOptions *dataset = options_get(options, &dataset_group);
-    bool (*counts)(const Options *, const void *) =
-        options_given_by_flag(options, &dataset->database) ? options_given_by_flag : options_given;
-    return (DataChoice){ .database = dataset->database,
-                         .scale = dataset->scale,
-                         .format = counts(options, &dataset->format) ? dataset->format : -1,
-                         .flat = counts(options, &dataset->flat) && dataset->flat,
-                         .scale_is_default = !counts(options, &dataset->scale) };
+    if (options_given_by_flag(options, &dataset->database))
+        return options_given_by_flag(options, field);
+    return options_given(options, field);
 }
 
-static RunPlan plan_from_flags(const Options *options, const RunOptions *run)
+static TpcdsDataChoice data_from_flags(const Options *options)
 {
-    QueryOrder usual_order = run->streams ? ORDER_STANDARD : ORDER_LISTED;
+    const DatasetOptions *dataset = options_get(options, &dataset_group);
+    return (TpcdsDataChoice){
+        .scale = dataset->scale,
+        .format = constrains_data(options, dataset, &dataset->format) ? dataset->format : -1,
+        .flat = constrains_data(options, dataset, &dataset->flat) && dataset->flat,
+        .scale_is_default = !constrains_data(options, dataset, &dataset->scale),
+    };
+}
+
+static RunPlan plan_from_flags(const Options *options, const RunOptions *run, const TpcdsDataChoice *data)
+{
+    const DatasetOptions *dataset = options_get(options, &dataset_group);
     return (RunPlan){
-        .data = choose_data(options),
-        .built_in_queries = !run->query_dir,
+        .workload = &tpcds_workload,
+        .workload_options = data,
+        .database = dataset->database,
         .before = run->before,
         .runs = (int)run->runs,
         .repeats = (int)run->repeat,
         .warmups = (int)run->warmup,
-        .session = run->session || run->streams,
+        .session = run->session,
         .streams = (int)run->streams,
-        .baseline = run->baseline && run->streams > 1,
-        .order = run->order < 0 ? usual_order : (QueryOrder)run->order,
+        .baseline = run->baseline,
+        .order = run->order < 0 ? RUN_ORDER_UNSET : (RunOrder)run->order,
         .timeout = run->timeout,
         .reconnect = run->reconnect,
         .explain = run->explain,
@@ -175,11 +183,11 @@ static RunPlan plan_from_flags(const Options *options, const RunOptions *run)
 /* Whatever stopped the run, what it measured is shown. */
 static bool run_and_report(const Invocation *invocation, const RunPlan *plan, GError **error)
 {
-    g_autoptr(RunRecorder) results = NULL;
-    bool finished = run_plan(plan, &results, error);
-    if (!results)
+    g_autoptr(RunRecorder) recorder = NULL;
+    bool finished = run_execute(plan, &recorder, error);
+    if (!recorder)
         return false;
-    RunRecord *record = run_recorder_record(results);
+    RunRecord *record = run_recorder_record(recorder);
     bool shown = report_show_run(invocation, record, finished ? error : NULL);
     if (!finished)
         log_info("To finish the run, give the same command with --resume --out %s", record->folder);
@@ -189,13 +197,15 @@ static bool run_and_report(const Invocation *invocation, const RunPlan *plan, GE
 static bool run_queries(const Invocation *invocation, GError **error)
 {
     const RunOptions *run = options_get(invocation->options, &run_group);
-    SqlDialect dialect;
-    if (!connection_find_dialect(invocation, &dialect, error))
+    const SqlSyntax *syntax;
+    if (!connection_find_dialect(invocation, &syntax, error))
         return false;
-    g_autoptr(GPtrArray) queries = load_queries(invocation->options, run, dialect, error);
-    g_autoptr(Query) init = queries && run->init ? query_read(run->init, dialect, error) : NULL;
-    if (!queries || (run->init && !init))
+    TpcdsDataChoice data = data_from_flags(invocation->options);
+    RunInputs inputs = inputs_from_flags(invocation->options, run, syntax);
+    g_auto(RunPlan) plan = plan_from_flags(invocation->options, run, &data);
+    if (!run_plan_load(&plan, &inputs, error))
         return false;
+
     g_autoptr(OdbcTarget) target = connection_resolve(invocation, error);
     if (!target)
         return false;
@@ -203,23 +213,8 @@ static bool run_queries(const Invocation *invocation, GError **error)
     connection_announce(invocation, target);
     if (run->amprocess)
         log_warning("--amprocess has no effect on a client; give it to `hiveserver2-service.sh start`");
-    if (run->validate && run->query_dir)
-        log_warning("the built-in answers hold only for the standard's parameters, which hive-testbench does not use");
-
-    g_autoptr(Sweep) sweep = NULL;
-    if (run->sweeps->len && !(sweep = sweep_parse(run->sweeps, error)))
+    if (!run_plan_set_target(&plan, target, invocation->argc, invocation->argv, error))
         return false;
-    RunPlan plan = plan_from_flags(invocation->options, run);
-    plan.target = target;
-    plan.queries = queries;
-    plan.init = init;
-    plan.sweep = sweep;
-    g_autoptr(GPtrArray) secrets = secret_variables_find(&plan, error);
-    if (!secrets)
-        return false;
-    target->secrets = secrets;
-    g_autofree char *command = secrets_command_line(invocation->argc, invocation->argv, secrets);
-    plan.command = command;
     return run_and_report(invocation, &plan, error);
 }
 

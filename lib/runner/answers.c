@@ -1,150 +1,108 @@
 #include "runner/answers.h"
 
-#include "base/embedded.h"
 #include "results/record_file.h"
 
-/* The columns of queries/answers/index.tsv that are used here. */
-enum { INDEX_STATEMENT = 0, INDEX_ORDER_BY = 3, INDEX_TYPES = 6, INDEX_QUOTIENTS = 7 };
-
-struct Answers {
-    GPtrArray *index;       /* the lines of the index, each as GStrv */
+struct RunAnswers {
+    const WorkloadAnswers *built_in; /* NULL when the workload has none */
+    bool built_in_queries;
     RunRecord *other;       /* the other run's record; NULL for the built-in answers */
     GHashTable *executions; /* by name: the other run's first good execution */
-    bool built_in_queries;
 };
 
-static GPtrArray *read_index(void)
+static bool find_built_in_rules(const RunAnswers *answers, const RunStatement *statement, RowRules *rules)
 {
-    return queries_read_table("queries/answers/index.tsv");
+    return answers->built_in && answers->built_in->find_rules(statement->name, rules);
 }
 
-/* The index's line for a statement such as 7, 14b or 14-2; NULL when it has none. */
-static char **find_entry(const GPtrArray *index, const char *statement_name)
+static bool load_other_run(RunAnswers *answers, const char *folder, GError **error)
 {
-    char *part;
-    guint64 number = g_ascii_strtoull(statement_name, &part, 10);
-    const char *letter = part;
-    if (g_str_equal(part, "-1"))
-        letter = "a";
-    else if (g_str_equal(part, "-2"))
-        letter = "b";
-    g_autofree char *name = g_strdup_printf("%02" G_GUINT64_FORMAT "%s", number, letter);
-    for (guint i = 1; i < index->len; i++) {
-        char **entry = index->pdata[i];
-        if (g_str_equal(entry[INDEX_STATEMENT], name))
-            return entry;
-    }
-    return NULL;
-}
-
-static void index_executions(Answers *answers)
-{
-    for (guint i = answers->other ? answers->other->executions->len : 0; i-- > 0;) {
+    answers->other = run_record_load(folder, error);
+    if (!answers->other)
+        return false;
+    for (guint i = answers->other->executions->len; i-- > 0;) {
         RunExecution *execution = run_record_execution(answers->other, i);
         if (execution->name && execution->digest && !run_execution_is_faulty(execution))
             g_hash_table_insert(answers->executions, (char *)execution->name, execution);
     }
+    return true;
 }
 
-static bool check_known(const Answers *answers, const Statement *statement, GError **error)
+static bool check_known(const RunAnswers *answers, const RunStatement *statement, GError **error)
 {
     const char *file = statement->query->file;
-    if (answers->other)
-        return g_hash_table_contains(answers->executions, statement->name) ||
-               fail(error, ERROR_USAGE, "%s has no answer for query %s; leave %s out, as with --queryskip",
+    if (answers->other && !g_hash_table_contains(answers->executions, statement->name))
+        return fail(error, ERROR_USAGE, "%s has no answer for query %s; leave %s out, as with --queryskip",
                     answers->other->folder, statement->name, file);
-    return find_entry(answers->index, statement->name) ||
-           fail(error, ERROR_USAGE, "there is no built-in answer for query %s in %s; use --validate-against",
-                statement->name, file);
+    RowRules rules;
+    if (!answers->other && !find_built_in_rules(answers, statement, &rules))
+        return fail(error, ERROR_USAGE, "there is no built-in answer for query %s in %s; use --validate-against",
+                    statement->name, file);
+    return true;
 }
 
-Answers *answers_open(const char *folder, const GPtrArray *queries, bool built_in_queries, GError **error)
+RunAnswers *run_answers_open(const RunPlan *plan, GError **error)
 {
-    g_autoptr(Answers) answers = g_new(Answers, 1);
-    *answers = (Answers){ read_index(), NULL, g_hash_table_new(g_str_hash, g_str_equal), built_in_queries };
-    if (folder && !(answers->other = run_record_load(folder, error)))
+    g_autoptr(RunAnswers) answers = g_new(RunAnswers, 1);
+    *answers = (RunAnswers){ .built_in = plan->workload->answers,
+                             .built_in_queries = plan->built_in_queries,
+                             .executions = g_hash_table_new(g_str_hash, g_str_equal) };
+    if (plan->validate_against && !load_other_run(answers, plan->validate_against, error))
         return NULL;
-    index_executions(answers);
-    g_autoptr(GPtrArray) statements = queries_statements(queries);
+    g_autoptr(GPtrArray) statements = run_queries_list_statements(plan->queries);
     for (guint i = 0; i < statements->len; i++) {
-        const Statement *statement = statements->pdata[i];
+        const RunStatement *statement = statements->pdata[i];
         if (statement->name && !check_known(answers, statement, error))
             return NULL;
     }
     return g_steal_pointer(&answers);
 }
 
-void answers_free(Answers *answers)
+void run_answers_free(RunAnswers *answers)
 {
     if (!answers)
         return;
-    g_ptr_array_unref(answers->index);
     run_record_unref(answers->other);
     g_hash_table_unref(answers->executions);
     g_free(answers);
 }
 
-bool answers_detect_null_order(OdbcConnection *connection, bool *nulls_low, GError **error)
-{
-    g_autoptr(GPtrArray) rows = odbc_query_all(
-        connection, "select x from (select 1 as x union all select cast(null as int) as x) t order by x", error);
-    if (!rows) {
-        g_prefix_error(error, "asking where the server sorts NULLs: ");
-        return false;
-    }
-    *nulls_low = odbc_cell(rows, 0, 0) == NULL;
-    return true;
-}
-
-/* A built-in answer, with the first line that saved rows have. */
-static char *read_built_in(char **entry, bool nulls_low)
-{
-    g_autofree char *low = g_strdup_printf("queries/answers/nulls-low/%s.tsv", entry[INDEX_STATEMENT]);
-    g_autofree char *high = g_strdup_printf("queries/answers/nulls-high/%s.tsv", entry[INDEX_STATEMENT]);
-    GString *saved = g_string_new(entry[INDEX_TYPES]);
-    g_string_replace(saved, ",", "\t:", 0);
-    g_string_prepend_c(saved, ':');
-    g_string_append_c(saved, '\n');
-    g_string_append(saved, embedded_find(nulls_low && embedded_find(low) ? low : high)->text);
-    return g_string_free(saved, false);
-}
-
-static char *check_built_in(char **entry, const Capture *capture, bool nulls_low)
+static char *check_built_in(const RunAnswers *answers, const RunStatement *statement, const RunCapture *capture,
+                            bool nulls_low)
 {
     if (!capture->text)
         return g_strdup_printf("got %" G_GINT64_FORMAT " rows, which is far too many", capture->count);
-    g_autofree char *expected = read_built_in(entry, nulls_low);
-    RowRules rules = { .order_by = entry[INDEX_ORDER_BY], .quotients = entry[INDEX_QUOTIENTS], .exact_decimals = true };
+    RowRules rules;
+    answers->built_in->find_rules(statement->name, &rules);
+    g_autofree char *expected = answers->built_in->read(statement->name, nulls_low);
     return rows_difference(expected, capture->text, &rules);
 }
 
-char *answers_check(const Answers *answers, const Statement *statement, const Capture *capture, bool nulls_low)
+/* The rows of a user's query may come in any order, since nothing is known of how it sorts them. */
+static RowRules rules_between_runs(const RunAnswers *answers, const RunStatement *statement)
 {
-    char **entry = find_entry(answers->index, statement->name);
+    RowRules rules = { .order_by = "-", .quotients = "-" }, built_in;
+    if (answers->built_in_queries && find_built_in_rules(answers, statement, &built_in)) {
+        rules.quotients = built_in.quotients;
+        /* Ties can be told from a wrong order only when all the sort keys are known, and are columns. */
+        if (!strchr(built_in.order_by, '?'))
+            rules.order_by = built_in.order_by;
+    }
+    return rules;
+}
+
+char *run_answers_check(const RunAnswers *answers, const RunStatement *statement, const RunCapture *capture,
+                        bool nulls_low)
+{
     if (!answers->other)
-        return check_built_in(entry, capture, nulls_low);
+        return check_built_in(answers, statement, capture, nulls_low);
 
     const RunExecution *execution = g_hash_table_lookup(answers->executions, statement->name);
     g_autofree char *expected = run_record_read_rows(answers->other, execution);
     if (!expected || !capture->text)
         return g_str_equal(execution->digest, capture->digest) ? NULL : rows_describe_missing();
-    RowRules rules = { .order_by = "-", .quotients = "-" };
-    if (entry && answers->built_in_queries) {
-        rules.quotients = entry[INDEX_QUOTIENTS];
-        /* Ties can be told from a wrong order only when all the sort keys are known, and are columns. */
-        if (!strchr(entry[INDEX_ORDER_BY], '?'))
-            rules.order_by = entry[INDEX_ORDER_BY];
-    }
-    char *difference = rows_difference(expected, capture->text, &rules);
-    if (!difference || execution->validation == RUN_VALIDATION_NONE || execution->nulls_low == nulls_low)
-        return difference;
-    g_autofree char *plain = difference;
-    return g_strconcat(plain, "\n  the two servers sort NULLs differently", NULL);
-}
-
-char *answers_quotient_columns(const char *statement_name)
-{
-    g_autoptr(GPtrArray) index = read_index();
-    char **entry = find_entry(index, statement_name);
-    return g_strdup(entry ? entry[INDEX_QUOTIENTS] : "-");
+    RowRules rules = rules_between_runs(answers, statement);
+    g_autofree char *difference = rows_difference(expected, capture->text, &rules);
+    if (difference && execution->validation != RUN_VALIDATION_NONE && execution->nulls_low != nulls_low)
+        return g_strconcat(difference, "\n  the two servers sort NULLs differently", NULL);
+    return g_steal_pointer(&difference);
 }

@@ -44,7 +44,7 @@ static void append_row(GString *text, const OdbcValue *row, const OdbcColumn *co
     bytes_commit(text, at);
 }
 
-static bool is_vacant(const OdbcValue *row, size_t width)
+static bool has_only_nulls_and_zeros(const OdbcValue *row, size_t width)
 {
     for (size_t i = 0; i < width; i++) {
         if (row[i].text && row[i].text[strspn(row[i].text, "0.")])
@@ -53,7 +53,7 @@ static bool is_vacant(const OdbcValue *row, size_t width)
     return true;
 }
 
-/* As tolerance_parse_type reads it. */
+/* Spells the type as results/tolerance.h reads it. */
 static void append_type(GString *text, const OdbcColumn *column)
 {
     static const char *const names[] = {
@@ -65,7 +65,7 @@ static void append_type(GString *text, const OdbcColumn *column)
         g_string_append_printf(text, "(%d)", column->scale);
 }
 
-bool capture_rows(Capture *capture, OdbcResult *result, GError **error)
+bool run_capture_rows(RunCapture *capture, OdbcResult *result, GError **error)
 {
     size_t width = odbc_result_width(result);
     const OdbcColumn *columns = odbc_result_columns(result);
@@ -77,7 +77,7 @@ bool capture_rows(Capture *capture, OdbcResult *result, GError **error)
     }
     g_string_append_c(text, '\n');
 
-    *capture = (Capture){ .vacant = width > 0 };
+    *capture = (RunCapture){ .empty = width > 0 };
     uint64_t digest = 0;
     bool kept = true;
     for (const OdbcValue *row;; capture->count++) {
@@ -88,7 +88,7 @@ bool capture_rows(Capture *capture, OdbcResult *result, GError **error)
         size_t start = text->len;
         append_row(text, row, columns, width);
         digest += XXH3_64bits(text->str + start, text->len - start);
-        capture->vacant = capture->count == 0 && is_vacant(row, width);
+        capture->empty = capture->count == 0 && has_only_nulls_and_zeros(row, width);
         kept = kept && text->len <= ROWS_MAX_KEPT_BYTES;
         if (!kept)
             g_string_truncate(text, 0);
@@ -98,7 +98,7 @@ bool capture_rows(Capture *capture, OdbcResult *result, GError **error)
     return true;
 }
 
-void capture_clear(Capture *capture)
+void run_capture_clear(RunCapture *capture)
 {
     g_clear_pointer(&capture->text, g_free);
 }

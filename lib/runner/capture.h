@@ -6,12 +6,12 @@
 
 typedef struct {
     int64_t count;
-    bool vacant;     /* no row, or a single one of NULLs and zeros: what empty tables give */
+    bool empty;      /* it has no row, or a single one of NULLs and zeros, which is what empty tables give */
     char digest[17]; /* ignores the order of rows, trailing spaces, and the zeros that end a fraction */
     char *text;      /* with its first line; NULL above ROWS_MAX_KEPT_BYTES */
-} Capture;
+} RunCapture;
 
 /* Reads a result to its end. */
-MUST_CHECK bool capture_rows(Capture *capture, OdbcResult *result, GError **error);
-void capture_clear(Capture *capture);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Capture, capture_clear)
+MUST_CHECK bool run_capture_rows(RunCapture *capture, OdbcResult *result, GError **error);
+void run_capture_clear(RunCapture *capture);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(RunCapture, run_capture_clear)

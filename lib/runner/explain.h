@@ -5,4 +5,4 @@
 #include "runner/session.h"
 
 /* A statement that the server cannot explain gets a warning. */
-MUST_CHECK bool explain_queries(Session *session, RunRecorder *results, GError **error);
+MUST_CHECK bool run_explain_queries(RunSession *session, RunRecorder *recorder, GError **error);

@@ -1,53 +1,117 @@
 #include "runner/plan.h"
 
-#include "runner/assignment.h"
+#include "catalog/char_filters.h"
+#include "runner/probe.h"
 #include "runner/secrets.h"
 
-int plan_variant_count(const RunPlan *plan)
+size_t run_plan_count_executions(const RunPlan *plan)
+{
+    g_autoptr(GPtrArray) statements = run_queries_list_statements(plan->queries);
+    size_t passes = (size_t)plan->runs * (size_t)plan->repeats * (size_t)MAX(plan->streams, 1) + plan->baseline;
+    return statements->len * passes * (size_t)run_plan_count_variants(plan);
+}
+
+bool run_plan_checks_answers(const RunPlan *plan)
+{
+    return plan->validate || plan->validate_against;
+}
+
+int run_plan_count_variants(const RunPlan *plan)
 {
     return plan->sweep ? (int)plan->sweep->variants->len : 1;
 }
 
-char **plan_sweep_keys(const RunPlan *plan)
+char **run_plan_sweep_keys(const RunPlan *plan)
 {
     static char *none[] = { NULL };
     return plan->sweep ? plan->sweep->keys : none;
 }
 
-const SweepVariant *plan_variant(const RunPlan *plan, int variant)
+const RunVariant *run_plan_variant(const RunPlan *plan, int variant)
 {
-    static const SweepVariant only = { 0 };
+    static const RunVariant only = { 0 };
     return plan->sweep ? plan->sweep->variants->pdata[variant] : &only;
 }
 
-bool plan_sweeps(const RunPlan *plan, const char *key, OdbcEngine engine)
+bool run_plan_sweeps(const RunPlan *plan, const char *key, const SqlEngine *engine)
 {
-    g_autofree char *identity = assignment_identify(key, engine);
-    for (char **swept = plan_sweep_keys(plan); *swept; swept++) {
-        g_autofree char *other = assignment_identify(*swept, engine);
+    g_autofree char *identity = sql_engine_canonical_key(engine, key);
+    for (char **swept = run_plan_sweep_keys(plan); *swept; swept++) {
+        g_autofree char *other = sql_engine_canonical_key(engine, *swept);
         if (g_str_equal(identity, other))
             return true;
     }
     return false;
 }
 
-bool plan_apply_variant(const RunPlan *plan, int variant, OdbcConnection *connection, GError **error)
+static void clear_definition(void *pointer)
+{
+    g_free(((RunDefinition *)pointer)->key);
+}
+
+static void add_definition(GArray *definitions, const char *name, const char *value, RunDefinitionSource source)
+{
+    RunDefinition definition = { .name = name, .value = value, .source = source };
+    definition.key = g_strconcat(source == RUN_DEFINED_BY_HIVEVAR ? SQL_PREFIX_VARIABLE : "", name, NULL);
+    g_array_append_val(definitions, definition);
+}
+
+static void add_pairs(GArray *definitions, const GPtrArray *pairs, RunDefinitionSource source)
+{
+    for (guint i = 0; pairs && i < pairs->len; i++) {
+        const OptionPair *pair = pairs->pdata[i];
+        add_definition(definitions, pair->key, pair->value, source);
+    }
+}
+
+GArray *run_plan_list_definitions(const RunPlan *plan)
+{
+    GArray *definitions = g_array_new(false, false, sizeof(RunDefinition));
+    g_array_set_clear_func(definitions, clear_definition);
+    const OdbcTarget *target = plan->target;
+    for (guint i = 0; i < target->login_settings->len; i++) {
+        const HivePair *pair = &g_array_index(target->login_settings, HivePair, i);
+        add_definition(definitions, pair->key, pair->value, RUN_DEFINED_BY_URL);
+    }
+    add_pairs(definitions, target->settings, RUN_DEFINED_BY_HIVECONF);
+    add_pairs(definitions, target->variables, RUN_DEFINED_BY_HIVEVAR);
+    return definitions;
+}
+
+bool run_plan_apply_init(const RunPlan *plan, OdbcConnection *connection, GError **error)
+{
+    if (!plan->init)
+        return true;
+    g_autoptr(CharGuard) guard = char_guard_new(connection);
+    for (guint i = 0; i < plan->init->statements->len; i++) {
+        const RunStatement *statement = plan->init->statements->pdata[i];
+        g_autoptr(GError) cause = NULL;
+        if (!char_guard_prepare(guard, statement->text, &cause) || !odbc_execute(connection, statement->text, &cause))
+            return fail(error, run_probe_error_code(cause), "statement %d of %s: %s", statement->number,
+                        plan->init->file, cause->message);
+    }
+    return char_guard_restore(guard, error);
+}
+
+bool run_plan_apply_variant(const RunPlan *plan, int variant, OdbcConnection *connection, GError **error)
 {
     for (size_t i = 0; plan->sweep && plan->sweep->keys[i]; i++) {
-        if (!odbc_apply_setting(connection, plan->sweep->keys[i], plan_variant(plan, variant)->values[i], error))
+        if (!odbc_apply_setting(connection, plan->sweep->keys[i], run_plan_variant(plan, variant)->values[i], error))
             return false;
     }
     return true;
 }
 
 /* Where streams have texts of their own, the hash stands for all of them. */
-static char *hash_statement(const Query *query, guint index)
+static char *hash_statement(const RunQuery *query, guint index)
 {
-    GString *hashes = g_string_new(((Statement *)query->statements->pdata[index])->hash);
+    GString *hashes = g_string_new(((RunStatement *)query->statements->pdata[index])->hash);
     if (query->versions->len == 0)
         return g_string_free(hashes, false);
-    for (guint i = 0; i < query->versions->len; i++)
-        g_string_append(hashes, ((Statement *)((Query *)query->versions->pdata[i])->statements->pdata[index])->hash);
+    for (guint i = 0; i < query->versions->len; i++) {
+        const RunQuery *version = query->versions->pdata[i];
+        g_string_append(hashes, ((RunStatement *)version->statements->pdata[index])->hash);
+    }
     g_autofree char *all = g_string_free(hashes, false);
     return g_compute_checksum_for_string(G_CHECKSUM_SHA256, all, -1);
 }
@@ -56,9 +120,9 @@ static void describe_queries(const RunPlan *plan, RunHeader *header)
 {
     g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA256);
     for (guint i = 0; i < plan->queries->len; i++) {
-        const Query *query = plan->queries->pdata[i];
+        const RunQuery *query = plan->queries->pdata[i];
         for (guint j = 0; j < query->statements->len; j++) {
-            const char *name = ((Statement *)query->statements->pdata[j])->name;
+            const char *name = ((RunStatement *)query->statements->pdata[j])->name;
             g_autofree char *hash = hash_statement(query, j);
             g_checksum_update(checksum, (const guchar *)hash, -1);
             if (name)
@@ -78,19 +142,19 @@ static void describe_flags(const RunPlan *plan, RunHeader *header)
     described->session = plan->session;
     described->streams = plan->streams;
     described->baseline = plan->baseline;
-    described->order = query_order_names[plan->order];
-    described->validate = plan->validate || plan->validate_against;
-    g_autofree char *before = plan->before ? secrets_shell_command(plan->before) : NULL;
+    described->order = run_order_names[plan->order];
+    described->validate = run_plan_checks_answers(plan);
+    g_autofree char *before = plan->before ? run_secrets_mask_shell_command(plan->before) : NULL;
     described->before = run_header_copy_text(header, before);
     if (!plan->sweep)
         return;
     for (char **key = plan->sweep->keys; *key; key++)
         run_header_add_text(header, described->sweep_keys, *key);
-    for (int i = 0; i < plan_variant_count(plan); i++)
-        run_header_add_text(header, described->variant_names, plan_variant(plan, i)->name);
+    for (int i = 0; i < run_plan_count_variants(plan); i++)
+        run_header_add_text(header, described->variant_names, run_plan_variant(plan, i)->name);
 }
 
-RunHeader *plan_describe(const RunPlan *plan)
+RunHeader *run_plan_describe(const RunPlan *plan)
 {
     RunHeader *header = run_header_new();
     g_autoptr(GDateTime) now = g_date_time_new_now_utc();
@@ -103,15 +167,4 @@ RunHeader *plan_describe(const RunPlan *plan)
     describe_flags(plan, header);
     describe_queries(plan, header);
     return header;
-}
-
-bool plan_is_startup_key(const char *key)
-{
-    g_autoptr(GPtrArray) lines = queries_read_table("lib/runner/data/startup-keys.txt");
-    for (guint i = 0; i < lines->len; i++) {
-        const char *pattern = *(char **)lines->pdata[i];
-        if (g_pattern_match_simple(pattern + (*pattern == '!'), key))
-            return *pattern != '!';
-    }
-    return false;
 }

@@ -1,63 +1,81 @@
-/* What a run is asked to do. Everything in it is borrowed. */
+/* What a run is asked to do. The caller sets the first groups of fields, which are borrowed, and planning.h fills in
+ * the last. */
 #pragma once
 
 #include "odbc/client/target.h"
-#include "results/record.h"
 #include "runner/queries.h"
 #include "runner/sweep.h"
-#include "tpcds/dataset/naming.h"
+#include "runner/workload.h"
 
-/* Which data to query: the database named, or else the only one on the server that has what is given. */
-typedef struct {
-    const char *database; /* NULL when not given */
-    double scale;         /* 0 when not given */
-    int format;           /* a DatasetFormat; -1 when not given */
-    bool flat;
-    bool scale_is_default; /* a flag names the database and none the scale, so the data may have another */
-} DataChoice;
+struct RunPlan {
+    const Workload *workload;
+    const void *workload_options; /* only the workload's calls read them */
+    const char *database;         /* NULL to let the workload choose */
+    const char *before;           /* a shell command to run ahead of each pass; NULL for none */
 
-typedef struct {
-    const OdbcTarget *target;
-    DataChoice data;
-    const GPtrArray *queries; /* of Query * */
-    bool built_in_queries;
-    const Query *init;  /* runs first in each session; NULL for none */
-    const char *before; /* a shell command to run ahead of each pass; NULL for none */
-
+    /* A pass goes once through the queries. Each of the `runs` opens new sessions and makes `repeats` timed passes in
+     * them. The untimed `warmups` come before the first run. */
     int runs, repeats, warmups;
-    bool session;  /* one session for a whole run, and not one for each file */
-    int streams;   /* 0 for a sequential run */
-    bool baseline; /* the streams are preceded by a sequential pass */
-    QueryOrder order;
-    const Sweep *sweep; /* NULL for none */
+    bool session;  /* one session for a whole run, and not one for each file; streams imply it */
+    int streams;   /* how many sessions run at once; 0 for a sequential run */
+    bool baseline; /* two or more streams are preceded by a sequential pass */
+    RunOrder order;
 
     double timeout;   /* for each statement; 0 for none */
-    double reconnect; /* how long to keep trying after a connection is lost */
+    double reconnect; /* how long to go on trying after a connection is lost */
     bool explain;
-    bool validate;
+    bool validate;                /* against the workload's answers */
     const char *validate_against; /* another run's folder; NULL for none */
 
     const char *out; /* NULL for a new folder */
     bool resume;
-    const char *label;   /* NULL for none */
-    const char *command; /* without secrets */
-} RunPlan;
+    const char *label; /* NULL for none */
+
+    /* From run_plan_load: */
+    GPtrArray *queries; /* of RunQuery * */
+    bool built_in_queries;
+    RunQuery *init;  /* runs first in each session; NULL for none */
+    RunSweep *sweep; /* NULL for none */
+
+    /* From run_plan_set_target: */
+    const OdbcTarget *target; /* borrowed */
+    GPtrArray *secrets;       /* the values that are secret by their use */
+    char *command;            /* without secrets */
+};
+
+typedef enum { RUN_DEFINED_BY_URL, RUN_DEFINED_BY_HIVECONF, RUN_DEFINED_BY_HIVEVAR } RunDefinitionSource;
+
+/* A setting or a variable that each session is given as it connects. */
+typedef struct {
+    const char *name; /* as the user wrote it */
+    char *key;        /* as SET names it, which for a variable is with its prefix */
+    const char *value;
+    RunDefinitionSource source;
+} RunDefinition;
+
+/* An array of RunDefinition, in the order in which a session gets them. */
+GArray *run_plan_list_definitions(const RunPlan *plan);
+
+/* How many executions the finished record will hold. */
+size_t run_plan_count_executions(const RunPlan *plan);
+
+bool run_plan_checks_answers(const RunPlan *plan);
 
 /* The variants of the sweep, or 1 without one. */
-int plan_variant_count(const RunPlan *plan);
+int run_plan_count_variants(const RunPlan *plan);
 
 /* Without a sweep there are no keys, and the one variant has no values and a NULL name. */
-char **plan_sweep_keys(const RunPlan *plan);
-const SweepVariant *plan_variant(const RunPlan *plan, int variant);
+char **run_plan_sweep_keys(const RunPlan *plan);
+const RunVariant *run_plan_variant(const RunPlan *plan, int variant);
 
 /* Whether a key is swept, under any of its names on that engine. */
-bool plan_sweeps(const RunPlan *plan, const char *key, OdbcEngine engine);
+bool run_plan_sweeps(const RunPlan *plan, const char *key, const SqlEngine *engine);
+
+/* Runs the statements of --init in a session. A refusal is ERROR_USAGE. */
+MUST_CHECK bool run_plan_apply_init(const RunPlan *plan, OdbcConnection *connection, GError **error);
 
 /* Gives a session the values of a variant. */
-MUST_CHECK bool plan_apply_variant(const RunPlan *plan, int variant, OdbcConnection *connection, GError **error);
+MUST_CHECK bool run_plan_apply_variant(const RunPlan *plan, int variant, OdbcConnection *connection, GError **error);
 
-/* The header of a new record, without what the server has to tell. */
-RunHeader *plan_describe(const RunPlan *plan);
-
-/* Whether the server reads this setting only as it, or one of its workers, starts. */
-bool plan_is_startup_key(const char *key);
+/* The header of a new record, without what the preflight finds out. */
+RunHeader *run_plan_describe(const RunPlan *plan);

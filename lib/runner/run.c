@@ -1,3 +1,14 @@
+/* The loops of a run, from the outside in:
+ *
+ *     run, as often as -n says
+ *       variant of the sweep, in sessions of its own
+ *         pass: the warm-ups and the baseline, in the first run only, and then each timed repeat
+ *           stream, all at once, each on a thread and a session of its own
+ *             query file
+ *               statement
+ *
+ * A resumed run goes through the same loops, and skips each statement that the record already has. It still notes the
+ * SET and USE statements among those, so that a session which opens halfway through is in the state that they left. */
 #include "runner/run.h"
 
 #include <stdatomic.h>
@@ -14,11 +25,11 @@ typedef struct {
     const RunPlan *plan;
     GPtrArray *statements; /* of the plan's queries */
     bool streams_differ;   /* each has texts of its own */
-    Survey survey;
-    Answers *answers; /* NULL when they are not checked */
-    RunRecorder *results;
-    int64_t epoch; /* when the run's clock read 0 */
-    size_t expected;
+    RunPreflight preflight;
+    RunAnswers *answers; /* NULL when they are not checked */
+    RunRecorder *recorder;
+    int64_t epoch;   /* when the run's clock read 0 */
+    size_t expected; /* how many executions the finished record will hold */
     atomic_size_t done;
     atomic_bool stopping;
 } Run;
@@ -31,18 +42,18 @@ typedef struct {
     PassKind kind;
     int variant, number, repeat;
     int first_stream, stream_count;
-    Session *sessions; /* indexed by stream */
+    RunSession *sessions; /* indexed by stream */
 } Pass;
 
 static void clear_run(Run *run)
 {
     g_ptr_array_unref(run->statements);
-    survey_clear(&run->survey);
-    answers_free(run->answers);
+    run_preflight_clear(&run->preflight);
+    run_answers_free(run->answers);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Run, clear_run)
 
-static RunExecution new_execution(const Pass *pass, int stream, const Statement *statement)
+static RunExecution new_execution(const Pass *pass, int stream, const RunStatement *statement)
 {
     const RunPlan *plan = pass->run->plan;
     RunExecution execution = run_execution_blank();
@@ -52,16 +63,17 @@ static RunExecution new_execution(const Pass *pass, int stream, const Statement 
     execution.run = pass->number;
     execution.repeat = pass->repeat;
     execution.stream = stream;
-    execution.variant = plan_variant(plan, pass->variant)->name;
+    execution.variant = run_plan_variant(plan, pass->variant)->name;
     execution.baseline = pass->kind == PASS_BASELINE;
     return execution;
 }
 
 /* Its status from before a resume; RUN_STATUS_NOT_RUN when the statement has yet to run. */
-static RunStatus earlier_status(const Pass *pass, int stream, const Statement *statement)
+static RunStatus earlier_status(const Pass *pass, int stream, const RunStatement *statement)
 {
     RunExecution execution = new_execution(pass, stream, statement);
-    return pass->kind == PASS_WARMUP ? RUN_STATUS_NOT_RUN : run_recorder_earlier_status(pass->run->results, &execution);
+    return pass->kind == PASS_WARMUP ? RUN_STATUS_NOT_RUN
+                                     : run_recorder_earlier_status(pass->run->recorder, &execution);
 }
 
 static size_t count_pending(const Pass *pass)
@@ -75,7 +87,7 @@ static size_t count_pending(const Pass *pass)
     return pending;
 }
 
-static char *name_execution(const Pass *pass, int stream, const Statement *statement)
+static char *name_execution(const Pass *pass, int stream, const RunStatement *statement)
 {
     GString *name = g_string_new(statement->query->file);
     if (statement->query->statements->len > 1)
@@ -101,7 +113,7 @@ static void log_outcome(const Pass *pass, const char *name, const RunExecution *
 }
 
 /* After a SET or USE that failed, the rest of its file would run with other settings or on other tables. */
-static void hold_back(RunExecution *execution)
+static void mark_not_sent(RunExecution *execution)
 {
     execution->status = RUN_STATUS_FAILED;
     execution->error = "not sent, since a statement that prepares its session failed";
@@ -110,56 +122,56 @@ static void hold_back(RunExecution *execution)
 }
 
 /* Sets *succeeded. A statement that is not `sendable` is only recorded. */
-static bool run_statement(const Pass *pass, int stream, const Statement *statement, bool sendable, bool *succeeded,
+static bool run_statement(const Pass *pass, int stream, const RunStatement *statement, bool sendable, bool *succeeded,
                           GError **error)
 {
     Run *run = pass->run;
-    Session *session = &pass->sessions[stream];
+    RunSession *session = &pass->sessions[stream];
     g_autofree char *name = name_execution(pass, stream, statement);
     log_progress("%zu of %zu done; running %s", (size_t)run->done, run->expected, name);
-    if (sendable && !session_open(session, error))
+    if (sendable && !run_session_open(session, error))
         return false;
 
     RunExecution execution = new_execution(pass, stream, statement);
-    g_auto(Capture) capture = { 0 };
+    g_auto(RunCapture) capture = { 0 };
     execution.start = seconds_since(run->epoch);
     if (!sendable)
-        hold_back(&execution);
-    else if (!session_run(session, statement, &execution, &capture, error))
+        mark_not_sent(&execution);
+    else if (!run_session_execute(session, statement, &execution, &capture, error))
         return false;
     *succeeded = run_execution_succeeded(&execution);
     bool timed = pass->kind != PASS_WARMUP;
-    /* Answers are compared by their statements' names, so those to a stream's own parameters are not kept. */
+    /* Runs are compared by their statements' names, so rows that depend on a stream's own parameters are not saved. */
     if (stream > 0 && run->streams_differ)
         execution.digest = NULL;
     g_autofree char *difference = NULL;
     if (timed && run->answers && statement->name && *succeeded) {
-        execution.nulls_low = run->survey.nulls_low[pass->variant];
-        execution.difference = difference = answers_check(run->answers, statement, &capture, execution.nulls_low);
+        execution.nulls_low = run->preflight.nulls_low[pass->variant];
+        execution.difference = difference = run_answers_check(run->answers, statement, &capture, execution.nulls_low);
         execution.validation = difference ? RUN_VALIDATION_WRONG : RUN_VALIDATION_RIGHT;
     }
-    if (timed &&
-        !run_recorder_add(run->results, &execution, statement->name && execution.digest ? capture.text : NULL, error))
+    const char *rows = statement->name && execution.digest ? capture.text : NULL;
+    if (timed && !run_recorder_add(run->recorder, &execution, rows, error))
         return false;
     log_outcome(pass, name, &execution);
     return true;
 }
 
-static bool run_file(const Pass *pass, int stream, const Query *query, GError **error)
+static bool run_file(const Pass *pass, int stream, const RunQuery *query, GError **error)
 {
     bool prepared = true;
     for (guint i = 0; i < query->statements->len && !pass->run->stopping; i++) {
-        const Statement *statement = query->statements->pdata[i];
+        const RunStatement *statement = query->statements->pdata[i];
         RunStatus earlier = earlier_status(pass, stream, statement);
         bool succeeded = earlier == RUN_STATUS_SUCCEEDED;
         if (succeeded && !statement->name)
-            session_remember(&pass->sessions[stream], statement);
+            run_session_remember(&pass->sessions[stream], statement);
         if (earlier == RUN_STATUS_NOT_RUN && !run_statement(pass, stream, statement, prepared, &succeeded, error))
             return false;
         prepared = prepared && (succeeded || statement->name);
     }
     if (!pass->run->plan->session)
-        session_end(&pass->sessions[stream]);
+        run_session_end(&pass->sessions[stream]);
     return true;
 }
 
@@ -168,7 +180,8 @@ static bool run_stream(void *context, size_t task, int worker G_GNUC_UNUSED, GEr
     const Pass *pass = context;
     Run *run = pass->run;
     int stream = pass->first_stream + (int)task;
-    g_autoptr(GPtrArray) queries = queries_for_stream(run->plan->queries, run->plan->order, stream);
+    g_autoptr(GPtrArray) queries =
+        run_queries_for_stream(run->plan->queries, run->plan->workload, run->plan->order, stream);
     for (guint i = 0; i < queries->len; i++) {
         if (!run_file(pass, stream, queries->pdata[i], error)) {
             run->stopping = true;
@@ -181,7 +194,7 @@ static bool run_stream(void *context, size_t task, int worker G_GNUC_UNUSED, GEr
 static bool open_stream(void *context, size_t task, int worker G_GNUC_UNUSED, GError **error)
 {
     const Pass *pass = context;
-    return session_open(&pass->sessions[pass->first_stream + (int)task], error);
+    return run_session_open(&pass->sessions[pass->first_stream + (int)task], error);
 }
 
 static bool run_before(const Pass *pass, GError **error)
@@ -191,7 +204,7 @@ static bool run_before(const Pass *pass, GError **error)
     g_auto(GStrv) environment = g_environ_setenv(g_get_environ(), "MR3CTL_RUN", number, true);
     if (plan->sweep)
         environment =
-            g_environ_setenv(environment, "MR3CTL_SWEEP_VALUE", plan_variant(plan, pass->variant)->name, true);
+            g_environ_setenv(environment, "MR3CTL_SWEEP_VALUE", run_plan_variant(plan, pass->variant)->name, true);
     log_progress_clear();
     return process_run(&(Process){ .name = "the --before command",
                                    .argv = (const char *const[]){ "/bin/sh", "-c", plan->before, NULL },
@@ -206,7 +219,8 @@ static void announce_pass(const Pass *pass)
     if (plan->runs > 1)
         g_string_append_printf(title, ", run %d of %d", pass->number, plan->runs);
     for (size_t i = 0; plan->sweep && plan->sweep->keys[i]; i++)
-        g_string_append_printf(title, ", %s=%s", plan->sweep->keys[i], plan_variant(plan, pass->variant)->values[i]);
+        g_string_append_printf(title, ", %s=%s", plan->sweep->keys[i],
+                               run_plan_variant(plan, pass->variant)->values[i]);
     if (pass->kind == PASS_WARMUP)
         g_string_append_printf(title, ", warm-up %d of %d", pass->repeat, plan->warmups);
     else if (pass->kind == PASS_BASELINE)
@@ -226,7 +240,8 @@ static bool run_pass(Pass *pass, GError **error)
         announce_pass(pass);
         if (pass->run->plan->before && !run_before(pass, error))
             return false;
-        /* Streams connect first, so that they start together. A resumed pass first learns what to restore. */
+        /* Streams connect first, so that they start together. Those of a resumed pass cannot, since they must first go
+         * through the finished statements to learn which settings to restore. */
         bool together = count > 1 && pending == count * pass->run->statements->len;
         if (together && !pool_run_together(count, open_stream, pass, error))
             return false;
@@ -256,7 +271,7 @@ static bool run_passes(Pass timed, bool *warm, GError **error)
     if (plan->baseline && timed.number == 1 && !run_pass(&alone, error))
         return false;
     if (plan->streams)
-        session_end(&timed.sessions[0]);
+        run_session_end(&timed.sessions[0]);
     for (timed.repeat = 1; timed.repeat <= plan->repeats; timed.repeat++) {
         if (!run_pass(&timed, error))
             return false;
@@ -267,9 +282,9 @@ static bool run_passes(Pass timed, bool *warm, GError **error)
 static bool run_variant(Run *run, int number, int variant, bool *warm, GError **error)
 {
     int streams = run->plan->streams;
-    g_autofree Session *sessions = g_new(Session, (size_t)streams + 1);
+    g_autofree RunSession *sessions = g_new(RunSession, (size_t)streams + 1);
     for (int i = 0; i <= streams; i++)
-        session_init(&sessions[i], run->plan, &run->survey, variant);
+        run_session_init(&sessions[i], run->plan, &run->preflight, variant);
     Pass timed = { .run = run,
                    .kind = PASS_TIMED,
                    .variant = variant,
@@ -279,7 +294,7 @@ static bool run_variant(Run *run, int number, int variant, bool *warm, GError **
                    .sessions = sessions };
     bool done = run_passes(timed, warm, error);
     for (int i = 0; i <= streams; i++)
-        session_clear(&sessions[i]);
+        run_session_clear(&sessions[i]);
     return done;
 }
 
@@ -289,16 +304,16 @@ static bool run_all(Run *run, GError **error)
     bool warm[RUN_MAX_VARIANTS] = { 0 };
     /* The variants of a sweep take turns, so that a drifting machine favours none of them. */
     for (int number = 1; number <= plan->runs; number++) {
-        for (int variant = 0; variant < plan_variant_count(plan); variant++) {
+        for (int variant = 0; variant < run_plan_count_variants(plan); variant++) {
             if (!run_variant(run, number, variant, &warm[variant], error))
                 return false;
         }
     }
     /* Plans are asked for after all the timing, since compiling a statement warms the server for it. */
-    for (int variant = 0; plan->explain && variant < plan_variant_count(plan); variant++) {
-        g_auto(Session) session = { 0 };
-        session_init(&session, plan, &run->survey, variant);
-        if (!explain_queries(&session, run->results, error))
+    for (int variant = 0; plan->explain && variant < run_plan_count_variants(plan); variant++) {
+        g_auto(RunSession) session = { 0 };
+        run_session_init(&session, plan, &run->preflight, variant);
+        if (!run_explain_queries(&session, run->recorder, error))
             return false;
     }
     return true;
@@ -313,54 +328,59 @@ static bool do_nothing(void *context G_GNUC_UNUSED, size_t task G_GNUC_UNUSED, i
 /* A lack of threads should stop the run now, and not after the pass that one session makes alone. */
 static bool check_threads(const RunPlan *plan, GError **error)
 {
-    /* Each stream has one more, to cancel its statements. */
+    /* Each stream needs a second thread, to cancel its statements. */
     if (pool_run_together(2 * (size_t)plan->streams, do_nothing, NULL, error))
         return true;
     g_prefix_error(error, "--streams %d: ", plan->streams);
     return false;
 }
 
-static bool begin(Run *run, RunRecorder **results, GError **error)
+static bool open_answers(Run *run, GError **error)
+{
+    if (run->streams_differ)
+        return fail(error, ERROR_USAGE,
+                    "each of %s's streams has answers of its own, which cannot be checked; validate without --streams",
+                    run->plan->workload->stream_files->generator);
+    run->answers = run_answers_open(run->plan, error);
+    return run->answers != NULL;
+}
+
+/* Checks all that can be checked before anything is timed, and only then makes the folder of results. */
+static bool begin(Run *run, RunRecorder **recorder, GError **error)
 {
     const RunPlan *plan = run->plan;
-    size_t passes = (size_t)plan->runs * (size_t)plan->repeats * (size_t)MAX(plan->streams, 1) + plan->baseline;
-    run->expected = run->statements->len * passes * (size_t)plan_variant_count(plan);
+    run->expected = run_plan_count_executions(plan);
     if (run->expected > RUN_RECORD_MAX_EXECUTIONS)
         return fail(error, ERROR_USAGE, "that is %zu statements to run, and one run holds at most %d", run->expected,
                     RUN_RECORD_MAX_EXECUTIONS);
-    if ((plan->validate || plan->validate_against) && run->streams_differ)
-        return fail(
-            error, ERROR_USAGE,
-            "each of dsqgen's streams has answers of its own, which cannot be checked; validate without --streams");
-    if ((plan->validate || plan->validate_against) &&
-        !(run->answers = answers_open(plan->validate_against, plan->queries, plan->built_in_queries, error)))
+    if (run_plan_checks_answers(plan) && !open_answers(run, error))
         return false;
 
-    g_autoptr(RunHeader) header = plan_describe(plan);
-    if (!check_threads(plan, error) || !survey_take(&run->survey, plan, header, error))
+    g_autoptr(RunHeader) header = run_plan_describe(plan);
+    if (!check_threads(plan, error) || !run_preflight_check(&run->preflight, plan, header, error))
         return false;
     g_autoptr(RunRecorder) opened = run_recorder_open(plan->out, plan->resume, error);
     if (!opened || !run_recorder_begin(opened, header, plan->target->sandbox, error))
         return false;
-    *results = run->results = g_steal_pointer(&opened);
-    run->epoch = g_get_monotonic_time() - (int64_t)(run_recorder_elapsed(run->results) * G_USEC_PER_SEC);
-    run->done = run_recorder_record(run->results)->executions->len;
+    *recorder = run->recorder = g_steal_pointer(&opened);
+    run->epoch = g_get_monotonic_time() - (int64_t)(run_recorder_elapsed(run->recorder) * G_USEC_PER_SEC);
+    run->done = run_recorder_record(run->recorder)->executions->len;
     size_t left = run->expected - run->done;
     log_info("Running %zu statement%s on %s, with results in %s", left, left == 1 ? "" : "s", header->dataset.database,
-             run_recorder_record(run->results)->folder);
+             run_recorder_record(run->recorder)->folder);
     if (header->dataset.empty_tables->len)
         log_warning("some of the tables are empty, so these timings will mean nothing");
     return true;
 }
 
-bool run_plan(const RunPlan *plan, RunRecorder **results, GError **error)
+bool run_execute(const RunPlan *plan, RunRecorder **recorder, GError **error)
 {
     interrupt_catch();
     g_auto(Run) run = { .plan = plan,
-                        .statements = queries_statements(plan->queries),
-                        .streams_differ = queries_have_versions(plan->queries) };
-    if (!begin(&run, results, error))
+                        .statements = run_queries_list_statements(plan->queries),
+                        .streams_differ = run_queries_have_versions(plan->queries) };
+    if (!begin(&run, recorder, error))
         return false;
     bool finished = run_all(&run, error);
-    return run_recorder_end(run.results, finished, finished ? error : NULL) && finished;
+    return run_recorder_end(run.recorder, finished, finished ? error : NULL) && finished;
 }

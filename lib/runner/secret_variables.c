@@ -1,10 +1,11 @@
+/* This runs before any server is asked, since the secrets must be masked from the first message on. So it ignores the
+ * order of statements and the rules of engines, and takes any definition of a name as one that a reference may reach.
+ */
 #include "runner/secret_variables.h"
 
 #include "base/secret.h"
-#include "runner/assignment.h"
-
-/* Hive gives up on variables that refer to each other more deeply than this. */
-enum { MAX_DEPTH = 40 };
+#include "hive/sql/reference.h"
+#include "runner/variables.h"
 
 typedef struct {
     char *key;
@@ -20,7 +21,7 @@ typedef struct {
     const char *swept_key; /* one that turned out to be secret */
 } Search;
 
-/* Servers differ in which of these a reference can reach, so all count as one name. */
+/* Drops a prefix such as hivevar: or hiveconf:. Servers differ in which a reference can reach, so all count alike. */
 static const char *bare_name(const char *key)
 {
     const char *colon = strchr(key, ':');
@@ -48,36 +49,26 @@ static void add_definition(Search *search, const char *key, const char *value, b
     g_ptr_array_add(namesakes, definition);
 }
 
-static void add_pairs(Search *search, const GPtrArray *pairs)
-{
-    for (guint i = 0; pairs && i < pairs->len; i++) {
-        const OptionPair *pair = pairs->pdata[i];
-        add_definition(search, pair->key, pair->value, false);
-    }
-}
-
 static void add_definitions(Search *search, const RunPlan *plan, const GPtrArray *statements)
 {
-    const OdbcTarget *target = plan->target;
-    for (guint i = 0; i < target->login_settings->len; i++) {
-        const HivePair *pair = &g_array_index(target->login_settings, HivePair, i);
-        add_definition(search, pair->key, pair->value, false);
+    g_autoptr(GArray) given = run_plan_list_definitions(plan);
+    for (guint i = 0; i < given->len; i++) {
+        const RunDefinition *definition = &g_array_index(given, RunDefinition, i);
+        add_definition(search, definition->name, definition->value, false);
     }
-    add_pairs(search, target->settings);
-    add_pairs(search, target->variables);
     for (guint i = 0; i < statements->len; i++) {
-        const Statement *statement = statements->pdata[i];
-        g_autoptr(GArray) assignments = assignments_parse(statement->text, ENGINE_HIVE);
+        const RunStatement *statement = statements->pdata[i];
+        g_autoptr(GArray) assignments = sql_assignments_parse(statement->text, &sql_engine_hive.settings->syntax);
         for (guint j = 0; j < assignments->len; j++) {
-            const Assignment *assignment = &g_array_index(assignments, Assignment, j);
+            const SqlAssignment *assignment = &g_array_index(assignments, SqlAssignment, j);
             if (assignment->value)
                 add_definition(search, assignment->key, assignment->value, false);
         }
     }
-    char **keys = plan_sweep_keys(plan);
+    char **keys = run_plan_sweep_keys(plan);
     for (size_t i = 0; keys[i]; i++) {
-        for (int variant = 0; variant < plan_variant_count(plan); variant++)
-            add_definition(search, keys[i], plan_variant(plan, variant)->values[i], true);
+        for (int variant = 0; variant < run_plan_count_variants(plan); variant++)
+            add_definition(search, keys[i], run_plan_variant(plan, variant)->values[i], true);
     }
 }
 
@@ -85,8 +76,8 @@ static void add_definitions(Search *search, const RunPlan *plan, const GPtrArray
 static void follow_references(Search *search, const char *key, const char *text, int depth)
 {
     const char *end = text + strlen(text);
-    while (depth < MAX_DEPTH) {
-        g_autofree char *name = odbc_next_reference(&text, end);
+    while (depth < RUN_VARIABLES_MAX_DEPTH) {
+        g_autofree char *name = sql_reference_next(&text, end);
         if (!name)
             return;
         if (!g_hash_table_add(search->followed, g_strconcat(key, " ", bare_name(name), NULL)))
@@ -109,7 +100,7 @@ static void follow_inner_references(Search *search, const char *text)
 {
     if (!strstr(text, "${"))
         return;
-    /* A bare reference counts as harmless. With a second $ it looks like any other value. */
+    /* The search for secrets passes over a ${name}. With a second $, it takes the reference for an ordinary value. */
     g_autoptr(GString) disguised = g_string_new(text);
     g_string_replace(disguised, "${", "$${", 0);
     g_autoptr(GPtrArray) places = g_ptr_array_new_with_free_func(g_free);
@@ -118,9 +109,9 @@ static void follow_inner_references(Search *search, const char *text)
         follow_references(search, "password", places->pdata[i], 0);
 }
 
-GPtrArray *secret_variables_find(const RunPlan *plan, GError **error)
+GPtrArray *run_secret_variables_find(const RunPlan *plan, GError **error)
 {
-    g_autoptr(GPtrArray) statements = queries_every_statement(plan->queries);
+    g_autoptr(GPtrArray) statements = run_queries_list_all_statements(plan->queries);
     for (guint i = 0; plan->init && i < plan->init->statements->len; i++)
         g_ptr_array_add(statements, plan->init->statements->pdata[i]);
 
@@ -139,14 +130,13 @@ GPtrArray *secret_variables_find(const RunPlan *plan, GError **error)
         follow_inner_references(&search, definition->value);
     }
     for (guint i = 0; i < statements->len; i++) {
-        const Statement *statement = statements->pdata[i];
+        const RunStatement *statement = statements->pdata[i];
         follow_inner_references(&search, statement->text);
     }
     if (search.swept_key) {
         error_set(error, ERROR_USAGE,
-                  "--sweep: %s goes into a secret, and reports show every value; make a run for each, and use "
-                  "`mr3ctl tpcds compare`",
-                  search.swept_key);
+                  "--sweep: %s goes into a secret, and reports show every value; make a run for each, and use `%s`",
+                  search.swept_key, plan->workload->compare_command);
         return NULL;
     }
     return g_steal_pointer(&secrets);

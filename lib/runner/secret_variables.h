@@ -5,4 +5,4 @@
 
 /* The values of the variables and settings from which the plan makes a secret, as an array that owns its strings. A
  * swept one is ERROR_USAGE, since its values would label the report. */
-MUST_CHECK GPtrArray *secret_variables_find(const RunPlan *plan, GError **error);
+MUST_CHECK GPtrArray *run_secret_variables_find(const RunPlan *plan, GError **error);

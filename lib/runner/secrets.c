@@ -3,7 +3,7 @@
 #include "base/secret.h"
 #include "hive/url/url.h"
 
-char *secrets_shell_command(const char *command)
+char *run_secrets_mask_shell_command(const char *command)
 {
     size_t length = strcspn(command, " \t\n=");
     return g_strdup_printf("%.*s%s", (int)length, command, command[length] ? " " SECRET_HIDDEN : "");
@@ -16,7 +16,7 @@ static char *show_value(const char *flag, const char *value)
     if (g_str_equal(flag, "--odbc"))
         return g_strdup(SECRET_HIDDEN);
     if (g_str_equal(flag, "--before"))
-        return secrets_shell_command(value);
+        return run_secrets_mask_shell_command(value);
     const char *equals = strchr(value, '=');
     if (!equals)
         return secret_mask(value, NULL);
@@ -32,7 +32,7 @@ static void append_word(GString *line, const char *word)
     g_string_append_printf(line, " %s", quoted);
 }
 
-char *secrets_command_line(int argc, char **argv, const GPtrArray *known)
+char *run_secrets_mask_command_line(int argc, char **argv, const GPtrArray *known)
 {
     GString *line = g_string_new("mr3ctl");
     for (int i = 1; i < argc; i++) {

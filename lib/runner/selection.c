@@ -1,22 +1,25 @@
+/* The user's items are first resolved to choices, each a source or one statement of it, without reading any SQL. Only
+ * the chosen sources are then parsed, and the statements that are not wanted are dropped from them. Where a folder
+ * holds several streams, items name the queries of the first, and the same query is then looked up in each other. */
 #include "runner/selection.h"
 
 #include "base/log.h"
 #include "base/spelling.h"
-#include "runner/query_sources.h"
+#include "runner/sources.h"
 
 enum { WHOLE = 0 };
 
 /* A query, or one of its timed statements. */
 typedef struct {
-    const QuerySource *source;
+    const RunSource *source;
     int64_t part; /* from 1, or WHOLE */
 } Choice;
 
 typedef struct {
-    const QuerySelection *selection;
+    const RunSelection *selection;
     GPtrArray *sources;
-    GPtrArray *offered; /* of QuerySource *: those that an item can name, which leaves out all streams but the first */
-    GArray *streams;    /* of int64_t: the numbers of dsqgen's streams, in order */
+    GPtrArray *offered; /* of RunSource *: those that an item can name, which leaves out all streams but the first */
+    GArray *streams;    /* of int64_t: the numbers of the folder's streams, in order */
     GArray *chosen, *skipped; /* of Choice */
 } Chooser;
 
@@ -32,7 +35,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Chooser, clear_chooser)
 
 static int compare_numbers(const void *left, const void *right)
 {
-    uint64_t a = *(const uint64_t *)left, b = *(const uint64_t *)right; /* none sorts last */
+    uint64_t a = *(const uint64_t *)left, b = *(const uint64_t *)right; /* -1, for no number, sorts last */
     return (a > b) - (a < b);
 }
 
@@ -44,7 +47,7 @@ static int compare_choices(const void *left, const void *right)
 static void offer_sources(Chooser *chooser)
 {
     for (guint i = 0; i < chooser->sources->len; i++) {
-        const QuerySource *source = chooser->sources->pdata[i];
+        const RunSource *source = chooser->sources->pdata[i];
         if (source->stream >= 0 && !source->stray &&
             !g_array_binary_search(chooser->streams, &source->stream, compare_numbers, NULL)) {
             g_array_append_val(chooser->streams, source->stream);
@@ -52,13 +55,13 @@ static void offer_sources(Chooser *chooser)
         }
     }
     for (guint i = 0; i < chooser->sources->len; i++) {
-        QuerySource *source = chooser->sources->pdata[i];
+        RunSource *source = chooser->sources->pdata[i];
         if (source->stream < 0 || (!source->stray && source->stream == g_array_index(chooser->streams, int64_t, 0)))
             g_ptr_array_add(chooser->offered, source);
     }
 }
 
-static void add_choice(GArray *choices, const QuerySource *source, int64_t part)
+static void add_choice(GArray *choices, const RunSource *source, int64_t part)
 {
     g_array_append_vals(choices, &(Choice){ .source = source, .part = part }, 1);
 }
@@ -68,7 +71,7 @@ static bool add_range(const Chooser *chooser, int64_t low, int64_t high, GArray 
 {
     g_autoptr(GArray) found = g_array_new(false, false, sizeof(Choice));
     for (guint i = 0; i < chooser->offered->len; i++) {
-        const QuerySource *source = chooser->offered->pdata[i];
+        const RunSource *source = chooser->offered->pdata[i];
         if (!source->stray && source->number >= low && source->number <= high)
             add_choice(found, source, WHOLE);
     }
@@ -79,7 +82,8 @@ static bool add_range(const Chooser *chooser, int64_t low, int64_t high, GArray 
 
 static const char *describe_folder(const Chooser *chooser)
 {
-    return chooser->selection->folder ? chooser->selection->folder : "the built-in queries, which go from 1 to 99";
+    const RunSelection *selection = chooser->selection;
+    return selection->folder ? selection->folder : selection->workload->queries_description;
 }
 
 static bool check_exists(const Chooser *chooser, int64_t number, GError **error)
@@ -87,17 +91,17 @@ static bool check_exists(const Chooser *chooser, int64_t number, GError **error)
     g_autoptr(GArray) found = g_array_new(false, false, sizeof(Choice));
     if (add_range(chooser, number, number, found))
         return true;
-    return fail(error, ERROR_USAGE, "there is no query%" G_GINT64_FORMAT ".sql in %s", number,
-                describe_folder(chooser));
+    return fail(error, ERROR_USAGE, "there is no %s%" G_GINT64_FORMAT ".sql in %s",
+                chooser->selection->workload->file_prefix, number, describe_folder(chooser));
 }
 
 /* By its label, or by its file's name with or without .sql. */
-static const QuerySource *find_named(const Chooser *chooser, const char *name)
+static const RunSource *find_named(const Chooser *chooser, const char *name)
 {
-    const QuerySource *in_other_case = NULL;
+    const RunSource *in_other_case = NULL;
     g_autofree char *as_file = g_strconcat(name, ".sql", NULL);
     for (guint i = 0; i < chooser->offered->len; i++) {
-        const QuerySource *source = chooser->offered->pdata[i];
+        const RunSource *source = chooser->offered->pdata[i];
         g_autofree char *label = query_file_label(source->file);
         if (g_str_equal(name, label) || g_str_equal(name, source->file))
             return source;
@@ -113,7 +117,7 @@ static bool read_number(const char *text, int64_t *number)
     return g_ascii_isdigit(*text) && g_ascii_string_to_signed(text, 10, 0, INT64_MAX, number, NULL);
 }
 
-/* Splits 14a, 14-1 or daily-2 into the query's name, which it returns, and the statement's place. */
+/* Splits 14a, 14-1 or daily-2 into the query's name, which it returns, and the statement's position. */
 static char *split_part(const char *item, int64_t *part)
 {
     size_t length = strlen(item);
@@ -130,7 +134,7 @@ static bool refuse_unknown(const Chooser *chooser, const char *item, GError **er
 {
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     for (guint i = 0; i < chooser->offered->len; i++) {
-        g_autofree char *label = query_file_label(((QuerySource *)chooser->offered->pdata[i])->file);
+        g_autofree char *label = query_file_label(((RunSource *)chooser->offered->pdata[i])->file);
         if (!g_ascii_isdigit(*label))
             g_strv_builder_add(builder, label);
     }
@@ -139,30 +143,40 @@ static bool refuse_unknown(const Chooser *chooser, const char *item, GError **er
     return fail(error, ERROR_USAGE, "there is no query \"%s\" in %s.%s", item, describe_folder(chooser), suggestion);
 }
 
-/* Numbers that are `optional` need not exist. */
+/* Returns false when the item is not a range, such as 12-20. */
+static bool read_range(const char *item, int64_t *low, int64_t *high)
+{
+    g_autofree char *start = strchr(item, '-') ? split_part(item, high) : NULL;
+    return start && read_number(start, low) && *low <= *high;
+}
+
+/* An item is tried as a number, a name, a range and a statement, in that order. Numbers that are `optional` need not
+ * exist. */
 static bool add_item(const Chooser *chooser, const char *item, bool optional, GArray *choices, GError **error)
 {
-    int64_t low, high = 0;
-    bool is_number = read_number(item, &low);
-    if (is_number && add_range(chooser, low, low, choices))
+    int64_t number;
+    bool is_number = read_number(item, &number);
+    if (is_number && add_range(chooser, number, number, choices))
         return true;
-    const QuerySource *source = find_named(chooser, item);
+    const RunSource *source = find_named(chooser, item);
     if (source) {
         add_choice(choices, source, WHOLE);
         return true;
     }
     if (is_number)
-        return optional || check_exists(chooser, low, error);
+        return optional || check_exists(chooser, number, error);
 
-    g_autofree char *start = split_part(item, &high);
-    if (start && strchr(item, '-') && read_number(start, &low) && low <= high) {
+    int64_t low, high;
+    if (read_range(item, &low, &high)) {
         add_range(chooser, low, high, choices);
         return optional || (check_exists(chooser, low, error) && check_exists(chooser, high, error));
     }
-    source = start && high > 0 ? find_named(chooser, start) : NULL;
+    int64_t part;
+    g_autofree char *name = split_part(item, &part);
+    source = name && part > 0 ? find_named(chooser, name) : NULL;
     if (!source)
         return refuse_unknown(chooser, item, error);
-    add_choice(choices, source, high);
+    add_choice(choices, source, part);
     return true;
 }
 
@@ -178,7 +192,7 @@ static bool add_items(const Chooser *chooser, const GPtrArray *items, bool optio
 static void add_all(Chooser *chooser)
 {
     for (guint i = 0; i < chooser->offered->len; i++) {
-        const QuerySource *source = chooser->offered->pdata[i];
+        const RunSource *source = chooser->offered->pdata[i];
         if (!source->stray)
             add_choice(chooser->chosen, source, WHOLE);
     }
@@ -188,10 +202,11 @@ static void warn_of_strays(const Chooser *chooser)
 {
     const char *last = "";
     for (guint i = 0; i < chooser->sources->len; i++) {
-        const QuerySource *source = chooser->sources->pdata[i];
+        const RunSource *source = chooser->sources->pdata[i];
         if (source->stray && !g_str_equal(source->path, last)) {
             g_autofree char *file = g_filename_display_basename(source->path);
-            log_warning("%s is left out, since it is not named like query1.sql", file);
+            log_warning("%s is left out, since it is not named like %s1.sql", file,
+                        chooser->selection->workload->file_prefix);
         }
         last = source->path;
     }
@@ -199,7 +214,7 @@ static void warn_of_strays(const Chooser *chooser)
 
 static bool choose(Chooser *chooser, GError **error)
 {
-    const QuerySelection *selection = chooser->selection;
+    const RunSelection *selection = chooser->selection;
     if (!add_items(chooser, selection->skip, true, chooser->skipped, error))
         return false;
     if (selection->list->len)
@@ -220,8 +235,8 @@ static bool choose(Chooser *chooser, GError **error)
     return true;
 }
 
-/* How many of the choices take in that part of a query. */
-static int count_covering(const GArray *choices, const QuerySource *source, int64_t part)
+/* How many of the choices include that part of a query. */
+static int count_covering(const GArray *choices, const RunSource *source, int64_t part)
 {
     int count = 0;
     for (guint i = 0; i < choices->len; i++) {
@@ -231,7 +246,7 @@ static int count_covering(const GArray *choices, const QuerySource *source, int6
     return count;
 }
 
-static bool check_parts(const GArray *choices, const QuerySource *source, int count, GError **error)
+static bool check_parts(const GArray *choices, const RunSource *source, int count, GError **error)
 {
     for (guint i = 0; i < choices->len; i++) {
         const Choice *choice = &g_array_index(choices, Choice, i);
@@ -244,17 +259,19 @@ static bool check_parts(const GArray *choices, const QuerySource *source, int co
     return true;
 }
 
-/* Reads `version`, which is `source` or its like in another stream, and drops the statements that are not chosen. */
-static Query *read_chosen(const Chooser *chooser, const QuerySource *source, const QuerySource *version, GError **error)
+/* Reads `version`, which is `source` or its counterpart in another stream, and drops the statements that are not
+ * chosen. */
+static RunQuery *read_chosen(const Chooser *chooser, const RunSource *source, const RunSource *version, GError **error)
 {
-    g_autoptr(Query) query = query_source_read(version, chooser->selection->dialect, error);
+    g_autoptr(RunQuery) query =
+        run_source_read(version, chooser->selection->workload, chooser->selection->syntax, error);
     if (!query)
         return NULL;
-    int count = query_count_timed(query);
+    int count = run_query_count_timed(query);
     if (!check_parts(chooser->chosen, source, count, error) || !check_parts(chooser->skipped, source, count, error))
         return NULL;
     for (guint i = query->statements->len; i-- > 0;) {
-        const Statement *statement = query->statements->pdata[i];
+        const RunStatement *statement = query->statements->pdata[i];
         if (!statement->name)
             continue;
         int part = count--;
@@ -270,45 +287,46 @@ static Query *read_chosen(const Chooser *chooser, const QuerySource *source, con
     return g_steal_pointer(&query);
 }
 
-static const QuerySource *find_version(const Chooser *chooser, const QuerySource *source, int64_t stream)
+static const RunSource *find_version(const Chooser *chooser, const RunSource *source, int64_t stream)
 {
     for (guint i = 0; i < chooser->sources->len; i++) {
-        const QuerySource *other = chooser->sources->pdata[i];
+        const RunSource *other = chooser->sources->pdata[i];
         if (other->stream == stream && g_str_equal(other->file, source->file))
             return other;
     }
     return NULL;
 }
 
-static bool have_same_shape(const Query *a, const Query *b)
+static bool have_same_shape(const RunQuery *a, const RunQuery *b)
 {
     if (a->statements->len != b->statements->len)
         return false;
     for (guint i = 0; i < a->statements->len; i++) {
-        const Statement *one = a->statements->pdata[i], *other = b->statements->pdata[i];
+        const RunStatement *one = a->statements->pdata[i], *other = b->statements->pdata[i];
         if (one->number != other->number || g_strcmp0(one->name, other->name) != 0)
             return false;
     }
     return true;
 }
 
-/* The standard keeps the first stream for the sequential test. With no more streams than are run, it serves the last.
- */
-static bool read_versions(const Chooser *chooser, const QuerySource *source, Query *query, GError **error)
+/* The folder's first stream is for the sequential pass, and concurrent stream N runs the Nth after it. If that leaves
+ * the last concurrent stream without one, it runs the first as well. */
+static bool read_versions(const Chooser *chooser, const RunSource *source, RunQuery *query, GError **error)
 {
     guint wanted = (guint)chooser->selection->streams, count = chooser->streams->len;
     if (source->stream < 0 || count < 2 || wanted == 0)
         return true;
+    const WorkloadStreamFiles *files = chooser->selection->workload->stream_files;
     if (count < wanted)
-        return fail(error, ERROR_USAGE, "%s has %u streams, and --streams asks for %u; give dsqgen -streams %u",
-                    describe_folder(chooser), count, wanted, wanted + 1);
+        return fail(error, ERROR_USAGE, "%s has %u streams, and --streams asks for %u; give %s %s %u",
+                    describe_folder(chooser), count, wanted, files->generator, files->count_flag, wanted + 1);
     for (guint i = 1; i <= wanted; i++) {
         int64_t stream = g_array_index(chooser->streams, int64_t, i % count);
-        const QuerySource *other = find_version(chooser, source, stream);
+        const RunSource *other = find_version(chooser, source, stream);
         if (!other)
             return fail(error, ERROR_USAGE, "stream %" G_GINT64_FORMAT " lacks %s; leave it out with --queryskip",
                         stream, source->file);
-        Query *version = read_chosen(chooser, source, other, error);
+        RunQuery *version = read_chosen(chooser, source, other, error);
         if (!version)
             return false;
         g_ptr_array_add(query->versions, version);
@@ -319,11 +337,11 @@ static bool read_versions(const Chooser *chooser, const QuerySource *source, Que
     return true;
 }
 
-/* RunRecorder are kept by name, so two statements must not share one. */
-static bool claim_names(GHashTable *names, const Query *query, GError **error)
+/* Results are stored by name, so two statements must not share one. */
+static bool claim_names(GHashTable *names, const RunQuery *query, GError **error)
 {
     for (guint i = 0; i < query->statements->len; i++) {
-        const Statement *statement = query->statements->pdata[i];
+        const RunStatement *statement = query->statements->pdata[i];
         if (statement->name && !g_hash_table_add(names, statement->name))
             return fail(error, ERROR_USAGE, "two statements are called %s, one of them in %s; rename it or remove it",
                         statement->name, query->file);
@@ -336,10 +354,10 @@ static bool read_all_chosen(const Chooser *chooser, GPtrArray *queries, GError *
     g_autoptr(GHashTable) done = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
     for (guint i = 0; i < chooser->chosen->len; i++) {
-        const QuerySource *source = g_array_index(chooser->chosen, Choice, i).source;
+        const RunSource *source = g_array_index(chooser->chosen, Choice, i).source;
         if (count_covering(chooser->skipped, source, WHOLE) || !g_hash_table_add(done, (void *)source))
             continue;
-        g_autoptr(Query) query = read_chosen(chooser, source, source, error);
+        g_autoptr(RunQuery) query = read_chosen(chooser, source, source, error);
         if (!query)
             return false;
         if (query->statements->len == 0)
@@ -353,10 +371,10 @@ static bool read_all_chosen(const Chooser *chooser, GPtrArray *queries, GError *
     return true;
 }
 
-GPtrArray *selection_load(const QuerySelection *selection, GError **error)
+GPtrArray *run_selection_load(const RunSelection *selection, GError **error)
 {
     g_auto(Chooser) chooser = { .selection = selection,
-                                .sources = query_sources_list(selection->folder, error),
+                                .sources = run_sources_list(selection->workload, selection->folder, error),
                                 .offered = g_ptr_array_new(),
                                 .streams = g_array_new(false, false, sizeof(int64_t)),
                                 .chosen = g_array_new(false, false, sizeof(Choice)),
@@ -364,11 +382,11 @@ GPtrArray *selection_load(const QuerySelection *selection, GError **error)
     if (!chooser.sources)
         return NULL;
     if (chooser.sources->len == 0) {
-        error_set(error, ERROR_USAGE, "%s has no .sql files", selection->folder);
+        error_set(error, ERROR_USAGE, "%s has no .sql files", describe_folder(&chooser));
         return NULL;
     }
     offer_sources(&chooser);
-    g_autoptr(GPtrArray) queries = g_ptr_array_new_with_free_func((GDestroyNotify)query_free);
+    g_autoptr(GPtrArray) queries = g_ptr_array_new_with_free_func((GDestroyNotify)run_query_free);
     if (!choose(&chooser, error) || !read_all_chosen(&chooser, queries, error))
         return NULL;
     return g_steal_pointer(&queries);

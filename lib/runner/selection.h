@@ -5,14 +5,15 @@
 
 /* An item of a list is a number, a range such as 12-20, a file's name or label, or one statement, as in 14a or 14-1. */
 typedef struct {
+    const Workload *workload;
     const char *folder;    /* NULL for the built-in queries */
     const GPtrArray *list; /* of items: just these, in this order; empty for the range */
     int64_t start;         /* the range is inclusive, and wraps around when start is above end; -1 leaves an end open */
     int64_t end;
     const GPtrArray *skip; /* of items */
     int streams;           /* how many will run at once; 0 for a sequential run */
-    SqlDialect dialect;
-} QuerySelection;
+    const SqlSyntax *syntax;
+} RunSelection;
 
-/* The chosen queries, as Query *; at least one. Every fault is ERROR_USAGE. */
-MUST_CHECK GPtrArray *selection_load(const QuerySelection *selection, GError **error);
+/* The chosen queries, as RunQuery *; at least one. Every fault is ERROR_USAGE. */
+MUST_CHECK GPtrArray *run_selection_load(const RunSelection *selection, GError **error);

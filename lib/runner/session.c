@@ -5,12 +5,12 @@
 #include "base/interrupt.h"
 #include "base/log.h"
 
-void session_init(Session *session, const RunPlan *plan, const Survey *survey, int variant)
+void run_session_init(RunSession *session, const RunPlan *plan, const RunPreflight *preflight, int variant)
 {
-    *session = (Session){ .plan = plan, .survey = survey, .variant = variant, .prepared = g_ptr_array_new() };
+    *session = (RunSession){ .plan = plan, .preflight = preflight, .variant = variant, .prepared = g_ptr_array_new() };
 }
 
-void session_clear(Session *session)
+void run_session_clear(RunSession *session)
 {
     char_guard_free(session->char_guard);
     odbc_close(session->connection);
@@ -19,33 +19,36 @@ void session_clear(Session *session)
     g_free(session->query_id);
 }
 
-void session_end(Session *session)
+void run_session_end(RunSession *session)
 {
     g_clear_pointer(&session->connection, odbc_close);
     g_ptr_array_set_size(session->prepared, 0);
 }
 
-void session_remember(Session *session, const Statement *statement)
+void run_session_remember(RunSession *session, const RunStatement *statement)
 {
     g_ptr_array_remove(session->prepared, (void *)statement);
     g_ptr_array_add(session->prepared, (void *)statement);
 }
 
-static bool prepare(const Session *session, OdbcConnection *connection, GError **error)
+/* Puts a new connection in the state that the preflight recorded, and then in the one that query files have left. */
+static bool prepare(const RunSession *session, OdbcConnection *connection, GError **error)
 {
     const RunPlan *plan = session->plan;
-    const Survey *survey = session->survey;
-    odbc_set_timeout(connection, plan->timeout > 0 ? MAX(plan->timeout, SURVEY_PATIENCE_SECONDS) : 0);
-    if ((survey->use && !odbc_execute(connection, survey->use, error)) ||
-        (survey->stop_cache && !odbc_apply_setting(connection, RESULT_CACHE_KEY, "false", error)) ||
-        !survey_run_init(plan, connection, error))
+    const RunPreflight *preflight = session->preflight;
+    odbc_set_timeout(connection, plan->timeout > 0 ? MAX(plan->timeout, RUN_SETUP_TIMEOUT_SECONDS) : 0);
+    if (preflight->use && !odbc_execute(connection, preflight->use, error))
         return false;
-    if (survey->remedy && !char_remedy_apply(survey->remedy, connection, error))
+    if (preflight->result_cache_key && !odbc_apply_setting(connection, preflight->result_cache_key, "false", error))
         return false;
-    if (!plan_apply_variant(plan, session->variant, connection, error))
+    if (!run_plan_apply_init(plan, connection, error))
+        return false;
+    if (preflight->char_policy.remedy && !char_remedy_apply(preflight->char_policy.remedy, connection, error))
+        return false;
+    if (!run_plan_apply_variant(plan, session->variant, connection, error))
         return false;
     for (guint i = 0; i < session->prepared->len; i++) {
-        if (!odbc_execute(connection, ((Statement *)session->prepared->pdata[i])->text, error))
+        if (!odbc_execute(connection, ((RunStatement *)session->prepared->pdata[i])->text, error))
             return false;
     }
     odbc_set_timeout(connection, plan->timeout);
@@ -53,20 +56,20 @@ static bool prepare(const Session *session, OdbcConnection *connection, GError *
     return true;
 }
 
-static bool connect_once(Session *session, GError **error)
+static bool connect_once(RunSession *session, GError **error)
 {
     int64_t start = g_get_monotonic_time();
     g_autoptr(OdbcConnection) connection = odbc_target_open(session->plan->target, error);
     if (!connection || !prepare(session, connection, error))
         return false;
     char_guard_free(session->char_guard);
-    session->char_guard = session->survey->guard_statements ? char_guard_new(connection) : NULL;
+    session->char_guard = session->preflight->char_policy.per_statement ? char_guard_new(connection) : NULL;
     session->connection = g_steal_pointer(&connection);
     session->connect_seconds = seconds_since(start);
     return true;
 }
 
-bool session_open(Session *session, GError **error)
+bool run_session_open(RunSession *session, GError **error)
 {
     int64_t start = g_get_monotonic_time();
     Backoff backoff = { .first = 0.1, .longest = 3.2, .growth = 2 };
@@ -87,32 +90,33 @@ bool session_open(Session *session, GError **error)
     return true;
 }
 
-static const char *keep(char **place, const char *text)
+static const char *replace_text(char **place, const char *text)
 {
     g_free(*place);
     return *place = g_strdup(text);
 }
 
-static void note_facts(Session *session, const DriverFacts *facts, RunExecution *execution)
+static void record_driver_facts(RunSession *session, const DriverFacts *facts, RunExecution *execution)
 {
     execution->compile = CLAMP(facts->compile_seconds, 0, execution->execute);
     execution->execute -= execution->compile;
     if (*facts->query_id)
-        execution->query_id = keep(&session->query_id, facts->query_id);
+        execution->query_id = replace_text(&session->query_id, facts->query_id);
     if (facts->progress.tasks >= 0) {
         execution->tasks = facts->progress.tasks;
         execution->retries = MAX(facts->progress.failed, 0) + MAX(facts->progress.killed, 0);
     }
 }
 
-static bool time_statement(Session *session, const char *sql, RunExecution *execution, Capture *capture, GError **error)
+static bool time_statement(RunSession *session, const char *sql, RunExecution *execution, RunCapture *capture,
+                           GError **error)
 {
     if (session->char_guard && !char_guard_prepare(session->char_guard, sql, error))
         return false;
     int64_t start = g_get_monotonic_time();
     OdbcResult *result = odbc_query(session->connection, sql, error);
     execution->execute = seconds_since(start);
-    bool done = result && capture_rows(capture, result, error);
+    bool done = result && run_capture_rows(capture, result, error);
     execution->seconds = seconds_since(start);
     odbc_result_free(result);
 
@@ -120,12 +124,12 @@ static bool time_statement(Session *session, const char *sql, RunExecution *exec
     execution->rows = done ? capture->count : 0;
     const DriverFacts *facts = odbc_last_facts(session->connection);
     if (facts)
-        note_facts(session, facts, execution);
+        record_driver_facts(session, facts, execution);
     return done;
 }
 
 /* A server that is still compiling a cancelled statement would add that time to the next one's. */
-static bool responds(const Session *session)
+static bool responds(const RunSession *session)
 {
     odbc_set_timeout(session->connection, 1);
     bool responded = odbc_execute(session->connection, "select 1", NULL);
@@ -133,15 +137,17 @@ static bool responds(const Session *session)
     return responded;
 }
 
-void session_check(Session *session, const GError *failure)
+void run_session_check(RunSession *session, const GError *failure)
 {
-    if (failure && (error_is(failure, ERROR_LOST) || odbc_is_lost(session->connection) ||
-                    (error_is(failure, ERROR_TIMEOUT) && !responds(session))))
+    if (!failure)
+        return;
+    bool lost = error_is(failure, ERROR_LOST) || odbc_is_lost(session->connection);
+    if (lost || (error_is(failure, ERROR_TIMEOUT) && !responds(session)))
         g_clear_pointer(&session->connection, odbc_close);
 }
 
-bool session_run(Session *session, const Statement *statement, RunExecution *execution, Capture *capture,
-                 GError **error)
+bool run_session_execute(RunSession *session, const RunStatement *statement, RunExecution *execution,
+                         RunCapture *capture, GError **error)
 {
     execution->connect = session->connect_seconds;
     session->connect_seconds = 0;
@@ -149,9 +155,9 @@ bool session_run(Session *session, const Statement *statement, RunExecution *exe
     if (time_statement(session, statement->text, execution, capture, &cause)) {
         execution->status = RUN_STATUS_SUCCEEDED;
         execution->digest = capture->digest;
-        execution->empty = capture->vacant;
+        execution->empty = capture->empty;
         if (!statement->name)
-            session_remember(session, statement);
+            run_session_remember(session, statement);
         return true;
     }
     if (error_is(cause, ERROR_INTERRUPTED)) {
@@ -159,7 +165,7 @@ bool session_run(Session *session, const Statement *statement, RunExecution *exe
         return false;
     }
     execution->status = error_is(cause, ERROR_TIMEOUT) ? RUN_STATUS_TIMED_OUT : RUN_STATUS_FAILED;
-    execution->error = keep(&session->error, cause->message);
-    session_check(session, cause);
+    execution->error = replace_text(&session->error, cause->message);
+    run_session_check(session, cause);
     return true;
 }

@@ -1,37 +1,38 @@
 /* One stream's session on the server: opened with the run's settings, and restored when its connection is lost. */
 #pragma once
 
+#include "results/execution.h"
 #include "runner/capture.h"
-#include "runner/survey.h"
+#include "runner/preflight.h"
 
 typedef struct {
     const RunPlan *plan;
-    const Survey *survey;
+    const RunPreflight *preflight;
     int variant;
     OdbcConnection *connection; /* NULL while closed */
-    CharGuard *char_guard;      /* the connection's, if the survey asks for one */
+    CharGuard *char_guard;      /* the connection's, if the preflight asks for one */
     GPtrArray *prepared;        /* the SET and USE statements that query files ran in it, in order */
     double connect_seconds;     /* what connecting took, until a statement has reported it */
     char *error, *query_id;     /* of the last statement */
-} Session;
+} RunSession;
 
-void session_init(Session *session, const RunPlan *plan, const Survey *survey, int variant);
-void session_clear(Session *session);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Session, session_clear)
+void run_session_init(RunSession *session, const RunPlan *plan, const RunPreflight *preflight, int variant);
+void run_session_clear(RunSession *session);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(RunSession, run_session_clear)
 
-/* Connects, unless it is connected. Keeps trying for as long as the plan says while the server is away. */
-MUST_CHECK bool session_open(Session *session, GError **error);
+/* Connects, unless it is connected. Goes on trying for as long as the plan says while the server is away. */
+MUST_CHECK bool run_session_open(RunSession *session, GError **error);
 
 /* Disconnects and forgets what query files have set. */
-void session_end(Session *session);
+void run_session_end(RunSession *session);
 
-/* Takes a SET or USE from a query file as having run, so that it is run on the next connection. */
-void session_remember(Session *session, const Statement *statement);
+/* Notes that a SET or USE from a query file has run, so that it is run again on the next connection. */
+void run_session_remember(RunSession *session, const RunStatement *statement);
 
 /* Disconnects if a statement's failure, which may be NULL, left the connection broken or busy. */
-void session_check(Session *session, const GError *failure);
+void run_session_check(RunSession *session, const GError *failure);
 
 /* Runs a statement in the open session, and puts its outcome and times in `execution`, whose texts last until the next.
  * A statement that fails is an outcome, and may close the session; this itself fails only on an interrupt. */
-MUST_CHECK bool session_run(Session *session, const Statement *statement, RunExecution *execution, Capture *capture,
-                            GError **error);
+MUST_CHECK bool run_session_execute(RunSession *session, const RunStatement *statement, RunExecution *execution,
+                                    RunCapture *capture, GError **error);

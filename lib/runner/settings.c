@@ -1,21 +1,21 @@
 #include "runner/settings.h"
 
 #include "base/secret.h"
-#include "runner/assignment.h"
+#include "hive/sql/reference.h"
 
 typedef struct {
     char *key;
     char *value;        /* as it was given; NULL when it is swept or reset */
     const char *origin; /* who gives it, for messages */
     bool swept;
-    bool whole; /* it reaches the server as it is, and is not part of someone's SQL */
+    bool verbatim; /* it reaches the server as it is, unlike a value that is written in a SET statement */
 } Setting;
 
 struct RunSettings {
     const RunPlan *plan;
-    OdbcEngine engine;
+    const SqlEngine *engine;
     GPtrArray *ordered;      /* of Setting * */
-    GHashTable *by_identity; /* the same, by assignment_identify */
+    GHashTable *by_identity; /* the same, by sql_engine_canonical_key */
 };
 
 static void free_setting(void *pointer)
@@ -37,7 +37,7 @@ void run_settings_free(RunSettings *settings)
 
 static Setting *find_setting(const RunSettings *settings, const char *key)
 {
-    g_autofree char *identity = assignment_identify(key, settings->engine);
+    g_autofree char *identity = sql_engine_canonical_key(settings->engine, key);
     return g_hash_table_lookup(settings->by_identity, identity);
 }
 
@@ -47,57 +47,62 @@ bool run_settings_has(const RunSettings *settings, const char *key)
 }
 
 /* Replaces an earlier one, as the server does. */
-static Setting *put_setting(RunSettings *settings, const char *key, const char *value, const char *origin)
+static Setting *add_setting(RunSettings *settings, const char *key, const char *value, const char *origin)
 {
     Setting *setting = find_setting(settings, key);
     if (!setting) {
         setting = g_new0(Setting, 1);
-        setting->key = g_strdup(assignment_plain_key(key));
+        setting->key = g_strdup(sql_key_without_prefix(key, SQL_PREFIX_SETTING));
         g_ptr_array_add(settings->ordered, setting);
-        g_hash_table_insert(settings->by_identity, assignment_identify(key, settings->engine), setting);
+        g_hash_table_insert(settings->by_identity, sql_engine_canonical_key(settings->engine, key), setting);
     }
     g_free(setting->value);
-    *setting = (Setting){ .key = setting->key, .value = g_strdup(value), .origin = origin, .whole = true };
+    *setting = (Setting){ .key = setting->key, .value = g_strdup(value), .origin = origin, .verbatim = true };
     return setting;
 }
 
 void run_settings_add_own(RunSettings *settings, const char *key, const char *value)
 {
-    put_setting(settings, key, value, "the run itself");
+    add_setting(settings, key, value, "the run itself");
 }
 
-static void put_pairs(RunSettings *settings, const char *prefix, const GPtrArray *pairs, const char *origin)
+static void add_definitions(RunSettings *settings)
 {
-    for (guint i = 0; pairs && i < pairs->len; i++) {
-        const OptionPair *pair = pairs->pdata[i];
-        g_autofree char *key = g_strconcat(prefix, pair->key, NULL);
-        put_setting(settings, key, pair->value, origin);
+    static const char *const origins[] = {
+        [RUN_DEFINED_BY_URL] = "the URL",
+        [RUN_DEFINED_BY_HIVECONF] = "--hiveconf",
+        [RUN_DEFINED_BY_HIVEVAR] = "--hivevar",
+    };
+    g_autoptr(GArray) definitions = run_plan_list_definitions(settings->plan);
+    for (guint i = 0; i < definitions->len; i++) {
+        const RunDefinition *definition = &g_array_index(definitions, RunDefinition, i);
+        add_setting(settings, definition->key, definition->value, origins[definition->source]);
     }
 }
 
-/* A RESET leaves Hive's variables, and undoes everything else. */
-static const Setting *find_resettable(const RunSettings *settings)
+/* A recorded key that a RESET of every setting would undo; NULL for none. */
+static const char *find_resettable_key(const RunSettings *settings)
 {
     for (guint i = 0; i < settings->ordered->len; i++) {
         const Setting *setting = settings->ordered->pdata[i];
-        if (settings->engine != ENGINE_HIVE || !g_str_has_prefix(setting->key, ODBC_VARIABLE_PREFIX))
-            return setting;
+        if (!sql_engine_key_survives_reset(settings->engine, setting->key))
+            return setting->key;
     }
-    return NULL;
+    return settings->engine->settings->result_cache_key;
 }
 
-static bool check_assignment(const RunSettings *settings, const Statement *statement, const Assignment *assignment,
-                             GError **error)
+static bool check_assignment(const RunSettings *settings, const RunStatement *statement,
+                             const SqlAssignment *assignment, GError **error)
 {
     const char *file = statement->query->file;
     if (!assignment->key) {
-        const Setting *lost = find_resettable(settings);
-        if (lost || settings->engine == ENGINE_HIVE)
+        const char *lost = find_resettable_key(settings);
+        if (lost)
             return fail(
                 error, ERROR_USAGE,
                 "statement %d of %s resets every setting, and the record would still show %s; name the keys, as "
                 "in RESET KEY",
-                statement->number, file, lost ? lost->key : RESULT_CACHE_KEY);
+                statement->number, file, lost);
         return true;
     }
     if (strstr(assignment->key, "${"))
@@ -114,77 +119,71 @@ static bool check_assignment(const RunSettings *settings, const Statement *state
                 statement->number, file, setting->key, setting->origin);
 }
 
-/* --init may change its own settings, and the sweep comes after it. */
-static bool add_init(RunSettings *settings, const Query *init, GError **error)
+/* --init may change a setting that it made itself. It may also set a swept key, since the sweep is applied after it. */
+static bool add_init(RunSettings *settings, const RunQuery *init, GError **error)
 {
     for (guint i = 0; i < init->statements->len; i++) {
-        const Statement *statement = init->statements->pdata[i];
-        g_autoptr(GArray) assignments = assignments_parse(statement->text, settings->engine);
+        const RunStatement *statement = init->statements->pdata[i];
+        g_autoptr(GArray) assignments = sql_assignments_parse(statement->text, &settings->engine->settings->syntax);
         for (guint j = 0; j < assignments->len; j++) {
-            const Assignment *assignment = &g_array_index(assignments, Assignment, j);
+            const SqlAssignment *assignment = &g_array_index(assignments, SqlAssignment, j);
             const Setting *earlier = assignment->key ? find_setting(settings, assignment->key) : NULL;
-            if (assignment->key && plan_sweeps(settings->plan, assignment->key, settings->engine))
+            if (assignment->key && run_plan_sweeps(settings->plan, assignment->key, settings->engine))
                 continue;
-            if (!(earlier && earlier->origin == init->file) &&
-                !check_assignment(settings, statement, assignment, error))
+            bool is_own = earlier && earlier->origin == init->file;
+            if (!is_own && !check_assignment(settings, statement, assignment, error))
                 return false;
-            if (assignment->key && (!earlier || earlier->origin == init->file))
-                put_setting(settings, assignment->key, assignment->value, init->file)->whole = false;
+            if (assignment->key && (!earlier || is_own))
+                add_setting(settings, assignment->key, assignment->value, init->file)->verbatim = false;
         }
     }
     return true;
 }
 
-RunSettings *run_settings_new(const RunPlan *plan, OdbcEngine engine, GError **error)
+RunSettings *run_settings_new(const RunPlan *plan, const SqlEngine *engine, GError **error)
 {
     g_autoptr(RunSettings) settings = g_new(RunSettings, 1);
     *settings = (RunSettings){ .plan = plan,
                                .engine = engine,
                                .ordered = g_ptr_array_new_with_free_func(free_setting),
                                .by_identity = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL) };
-    const OdbcTarget *target = plan->target;
-    for (guint i = 0; i < target->login_settings->len; i++) {
-        const HivePair *pair = &g_array_index(target->login_settings, HivePair, i);
-        put_setting(settings, pair->key, pair->value, "the URL");
-    }
-    put_pairs(settings, "", target->settings, "--hiveconf");
-    put_pairs(settings, ODBC_VARIABLE_PREFIX, target->variables, "--hivevar");
+    add_definitions(settings);
     if (plan->init && !add_init(settings, plan->init, error))
         return NULL;
-    for (char **key = plan_sweep_keys(plan); *key; key++) {
+    for (char **key = run_plan_sweep_keys(plan); *key; key++) {
         const Setting *earlier = find_setting(settings, *key);
         if (earlier && earlier->swept) {
             error_set(error, ERROR_USAGE, "--sweep: %s and %s are one setting on this server", earlier->key, *key);
             return NULL;
         }
-        put_setting(settings, *key, NULL, "--sweep")->swept = true;
+        add_setting(settings, *key, NULL, "--sweep")->swept = true;
     }
     return g_steal_pointer(&settings);
 }
 
 bool run_settings_check_queries(const RunSettings *settings, GError **error)
 {
-    g_autoptr(GPtrArray) statements = queries_every_statement(settings->plan->queries);
+    g_autoptr(GPtrArray) statements = run_queries_list_all_statements(settings->plan->queries);
     for (guint i = 0; i < statements->len; i++) {
-        const Statement *statement = statements->pdata[i];
-        g_autoptr(GArray) assignments = assignments_parse(statement->text, settings->engine);
+        const RunStatement *statement = statements->pdata[i];
+        g_autoptr(GArray) assignments = sql_assignments_parse(statement->text, &settings->engine->settings->syntax);
         for (guint j = 0; j < assignments->len; j++) {
-            if (!check_assignment(settings, statement, &g_array_index(assignments, Assignment, j), error))
+            if (!check_assignment(settings, statement, &g_array_index(assignments, SqlAssignment, j), error))
                 return false;
         }
     }
     return true;
 }
 
-/* The server's environment is its own, and may hold anything. */
+/* Any reference to the server's environment counts, since that may hold anything. */
 static bool refers_to_secret(const char *value)
 {
     const char *end = value + strlen(value);
     for (;;) {
-        g_autofree char *name = odbc_next_reference(&value, end);
+        g_autofree char *name = sql_reference_next(&value, end);
         if (!name)
             return false;
-        if (g_str_has_prefix(name, "env:") || secret_risk(name, "value") != SECRET_NONE)
+        if (g_str_has_prefix(name, SQL_PREFIX_ENVIRONMENT) || secret_risk(name, "value") != SECRET_NONE)
             return true;
     }
 }
@@ -204,7 +203,8 @@ static bool record_setting(const Setting *setting, OdbcConnection *connection, R
         return true;
     }
     g_autofree char *held = NULL;
-    bool known = given && setting->whole && !strstr(given, "${") && !reads_back_truly(given);
+    /* The server is asked, since it may have expanded variables in the value, unless it would garble its answer. */
+    bool known = given && setting->verbatim && !strstr(given, "${") && !reads_back_truly(given);
     if (!known && !odbc_read_setting(connection, setting->key, &held, error))
         return false;
     const char *value = held ? held : given;
@@ -229,9 +229,9 @@ bool run_settings_record(const RunSettings *settings, OdbcConnection *connection
 bool run_settings_record_variant(const RunPlan *plan, int variant, OdbcConnection *connection,
                                  RecordedSettings *recorded, GError **error)
 {
-    char **keys = plan_sweep_keys(plan);
+    char **keys = run_plan_sweep_keys(plan);
     for (size_t i = 0; keys[i]; i++) {
-        Setting setting = { .key = keys[i], .value = plan_variant(plan, variant)->values[i], .whole = true };
+        Setting setting = { .key = keys[i], .value = run_plan_variant(plan, variant)->values[i], .verbatim = true };
         if (!record_setting(&setting, connection, recorded, error))
             return false;
     }

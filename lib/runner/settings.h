@@ -6,7 +6,7 @@
 typedef struct RunSettings RunSettings;
 
 /* Collects those of the URL, the flags and --init. It is ERROR_USAGE for --init to undo one of the others. */
-MUST_CHECK RunSettings *run_settings_new(const RunPlan *plan, OdbcEngine engine, GError **error);
+MUST_CHECK RunSettings *run_settings_new(const RunPlan *plan, const SqlEngine *engine, GError **error);
 void run_settings_free(RunSettings *settings);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(RunSettings, run_settings_free)
 
@@ -16,7 +16,7 @@ bool run_settings_has(const RunSettings *settings, const char *key);
 /* Adds one that the run itself applies to each session. */
 void run_settings_add_own(RunSettings *settings, const char *key, const char *value);
 
-/* Puts the server's value of each into `recorded`, without secrets. The session must have had them all. */
+/* Adds the server's value of each to `recorded`, without secrets. The session must have had them all. */
 MUST_CHECK bool run_settings_record(const RunSettings *settings, OdbcConnection *connection, RecordedSettings *recorded,
                                     GError **error);
 

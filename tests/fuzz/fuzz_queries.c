@@ -1,11 +1,12 @@
 /* Any text as a file's name, a stream, a list of queries, a sweep or a SET statement, and any choice and order of
  * queries. */
-#include "runner/assignment.h"
-#include "runner/query_sources.h"
+#include "hive/sql/reference.h"
 #include "runner/secrets.h"
 #include "runner/selection.h"
+#include "runner/sources.h"
 #include "runner/sweep.h"
 #include "tests/fuzz/fuzz.h"
+#include "tpcds/workload/workload.h"
 
 enum { START, END, LISTED, SKIPPED, ORDER, STREAM, SELECTION_BYTES };
 
@@ -20,16 +21,20 @@ static void check_sequence(const uint8_t *choice)
     if (choice[LISTED] < 128)
         g_ptr_array_add(list, g_strdup_printf("%d-%d", choice[LISTED], choice[START]));
     g_ptr_array_add(skip, g_strdup_printf("%d", choice[SKIPPED]));
-    QuerySelection selection = {
-        .list = list, .start = choice[START] - 1, .end = choice[END] - 1, .skip = skip, .dialect = &sql_syntax_hive
-    };
-    g_autoptr(GPtrArray) queries = selection_load(&selection, NULL);
+    RunSelection selection = { .workload = &tpcds_workload,
+                               .list = list,
+                               .start = choice[START] - 1,
+                               .end = choice[END] - 1,
+                               .skip = skip,
+                               .syntax = &sql_syntax_hive };
+    g_autoptr(GPtrArray) queries = run_selection_load(&selection, NULL);
     if (!queries)
         return;
-    g_autoptr(GPtrArray) ordered = queries_for_stream(queries, choice[ORDER] % (ORDER_ROTATED + 1), choice[STREAM]);
+    g_autoptr(GPtrArray) ordered =
+        run_queries_for_stream(queries, &tpcds_workload, choice[ORDER] % (RUN_ORDER_ROTATED + 1), choice[STREAM]);
     g_assert_cmpuint(ordered->len, ==, queries->len);
     for (guint i = 0; i < queries->len; i++) {
-        const Query *query = queries->pdata[i];
+        const RunQuery *query = queries->pdata[i];
         g_assert_true(g_ptr_array_find(ordered, query, NULL) && query->number != choice[SKIPPED]);
     }
 }
@@ -39,20 +44,20 @@ static void check_item(char *item)
     g_autoptr(GPtrArray) list = g_ptr_array_new();
     g_autoptr(GPtrArray) none = g_ptr_array_new();
     g_ptr_array_add(list, item);
-    g_autoptr(GPtrArray) queries =
-        selection_load(&(QuerySelection){ .list = list, .skip = none, .dialect = &sql_syntax_hive }, NULL);
+    g_autoptr(GPtrArray) queries = run_selection_load(
+        &(RunSelection){ .workload = &tpcds_workload, .list = list, .skip = none, .syntax = &sql_syntax_hive }, NULL);
     g_assert_true(!queries || queries->len > 0);
 }
 
 /* A stream's parts follow each other without a gap. */
 static void check_stream(const char *text)
 {
-    g_autoptr(GPtrArray) parts = query_sources_new();
-    if (!query_sources_add_stream(parts, "query_0.sql", text))
+    g_autoptr(GPtrArray) parts = run_sources_new();
+    if (!tpcds_workload.stream_files->split(parts, "query_0.sql", text))
         return;
-    size_t end = ((QuerySource *)parts->pdata[0])->preamble;
+    size_t end = ((RunSource *)parts->pdata[0])->preamble;
     for (guint i = 0; i < parts->len; i++) {
-        const QuerySource *part = parts->pdata[i];
+        const RunSource *part = parts->pdata[i];
         g_assert_cmpuint(part->start, ==, end);
         end = part->end;
     }
@@ -64,17 +69,17 @@ static void check_sweep(char **words)
     g_autoptr(GPtrArray) texts = g_ptr_array_new();
     for (; *words; words++)
         g_ptr_array_add(texts, *words);
-    g_autoptr(Sweep) sweep = sweep_parse(texts, NULL);
+    g_autoptr(RunSweep) sweep = run_sweep_parse(texts, &tpcds_workload, NULL);
     for (guint i = 0; sweep && i < sweep->variants->len; i++)
-        g_assert_cmpuint(g_strv_length(((SweepVariant *)sweep->variants->pdata[i])->values), ==, texts->len);
+        g_assert_cmpuint(g_strv_length(((RunVariant *)sweep->variants->pdata[i])->values), ==, texts->len);
 }
 
 static void check_statement(const char *text)
 {
-    for (OdbcEngine engine = ENGINE_OTHER; engine <= ENGINE_SPARK; engine++)
-        g_array_unref(assignments_parse(text, engine));
+    for (size_t i = 0; sql_engine_at(i); i++)
+        g_array_unref(sql_assignments_parse(text, &sql_engine_at(i)->settings->syntax));
     const char *end = text + strlen(text);
-    for (char *name; (name = odbc_next_reference(&text, end)); g_free(name))
+    for (char *name; (name = sql_reference_next(&text, end)); g_free(name))
         g_assert_true(*name && text <= end && text[-1] == '}');
 }
 
@@ -91,6 +96,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         check_stream(text);
     check_sweep(words);
     check_statement(text);
-    g_free(secrets_command_line((int)g_strv_length(words), words, NULL));
+    g_free(run_secrets_mask_command_line((int)g_strv_length(words), words, NULL));
     return 0;
 }

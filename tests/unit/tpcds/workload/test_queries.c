@@ -1,22 +1,27 @@
 #include "runner/plan.h"
 #include "runner/selection.h"
 #include "tests/unit/unit.h"
+#include "tpcds/workload/workload.h"
 
 static GPtrArray *load_range(int64_t start, int64_t end, GError **error)
 {
     g_autoptr(GPtrArray) none = g_ptr_array_new();
-    return selection_load(
-        &(QuerySelection){ .list = none, .start = start, .end = end, .skip = none, .dialect = &sql_syntax_hive },
-        error);
+    return run_selection_load(&(RunSelection){ .workload = &tpcds_workload,
+                                               .list = none,
+                                               .start = start,
+                                               .end = end,
+                                               .skip = none,
+                                               .syntax = &sql_syntax_hive },
+                              error);
 }
 
 static void assert_names(const GPtrArray *queries, const char *expected)
 {
     g_autoptr(GString) names = g_string_new(NULL);
     for (guint i = 0; i < queries->len; i++) {
-        const GPtrArray *statements = ((Query *)queries->pdata[i])->statements;
+        const GPtrArray *statements = ((RunQuery *)queries->pdata[i])->statements;
         for (guint j = 0; j < statements->len; j++)
-            g_string_append_printf(names, "%s%s", names->len ? " " : "", ((Statement *)statements->pdata[j])->name);
+            g_string_append_printf(names, "%s%s", names->len ? " " : "", ((RunStatement *)statements->pdata[j])->name);
     }
     assert_string_equal(names->str, expected);
 }
@@ -68,9 +73,13 @@ static void lists_take_ranges_and_single_statements(void **state G_GNUC_UNUSED)
         g_autoptr(GPtrArray) list = split_items(cases[i].list);
         g_autoptr(GPtrArray) skip = split_items(cases[i].skip);
         g_autoptr(GError) error = NULL;
-        g_autoptr(GPtrArray) queries = selection_load(
-            &(QuerySelection){ .list = list, .start = -1, .end = -1, .skip = skip, .dialect = &sql_syntax_hive },
-            &error);
+        g_autoptr(GPtrArray) queries = run_selection_load(&(RunSelection){ .workload = &tpcds_workload,
+                                                                           .list = list,
+                                                                           .start = -1,
+                                                                           .end = -1,
+                                                                           .skip = skip,
+                                                                           .syntax = &sql_syntax_hive },
+                                                          &error);
         assert_int_equal(queries != NULL, cases[i].names != NULL);
         if (queries)
             assert_names(queries, cases[i].names);
@@ -82,15 +91,16 @@ static void lists_take_ranges_and_single_statements(void **state G_GNUC_UNUSED)
 static void streams_follow_the_standard_or_rotate(void **state G_GNUC_UNUSED)
 {
     static const struct {
-        QueryOrder order;
+        RunOrder order;
         int stream;
         const char *names;
-    } cases[] = { { ORDER_STANDARD, 0, "32 33 31 30" },  { ORDER_STANDARD, 1, "32 30 33 31" },
-                  { ORDER_STANDARD, 22, "32 30 33 31" }, { ORDER_ROTATED, 1, "30 31 32 33" },
-                  { ORDER_ROTATED, 7, "32 33 30 31" },   { ORDER_LISTED, 2, "30 31 32 33" } };
+    } cases[] = { { RUN_ORDER_STANDARD, 0, "32 33 31 30" },  { RUN_ORDER_STANDARD, 1, "32 30 33 31" },
+                  { RUN_ORDER_STANDARD, 22, "32 30 33 31" }, { RUN_ORDER_ROTATED, 1, "30 31 32 33" },
+                  { RUN_ORDER_ROTATED, 7, "32 33 30 31" },   { RUN_ORDER_LISTED, 2, "30 31 32 33" } };
     g_autoptr(GPtrArray) queries = load_range(30, 33, NULL);
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
-        g_autoptr(GPtrArray) ordered = queries_for_stream(queries, cases[i].order, cases[i].stream);
+        g_autoptr(GPtrArray) ordered =
+            run_queries_for_stream(queries, &tpcds_workload, cases[i].order, cases[i].stream);
         assert_names(ordered, cases[i].names);
     }
 }
@@ -106,10 +116,10 @@ static void files_get_short_labels(void **state G_GNUC_UNUSED)
 
 static void knows_keys_that_need_a_restart(void **state G_GNUC_UNUSED)
 {
-    assert_true(plan_is_startup_key("hive.mr3.all-in-one.containergroup.memory.mb"));
-    assert_true(plan_is_startup_key("spark.executor.memory"));
-    assert_false(plan_is_startup_key("hive.server2.thrift.resultset.serialize.in.tasks"));
-    assert_false(plan_is_startup_key("hive.auto.convert.join"));
+    assert_true(run_sweep_is_startup_key("hive.mr3.all-in-one.containergroup.memory.mb"));
+    assert_true(run_sweep_is_startup_key("spark.executor.memory"));
+    assert_false(run_sweep_is_startup_key("hive.server2.thrift.resultset.serialize.in.tasks"));
+    assert_false(run_sweep_is_startup_key("hive.auto.convert.join"));
 }
 
 int main(void)

@@ -7,8 +7,8 @@
 typedef struct {
     const TpcdsTable *table;
     char *database; /* named in front of the table, or by an earlier USE in a query file; NULL for the run's own */
-    const Statement *statement;
-} TableRead;
+    const RunStatement *statement;
+} TpcdsTableRead;
 
-/* An array of TableRead, with the first statement that reads each table of each database. */
-GArray *tables_find_reads(const RunPlan *plan);
+/* An array of TpcdsTableRead, with the first statement that reads each table of each database. */
+GArray *tpcds_table_reads_find(const RunPlan *plan);

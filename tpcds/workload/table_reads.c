@@ -1,8 +1,8 @@
-#include "runner/tables.h"
+#include "tpcds/workload/table_reads.h"
 
 static void clear_read(void *pointer)
 {
-    g_free(((TableRead *)pointer)->database);
+    g_free(((TpcdsTableRead *)pointer)->database);
 }
 
 /* The parts, in lower case, of a name that may have dots and backquotes. */
@@ -15,10 +15,10 @@ static GStrv split_name(const char *at)
     return g_strsplit(name->str, ".", -1);
 }
 
-static void note_read(GArray *reads, TableRead read)
+static void note_read(GArray *reads, TpcdsTableRead read)
 {
     for (guint i = 0; i < reads->len; i++) {
-        const TableRead *earlier = &g_array_index(reads, TableRead, i);
+        const TpcdsTableRead *earlier = &g_array_index(reads, TpcdsTableRead, i);
         if (earlier->table == read.table && g_strcmp0(earlier->database, read.database) == 0)
             return;
     }
@@ -27,7 +27,7 @@ static void note_read(GArray *reads, TableRead read)
 }
 
 /* Tables are named after FROM, JOIN or a comma. After a comma, a name with a dot is more likely a column's. */
-static void scan_statement(GArray *reads, const Statement *statement, char *current)
+static void scan_statement(GArray *reads, const RunStatement *statement, char *current)
 {
     for (const char *at = statement->text, *end; *at && (end = sqltext_token_end(at)); at = end) {
         bool after_word = sqltext_starts_with(at, (const char *const[]){ "from", "join", NULL });
@@ -37,13 +37,14 @@ static void scan_statement(GArray *reads, const Statement *statement, char *curr
         guint count = g_strv_length(parts);
         const TpcdsTable *table = count == 1 || (count > 1 && after_word) ? tpcds_table_find(parts[count - 1]) : NULL;
         if (table)
-            note_read(reads, (TableRead){ .table = table,
-                                          .database = count > 1 ? parts[count - 2] : current,
-                                          .statement = statement });
+            note_read(reads, (TpcdsTableRead){ .table = table,
+                                               .database = count > 1 ? parts[count - 2] : current,
+                                               .statement = statement });
     }
 }
 
-/* NULL for another statement. */
+/* The database that a USE selects, or NULL for any other statement. When a variable names it, the result is a phrase
+ * that matches no database, and reads well in a message. */
 static char *used_database(const char *text)
 {
     if (!sqltext_starts_with(text, (const char *const[]){ "use", NULL }))
@@ -53,16 +54,16 @@ static char *used_database(const char *text)
     return g_strdup(count ? parts[count - 1] : "that a variable names");
 }
 
-GArray *tables_find_reads(const RunPlan *plan)
+GArray *tpcds_table_reads_find(const RunPlan *plan)
 {
-    GArray *reads = g_array_new(false, false, sizeof(TableRead));
+    GArray *reads = g_array_new(false, false, sizeof(TpcdsTableRead));
     g_array_set_clear_func(reads, clear_read);
-    g_autoptr(GPtrArray) statements = queries_every_statement(plan->queries);
+    g_autoptr(GPtrArray) statements = run_queries_list_all_statements(plan->queries);
     /* A session that comes back to the first files is still where the last USE left it. */
-    int rounds = plan->session && (plan->repeats > 1 || plan->warmups > 0 || plan->order != ORDER_LISTED) ? 2 : 1;
+    int rounds = plan->session && (plan->repeats > 1 || plan->warmups > 0 || plan->order != RUN_ORDER_LISTED) ? 2 : 1;
     g_autofree char *current = NULL;
     for (guint i = 0; i < statements->len * (guint)rounds; i++) {
-        const Statement *statement = statements->pdata[i % statements->len];
+        const RunStatement *statement = statements->pdata[i % statements->len];
         if (!plan->session && statement == statement->query->statements->pdata[0])
             g_clear_pointer(&current, g_free);
         char *used = used_database(statement->text);

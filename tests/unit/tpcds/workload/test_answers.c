@@ -4,6 +4,7 @@
 #include "base/embedded.h"
 #include "runner/answers.h"
 #include "tests/unit/unit.h"
+#include "tpcds/workload/workload.h"
 
 enum { INDEX_STATEMENT = 0, INDEX_TYPES = 6, INDEX_QUOTIENTS = 7 };
 
@@ -17,8 +18,10 @@ typedef struct {
 static char *check_text(const char *name, char *saved, bool nulls_low)
 {
     g_autoptr(GPtrArray) no_queries = g_ptr_array_new();
-    g_autoptr(Answers) answers = answers_open(NULL, no_queries, true, NULL);
-    return answers_check(answers, &(Statement){ .name = (char *)name }, &(Capture){ .text = saved }, nulls_low);
+    RunPlan plan = { .workload = &tpcds_workload, .queries = no_queries, .built_in_queries = true };
+    g_autoptr(RunAnswers) answers = run_answers_open(&plan, NULL);
+    return run_answers_check(answers, &(RunStatement){ .name = (char *)name }, &(RunCapture){ .text = saved },
+                             nulls_low);
 }
 
 static char *check(const Result *result)
@@ -88,7 +91,7 @@ static void check_changes(const Result *result, GRand *random)
 static void the_least_change_to_any_column_of_any_answer_is_caught(void **state G_GNUC_UNUSED)
 {
     g_autoptr(GRand) random = g_rand_new_with_seed(103);
-    g_autoptr(GPtrArray) index = queries_read_table("queries/answers/index.tsv");
+    g_autoptr(GPtrArray) index = embedded_read_table("queries/answers/index.tsv");
     assert_int_equal(index->len, 1 + 103);
     for (guint i = 1; i < index->len; i++) {
         char **entry = index->pdata[i];
@@ -96,7 +99,7 @@ static void the_least_change_to_any_column_of_any_answer_is_caught(void **state 
         g_autofree char *high = g_strdup_printf("queries/answers/nulls-high/%s.tsv", entry[INDEX_STATEMENT]);
         bool nulls_low = embedded_find(low) && g_rand_boolean(random);
         g_auto(GStrv) types = g_strsplit(entry[INDEX_TYPES], ",", -1);
-        g_autoptr(GPtrArray) rows = queries_read_table(nulls_low ? low : high);
+        g_autoptr(GPtrArray) rows = embedded_read_table(nulls_low ? low : high);
         Result result = { .entry = entry, .types = types, .rows = rows, .nulls_low = nulls_low };
         check_changes(&result, random);
         if (strstr(entry[INDEX_TYPES], "double")) {

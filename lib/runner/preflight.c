@@ -1,0 +1,215 @@
+#include "runner/preflight.h"
+
+#include "base/secret.h"
+#include "runner/probe.h"
+#include "runner/settings.h"
+#include "runner/variables.h"
+
+void run_preflight_clear(RunPreflight *preflight)
+{
+    g_clear_pointer(&preflight->use, g_free);
+}
+
+/* ---- The database and its data */
+
+static bool use_database(RunPreflight *preflight, OdbcConnection *connection, const char *database, GError **error)
+{
+    preflight->use = sql_engine_use_statement(odbc_engine(connection), database);
+    g_autoptr(GError) cause = NULL;
+    if (odbc_execute(connection, preflight->use, &cause))
+        return true;
+    return fail(error, run_probe_error_code(cause), "cannot use the database %s: %s", database, cause->message);
+}
+
+static bool choose_database(const RunPlan *plan, OdbcConnection *connection, WorkloadDatabase *database, GError **error)
+{
+    if (plan->database) {
+        database->name = g_strdup(plan->database);
+        return true;
+    }
+    if (plan->workload->choose_database)
+        return plan->workload->choose_database(plan, connection, database, error);
+    database->is_current = true;
+    return run_probe_current_database(connection, &database->name, error);
+}
+
+static bool init_selects_database(const RunPlan *plan)
+{
+    for (guint i = 0; plan->init && i < plan->init->statements->len; i++) {
+        const RunStatement *statement = plan->init->statements->pdata[i];
+        if (sqltext_starts_with(statement->text, (const char *const[]){ "use", NULL }))
+            return true;
+    }
+    return false;
+}
+
+/* Selects the database and runs --init. *name is left NULL for the server's default database. */
+static bool enter_database(RunPreflight *preflight, const RunPlan *plan, OdbcConnection *connection, char **name,
+                           GError **error)
+{
+    if (init_selects_database(plan)) {
+        if (plan->database)
+            return fail(error, ERROR_USAGE, "%s selects a database, and so does --database; drop one",
+                        plan->init->file);
+        return run_plan_apply_init(plan, connection, error) && run_probe_current_database(connection, name, error);
+    }
+    WorkloadDatabase database = { 0 };
+    bool chosen = choose_database(plan, connection, &database, error);
+    *name = database.name;
+    if (!chosen)
+        return false;
+    if (database.name && !database.is_current && !use_database(preflight, connection, database.name, error))
+        return false;
+    return run_plan_apply_init(plan, connection, error);
+}
+
+static bool check_data(RunPreflight *preflight, const RunPlan *plan, OdbcConnection *connection, RunHeader *header,
+                       GError **error)
+{
+    const Workload *workload = plan->workload;
+    g_autofree char *database = NULL;
+    if (!enter_database(preflight, plan, connection, &database, error))
+        return false;
+    header->dataset.database = run_header_copy_text(header, database ? database : "default");
+    if (workload->check_data && !workload->check_data(plan, connection, header, error))
+        return false;
+    if (workload->adapt_queries && plan->built_in_queries)
+        return workload->adapt_queries(plan->queries, connection, error);
+    return true;
+}
+
+/* ---- Settings */
+
+/* A repeated query would otherwise be answered from the cache. A value that the user chose is respected. */
+static bool stop_result_cache(RunPreflight *preflight, OdbcConnection *connection, RunSettings *chosen,
+                              RunHeader *header, GError **error)
+{
+    const char *key = odbc_engine(connection)->settings->result_cache_key;
+    if (!key || run_settings_has(chosen, key))
+        return true;
+    g_autofree char *sql = sql_engine_set_statement(odbc_engine(connection), key, "false");
+    g_autoptr(GPtrArray) accepted = NULL;
+    if (!run_probe_query(connection, sql, &accepted, error))
+        return false;
+    preflight->result_cache_key = accepted ? key : NULL;
+    recorded_settings_set(header->settings, key, accepted ? "false" : "refused");
+    run_settings_add_own(chosen, key, "false");
+    return true;
+}
+
+/* What is hidden among the run's own settings stays hidden here. */
+static void record_server_setting(OdbcConnection *connection, RunHeader *header, const char *assignment)
+{
+    g_auto(GStrv) parts = g_strsplit(assignment, "=", 2);
+    const char *key = g_strstrip(parts[0]);
+    g_autofree char *value = odbc_mask_secrets(connection, NULL, g_strstrip(parts[1]));
+    bool hidden = recorded_settings_has_value(header->settings, key, SECRET_HIDDEN);
+    recorded_settings_set(header->server_settings, key, hidden ? SECRET_HIDDEN : secret_show(key, value));
+}
+
+/* Settings that name a place or a session are left out: they differ between any two runs, and may be private. They are
+ * told by the end of the key, or by a slash in the value. */
+static bool read_server_settings(OdbcConnection *connection, RunHeader *header, GError **error)
+{
+    const SqlEngineSettings *settings = odbc_engine(connection)->settings;
+    if (!settings->list_statement)
+        return true;
+    g_autoptr(GPtrArray) rows = NULL;
+    if (!run_probe_query(connection, settings->list_statement, &rows, error))
+        return false;
+    g_autofree char *pattern = g_strconcat(
+        "^", settings->recorded_keys,
+        "(?![^=]*(\\.id|port|host|\\.string|timestamp|txn\\.valid[^=]*|internal[^=]*)=)[^=]*=[^/]{0,200}$", NULL);
+    g_autoptr(GRegex) wanted = g_regex_new(pattern, G_REGEX_DOLLAR_ENDONLY, 0, NULL);
+    for (guint i = 0; rows && i < rows->len; i++) {
+        /* Hive gives KEY=VALUE in one column, and Spark gives two. */
+        const char *first = odbc_cell(rows, i, 0);
+        g_autofree char *assignment = first ? g_strjoin("=", first, odbc_cell(rows, i, 1), NULL) : NULL;
+        if (assignment && g_utf8_validate(assignment, -1, NULL) && g_regex_match(wanted, assignment, 0, NULL))
+            record_server_setting(connection, header, assignment);
+    }
+    return true;
+}
+
+static bool check_settings(RunPreflight *preflight, const RunPlan *plan, OdbcConnection *connection,
+                           RunSettings *chosen, RunHeader *header, GError **error)
+{
+    if (!run_settings_record(chosen, connection, header->settings, error))
+        return false;
+    if (!read_server_settings(connection, header, error))
+        return false;
+    if (!stop_result_cache(preflight, connection, chosen, header, error))
+        return false;
+    if (!run_char_policy_decide(&preflight->char_policy, plan, connection, header, error))
+        return false;
+    const CharRemedy *remedy = preflight->char_policy.remedy;
+    if (remedy)
+        run_settings_add_own(chosen, remedy->key, remedy->value);
+    return run_settings_check_queries(chosen, error);
+}
+
+/* ---- The variants of a sweep */
+
+static bool warn_of_unknown_keys(const RunPlan *plan, OdbcConnection *connection, GError **error)
+{
+    for (char **key = run_plan_sweep_keys(plan); *key; key++) {
+        if (!odbc_warn_of_unknown_key(connection, *key, error))
+            return false;
+    }
+    return true;
+}
+
+/* Where the server sorts NULLs decides some of the answers, and a setting may change it. */
+static bool detect_null_order(OdbcConnection *connection, bool *nulls_low, GError **error)
+{
+    g_autoptr(GPtrArray) rows = odbc_query_all(
+        connection, "select x from (select 1 as x union all select cast(null as int) as x) t order by x", error);
+    if (!rows) {
+        g_prefix_error(error, "asking where the server sorts NULLs: ");
+        return false;
+    }
+    *nulls_low = odbc_cell(rows, 0, 0) == NULL;
+    return true;
+}
+
+/* A setting that is refused should stop the run now, and not hours into it. */
+static bool try_variants(RunPreflight *preflight, const RunPlan *plan, OdbcConnection *connection, RunHeader *header,
+                         GError **error)
+{
+    for (int i = 0; i < run_plan_count_variants(plan); i++) {
+        if (plan->sweep) {
+            RecordedSettings *settings = recorded_settings_new();
+            g_ptr_array_add(header->variant_settings, settings);
+            if (!run_plan_apply_variant(plan, i, connection, error) ||
+                !run_settings_record_variant(plan, i, connection, settings, error))
+                return false;
+        }
+        if (run_plan_checks_answers(plan) && !detect_null_order(connection, &preflight->nulls_low[i], error))
+            return false;
+    }
+    return true;
+}
+
+bool run_preflight_check(RunPreflight *preflight, const RunPlan *plan, RunHeader *header, GError **error)
+{
+    g_autoptr(OdbcConnection) connection = odbc_target_open(plan->target, error);
+    if (!connection)
+        return false;
+    odbc_set_timeout(connection, RUN_SETUP_TIMEOUT_SECONDS);
+    header->server.name = run_header_copy_text(header, odbc_server(connection)->name);
+    header->server.version = run_header_copy_text(header, odbc_server(connection)->version);
+    header->settings = recorded_settings_new();
+    header->server_settings = recorded_settings_new();
+
+    g_autoptr(RunSettings) chosen = run_settings_new(plan, odbc_engine(connection), error);
+    if (!chosen)
+        return false;
+    /* These two need a session in which neither --init nor the sweep has set anything yet. */
+    if (!run_variables_check(plan, connection, error) || !warn_of_unknown_keys(plan, connection, error))
+        return false;
+    if (!check_data(preflight, plan, connection, header, error))
+        return false;
+    if (!check_settings(preflight, plan, connection, chosen, header, error))
+        return false;
+    return try_variants(preflight, plan, connection, header, error);
+}

@@ -1,0 +1,15 @@
+/* TPC-DS as a workload for the runner. */
+#pragma once
+
+#include "runner/workload.h"
+
+/* Which data set to query: what a plan's `workload_options` point to. When the plan names no database, the run uses
+ * the only one on the server that has these properties. Otherwise, the named one must have them. */
+typedef struct {
+    double scale; /* 0 when not given */
+    int format;   /* a DatasetFormat; -1 when not given */
+    bool flat;
+    bool scale_is_default; /* a flag names the database and none the scale, so the data may have another */
+} TpcdsDataChoice;
+
+extern const Workload tpcds_workload;
