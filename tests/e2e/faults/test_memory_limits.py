@@ -15,7 +15,7 @@ def limited():
     """Runs mr3ctl under limits in megabytes. Sanitizers reserve terabytes, so their checks use the plain build here."""
     program = MR3CTL
     if "MR3CTL_TEST_RUNTIME" in os.environ:
-        make("SANITIZE=", "CFLAGS=-O2", "build/plain/mr3ctl", build=ROOT / "build/plain")
+        make("SANITIZE=", "CFLAGS=-O2", "all", build=ROOT / "build/plain")
         program = ROOT / "build/plain/mr3ctl"
 
     def run(limits, *arguments, **options):
