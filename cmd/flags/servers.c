@@ -62,7 +62,7 @@ ServerChoice *servers_choose(const Invocation *invocation, bool sql_only, GError
 
     ServerChoice *choice = g_new(ServerChoice, 1);
     choice->chosen = chosen;
-    choice->servers = (Servers){
+    choice->servers = (CatalogServers){
         .sql = chosen->sql,
         .metastores = (const NetSettings *)chosen->metastores->data,
         .metastore_count = chosen->metastores->len,

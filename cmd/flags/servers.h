@@ -1,9 +1,9 @@
 /* The servers through which tables are registered: HiveServer2, and the Metastore that belongs to it. */
 #pragma once
 
+#include "catalog/catalog.h"
 #include "cmd/flags/connection.h"
 #include "endpoint/servers.h"
-#include "tpcds/dataset/load.h"
 
 typedef EndpointMetastoreFlags MetastoreOptions;
 
@@ -13,7 +13,7 @@ extern const OptionGroup servers_group;
 
 typedef struct {
     EndpointServers *chosen;
-    Servers servers; /* the same, as the loader takes them */
+    CatalogServers servers; /* the same, as lib/catalog takes them */
 } ServerChoice;
 
 /* For a command's `check`. */

@@ -45,7 +45,7 @@ void data_check(const Invocation *invocation)
         options_complain(options, &flags->tables, "name at least one table");
 }
 
-static Servers *choose_servers(void *context, bool sql_only, GError **error)
+static CatalogServers *choose_servers(void *context, bool sql_only, GError **error)
 {
     DataRun *run = context;
     run->servers = servers_choose(run->invocation, sql_only, error);
@@ -67,7 +67,7 @@ static DatasetTarget describe_target(DataRun *run)
         named.scale = 1;
     DatasetTarget target = {
         .access = { .choose_servers = choose_servers, .open_storage = open_storage, .context = run },
-        .spec = { .scale = named.scale, .format = (DatasetFormat)named.format, .flat = named.flat },
+        .spec = { .scale = named.scale, .format = format_at(named.format), .flat = named.flat },
         .threads = threads_choose(run->flags->threads),
         .database = dataset_options_database(&named),
         .location = run->flags->location,
@@ -127,9 +127,9 @@ json_t *data_json(const DataRun *run, const DatasetTotals tables[TPCDS_TABLE_COU
     DatasetTotals total = dataset_totals_sum(tables);
     g_autofree char *location = run->target.storage ? g_utf8_make_valid(storage_uri(run->target.storage), -1) : NULL;
     json_t *result = json_pack("{ss ss? sf ss ss sb sf}", "database", run->target.database, "location", location,
-                               "scale", run->target.spec.scale, "format", dataset_format_names[run->target.spec.format],
-                               "compression", compression_names[run->target.spec.compression], "flat",
-                               run->target.spec.flat, "seconds", data_seconds(run));
+                               "scale", run->target.spec.scale, "format", run->target.spec.format->name, "compression",
+                               compression_names[run->target.spec.compression], "flat", run->target.spec.flat,
+                               "seconds", data_seconds(run));
     json_object_update_new(result, totals_json(&total));
     json_object_set_new(result, "tables", by_table);
     return result;

@@ -12,7 +12,7 @@ static const Option rows[] = {
       .min = 0.001, .max = TPCDS_MAX_SCALE, .placeholder = "N",
       .help = "Size of the data set, in gigabytes of text: a whole number, or a fraction below 1" },
     { .name = "format", .key = "tpcds.format", .env = "HIVE_DS_FORMAT", .type = OPTION_CHOICE, AT(format),
-      .choices = dataset_format_names, .fallback = "orc", .help = "The format of the tables" },
+      .choice_name = format_name_at, .fallback = "orc", .help = "The format of the tables" },
     { .name = "flat", .key = "tpcds.flat", .type = OPTION_FLAG, AT(flat),
       .help = "Sales and returns are not partitioned by date" },
     { .name = "database", .key = "tpcds.database", AT(database), .placeholder = "NAME",
@@ -37,5 +37,6 @@ char *dataset_options_database(const DatasetOptions *dataset)
         return g_ascii_strdown(dataset->database, -1);
     if (dataset->scale == 0)
         return NULL;
-    return dataset_database_name(dataset->scale, (DatasetFormat)dataset->format, dataset->flat);
+    DatasetSpec spec = { .scale = dataset->scale, .format = format_at(dataset->format), .flat = dataset->flat };
+    return dataset_spec_database_name(&spec);
 }

@@ -2,11 +2,11 @@
 #pragma once
 
 #include "options/options.h"
-#include "tpcds/dataset/naming.h"
+#include "tpcds/dataset/dataset.h"
 
 typedef struct {
     double scale; /* 0 when not given */
-    int format;   /* a DatasetFormat; ORC unless options_given says that it was chosen */
+    int format;   /* for format_at; ORC unless options_given says that it was chosen */
     bool flat;
     char *database; /* NULL when not given */
 } DatasetOptions;

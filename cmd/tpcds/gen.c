@@ -34,6 +34,16 @@ static bool parse_shard(const char *text, DatasetShard *shard)
     return true;
 }
 
+static void complain_of_compression(Options *options, const GenOptions *flags)
+{
+    g_autoptr(GString) names = g_string_new(NULL);
+    for (int i = 0; format_at(i); i++) {
+        if (format_at(i)->compressible)
+            g_string_append_printf(names, "%s%s", names->len ? " and " : "", format_at(i)->name);
+    }
+    options_complain(options, &flags->compression, "only %s are compressed", names->str);
+}
+
 static void check(const Invocation *invocation)
 {
     Options *options = invocation->options;
@@ -47,12 +57,13 @@ static void check(const Invocation *invocation)
                          DATASET_MAX_SHARDS);
     else if (flags->shard && !launch_command_pick_shard(invocation, &shard))
         options_complain(options, &flags->shard, "--among must list more than I of the N shards, in ascending order");
+    const Format *format = format_at(named->format);
     if (flags->compression > COMPRESSION_NONE && options_given_by_flag(options, &flags->compression) &&
-        !dataset_format_is_compressible((DatasetFormat)named->format))
-        options_complain(options, &flags->compression, "only orc and parquet are compressed");
-    if (named->format == DATASET_RCFILE && (!flags->load || flags->shard))
-        options_complain(options, &named->format,
-                         "the server writes rcfile, so it takes neither --no-load nor --shard");
+        !format->compressible)
+        complain_of_compression(options, flags);
+    if (!format->encoder && (!flags->load || flags->shard))
+        options_complain(options, &named->format, "the server writes %s, so it takes neither --no-load nor --shard",
+                         format->name);
 }
 
 /* ---- --dry-run */

@@ -77,8 +77,9 @@ void launch_command_check(const Invocation *invocation, const GenOptions *flags)
     if (launches + !!flags->shard + !!launch->prepare > 1)
         options_complain(options, launches ? (const void *)&launch->on : &launch->prepare,
                          "give only one of --on, --shard and --prepare");
-    if ((launches || launch->prepare) && named->format == DATASET_RCFILE)
-        options_complain(options, &named->format, "the server writes rcfile, so it has no shards");
+    if ((launches || launch->prepare) && !format_at(named->format)->encoder)
+        options_complain(options, &named->format, "the server writes %s, so it has no shards",
+                         format_name_at(named->format));
     if (launch->image && !g_regex_match_simple("\\A[!-~]+\\z", launch->image, G_REGEX_RAW, 0))
         options_complain(options, &launch->image, "write an image's name, such as registry.example.com/mr3ctl:1");
 }
@@ -165,7 +166,7 @@ static void add_dataset_flags(GStrvBuilder *flags, const DataRun *run)
 {
     g_autofree char *scale = dataset_scale_text(run->target.spec.scale);
     add_flag(flags, "scale", scale);
-    add_flag(flags, "format", dataset_format_names[run->target.spec.format]);
+    add_flag(flags, "format", run->target.spec.format->name);
     if (run->target.spec.flat)
         g_strv_builder_add(flags, "--flat");
     g_autoptr(GString) tables = g_string_new(NULL);
@@ -178,7 +179,7 @@ static void add_dataset_flags(GStrvBuilder *flags, const DataRun *run)
 static GStrv gen_flags(const DataRun *run, const GenOptions *gen)
 {
     g_autoptr(GStrvBuilder) flags = g_strv_builder_new();
-    if (gen->compression >= 0 && dataset_format_is_compressible(run->target.spec.format))
+    if (gen->compression >= 0 && run->target.spec.format->compressible)
         add_flag(flags, "compression", compression_names[gen->compression]);
     if (dataset_target_hive_version(&run->target) == 3)
         g_strv_builder_add(flags, "--hivesrc3");

@@ -24,21 +24,24 @@ static bool adopt_spec(DataRun *run, const Dataset *dataset, GError **error)
     const Options *options = run->invocation->options;
     const DatasetOptions *named = run->named;
     const DatasetSpec *spec = &dataset->spec;
-    if ((options_given(options, &named->scale) && named->scale != spec->scale) ||
-        (options_given(options, &named->format) && named->format != (int)spec->format) || (named->flat && !spec->flat))
+    bool other_scale = options_given(options, &named->scale) && named->scale != spec->scale;
+    bool other_format = options_given(options, &named->format) && format_at(named->format) != spec->format;
+    if (other_scale || other_format || (named->flat && !spec->flat))
         return fail(error, ERROR_USAGE, "%s holds another data set (%s) than --scale, --format and --flat name",
                     storage_uri(run->target.storage), dataset->identity);
     run->target.spec = *spec;
-    g_free(run->target.database);
-    run->target.database =
-        dataset_options_database(&(DatasetOptions){ spec->scale, (int)spec->format, spec->flat, named->database });
+    if (!named->database) {
+        g_free(run->target.database);
+        run->target.database = dataset_spec_database_name(spec);
+    }
     return true;
 }
 
-static DatasetFiles *open_stored(DataRun *run, GError **error)
+static DatasetFiles *open_files(DataRun *run, GError **error)
 {
-    if (run->target.spec.format == DATASET_RCFILE) {
-        error_set(error, ERROR_USAGE, "the server writes rcfile, so it has no manifest; tpcds gen finishes its tables");
+    if (!run->target.spec.format->encoder) {
+        error_set(error, ERROR_USAGE, "the server writes %s, so it has no manifest; tpcds gen finishes its tables",
+                  run->target.spec.format->name);
         return NULL;
     }
     if (!dataset_target_open_storage(&run->target, error))
@@ -48,7 +51,7 @@ static DatasetFiles *open_stored(DataRun *run, GError **error)
     return files && adopt_spec(run, files->dataset, error) ? g_steal_pointer(&files) : NULL;
 }
 
-static json_t *stored_json(const DataRun *run, const DatasetFiles *files)
+static json_t *files_json(const DataRun *run, const DatasetFiles *files)
 {
     DatasetTotals tables[TPCDS_TABLE_COUNT];
     manifest_records_sum(files->listing->records, tables);
@@ -57,7 +60,7 @@ static json_t *stored_json(const DataRun *run, const DatasetFiles *files)
 
 static void print_json(const DataRun *run, const DatasetFiles *files)
 {
-    command_print_json(stored_json(run, files));
+    command_print_json(files_json(run, files));
 }
 
 static void print_plan(const DataRun *run, const DatasetFiles *files)
@@ -65,7 +68,7 @@ static void print_plan(const DataRun *run, const DatasetFiles *files)
     g_autoptr(GPtrArray) removals = removals_new();
     loader_list_removals(run->target.loader, removals);
     if (run->invocation->json) {
-        json_t *result = stored_json(run, files);
+        json_t *result = files_json(run, files);
         data_print_removals(removals, result);
         command_print_json(result);
         return;
@@ -82,12 +85,10 @@ static bool run_load(const Invocation *invocation, GError **error)
 {
     g_autoptr(DataRun) run = data_run_new(invocation);
     const LoadOptions *flags = options_get(invocation->options, &load_group);
-    g_autoptr(DatasetFiles) files = open_stored(run, error);
+    g_autoptr(DatasetFiles) files = open_files(run, error);
     if (!files || !dataset_target_inspect(&run->target, files->dataset, files->tables, flags->force, error))
         return false;
-    if (!loader_compare(run->target.loader, files, error))
-        return false;
-    if (loader_pending(run->target.loader) && !loader_search(run->target.loader, 0, error))
+    if (!loader_plan(run->target.loader, files, error))
         return false;
     if (flags->dry_run) {
         print_plan(run, files);
@@ -106,7 +107,7 @@ static bool run_load(const Invocation *invocation, GError **error)
 static bool run_verify(const Invocation *invocation, GError **error)
 {
     g_autoptr(DataRun) run = data_run_new(invocation);
-    g_autoptr(DatasetFiles) files = open_stored(run, error);
+    g_autoptr(DatasetFiles) files = open_files(run, error);
     if (!files || !dataset_files_verify(files, run->target.threads, error))
         return false;
     if (invocation->json) {

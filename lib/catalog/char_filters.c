@@ -1,41 +1,11 @@
+/* Before each statement the guard has the server explain it, and finds in the plan the tables that it reads and writes.
+ * Each table is ours and unpadded, someone else's and perhaps padded, or beyond the fault's reach. The remedy is needed
+ * for the first kind and may harm the second, so a statement that has both is refused. */
 #include "catalog/char_filters.h"
 
+#include "catalog/properties.h"
 #include "hive/sql/sqltext.h"
 #include "odbc/client/settings.h"
-#include "tpcds/dataset/naming.h"
-
-typedef struct {
-    OdbcEngine engine;
-    const char *first_version, *fixed_version;
-    bool affects_orc; /* as well as Parquet */
-    CharRemedy remedy;
-    const char *opposite; /* the setting's other value */
-    bool harms_padded;    /* the remedy loses rows of tables whose values are padded */
-    const char *explain;  /* put before a statement, it gives a plan that names the tables */
-    /* These find a database and a table in the plan. The second is NULL where the table that is written is not harmed.
-     */
-    const char *read_pattern, *written_pattern;
-} Fault;
-
-static const Fault faults[] = {
-    { .engine = ENGINE_SPARK,
-      .first_version = "3.1",
-      .fixed_version = "3.4",
-      .affects_orc = true,
-      .remedy = { "spark.sql.legacy.charVarcharAsString", "true" },
-      .opposite = "false",
-      .harms_padded = true,
-      .explain = "explain extended ",
-      .read_pattern = "- SubqueryAlias spark_catalog\\.`?(\\w+)`?\\.`?(\\w+)`?\\n[ :]*\\+- (?:HiveTable)?Relation",
-      .written_pattern = "(?|^Database: (\\w+)\\nTable: (\\w+)$|^InsertIntoHiveTable `(\\w+)`\\.`(\\w+)`)" },
-    { .engine = ENGINE_HIVE,
-      .first_version = "",
-      .fixed_version = "4",
-      .remedy = { "hive.optimize.index.filter", "false" },
-      .opposite = "true",
-      .explain = "explain dependency ",
-      .read_pattern = "\"tablename\":\"(\\w+)@(\\w+)\"" },
-};
 
 /* How Spark's plan shows a comparison whose constant it has padded. */
 #define PADDED_CONSTANT "([=<>] |IN \\()rpad\\([^#\\n]*, \\d+,  \\)|\\(rpad\\([^#\\n]*, \\d+,  \\) [=<>]"
@@ -48,29 +18,24 @@ typedef enum {
 
 struct CharGuard {
     OdbcConnection *connection;
-    const Fault *fault; /* NULL when the server has none */
-    bool applied;
-    GHashTable *tables; /* the TableKind of each database.table that has been asked about */
+    const SqlEngineCharFault *fault; /* NULL when the server has none */
+    bool applied;                    /* the guard has put the remedy in force */
+    GHashTable *tables;              /* the TableKind of each database.table that has been asked about */
 };
 
-static const Fault *find_fault(const OdbcServer *server)
+static const SqlEngineCharFault *find_fault(const OdbcServer *server)
 {
-    for (const Fault *fault = faults; fault < faults + G_N_ELEMENTS(faults); fault++) {
-        if (server->engine == fault->engine && strverscmp(server->version, fault->first_version) >= 0 &&
-            strverscmp(server->version, fault->fixed_version) < 0)
-            return fault;
-    }
-    return NULL;
+    return sql_engine_char_fault(sql_engine_find(server->name), server->version);
 }
 
-static bool affects(const Fault *fault, const char *format)
+static bool affects(const SqlEngineCharFault *fault, const char *format)
 {
     return g_str_equal(format, "parquet") || (fault->affects_orc && g_str_equal(format, "orc"));
 }
 
 const CharRemedy *char_remedy_find(const OdbcServer *server, const char *format)
 {
-    const Fault *fault = find_fault(server);
+    const SqlEngineCharFault *fault = find_fault(server);
     return fault && (!format || affects(fault, format)) ? &fault->remedy : NULL;
 }
 
@@ -93,16 +58,27 @@ void char_guard_free(CharGuard *guard)
 
 /* ---- Asking the server */
 
-/* The result as text, with a line for each row and tabs between its values. A refusal gives an empty text. */
-static char *ask(const CharGuard *guard, const char *question, const char *subject, GError **error)
+/* Sets *rows to the result, or to NULL when the server refuses the statement. */
+static bool ask_rows(const CharGuard *guard, const char *question, const char *subject, GPtrArray **rows,
+                     GError **error)
 {
     g_autofree char *sql = g_strconcat(question, subject, NULL);
     g_autoptr(GError) cause = NULL;
-    g_autoptr(GPtrArray) rows = odbc_query_all(guard->connection, sql, &cause);
-    if (!rows && !error_is(cause, ERROR_FAILED)) {
+    *rows = odbc_query_all(guard->connection, sql, &cause);
+    if (!*rows && !error_is(cause, ERROR_FAILED)) {
         g_propagate_error(error, g_steal_pointer(&cause));
-        return NULL;
+        return false;
     }
+    return true;
+}
+
+/* The first two columns of the result as text, with a line for each row and a tab between its values. A refusal gives
+ * an empty text. */
+static char *ask(const CharGuard *guard, const char *question, const char *subject, GError **error)
+{
+    g_autoptr(GPtrArray) rows = NULL;
+    if (!ask_rows(guard, question, subject, &rows, error))
+        return NULL;
     GString *text = g_string_new(NULL);
     for (guint i = 0; rows && i < rows->len; i++) {
         const char *first = odbc_cell(rows, i, 0), *second = odbc_cell(rows, i, 1);
@@ -118,34 +94,38 @@ static bool matches(const char *pattern, const char *text)
 
 static bool ask_table_kind(const CharGuard *guard, const char *table, TableKind *kind, GError **error)
 {
-    g_autofree char *properties = ask(guard, "show tblproperties ", table, error);
-    g_autofree char *columns = properties ? ask(guard, "describe ", table, error) : NULL;
+    g_autoptr(GPtrArray) rows = NULL;
+    if (!ask_rows(guard, "show tblproperties ", table, &rows, error))
+        return false;
+    g_autofree char *columns = ask(guard, "describe ", table, error);
     if (!columns)
         return false;
-    const char *mark = strstr(properties, DATASET_PROPERTY_SPEC "\t");
-    g_auto(GStrv) spec = g_strsplit(mark ? mark : "", ", ", 3); /* scale 1, orc, zstd, flat */
+    g_autoptr(GHashTable) properties = catalog_properties_from_rows(rows);
+    catalog_properties_upgrade(properties);
+    bool ours = g_hash_table_contains(properties, CATALOG_PROPERTY_DESCRIPTION);
+    const char *format = g_hash_table_lookup(properties, CATALOG_PROPERTY_FORMAT);
     if (*columns && !matches("\\t.*\\bchar\\(", columns))
         *kind = TABLE_NEUTRAL;
-    else if (g_strv_length(spec) == 3)
-        *kind = affects(guard->fault, spec[1]) ? TABLE_UNPADDED : TABLE_NEUTRAL;
+    else if (ours && format)
+        *kind = affects(guard->fault, format) ? TABLE_UNPADDED : TABLE_NEUTRAL;
     else
         *kind = guard->fault->harms_padded ? TABLE_FOREIGN : TABLE_NEUTRAL;
     return true;
 }
 
-/* One table of each kind, or NULL. */
+/* For each kind, the name of one table of a statement that is of that kind; NULL where there is none. */
 typedef struct {
     char *of_kind[TABLE_FOREIGN + 1];
-} Tables;
+} TableExamples;
 
-static void tables_clear(Tables *tables)
+static void table_examples_clear(TableExamples *tables)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(tables->of_kind); i++)
         g_free(tables->of_kind[i]);
 }
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Tables, tables_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(TableExamples, table_examples_clear)
 
-static bool find_tables(CharGuard *guard, const char *plan, const char *pattern, Tables *tables, GError **error)
+static bool find_tables(CharGuard *guard, const char *plan, const char *pattern, TableExamples *tables, GError **error)
 {
     g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW | G_REGEX_MULTILINE, 0, NULL);
     g_autoptr(GMatchInfo) match = NULL;
@@ -174,11 +154,14 @@ bool char_remedy_apply(const CharRemedy *remedy, OdbcConnection *connection, GEr
 
 static bool set_remedy(CharGuard *guard, bool applied, GError **error)
 {
-    const Fault *fault = guard->fault;
+    const SqlEngineCharFault *fault = guard->fault;
     if (guard->applied == applied)
         return true;
-    bool done = applied ? char_remedy_apply(&fault->remedy, guard->connection, error)
-                        : odbc_apply_setting(guard->connection, fault->remedy.key, fault->opposite, error);
+    bool done;
+    if (applied)
+        done = char_remedy_apply(&fault->remedy, guard->connection, error);
+    else
+        done = odbc_apply_setting(guard->connection, fault->remedy.key, fault->opposite_value, error);
     if (done)
         guard->applied = applied;
     return done;
@@ -210,10 +193,10 @@ static bool check_views(CharGuard *guard, const char *sql, const char *plan, GEr
         return true;
     if (!set_remedy(guard, true, error))
         return false;
-    g_autofree char *cured = ask(guard, guard->fault->explain, sql, error);
-    if (!cured || !set_remedy(guard, false, error))
+    g_autofree char *remedied_plan = ask(guard, guard->fault->explain, sql, error);
+    if (!remedied_plan || !set_remedy(guard, false, error))
         return false;
-    if (matches(PADDED_CONSTANT, cured))
+    if (matches(PADDED_CONSTANT, remedied_plan))
         return fail(error, ERROR_FAILED,
                     "a view in this statement filters a char column of a table that mr3ctl wrote, and would lose rows, "
                     "since it was created without %s=%s; create it again with mr3ctl sql",
@@ -223,8 +206,8 @@ static bool check_views(CharGuard *guard, const char *sql, const char *plan, GEr
 
 static bool judge_plan(CharGuard *guard, const char *sql, const char *plan, CharVerdict *verdict, GError **error)
 {
-    const Fault *fault = guard->fault;
-    g_auto(Tables) read = { 0 }, written = { 0 };
+    const SqlEngineCharFault *fault = guard->fault;
+    g_auto(TableExamples) read = { 0 }, written = { 0 };
     if (!find_tables(guard, plan, fault->read_pattern, &read, error))
         return false;
     /* Spark does not pad what it copies between equal columns, so the table that is written counts too. */
@@ -259,7 +242,7 @@ bool char_guard_examine(CharGuard *guard, const char *sql, CharVerdict *verdict,
 
 static bool apply_if_needed(CharGuard *guard, const char *sql, GError **error)
 {
-    const Fault *fault = guard->fault;
+    const SqlEngineCharFault *fault = guard->fault;
     g_autofree char *own_value = NULL;
     if (!odbc_read_setting(guard->connection, fault->remedy.key, &own_value, error))
         return false;

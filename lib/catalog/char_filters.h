@@ -1,17 +1,16 @@
 /* Keeps filters on char columns from losing rows of the tables that mr3ctl wrote, whose values are not padded.
  *
  * Some engines pad the constant in such a filter, but not the stored values: Spark 3.1 to 3.3 (SPARK-40697), and Hive 3
- * where it hands the filter to Parquet (HIVE-21407). A setting cures each. Spark's makes it lose rows of padded tables
- * instead, and Hive's slows the reading of ORC, so a guard applies it one statement at a time. */
+ * where it hands the filter to Parquet (HIVE-21407). For each, one setting is the remedy. Spark's makes it lose rows of
+ * padded tables instead, and Hive's slows the reading of ORC, so a guard applies it one statement at a time. */
 #pragma once
 
 #include "odbc/client/odbcclient.h"
 
-typedef struct {
-    const char *key, *value;
-} CharRemedy;
+typedef SqlEngineRemedy CharRemedy;
 
-/* The setting that the server needs for tables in this file format, or with NULL in any. NULL when it needs none. */
+/* The remedy that the server needs for tables of this file format, or for any format if that is NULL. Returns NULL when
+ * it needs none. */
 const CharRemedy *char_remedy_find(const OdbcServer *server, const char *format);
 
 /* Applies it to the rest of the session. A refusal is ERROR_USAGE. */

@@ -70,7 +70,7 @@ static void remove_keys_from_columns(HmsDefinition *definition)
         g_string_truncate(definition->columns, definition->columns->len - strlen(keys));
 }
 
-HmsDefinition *describe_parse_table(const GPtrArray *rows)
+HmsDefinition *catalog_describe_parse_table(const GPtrArray *rows)
 {
     HmsDefinition *definition = hms_definition_new();
     Section section = SECTION_COLUMNS;
@@ -103,7 +103,7 @@ HmsDefinition *describe_parse_table(const GPtrArray *rows)
 
 /* A partition's lines are "partition values:", "KEY VALUE", a "NAME VALUE" for each property, and "serde: CLASS". The
  * table's own properties follow them. */
-void describe_read_plan_line(PlanReader *reader, const char *line)
+void catalog_describe_read_plan_line(CatalogPlanReader *reader, const char *line)
 {
     g_autofree char *name = g_strstrip(g_strdup(line));
     if (g_str_equal(name, "partition values:")) {

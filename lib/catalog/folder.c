@@ -6,7 +6,7 @@
 
 #define NAMENODE_DEFAULT_PORT ":8020"
 
-/* The end of the path need not exist. */
+/* Resolves the links in the longest start of the path that exists, and keeps the rest as it is. */
 static char *resolve_links(const char *path)
 {
     g_autofree char *whole = g_canonicalize_filename(path, "/");
@@ -19,7 +19,7 @@ static char *resolve_links(const char *path)
     return g_steal_pointer(&whole);
 }
 
-char *folder_normalize(const char *uri)
+char *catalog_folder_normalize(const char *uri)
 {
     g_auto(Location) location = { 0 };
     if (!g_uri_peek_scheme(uri) || !location_parse(uri, &location, NULL))
@@ -34,7 +34,7 @@ char *folder_normalize(const char *uri)
     return g_strconcat(location_on_s3(uri) ? "s3a" : location.scheme, "://", authority, location.path, NULL);
 }
 
-/* Servers pass over files and folders whose names start with _ or a dot. */
+/* Whether a table at `outer` reads `inner`. Servers pass over files and folders whose names start with _ or a dot. */
 static bool reaches(const char *outer, const char *inner)
 {
     if (!g_str_has_prefix(inner, outer))
@@ -43,7 +43,7 @@ static bool reaches(const char *outer, const char *inner)
     return !*rest || (*rest == '/' && !strstr(rest, "/_") && !strstr(rest, "/."));
 }
 
-bool folder_overlaps(const char *one, const char *other)
+bool catalog_folder_overlaps(const char *one, const char *other)
 {
     return reaches(one, other) || reaches(other, one);
 }

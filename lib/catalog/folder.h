@@ -4,7 +4,7 @@
 #include <stdbool.h>
 
 /* One spelling for each folder, with local links resolved. Free it with g_free. */
-char *folder_normalize(const char *uri);
+char *catalog_folder_normalize(const char *uri);
 
 /* Whether a table at one of these normalized folders would read files of a table at the other. */
-bool folder_overlaps(const char *one, const char *other);
+bool catalog_folder_overlaps(const char *one, const char *other);

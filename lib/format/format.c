@@ -15,15 +15,6 @@ struct FormatWriter {
     Output output;
 };
 
-const Format *format_find(const char *name)
-{
-    static const Format *const formats[] = { &format_orc, &format_parquet, &format_textfile };
-    for (size_t i = 0; i < G_N_ELEMENTS(formats); i++)
-        if (g_ascii_strcasecmp(name, formats[i]->name) == 0)
-            return formats[i];
-    return NULL;
-}
-
 static void emit_bytes(Output *output, const GString *bytes)
 {
     if (bytes->len > 0 && !output->error)

@@ -9,20 +9,41 @@
 typedef struct FormatEncoder FormatEncoder;
 
 typedef struct {
-    const char *name;                                 /* as --format and STORED AS spell it */
-    const char *extension;                            /* with its dot */
-    const char *serde, *input_format, *output_format; /* Hive's classes */
-    bool compressible;                                /* if not, the compression must be none */
-    const FormatEncoder *encoder;
+    const char *key, *value;
+} FormatProperty;
+
+/* A file format. Each is defined in a file of its own, and formats.c lists them. */
+typedef struct {
+    const char *name;             /* as --format and STORED AS spell it */
+    const char *extension;        /* of its files, with the dot */
+    const FormatEncoder *encoder; /* NULL when only a server can write it */
+
+    bool compressible;             /* if not, the compression must be none */
+    Compression hive3_compression; /* the default for Hive 3; for other servers it is zstd */
+    bool hive3_lacks_zstd;         /* Hive 3 cannot read it at all when it is compressed with zstd */
+
+    /* What a catalog needs to register it. */
+    const char *input_format, *output_format; /* Hive's classes */
+    const char *serde;                        /* the same; NULL when the server's settings choose it */
+    const FormatProperty *serde_properties;   /* end with a NULL key; may be NULL */
+    const char *input_format_word;            /* part of the name of any class that reads it, Hive's or another's */
+    bool is_text;                             /* each row is a line */
 } Format;
 
-/* Text is UTF-8 with this after every field, LF after each row, and nothing for NULL. */
-#define FORMAT_TEXT_DELIMITER '|'
+/* Other code names a format only where it needs that very one. */
+extern const Format format_textfile, format_orc, format_parquet, format_rcfile;
 
-extern const Format format_textfile, format_orc, format_parquet;
+/* Each format in turn, and NULL after the last. The first is the default. */
+const Format *format_at(int index);
 
-/* In any letter case. NULL when we do not write that format. */
+/* The same for their names, as an option's choices. */
+const char *format_name_at(int index);
+
+/* In any letter case. NULL when there is no such format. */
 const Format *format_find(const char *name);
+
+/* The format that a table with this InputFormat class has. NULL for any other class, such as Iceberg's. */
+const Format *format_find_by_input_format(const char *class_name);
 
 /* Takes the next bytes of a file, which are valid only during the call. */
 typedef bool FormatEmit(void *context, const void *bytes, size_t length, GError **error);

@@ -1,6 +1,9 @@
-/* Hive's textfile format. Rows pass through small groups only for the sake of their statistics. */
+/* Hive's textfile format: UTF-8, with the delimiter after every field, a line feed after each row, and nothing for
+ * NULL. Rows pass through small groups only for the sake of their statistics. */
 #include "format/encoder.h"
 #include "format/text.h"
+
+#define DELIMITER "|"
 
 typedef struct {
     TextEncoder *encoder;
@@ -12,7 +15,7 @@ static void *create(Output *output, Compression compression, G_GNUC_UNUSED const
 {
     g_assert(compression == COMPRESSION_NONE);
     TextFile *file = g_new(TextFile, 1);
-    *file = (TextFile){ text_encoder_new(FORMAT_TEXT_DELIMITER, true), output };
+    *file = (TextFile){ .encoder = text_encoder_new(DELIMITER[0], true), .output = output };
     return file;
 }
 
@@ -37,11 +40,20 @@ static const FormatEncoder encoder = {
     .add_batch = add_batch,
 };
 
+static const FormatProperty serde_properties[] = {
+    { .key = "field.delim", .value = DELIMITER },
+    { .key = "serialization.null.format", .value = "" },
+    { 0 },
+};
+
 const Format format_textfile = {
     .name = "textfile",
     .extension = ".txt",
     .serde = "org.apache.hadoop.hive.serde2.lazy.LazySimpleSerDe",
     .input_format = "org.apache.hadoop.mapred.TextInputFormat",
     .output_format = "org.apache.hadoop.hive.ql.io.HiveIgnoreKeyTextOutputFormat",
+    .serde_properties = serde_properties,
+    .input_format_word = "TextInputFormat",
+    .is_text = true,
     .encoder = &encoder,
 };

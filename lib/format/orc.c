@@ -344,6 +344,9 @@ const Format format_orc = {
     .serde = "org.apache.hadoop.hive.ql.io.orc.OrcSerde",
     .input_format = "org.apache.hadoop.hive.ql.io.orc.OrcInputFormat",
     .output_format = "org.apache.hadoop.hive.ql.io.orc.OrcOutputFormat",
+    .input_format_word = "OrcInputFormat",
     .compressible = true,
+    .hive3_compression = COMPRESSION_ZLIB,
+    .hive3_lacks_zstd = true,
     .encoder = &encoder,
 };

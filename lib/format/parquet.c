@@ -378,6 +378,8 @@ const Format format_parquet = {
     .serde = "org.apache.hadoop.hive.ql.io.parquet.serde.ParquetHiveSerDe",
     .input_format = "org.apache.hadoop.hive.ql.io.parquet.MapredParquetInputFormat",
     .output_format = "org.apache.hadoop.hive.ql.io.parquet.MapredParquetOutputFormat",
+    .input_format_word = "ParquetInputFormat",
     .compressible = true,
+    .hive3_compression = COMPRESSION_SNAPPY,
     .encoder = &encoder,
 };

@@ -11,17 +11,17 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     g_autoptr(GPtrArray) rows = g_ptr_array_new_with_free_func((GDestroyNotify)g_strfreev);
     g_autoptr(GHashTable) partitions = hms_definitions_new();
     g_hash_table_insert(partitions, g_strdup("1"), hms_definition_new());
-    PlanReader reader = { .partitions = partitions };
+    CatalogPlanReader reader = { .partitions = partitions };
     for (char **line = lines; *line; line++) {
         g_ptr_array_add(rows, g_strsplit(*line, "\t", -1));
-        describe_read_plan_line(&reader, *line);
+        catalog_describe_read_plan_line(&reader, *line);
     }
     g_assert_true(g_hash_table_size(partitions) == 1);
 
-    g_autoptr(HmsDefinition) definition = describe_parse_table(rows);
+    g_autoptr(HmsDefinition) definition = catalog_describe_parse_table(rows);
     if (definition->location) {
-        g_autofree char *folder = folder_normalize(definition->location);
-        g_assert_true(folder_overlaps(folder, folder));
+        g_autofree char *folder = catalog_folder_normalize(definition->location);
+        g_assert_true(catalog_folder_overlaps(folder, folder));
     }
     return 0;
 }

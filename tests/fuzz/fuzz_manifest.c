@@ -7,9 +7,10 @@
 #include <inttypes.h>
 #include <xxhash.h>
 
+#include "catalog/statistics.h"
 #include "storage/driver.h"
-#include "tpcds/dataset/contents.h"
-#include "tpcds/launch/launch.h"
+#include "tpcds/dataset/load/definition.h"
+#include "tpcds/launch/shards.h"
 
 enum { RECORDS, SUMMARIES, NAME, PARAMETERS, SECTIONS };
 
@@ -50,21 +51,21 @@ static void use_segment(Storage *storage, Dataset *dataset)
     if (!listing)
         return;
     DatasetFiles files = { storage, dataset, table_set_of(table), manifest, listing };
-    g_autoptr(Contents) contents = contents_read(&files, "d", table, NULL);
-    if (!contents)
+    g_autoptr(CatalogTable) definition = dataset_definition_new(dataset, storage, "d", table);
+    dataset_definition_add_files(definition, &files, table);
+    if (!dataset_definition_add_summaries(definition, &files, table, NULL))
         return;
-    g_autoptr(GHashTable) parameters = parameters_new();
-    contents_add_hive_statistics(contents, &contents->whole, true, parameters);
-    contents_add_spark_statistics(contents, parameters);
+    catalog_statistics_add_hive(definition, &definition->statistics, true, definition->properties);
+    catalog_statistics_add_spark(definition, definition->properties);
 }
 
 static void use_shards(const char *text)
 {
-    g_autoptr(GArray) shards = shards_parse(text, 100);
+    g_autoptr(GArray) shards = launch_shards_parse(text, 100);
     if (!shards)
         return;
-    g_autofree char *spelt = shards_text(shards);
-    g_autoptr(GArray) again = shards_parse(spelt, 100);
+    g_autofree char *spelt = launch_shards_text(shards);
+    g_autoptr(GArray) again = launch_shards_parse(spelt, 100);
     g_assert_true(shards->len == again->len);
     for (guint i = 0; i < shards->len; i++)
         g_assert_true(g_array_index(shards, int, i) == g_array_index(again, int, i));
@@ -74,7 +75,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     static Dataset *dataset;
     if (!dataset)
-        dataset = dataset_new(&(DatasetSpec){ 1, DATASET_ORC, COMPRESSION_ZSTD }, NULL);
+        dataset = dataset_new(&(DatasetSpec){ 1, &format_orc, COMPRESSION_ZSTD }, NULL);
     for (size_t i = 0; i < SECTIONS; i++)
         sections[i] = g_string_new(NULL);
     g_string_printf(sections[RECORDS], "%s\n", dataset->identity);

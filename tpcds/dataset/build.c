@@ -2,7 +2,7 @@
 
 #include "base/clock.h"
 #include "base/log.h"
-#include "tpcds/dataset/staging.h"
+#include "tpcds/dataset/load/staging.h"
 #include "tpcds/dataset/write/generation.h"
 #include "tpcds/dataset/write/unknown_files.h"
 
@@ -19,9 +19,9 @@ struct DatasetBuild {
     GPtrArray *unknown_files; /* for rcfile: those in the folders that the server will overwrite */
 };
 
-static bool is_rcfile(const DatasetBuild *build)
+static bool server_writes_files(const DatasetBuild *build)
 {
-    return build->target->spec.format == DATASET_RCFILE;
+    return !build->target->spec.format->encoder;
 }
 
 /* ---- Opening */
@@ -67,7 +67,7 @@ static bool open_target(DatasetBuild *build, GError **error)
 static Compression choose_compression(const DatasetBuild *build)
 {
     const DatasetSpec *spec = &build->target->spec, *present = &build->present;
-    if (!dataset_format_is_compressible(spec->format))
+    if (!spec->format->compressible)
         return COMPRESSION_NONE;
     if (build->settings.compression != DATASET_COMPRESSION_DEFAULT)
         return (Compression)build->settings.compression;
@@ -75,7 +75,7 @@ static Compression choose_compression(const DatasetBuild *build)
     if (present->scale == spec->scale && present->format == spec->format && present->flat == spec->flat)
         return present->compression;
     if (dataset_target_hive_version(build->target) == 3)
-        return spec->format == DATASET_ORC ? COMPRESSION_ZLIB : COMPRESSION_SNAPPY;
+        return spec->format->hive3_compression;
     return COMPRESSION_ZSTD;
 }
 
@@ -131,13 +131,13 @@ static Generation *prepare_generation(const DatasetBuild *build, GError **error)
         .threads = build->target->threads,
         .force = build->settings.force,
         .replaceable = build->shard.tables,
-        .summarize = build->dataset->format->compressible || will_be_loaded,
+        .summarize = build->dataset->spec.format->compressible || will_be_loaded,
         .present = &build->present,
     };
     return generation_prepare(build->dataset, storage, &settings, error);
 }
 
-static bool preflight_rcfile(DatasetBuild *build, GError **error)
+static bool preflight_server_copy(DatasetBuild *build, GError **error)
 {
     Loader *loader = build->target->loader;
     TableSet unwritten = loader_pending(loader) & ~loader_begun(loader);
@@ -160,8 +160,8 @@ static bool preflight(DatasetBuild *build, GError **error)
     if (uses_server(build) &&
         !dataset_target_inspect(target, build->dataset, build->shard.tables, build->settings.force, error))
         return false;
-    if (is_rcfile(build))
-        return !uses_server(build) || preflight_rcfile(build, error);
+    if (server_writes_files(build))
+        return !uses_server(build) || preflight_server_copy(build, error);
     build->generation = prepare_generation(build, error);
     if (!build->generation)
         return false;
@@ -293,10 +293,11 @@ static bool copy_through_text(const DatasetBuild *build, DatasetTotals written[T
     return write_files(build, generation, staging, written, error) && load_files(build, staging, error);
 }
 
-static bool run_rcfile(DatasetBuild *build, DatasetTotals written[TPCDS_TABLE_COUNT], GError **error)
+static bool run_server_copy(DatasetBuild *build, DatasetTotals written[TPCDS_TABLE_COUNT], GError **error)
 {
     if (!build->load)
-        return fail(error, ERROR_USAGE, "the server writes rcfile, and cannot write to null://");
+        return fail(error, ERROR_USAGE, "the server writes %s, and cannot write to null://",
+                    build->target->spec.format->name);
     if (!preflight(build, error))
         return false;
     build->shard.tables = loader_pending(build->target->loader);
@@ -308,8 +309,8 @@ static bool run_rcfile(DatasetBuild *build, DatasetTotals written[TPCDS_TABLE_CO
 bool dataset_build_run(DatasetBuild *build, DatasetTotals written[TPCDS_TABLE_COUNT], GError **error)
 {
     memset(written, 0, TPCDS_TABLE_COUNT * sizeof *written);
-    if (is_rcfile(build))
-        return run_rcfile(build, written, error);
+    if (server_writes_files(build))
+        return run_server_copy(build, written, error);
     if (!preflight(build, error) || !check_space_and_drop_tables(build, build->generation, error))
         return false;
     Storage *storage = build->target->storage;

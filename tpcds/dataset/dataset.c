@@ -3,23 +3,30 @@
 #include <stdatomic.h>
 
 #include "base/pool.h"
-#include "tpcds/dataset/constraint.h"
+#include "tpcds/dataset/constraints.h"
 
 enum { SOURCE_ROWS_PER_TASK = 1 << 18 };
 
-/* The stored words of an identity, beside the names of formats and compressions. */
-#define IDENTITY_SCALE "scale "
-#define IDENTITY_UNCOMPRESSED "uncompressed"
-#define IDENTITY_FLAT "flat"
-#define IDENTITY_PARTITIONED "partitioned"
+char *dataset_scale_text(double scale)
+{
+    enum { MOST_DECIMALS = 40 };
+    char *text = NULL;
+    for (int decimals = 0; decimals < MOST_DECIMALS; decimals++) {
+        g_free(text);
+        text = g_strdup_printf("%.*f", decimals, scale);
+        if (g_ascii_strtod(text, NULL) == scale)
+            break;
+    }
+    return text;
+}
 
 char *dataset_spec_text(const DatasetSpec *spec)
 {
     g_autofree char *scale = dataset_scale_text(spec->scale);
     const char *compression =
-        spec->compression == COMPRESSION_NONE ? IDENTITY_UNCOMPRESSED : compression_names[spec->compression];
-    return g_strdup_printf(IDENTITY_SCALE "%s, %s, %s, %s", scale, dataset_format_names[spec->format], compression,
-                           spec->flat ? IDENTITY_FLAT : IDENTITY_PARTITIONED);
+        spec->compression == COMPRESSION_NONE ? "uncompressed" : compression_names[spec->compression];
+    return g_strdup_printf("scale %s, %s, %s, %s", scale, spec->format->name, compression,
+                           spec->flat ? "flat" : "partitioned");
 }
 
 static int find_name(const char *const *names, const char *name)
@@ -33,29 +40,33 @@ static int find_name(const char *const *names, const char *name)
 
 bool dataset_spec_set_names(DatasetSpec *spec, const char *format, const char *compression)
 {
-    int format_index = find_name(dataset_format_names, format);
+    const Format *found = format_find(format);
     int compression_index = find_name(compression_names, compression);
-    if (format_index < 0 || compression_index < 0)
+    if (!found || compression_index < 0)
         return false;
-    spec->format = (DatasetFormat)format_index;
+    spec->format = found;
     spec->compression = (Compression)compression_index;
     return true;
 }
 
-bool dataset_spec_parse(const char *text, DatasetSpec *spec)
+char *dataset_spec_database_name(const DatasetSpec *spec)
 {
-    enum { SCALE, FORMAT, COMPRESSION, LAYOUT, FIELD_COUNT };
-    g_auto(GStrv) fields = g_strsplit(text, ", ", -1);
-    if (g_strv_length(fields) < FIELD_COUNT || !g_str_has_prefix(fields[SCALE], IDENTITY_SCALE))
+    g_autofree char *number = g_strdelimit(dataset_scale_text(spec->scale), ".", '_');
+    return g_strjoin("_", "tpcds", spec->flat ? "flat" : "bin_partitioned", spec->format->name, number, NULL);
+}
+
+bool dataset_spec_parse_database_name(const char *name, DatasetSpec *spec)
+{
+    enum { LAYOUT = 1, FORMAT, SCALE, PART_COUNT };
+    g_autofree char *lower = g_ascii_strdown(name, -1);
+    g_auto(GStrv) parts = g_regex_split_simple("^tpcds_(flat|bin_partitioned)_([a-z]+)_(\\d+(?:_\\d+)?)$", lower, 0, 0);
+    const Format *format = g_strv_length(parts) >= PART_COUNT ? format_find(parts[FORMAT]) : NULL;
+    if (!format)
         return false;
-    spec->scale = g_ascii_strtod(fields[SCALE] + strlen(IDENTITY_SCALE), NULL);
-    spec->flat = g_str_equal(fields[LAYOUT], IDENTITY_FLAT);
-    if (!spec->flat && !g_str_equal(fields[LAYOUT], IDENTITY_PARTITIONED))
-        return false;
-    const char *compression = fields[COMPRESSION];
-    if (g_str_equal(compression, IDENTITY_UNCOMPRESSED))
-        compression = compression_names[COMPRESSION_NONE];
-    return spec->scale > 0 && dataset_spec_set_names(spec, fields[FORMAT], compression);
+    spec->flat = g_str_equal(parts[LAYOUT], "flat");
+    spec->format = format;
+    spec->scale = g_ascii_strtod(g_strdelimit(parts[SCALE], "_", '.'), NULL);
+    return true;
 }
 
 Dataset *dataset_new(const DatasetSpec *spec, GError **error)
@@ -67,7 +78,6 @@ Dataset *dataset_new(const DatasetSpec *spec, GError **error)
     *dataset = (Dataset){
         .spec = *spec,
         .identity = dataset_spec_text(spec),
-        .format = format_find(dataset_format_names[spec->format]),
         .tpcds = tpcds,
     };
     return dataset;
@@ -91,7 +101,7 @@ bool dataset_partitions(const Dataset *dataset, const TpcdsTable *table)
  */
 static bool is_string(const Field *field)
 {
-    return field->kind == VALUES_TEXT && constraint_find_not_null(field->name);
+    return field->kind == VALUES_TEXT && dataset_constraints_find_not_null(field->name);
 }
 
 GArray *dataset_file_fields(const Dataset *dataset, const TpcdsTable *table)

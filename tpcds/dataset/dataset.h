@@ -2,39 +2,37 @@
 #pragma once
 
 #include "format/format.h"
-#include "tpcds/dataset/naming.h"
 #include "tpcds/dataset/table_set.h"
 
 typedef struct {
     double scale;
-    DatasetFormat format;
+    const Format *format;
     Compression compression;
     bool flat;
 } DatasetSpec;
 
-/* A data set's identity, such as "scale 1, orc, zstd, partitioned". Equal texts mean equal parameters. It reads like a
- * phrase, but it is a stored key: manifests, table properties and the records of runs hold it, so it must never be
- * reworded. Free it with g_free. */
-char *dataset_spec_text(const DatasetSpec *spec);
+/* Such as "10" or "0.01", never with an exponent. Free it with g_free. */
+char *dataset_scale_text(double scale);
 
-/* The reverse, and the only code that may take such a text apart. Fields after the fourth are ignored. */
-MUST_CHECK bool dataset_spec_parse(const char *text, DatasetSpec *spec);
+/* A data set's identity, such as "scale 1, orc, zstd, partitioned". Equal texts mean equal parameters. No code takes it
+ * apart, but manifests and the records of runs store it and compare it whole, so it must not be reworded. Free it with
+ * g_free. */
+char *dataset_spec_text(const DatasetSpec *spec);
 
 /* Sets the format and the compression from their names, as flags spell them. False when either is unknown. */
 MUST_CHECK bool dataset_spec_set_names(DatasetSpec *spec, const char *format, const char *compression);
 
-/* Whether the files of a format take a compression. */
-static inline bool dataset_format_is_compressible(DatasetFormat format)
-{
-    const Format *writer = format_find(dataset_format_names[format]);
-    return writer && writer->compressible;
-}
+/* The usual name of its database, such as tpcds_bin_partitioned_orc_10 or tpcds_flat_textfile_0_01. Free it with
+ * g_free. */
+char *dataset_spec_database_name(const DatasetSpec *spec);
+
+/* The reverse, in any letter case. It leaves the compression alone. False when no data set has that name. */
+MUST_CHECK bool dataset_spec_parse_database_name(const char *name, DatasetSpec *spec);
 
 /* Any number of threads may share it. */
 typedef struct {
     DatasetSpec spec;
-    char *identity;       /* from dataset_spec_text */
-    const Format *format; /* NULL for rcfile, which the server writes */
+    char *identity; /* from dataset_spec_text */
     Tpcds *tpcds;
 } Dataset;
 

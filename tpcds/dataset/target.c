@@ -44,7 +44,7 @@ static char *ask_for_location(DatasetTarget *target, GError **error)
 {
     g_autofree char *warehouse = NULL;
     if (dataset_target_connect(target, error))
-        warehouse = loader_warehouse(target->loader, error);
+        warehouse = catalog_find_warehouse(loader_catalog(target->loader), error);
     if (!warehouse) {
         g_prefix_error(error, "asking the server for its warehouse, as there is no --location: ");
         return NULL;
@@ -72,7 +72,7 @@ bool dataset_target_open_storage(DatasetTarget *target, GError **error)
 bool dataset_target_connect(DatasetTarget *target, GError **error)
 {
     /* The server writes rcfile itself, which takes SQL. */
-    bool sql_only = target->spec.format == DATASET_RCFILE;
+    bool sql_only = !target->spec.format->encoder;
     if (!target->servers)
         target->servers = target->access.choose_servers(target->access.context, sql_only, error);
     if (target->servers && !target->loader)
@@ -87,14 +87,14 @@ void dataset_target_disconnect(DatasetTarget *target)
 
 int dataset_target_hive_version(const DatasetTarget *target)
 {
-    return target->loader ? loader_hive_version(target->loader) : target->assumed_hive_version;
+    return target->loader ? catalog_hive_version(loader_catalog(target->loader)) : target->assumed_hive_version;
 }
 
 bool dataset_target_inspect(DatasetTarget *target, const Dataset *dataset, TableSet tables, bool force, GError **error)
 {
     if (!dataset_target_connect(target, error))
         return false;
-    LoadSettings settings = {
+    LoaderSettings settings = {
         .database = target->database,
         .tables = tables,
         .threads = target->threads,

@@ -4,11 +4,11 @@
  * and choosing the servers may fail, or open a tunnel. So the caller hands over two functions, and not open objects. */
 #pragma once
 
-#include "tpcds/dataset/load.h"
+#include "tpcds/dataset/load/loader.h"
 
 typedef struct {
     /* With `sql_only`, no Metastore may be among them. The result must outlive the target. */
-    Servers *(*choose_servers)(void *context, bool sql_only, GError **error);
+    CatalogServers *(*choose_servers)(void *context, bool sql_only, GError **error);
     /* `threads` will write to it at once. */
     Storage *(*open_storage)(void *context, const char *location, int threads, GError **error);
     void *context;
@@ -27,7 +27,7 @@ typedef struct {
     int assumed_hive_version; /* the major version, until a server has given its own */
 
     /* These start as NULL, and are filled in as they are needed. */
-    Servers *servers;
+    CatalogServers *servers;
     Loader *loader;
     Storage *storage;
 } DatasetTarget;
@@ -57,7 +57,7 @@ MUST_CHECK bool dataset_target_open_storage(DatasetTarget *target, GError **erro
 /* Opens target->loader, unless it is open. */
 MUST_CHECK bool dataset_target_connect(DatasetTarget *target, GError **error);
 
-/* Servers close idle connections, so call this before any long work on the files. */
+/* CatalogServers close idle connections, so call this before any long work on the files. */
 void dataset_target_disconnect(DatasetTarget *target);
 
 /* The server's major version while connected, and otherwise the assumed one. */

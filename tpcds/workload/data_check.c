@@ -11,8 +11,7 @@
 
 #include "base/log.h"
 #include "runner/probe.h"
-#include "tpcds/dataset/dataset.h"
-#include "tpcds/dataset/identity.h"
+#include "tpcds/dataset/load/marks.h"
 #include "tpcds/workload/table_reads.h"
 #include "tpcds/workload/workload.h"
 
@@ -26,6 +25,7 @@ typedef struct {
     bool read[TPCDS_TABLE_COUNT];   /* the queries read it */
     bool marked[TPCDS_TABLE_COUNT]; /* `tpcds gen` made it */
     const char *marked_table;       /* one of those; NULL for none */
+    DatasetSpec marked_spec;        /* from their marks; its scale is 0 when they give none */
     GHashTable *locations;          /* the set of the marked tables' locations */
     bool any_exists;                /* of the tables that the queries read */
 } Inspection;
@@ -37,6 +37,14 @@ static const char *layout_name(bool flat)
 
 /* ---- Describing the data */
 
+/* Parameters that this version does not know can be told apart only by their descriptions. */
+static bool agrees_with_marked(const Inspection *inspection, const DatasetMarks *marks)
+{
+    if (marks->has_spec)
+        return dataset_marks_match(marks, &inspection->marked_spec);
+    return g_str_equal(marks->description, inspection->dataset->generated);
+}
+
 /* `tpcds gen` marks each table with what it holds, and marks it again when it is loaded in full. */
 static bool read_marks(Inspection *inspection, const TpcdsTable *table, GError **error)
 {
@@ -45,32 +53,25 @@ static bool read_marks(Inspection *inspection, const TpcdsTable *table, GError *
     if (!run_probe_query(inspection->connection, sql, &rows, error))
         return false;
     inspection->any_exists |= rows != NULL;
-    const char *spec = NULL, *location = NULL;
-    bool finished = false;
-    for (guint i = 0; rows && i < rows->len; i++) {
-        const char *key = odbc_cell(rows, i, 0);
-        if (g_strcmp0(key, DATASET_PROPERTY_SPEC) == 0)
-            spec = odbc_cell(rows, i, 1);
-        else if (g_strcmp0(key, DATASET_PROPERTY_LOCATION) == 0)
-            location = odbc_cell(rows, i, 1);
-        else if (g_strcmp0(key, DATASET_PROPERTY_FINISHED) == 0)
-            finished = true;
-    }
-    if (!spec)
+    g_autoptr(GHashTable) properties = catalog_properties_from_rows(rows);
+    DatasetMarks marks = dataset_marks_read(properties);
+    if (!marks.description)
         return true;
-    if (!finished)
+    if (!marks.finished)
         return fail(error, ERROR_USAGE, "the table %s is only partly loaded; run its `mr3ctl tpcds gen` again",
                     table->name);
     RunHeaderDataset *dataset = inspection->dataset;
-    if (inspection->marked_table && !g_str_equal(dataset->generated, spec))
+    if (inspection->marked_table && !agrees_with_marked(inspection, &marks))
         return fail(error, ERROR_USAGE,
                     "the database %s mixes data sets: %s is \"%s\", and %s is \"%s\"; generate it again as one",
-                    dataset->database, inspection->marked_table, dataset->generated, table->name, spec);
-    dataset->generated = run_header_copy_text(inspection->header, spec);
+                    dataset->database, inspection->marked_table, dataset->generated, table->name, marks.description);
+    dataset->generated = run_header_copy_text(inspection->header, marks.description);
+    if (marks.has_spec)
+        inspection->marked_spec = marks.spec;
     inspection->marked[tpcds_table_index(table)] = true;
     inspection->marked_table = table->name;
-    if (location && g_hash_table_add(inspection->locations, g_strdup(location)))
-        return identity_check(inspection->connection, location, spec, error);
+    if (marks.location && g_hash_table_add(inspection->locations, g_strdup(marks.location)))
+        return dataset_marks_check_files(inspection->connection, &marks, error);
     return true;
 }
 
@@ -99,11 +100,10 @@ static bool inspect_table(Inspection *inspection, const TpcdsTable *table, GErro
 static void describe_data(const Inspection *inspection)
 {
     RunHeaderDataset *dataset = inspection->dataset;
-    DatasetSpec spec;
-    bool from_marks = dataset->generated && dataset_spec_parse(dataset->generated, &spec);
-    if (from_marks || dataset_database_parse(dataset->database, &spec.scale, &spec.format, &spec.flat)) {
+    DatasetSpec spec = inspection->marked_spec;
+    if (spec.scale > 0 || dataset_spec_parse_database_name(dataset->database, &spec)) {
         dataset->scale = spec.scale;
-        dataset->format = run_header_copy_text(inspection->header, dataset_format_names[spec.format]);
+        dataset->format = run_header_copy_text(inspection->header, spec.format->name);
         dataset->layout = run_header_copy_text(inspection->header, layout_name(spec.flat));
     } else {
         dataset->scale = inspection->choice->scale;
@@ -153,9 +153,9 @@ static bool check_flags(const Inspection *inspection, GError **error)
     if (choice->scale > 0 && !choice->scale_is_default && dataset->scale != choice->scale)
         return fail(error, ERROR_USAGE, "the database %s has scale %g, and not %g; name another, or drop the scale",
                     dataset->database, dataset->scale, choice->scale);
-    if (choice->format >= 0 && dataset->format && !g_str_equal(dataset->format, dataset_format_names[choice->format]))
+    if (choice->format >= 0 && dataset->format && !g_str_equal(dataset->format, format_name_at(choice->format)))
         return fail(error, ERROR_USAGE, "the database %s is %s, and not %s; name another, or drop the format",
-                    dataset->database, dataset->format, dataset_format_names[choice->format]);
+                    dataset->database, dataset->format, format_name_at(choice->format));
     if (choice->flat && g_strcmp0(dataset->layout, layout_name(false)) == 0)
         return fail(error, ERROR_USAGE, "the database %s is partitioned; name another, or drop --flat",
                     dataset->database);
@@ -169,15 +169,8 @@ static bool check_flags(const Inspection *inspection, GError **error)
 /* NULL for a view, and for a format that has no name of ours, such as Iceberg. */
 static const char *format_of_class(const char *input_format)
 {
-    static const char *const classes[] = { [DATASET_ORC] = "OrcInputFormat",
-                                           [DATASET_PARQUET] = "ParquetInputFormat",
-                                           [DATASET_TEXTFILE] = "TextInputFormat",
-                                           [DATASET_RCFILE] = "RCFileInputFormat" };
-    for (size_t i = 0; input_format && i < G_N_ELEMENTS(classes); i++) {
-        if (strstr(input_format, classes[i]))
-            return dataset_format_names[i];
-    }
-    return NULL;
+    const Format *format = input_format ? format_find_by_input_format(input_format) : NULL;
+    return format ? format->name : NULL;
 }
 
 /* A table without marks may be stored in another way than the database's name or the other tables' marks say. */

@@ -1,27 +1,25 @@
 #include "tpcds/workload/database.h"
 
 #include "runner/probe.h"
-#include "tpcds/dataset/naming.h"
+#include "tpcds/dataset/dataset.h"
 #include "tpcds/workload/table_reads.h"
 #include "tpcds/workload/workload.h"
 
 static bool name_fits(const TpcdsDataChoice *choice, const char *database)
 {
-    double scale;
-    DatasetFormat format;
-    bool flat;
-    if (!dataset_database_parse(database, &scale, &format, &flat))
+    DatasetSpec named;
+    if (!dataset_spec_parse_database_name(database, &named))
         return false;
-    bool scale_fits = choice->scale == 0 || scale == choice->scale;
-    bool format_fits = choice->format < 0 || (int)format == choice->format;
-    return scale_fits && format_fits && (flat || !choice->flat);
+    bool scale_fits = choice->scale == 0 || named.scale == choice->scale;
+    bool format_fits = choice->format < 0 || named.format == format_at(choice->format);
+    return scale_fits && format_fits && (named.flat || !choice->flat);
 }
 
 /* The database that `tpcds gen` makes when it is given the same flags; NULL without a scale. */
 static char *usual_name(const TpcdsDataChoice *choice)
 {
-    DatasetFormat format = choice->format < 0 ? DATASET_ORC : (DatasetFormat)choice->format;
-    return choice->scale > 0 ? dataset_database_name(choice->scale, format, choice->flat) : NULL;
+    DatasetSpec spec = { .scale = choice->scale, .format = format_at(MAX(choice->format, 0)), .flat = choice->flat };
+    return choice->scale > 0 ? dataset_spec_database_name(&spec) : NULL;
 }
 
 /* `others` lists the server's TPC-DS databases, one to a line. */

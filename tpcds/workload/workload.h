@@ -7,7 +7,7 @@
  * the only one on the server that has these properties. Otherwise, the named one must have them. */
 typedef struct {
     double scale; /* 0 when not given */
-    int format;   /* a DatasetFormat; -1 when not given */
+    int format;   /* for format_at; -1 when not given */
     bool flat;
     bool scale_is_default; /* a flag names the database and none the scale, so the data may have another */
 } TpcdsDataChoice;

@@ -71,15 +71,19 @@ typedef struct {
     char *(*read_file_statement)(const char *path);
 } SqlEngineTables;
 
+typedef struct {
+    const char *key, *value;
+} SqlEngineRemedy;
+
 /* Some versions pad the constant in a filter on a char column but not the stored values, and so lose rows of tables
  * that were written without padding. One setting, the remedy, cures that. */
 typedef struct {
     const char *first_version, *fixed_version;
     bool affects_orc; /* as well as Parquet */
-    const char *key;
-    const char *remedy_value, *opposite_value;
-    bool harms_padded;   /* the remedy loses rows of tables whose values are padded */
-    const char *explain; /* put before a statement, it gives a plan that names the tables */
+    SqlEngineRemedy remedy;
+    const char *opposite_value; /* of the remedy's key */
+    bool harms_padded;          /* the remedy loses rows of tables whose values are padded */
+    const char *explain;        /* put before a statement, it gives a plan that names the tables */
 
     /* Regular expressions whose two groups find a database and a table in that plan. */
     const char *read_pattern;

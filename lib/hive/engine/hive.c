@@ -93,8 +93,7 @@ static const SqlEngineTables tables = {
 static const SqlEngineCharFault char_fault = {
     .first_version = "",
     .fixed_version = "4",
-    .key = "hive.optimize.index.filter",
-    .remedy_value = "false",
+    .remedy = { .key = "hive.optimize.index.filter", .value = "false" },
     .opposite_value = "true",
     .explain = "explain dependency ",
     .read_pattern = "\"tablename\":\"(\\w+)@(\\w+)\"",

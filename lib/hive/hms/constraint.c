@@ -1,33 +1,44 @@
+/* Adding constraints. The Metastore takes a constraint as a list of structs, one for each of its columns. */
 #include "hive/hms/internal.h"
 
-/* The four structs hold the same things under different field numbers. Enable, validate and rely are consecutive. */
-static const struct {
+/* Each kind has its own method and struct. The structs hold the same things under different field ids. */
+typedef struct {
     const char *method;
-    int database, table, column, position, name, enable;
-} layouts[] = {
-    [HMS_PRIMARY_KEY] = { "add_primary_key", 1, 2, 3, 4, 5, 6 },
-    [HMS_FOREIGN_KEY] = { "add_foreign_key", 4, 5, 6, 7, 10, 12 },
-    [HMS_NOT_NULL] = { "add_not_null_constraint", 2, 3, 4, 0, 5, 6 },
-    [HMS_UNIQUE] = { "add_unique_constraint", 2, 3, 4, 5, 6, 7 },
+    int database, table, column, name, enable, validate, rely;
+    int position;                                     /* 0 when the struct has no such field */
+    int parent_database, parent_table, parent_column; /* only a foreign key has these */
+} ConstraintFields;
+
+/* clang-format off */
+static const ConstraintFields fields_of_kind[] = {
+    [HMS_PRIMARY_KEY] = { .method = "add_primary_key",
+        .database = 1, .table = 2, .column = 3, .position = 4, .name = 5, .enable = 6, .validate = 7, .rely = 8 },
+    [HMS_FOREIGN_KEY] = { .method = "add_foreign_key", .parent_database = 1, .parent_table = 2, .parent_column = 3,
+        .database = 4, .table = 5, .column = 6, .position = 7, .name = 10, .enable = 12, .validate = 13, .rely = 14 },
+    [HMS_NOT_NULL] = { .method = "add_not_null_constraint",
+        .database = 2, .table = 3, .column = 4, .name = 5, .enable = 6, .validate = 7, .rely = 8 },
+    [HMS_UNIQUE] = { .method = "add_unique_constraint",
+        .database = 2, .table = 3, .column = 4, .position = 5, .name = 6, .enable = 7, .validate = 8, .rely = 9 },
 };
+/* clang-format on */
 
 static void write_column(ThriftWriter *w, const HmsConstraint *constraint, guint position)
 {
-    HmsConstraintKind kind = constraint->kind;
+    const ConstraintFields *fields = &fields_of_kind[constraint->kind];
     thrift_begin_struct(w, THRIFT_ITEM);
-    thrift_write_string(w, layouts[kind].database, constraint->database);
-    thrift_write_string(w, layouts[kind].table, constraint->table);
-    thrift_write_string(w, layouts[kind].column, constraint->columns[position]);
-    if (layouts[kind].position)
-        thrift_write_i32(w, layouts[kind].position, (int32_t)position + 1);
-    thrift_write_string(w, layouts[kind].name, constraint->name);
-    thrift_write_bool(w, layouts[kind].enable, false);
-    thrift_write_bool(w, layouts[kind].enable + 1, false);
-    thrift_write_bool(w, layouts[kind].enable + 2, true);
-    if (constraint->parent) {
-        thrift_write_string(w, 1, constraint->parent->database);
-        thrift_write_string(w, 2, constraint->parent->table);
-        thrift_write_string(w, 3, constraint->parent->columns[position]);
+    thrift_write_string(w, fields->database, constraint->database);
+    thrift_write_string(w, fields->table, constraint->table);
+    thrift_write_string(w, fields->column, constraint->columns[position]);
+    if (fields->position)
+        thrift_write_i32(w, fields->position, (int32_t)position + 1);
+    thrift_write_string(w, fields->name, constraint->name);
+    thrift_write_bool(w, fields->enable, false);
+    thrift_write_bool(w, fields->validate, false);
+    thrift_write_bool(w, fields->rely, true);
+    if (constraint->kind == HMS_FOREIGN_KEY) {
+        thrift_write_string(w, fields->parent_database, constraint->database);
+        thrift_write_string(w, fields->parent_table, constraint->parent_table);
+        thrift_write_string(w, fields->parent_column, constraint->parent_columns[position]);
     }
     thrift_end_struct(w);
 }
@@ -35,11 +46,11 @@ static void write_column(ThriftWriter *w, const HmsConstraint *constraint, guint
 bool hms_add_constraint(Hms *hms, const HmsConstraint *constraint, GError **error)
 {
     guint count = g_strv_length(constraint->columns);
-    ThriftWriter *w = hms_begin(hms, layouts[constraint->kind].method);
-    thrift_begin_struct(w, 1);
-    thrift_begin_list(w, 1, THRIFT_STRUCT, count);
+    ThriftWriter *w = hms_begin_call(hms, fields_of_kind[constraint->kind].method);
+    thrift_begin_struct(w, HMS_ARGUMENT_1);
+    thrift_begin_list(w, HMS_ADD_CONSTRAINT_COLUMNS, THRIFT_STRUCT, count);
     for (guint i = 0; i < count; i++)
         write_column(w, constraint, i);
     thrift_end_struct(w);
-    return hms_call(hms, 1, error) != NULL;
+    return hms_call(hms, HMS_EXCEPTION_1, error) != NULL;
 }

@@ -1,20 +1,12 @@
 /* Reading what the Metastore holds about tables and partitions. */
 #include "hive/hms/internal.h"
 
-/* Field numbers, by struct. */
-enum { REQUEST_DATABASE = 1, REQUEST_TABLE = 2, REQUEST_CAPABILITIES = 3 };
-enum { TABLE_STORAGE = 7, TABLE_PARTITION_KEYS = 8, TABLE_PARAMETERS = 9, TABLE_TYPE = 12 };
-enum { PARTITION_VALUES = 1, PARTITION_STORAGE = 6, PARTITION_PARAMETERS = 7 };
-enum { STORAGE_COLUMNS = 1, STORAGE_LOCATION = 2, STORAGE_INPUT_FORMAT = 3, STORAGE_BUCKETS = 6, STORAGE_SERDE = 7 };
-enum { SERDE_CLASS = 2, SERDE_PARAMETERS = 3 };
-enum { COLUMN_NAME = 1, COLUMN_TYPE = 2 };
-
-enum { CAPABILITY_INSERT_ONLY_TABLES = 2 };
+enum { CAPABILITY_INSERT_ONLY_TABLES = 2, NO_LIMIT = -1 };
 
 /* As many as Hive's own client asks for; a server may be set to refuse more. */
 enum { PARTITIONS_PER_CALL = 300 };
 
-static GHashTable *texts_new(void)
+GHashTable *hms_parameters_new(void)
 {
     return g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
 }
@@ -25,7 +17,7 @@ HmsDefinition *hms_definition_new(void)
     *definition = (HmsDefinition){
         .columns = g_string_new(NULL),
         .partition_keys = g_string_new(NULL),
-        .serde_parameters = texts_new(),
+        .serde_parameters = hms_parameters_new(),
         .rows = -1,
     };
     return definition;
@@ -55,6 +47,7 @@ void hms_columns_append(GString *columns, const char *name, const char *type)
     g_string_append_printf(columns, "%s%s %s", columns->len ? ", " : "", name, type);
 }
 
+/* The items of a map are its keys and its values in turn. */
 static void read_parameters(const ThriftValue *map, GHashTable *parameters)
 {
     const ThriftValue *key = NULL;
@@ -68,8 +61,8 @@ static void read_parameters(const ThriftValue *map, GHashTable *parameters)
 static void read_columns(const ThriftValue *list, GString *columns)
 {
     THRIFT_FOREACH (column, list) {
-        g_autofree char *name = thrift_text(thrift_field(column, COLUMN_NAME));
-        g_autofree char *type = thrift_text(thrift_field(column, COLUMN_TYPE));
+        g_autofree char *name = thrift_text(thrift_field(column, HMS_COLUMN_NAME));
+        g_autofree char *type = thrift_text(thrift_field(column, HMS_COLUMN_TYPE));
         if (name && type)
             hms_columns_append(columns, name, type);
     }
@@ -78,13 +71,13 @@ static void read_columns(const ThriftValue *list, GString *columns)
 static HmsDefinition *read_definition(const ThriftValue *storage, const ThriftValue *parameters)
 {
     HmsDefinition *definition = hms_definition_new();
-    const ThriftValue *serde = thrift_field(storage, STORAGE_SERDE);
-    definition->location = thrift_text(thrift_field(storage, STORAGE_LOCATION));
-    definition->input_format = thrift_text(thrift_field(storage, STORAGE_INPUT_FORMAT));
-    definition->buckets = thrift_int(thrift_field(storage, STORAGE_BUCKETS));
-    definition->serde = thrift_text(thrift_field(serde, SERDE_CLASS));
-    read_parameters(thrift_field(serde, SERDE_PARAMETERS), definition->serde_parameters);
-    read_columns(thrift_field(storage, STORAGE_COLUMNS), definition->columns);
+    const ThriftValue *serde = thrift_field(storage, HMS_STORAGE_SERDE);
+    definition->location = thrift_text(thrift_field(storage, HMS_STORAGE_LOCATION));
+    definition->input_format = thrift_text(thrift_field(storage, HMS_STORAGE_INPUT_FORMAT));
+    definition->buckets = thrift_int(thrift_field(storage, HMS_STORAGE_BUCKETS));
+    definition->serde = thrift_text(thrift_field(serde, HMS_SERDE_CLASS));
+    read_parameters(thrift_field(serde, HMS_SERDE_PARAMETERS), definition->serde_parameters);
+    read_columns(thrift_field(storage, HMS_STORAGE_COLUMNS), definition->columns);
     g_autofree char *rows = thrift_text(thrift_lookup(parameters, "numRows"));
     if (rows)
         definition->rows = g_ascii_strtoll(rows, NULL, 10);
@@ -95,21 +88,21 @@ static HmsDefinition *read_definition(const ThriftValue *storage, const ThriftVa
  * only name and drop such tables. */
 static const ThriftValue *request_table(Hms *hms, const char *database, const char *table, GError **error)
 {
-    ThriftWriter *w = hms_begin(hms, "get_table_req");
-    thrift_begin_struct(w, 1);
-    thrift_write_string(w, REQUEST_DATABASE, database);
-    thrift_write_string(w, REQUEST_TABLE, table);
-    thrift_begin_struct(w, REQUEST_CAPABILITIES);
-    thrift_begin_list(w, 1, THRIFT_I32, 1);
+    ThriftWriter *w = hms_begin_call(hms, "get_table_req");
+    thrift_begin_struct(w, HMS_ARGUMENT_1);
+    thrift_write_string(w, HMS_GET_TABLE_DATABASE, database);
+    thrift_write_string(w, HMS_GET_TABLE_NAME, table);
+    thrift_begin_struct(w, HMS_GET_TABLE_CAPABILITIES);
+    thrift_begin_list(w, HMS_CAPABILITIES_VALUES, THRIFT_I32, 1);
     thrift_write_i32(w, THRIFT_ITEM, CAPABILITY_INSERT_ONLY_TABLES);
     thrift_end_struct(w);
     thrift_end_struct(w);
-    return hms_call(hms, 2, error);
+    return hms_call(hms, HMS_EXCEPTION_2, error);
 }
 
 static const ThriftValue *table_field(const ThriftValue *result, int id)
 {
-    return thrift_field(thrift_field(thrift_field(result, 0), 1), id);
+    return thrift_field(thrift_field(thrift_field(result, HMS_RESULT_VALUE), HMS_GET_TABLE_RESULT_TABLE), id);
 }
 
 GHashTable *hms_get_table_parameters(Hms *hms, const char *database, const char *table, GError **error)
@@ -117,8 +110,8 @@ GHashTable *hms_get_table_parameters(Hms *hms, const char *database, const char 
     const ThriftValue *result = request_table(hms, database, table, error);
     if (!result)
         return NULL;
-    GHashTable *parameters = texts_new();
-    read_parameters(table_field(result, TABLE_PARAMETERS), parameters);
+    GHashTable *parameters = hms_parameters_new();
+    read_parameters(table_field(result, HMS_TABLE_PARAMETERS), parameters);
     return parameters;
 }
 
@@ -128,25 +121,25 @@ HmsDefinition *hms_get_table(Hms *hms, const char *database, const char *table, 
     if (!result)
         return NULL;
     HmsDefinition *definition =
-        read_definition(table_field(result, TABLE_STORAGE), table_field(result, TABLE_PARAMETERS));
-    definition->type = thrift_text(table_field(result, TABLE_TYPE));
-    read_columns(table_field(result, TABLE_PARTITION_KEYS), definition->partition_keys);
+        read_definition(table_field(result, HMS_TABLE_STORAGE), table_field(result, HMS_TABLE_PARAMETERS));
+    definition->type = thrift_text(table_field(result, HMS_TABLE_TYPE));
+    read_columns(table_field(result, HMS_TABLE_PARTITION_KEYS), definition->partition_keys);
     return definition;
 }
 
 GStrv hms_list_partitions(Hms *hms, const char *database, const char *table, GError **error)
 {
-    thrift_write_i16(hms_begin_table_call(hms, "get_partition_names", database, table), 3, -1);
-    return hms_call_for_texts(hms, 1, error);
+    thrift_write_i16(hms_begin_table_call(hms, "get_partition_names", database, table), HMS_ARGUMENT_3, NO_LIMIT);
+    return hms_call_for_texts(hms, HMS_EXCEPTION_1, error);
 }
 
 static void add_partition(GHashTable *partitions, const ThriftValue *partition)
 {
-    g_auto(GStrv) values = thrift_texts(thrift_field(partition, PARTITION_VALUES));
+    g_auto(GStrv) values = thrift_texts(thrift_field(partition, HMS_PARTITION_VALUES));
     if (!values)
         return;
-    HmsDefinition *definition =
-        read_definition(thrift_field(partition, PARTITION_STORAGE), thrift_field(partition, PARTITION_PARAMETERS));
+    HmsDefinition *definition = read_definition(thrift_field(partition, HMS_PARTITION_STORAGE),
+                                                thrift_field(partition, HMS_PARTITION_PARAMETERS));
     g_hash_table_insert(partitions, g_strjoinv("/", values), definition);
 }
 
@@ -159,13 +152,13 @@ GHashTable *hms_get_partitions(Hms *hms, const char *database, const char *table
     for (guint first = 0, count = g_strv_length(names); first < count; first += PARTITIONS_PER_CALL) {
         guint end = MIN(first + PARTITIONS_PER_CALL, count);
         ThriftWriter *w = hms_begin_table_call(hms, "get_partitions_by_names", database, table);
-        thrift_begin_list(w, 3, THRIFT_STRING, end - first);
+        thrift_begin_list(w, HMS_ARGUMENT_3, THRIFT_STRING, end - first);
         for (guint i = first; i < end; i++)
             thrift_write_string(w, THRIFT_ITEM, names[i]);
-        const ThriftValue *result = hms_call(hms, 2, error);
+        const ThriftValue *result = hms_call(hms, HMS_EXCEPTION_2, error);
         if (!result)
             return NULL;
-        THRIFT_FOREACH (partition, thrift_field(result, 0))
+        THRIFT_FOREACH (partition, thrift_field(result, HMS_RESULT_VALUE))
             add_partition(partitions, partition);
     }
     return g_steal_pointer(&partitions);

@@ -1,10 +1,12 @@
+/* The connection, and the calls that name, create and drop databases, tables and partitions. */
 #include "base/interrupt.h"
 #include "hive/hms/internal.h"
 
 enum {
     LOGIN_SECONDS = 10,
     CALL_SECONDS = 30 * 60, /* thousands of partitions on an object store take minutes */
-    PRINCIPAL_USER = 1,
+    PRINCIPAL_USER = 1,     /* an owner who is a user, and not a role or a group */
+    NO_BUCKETS = -1,
 };
 
 struct Hms {
@@ -14,42 +16,41 @@ struct Hms {
     int major_version;
 };
 
-ThriftWriter *hms_begin(Hms *hms, const char *method)
+ThriftWriter *hms_begin_call(Hms *hms, const char *method)
 {
     hms->method = method;
     return thrift_call_begin(hms->client, method);
 }
 
-const ThriftValue *hms_call(Hms *hms, int missing, GError **error)
+const ThriftValue *hms_call(Hms *hms, int not_found, GError **error)
 {
     const ThriftValue *result = thrift_call(hms->client, net_wait(CALL_SECONDS, interrupt_descriptor()), error);
     if (!result)
         g_prefix_error(error, "calling the Metastore's %s: ", hms->method);
     THRIFT_FOREACH (field, result) {
-        if (field->id == 0)
+        if (field->id == HMS_RESULT_VALUE)
             continue;
-        g_autofree char *message = thrift_text(thrift_field(field, 1));
-        error_set(error, field->id == missing ? ERROR_NOT_FOUND : ERROR_FAILED, "the Metastore refused %s: %s",
+        g_autofree char *message = thrift_text(thrift_field(field, HMS_EXCEPTION_MESSAGE));
+        error_set(error, field->id == not_found ? ERROR_NOT_FOUND : ERROR_FAILED, "the Metastore refused %s: %s",
                   hms->method, message ? message : "it gave no reason");
         return NULL;
     }
     return result;
 }
 
-static char *call_for_text(Hms *hms, int missing, int inner_field, GError **error)
+/* A copy of the string, which is empty when the server left it out. */
+static char *text_or_empty(const ThriftValue *value)
 {
-    const ThriftValue *result = hms_call(hms, missing, error);
-    const ThriftValue *value = thrift_field(result, 0);
-    char *text = thrift_text(inner_field ? thrift_field(value, inner_field) : value);
-    return text || !result ? text : g_strdup("");
+    char *text = thrift_text(value);
+    return text ? text : g_strdup("");
 }
 
-GStrv hms_call_for_texts(Hms *hms, int missing, GError **error)
+GStrv hms_call_for_texts(Hms *hms, int not_found, GError **error)
 {
-    const ThriftValue *result = hms_call(hms, missing, error);
+    const ThriftValue *result = hms_call(hms, not_found, error);
     if (!result)
         return NULL;
-    GStrv texts = thrift_texts(thrift_field(result, 0));
+    GStrv texts = thrift_texts(thrift_field(result, HMS_RESULT_VALUE));
     return texts ? texts : g_new0(char *, 1);
 }
 
@@ -64,8 +65,8 @@ Hms *hms_open(const NetSettings *settings, GError **error)
     hms->owner = g_strdup(settings->user ? settings->user : g_get_user_name());
 
     g_autoptr(GError) failure = NULL;
-    hms_begin(hms, "getVersion");
-    g_autofree char *version = thrift_text(thrift_field(thrift_call(hms->client, wait, &failure), 0));
+    hms_begin_call(hms, "getVersion");
+    g_autofree char *version = thrift_text(thrift_field(thrift_call(hms->client, wait, &failure), HMS_RESULT_VALUE));
     if (!version) {
         error_set(error, error_is(failure, ERROR_INTERRUPTED) ? ERROR_INTERRUPTED : ERROR_CONNECT,
                   "no Metastore answers (%s). %s", failure ? failure->message : "it gave no version",
@@ -92,10 +93,11 @@ int hms_major_version(const Hms *hms)
 
 char *hms_get_setting(Hms *hms, const char *name, GError **error)
 {
-    ThriftWriter *w = hms_begin(hms, "get_config_value");
-    thrift_write_string(w, 1, name);
-    thrift_write_string(w, 2, "");
-    return call_for_text(hms, 0, 0, error);
+    ThriftWriter *w = hms_begin_call(hms, "get_config_value");
+    thrift_write_string(w, HMS_ARGUMENT_1, name);
+    thrift_write_string(w, HMS_ARGUMENT_2, ""); /* the default */
+    const ThriftValue *result = hms_call(hms, HMS_EXCEPTION_NONE, error);
+    return result ? text_or_empty(thrift_field(result, HMS_RESULT_VALUE)) : NULL;
 }
 
 /* ---- Structs */
@@ -118,8 +120,8 @@ static void write_columns(ThriftWriter *w, int id, const HmsColumn *columns, siz
     thrift_begin_list(w, id, THRIFT_STRUCT, count);
     for (size_t i = 0; i < count; i++) {
         thrift_begin_struct(w, THRIFT_ITEM);
-        thrift_write_string(w, 1, columns[i].name);
-        thrift_write_string(w, 2, columns[i].type);
+        thrift_write_string(w, HMS_COLUMN_NAME, columns[i].name);
+        thrift_write_string(w, HMS_COLUMN_TYPE, columns[i].type);
         thrift_end_struct(w);
     }
 }
@@ -127,41 +129,41 @@ static void write_columns(ThriftWriter *w, int id, const HmsColumn *columns, siz
 static void write_storage_descriptor(ThriftWriter *w, int id, const HmsTable *table, const char *location)
 {
     thrift_begin_struct(w, id);
-    write_columns(w, 1, table->columns, table->column_count);
-    thrift_write_string(w, 2, location);
-    thrift_write_string(w, 3, table->input_format);
-    thrift_write_string(w, 4, table->output_format);
-    thrift_write_i32(w, 6, -1); /* no buckets */
-    thrift_begin_struct(w, 7);
-    thrift_write_string(w, 2, table->serde);
-    write_parameters(w, 3, table->serde_parameters);
+    write_columns(w, HMS_STORAGE_COLUMNS, table->columns, table->column_count);
+    thrift_write_string(w, HMS_STORAGE_LOCATION, location);
+    thrift_write_string(w, HMS_STORAGE_INPUT_FORMAT, table->input_format);
+    thrift_write_string(w, HMS_STORAGE_OUTPUT_FORMAT, table->output_format);
+    thrift_write_i32(w, HMS_STORAGE_BUCKETS, NO_BUCKETS);
+    thrift_begin_struct(w, HMS_STORAGE_SERDE);
+    thrift_write_string(w, HMS_SERDE_CLASS, table->serde);
+    write_parameters(w, HMS_SERDE_PARAMETERS, table->serde_parameters);
     thrift_end_struct(w);
-    thrift_begin_list(w, 8, THRIFT_STRING, 0);
-    thrift_begin_list(w, 9, THRIFT_STRUCT, 0);
-    write_parameters(w, 10, NULL);
+    thrift_begin_list(w, HMS_STORAGE_BUCKET_COLUMNS, THRIFT_STRING, 0);
+    thrift_begin_list(w, HMS_STORAGE_SORT_COLUMNS, THRIFT_STRUCT, 0);
+    write_parameters(w, HMS_STORAGE_PARAMETERS, NULL);
     thrift_end_struct(w);
 }
 
 static void write_table(const Hms *hms, ThriftWriter *w, int id, const HmsTable *table)
 {
     thrift_begin_struct(w, id);
-    thrift_write_string(w, 1, table->name);
-    thrift_write_string(w, 2, table->database);
-    thrift_write_string(w, 3, hms->owner);
-    thrift_write_i32(w, 4, (int32_t)(g_get_real_time() / G_USEC_PER_SEC));
-    write_storage_descriptor(w, 7, table, table->location);
-    write_columns(w, 8, table->partition_key, table->partition_key != NULL);
-    write_parameters(w, 9, table->parameters);
-    thrift_write_string(w, 12, HMS_EXTERNAL_TABLE);
-    thrift_write_i32(w, 18, PRINCIPAL_USER);
+    thrift_write_string(w, HMS_TABLE_NAME, table->name);
+    thrift_write_string(w, HMS_TABLE_DATABASE, table->database);
+    thrift_write_string(w, HMS_TABLE_OWNER, hms->owner);
+    thrift_write_i32(w, HMS_TABLE_CREATE_TIME, (int32_t)(g_get_real_time() / G_USEC_PER_SEC));
+    write_storage_descriptor(w, HMS_TABLE_STORAGE, table, table->location);
+    write_columns(w, HMS_TABLE_PARTITION_KEYS, table->partition_key, table->partition_key != NULL);
+    write_parameters(w, HMS_TABLE_PARAMETERS, table->parameters);
+    thrift_write_string(w, HMS_TABLE_TYPE, HMS_EXTERNAL_TABLE);
+    thrift_write_i32(w, HMS_TABLE_OWNER_TYPE, PRINCIPAL_USER);
     thrift_end_struct(w);
 }
 
 ThriftWriter *hms_begin_table_call(Hms *hms, const char *method, const char *database, const char *table)
 {
-    ThriftWriter *w = hms_begin(hms, method);
-    thrift_write_string(w, 1, database);
-    thrift_write_string(w, 2, table);
+    ThriftWriter *w = hms_begin_call(hms, method);
+    thrift_write_string(w, HMS_ARGUMENT_1, database);
+    thrift_write_string(w, HMS_ARGUMENT_2, table);
     return w;
 }
 
@@ -169,8 +171,9 @@ ThriftWriter *hms_begin_table_call(Hms *hms, const char *method, const char *dat
 
 char *hms_get_database_location(Hms *hms, const char *database, GError **error)
 {
-    thrift_write_string(hms_begin(hms, "get_database"), 1, database);
-    return call_for_text(hms, 1, 3, error);
+    thrift_write_string(hms_begin_call(hms, "get_database"), HMS_ARGUMENT_1, database);
+    const ThriftValue *result = hms_call(hms, HMS_EXCEPTION_1, error);
+    return result ? text_or_empty(thrift_field(thrift_field(result, HMS_RESULT_VALUE), HMS_DATABASE_LOCATION)) : NULL;
 }
 
 bool hms_create_database(Hms *hms, const char *database, GError **error)
@@ -183,50 +186,51 @@ bool hms_create_database(Hms *hms, const char *database, GError **error)
         g_propagate_error(error, g_steal_pointer(&failure));
         return false;
     }
-    ThriftWriter *w = hms_begin(hms, "create_database");
-    thrift_begin_struct(w, 1);
-    thrift_write_string(w, 1, database);
-    write_parameters(w, 4, NULL);
-    thrift_write_string(w, 6, hms->owner);
-    thrift_write_i32(w, 7, PRINCIPAL_USER);
+    ThriftWriter *w = hms_begin_call(hms, "create_database");
+    thrift_begin_struct(w, HMS_ARGUMENT_1);
+    thrift_write_string(w, HMS_DATABASE_NAME, database);
+    write_parameters(w, HMS_DATABASE_PARAMETERS, NULL);
+    thrift_write_string(w, HMS_DATABASE_OWNER, hms->owner);
+    thrift_write_i32(w, HMS_DATABASE_OWNER_TYPE, PRINCIPAL_USER);
     thrift_end_struct(w);
-    return hms_call(hms, 0, error) != NULL;
+    return hms_call(hms, HMS_EXCEPTION_NONE, error) != NULL;
 }
 
 GStrv hms_list_databases(Hms *hms, GError **error)
 {
-    hms_begin(hms, "get_all_databases");
-    return hms_call_for_texts(hms, 0, error);
+    hms_begin_call(hms, "get_all_databases");
+    return hms_call_for_texts(hms, HMS_EXCEPTION_NONE, error);
 }
 
 GStrv hms_list_tables(Hms *hms, const char *database, GError **error)
 {
-    thrift_write_string(hms_begin(hms, "get_all_tables"), 1, database);
-    return hms_call_for_texts(hms, 0, error);
+    thrift_write_string(hms_begin_call(hms, "get_all_tables"), HMS_ARGUMENT_1, database);
+    return hms_call_for_texts(hms, HMS_EXCEPTION_NONE, error);
 }
 
 bool hms_create_table(Hms *hms, const HmsTable *table, GError **error)
 {
-    write_table(hms, hms_begin(hms, "create_table"), 1, table);
-    return hms_call(hms, 4, error) != NULL;
+    write_table(hms, hms_begin_call(hms, "create_table"), HMS_ARGUMENT_1, table);
+    return hms_call(hms, HMS_EXCEPTION_4, error) != NULL;
 }
 
 bool hms_alter_table(Hms *hms, const HmsTable *table, GError **error)
 {
     ThriftWriter *w = hms_begin_table_call(hms, "alter_table_with_environment_context", table->database, table->name);
-    write_table(hms, w, 3, table);
-    thrift_begin_struct(w, 4);
-    thrift_begin_map(w, 1, THRIFT_STRING, THRIFT_STRING, 1);
+    write_table(hms, w, HMS_ARGUMENT_3, table);
+    thrift_begin_struct(w, HMS_ARGUMENT_4);
+    thrift_begin_map(w, HMS_ENVIRONMENT_PROPERTIES, THRIFT_STRING, THRIFT_STRING, 1);
     thrift_write_string(w, THRIFT_ITEM, "DO_NOT_UPDATE_STATS");
     thrift_write_string(w, THRIFT_ITEM, "true");
     thrift_end_struct(w);
-    return hms_call(hms, 0, error) != NULL;
+    return hms_call(hms, HMS_EXCEPTION_NONE, error) != NULL;
 }
 
 bool hms_drop_table(Hms *hms, const char *database, const char *table, GError **error)
 {
-    thrift_write_bool(hms_begin_table_call(hms, "drop_table", database, table), 3, false);
-    return hms_call(hms, 1, error) != NULL;
+    bool delete_files = false;
+    thrift_write_bool(hms_begin_table_call(hms, "drop_table", database, table), HMS_ARGUMENT_3, delete_files);
+    return hms_call(hms, HMS_EXCEPTION_1, error) != NULL;
 }
 
 /* ---- Partitions */
@@ -236,26 +240,26 @@ static void write_partition(ThriftWriter *w, const HmsTable *table, const HmsPar
     g_autofree char *location =
         g_strdup_printf("%s/%s=%s", table->location, table->partition_key->name, partition->value);
     thrift_begin_struct(w, THRIFT_ITEM);
-    thrift_begin_list(w, 1, THRIFT_STRING, 1);
+    thrift_begin_list(w, HMS_PARTITION_VALUES, THRIFT_STRING, 1);
     thrift_write_string(w, THRIFT_ITEM, partition->value);
-    thrift_write_string(w, 2, table->database);
-    thrift_write_string(w, 3, table->name);
-    write_storage_descriptor(w, 6, table, location);
-    write_parameters(w, 7, partition->parameters);
+    thrift_write_string(w, HMS_PARTITION_DATABASE, table->database);
+    thrift_write_string(w, HMS_PARTITION_TABLE, table->name);
+    write_storage_descriptor(w, HMS_PARTITION_STORAGE, table, location);
+    write_parameters(w, HMS_PARTITION_PARAMETERS, partition->parameters);
     thrift_end_struct(w);
 }
 
 bool hms_add_partitions(Hms *hms, const HmsTable *table, const HmsPartition *partitions, size_t count, GError **error)
 {
-    ThriftWriter *w = hms_begin(hms, "add_partitions_req");
-    thrift_begin_struct(w, 1);
-    thrift_write_string(w, 1, table->database);
-    thrift_write_string(w, 2, table->name);
-    thrift_begin_list(w, 3, THRIFT_STRUCT, count);
+    ThriftWriter *w = hms_begin_call(hms, "add_partitions_req");
+    thrift_begin_struct(w, HMS_ARGUMENT_1);
+    thrift_write_string(w, HMS_ADD_PARTITIONS_DATABASE, table->database);
+    thrift_write_string(w, HMS_ADD_PARTITIONS_TABLE, table->name);
+    thrift_begin_list(w, HMS_ADD_PARTITIONS_PARTITIONS, THRIFT_STRUCT, count);
     for (size_t i = 0; i < count; i++)
         write_partition(w, table, &partitions[i]);
-    thrift_write_bool(w, 4, false); /* one that exists is an error */
-    thrift_write_bool(w, 5, false); /* we need no copy of them */
+    thrift_write_bool(w, HMS_ADD_PARTITIONS_IF_NOT_EXISTS, false);
+    thrift_write_bool(w, HMS_ADD_PARTITIONS_NEED_RESULT, false);
     thrift_end_struct(w);
-    return hms_call(hms, 0, error) != NULL;
+    return hms_call(hms, HMS_EXCEPTION_NONE, error) != NULL;
 }

@@ -1,12 +1,15 @@
 /* A client of the Hive Metastore's Thrift service, versions 3 and 4, for registering external tables.
  *
- * A connection serves one thread. A missing database or table is ERROR_NOT_FOUND. Parameters are hash tables from
- * char * to char *. */
+ * A connection serves one thread. A missing database or table is ERROR_NOT_FOUND. */
 #pragma once
 
 #include "net/net.h"
 
 enum { HMS_DEFAULT_PORT = 9083 };
+
+/* "Parameters" is the Metastore's word for the properties of a table, a partition or a SerDe. They are hash tables
+ * that own their keys and values, which are strings. */
+GHashTable *hms_parameters_new(void);
 
 typedef struct Hms Hms;
 
@@ -38,7 +41,8 @@ MUST_CHECK GHashTable *hms_get_table_parameters(Hms *hms, const char *database, 
 #define HMS_VIEW "VIRTUAL_VIEW"
 #define HMS_MATERIALIZED_VIEW "MATERIALIZED_VIEW"
 
-/* What decides the rows of a table or partition that exists. A text that the server did not give is NULL. */
+/* An existing table or partition, as far as it decides which rows a query reads. A text that the server did not give is
+ * NULL. */
 typedef struct {
     char *type; /* such as HMS_EXTERNAL_TABLE; NULL for a partition */
     char *location;
@@ -56,15 +60,16 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(HmsDefinition, hms_definition_free)
 /* An empty hash table from char * to HmsDefinition *, which owns both. */
 GHashTable *hms_definitions_new(void);
 
-/* Adds a column to such a list. */
+/* Appends a column to HmsDefinition's `columns` or `partition_keys`. */
 void hms_columns_append(GString *columns, const char *name, const char *type);
 
 MUST_CHECK HmsDefinition *hms_get_table(Hms *hms, const char *database, const char *table, GError **error);
 
 typedef struct {
-    char *name, *type;
+    const char *name, *type;
 } HmsColumn;
 
+/* An external table that is to be registered. */
 typedef struct {
     const char *database, *name, *location;
     const char *serde, *input_format, *output_format;
@@ -85,7 +90,7 @@ MUST_CHECK bool hms_drop_table(Hms *hms, const char *database, const char *table
 /* ---- Partitions */
 
 typedef struct {
-    char *value; /* in the folder KEY=VALUE of its table, so nothing that Hive would escape */
+    const char *value; /* its folder is KEY=VALUE, so it must hold no character that Hive would escape */
     GHashTable *parameters;
 } HmsPartition;
 
@@ -93,14 +98,15 @@ typedef struct {
 MUST_CHECK bool hms_add_partitions(Hms *hms, const HmsTable *table, const HmsPartition *partitions, size_t count,
                                    GError **error);
 
-/* Their names, such as "day=1". */
+/* The names of a table's partitions, such as "day=1". */
 MUST_CHECK GStrv hms_list_partitions(Hms *hms, const char *database, const char *table, GError **error);
 
-/* Their definitions, by value. */
+/* A hash table from the value of each partition to its HmsDefinition. */
 MUST_CHECK GHashTable *hms_get_partitions(Hms *hms, const char *database, const char *table, GError **error);
 
 /* ---- Column statistics */
 
+/* The values are the field ids of the union ColumnStatisticsData. */
 typedef enum { HMS_LONG = 2, HMS_STRING = 4, HMS_DECIMAL = 6, HMS_DATE = 7 } HmsStatisticsKind;
 
 typedef struct {
@@ -117,7 +123,7 @@ typedef struct {
 /* Fills in the statistics of one column of one partition. */
 typedef void HmsDescribeColumn(const void *context, size_t partition, size_t column, HmsColumnStatistics *statistics);
 
-/* Sets those of every column of the partitions. For a table without partitions, pass NULL and 1. */
+/* Stores the statistics of every column of the partitions. For a table without partitions, pass NULL and 1. */
 MUST_CHECK bool hms_set_column_statistics(Hms *hms, const HmsTable *table, const HmsPartition *partitions, size_t count,
                                           HmsDescribeColumn *describe, const void *context, GError **error);
 
@@ -125,12 +131,14 @@ MUST_CHECK bool hms_set_column_statistics(Hms *hms, const HmsTable *table, const
 
 typedef enum { HMS_PRIMARY_KEY, HMS_FOREIGN_KEY, HMS_NOT_NULL, HMS_UNIQUE } HmsConstraintKind;
 
-typedef struct HmsConstraint HmsConstraint;
-struct HmsConstraint {
+typedef struct {
     HmsConstraintKind kind;
     const char *name, *database, *table;
-    char **columns;              /* ends in NULL */
-    const HmsConstraint *parent; /* the primary key that a foreign key refers to */
-};
+    char **columns; /* ends in NULL */
+
+    /* The primary key that a foreign key refers to, in the same database. NULL for the other kinds. */
+    const char *parent_table;
+    char **parent_columns;
+} HmsConstraint;
 
 MUST_CHECK bool hms_add_constraint(Hms *hms, const HmsConstraint *constraint, GError **error);

@@ -4,9 +4,9 @@
 
 static bool overlap(const char *one, const char *other)
 {
-    g_autofree char *first = folder_normalize(one), *second = folder_normalize(other);
-    assert_int_equal(folder_overlaps(first, second), folder_overlaps(second, first));
-    return folder_overlaps(first, second);
+    g_autofree char *first = catalog_folder_normalize(one), *second = catalog_folder_normalize(other);
+    assert_int_equal(catalog_folder_overlaps(first, second), catalog_folder_overlaps(second, first));
+    return catalog_folder_overlaps(first, second);
 }
 
 static void spellings_of_one_folder_overlap(void **state G_GNUC_UNUSED)

@@ -28,7 +28,7 @@ static bool parse_spec(json_t *root, DatasetSpec *spec)
         return false;
     spec->flat = flat;
     return spec->scale > 0 && dataset_spec_set_names(spec, format_name, compression_name) &&
-           spec->format != DATASET_RCFILE;
+           spec->format->encoder != NULL;
 }
 
 bool manifest_read_spec(Storage *storage, DatasetSpec *spec, GError **error)
@@ -61,9 +61,9 @@ bool manifest_parse_spec(const GString *text, const char *location, DatasetSpec 
 
 bool manifest_write_spec(Storage *storage, const DatasetSpec *spec, GError **error)
 {
-    g_autoptr(json_t) root = json_pack("{si sf ss ss sb}", "version", MANIFEST_VERSION, "scale", spec->scale, "format",
-                                       dataset_format_names[spec->format], "compression",
-                                       compression_names[spec->compression], "flat", spec->flat);
+    g_autoptr(json_t) root =
+        json_pack("{si sf ss ss sb}", "version", MANIFEST_VERSION, "scale", spec->scale, "format", spec->format->name,
+                  "compression", compression_names[spec->compression], "flat", spec->flat);
     g_autofree char *json = json_dumps(root, JSON_INDENT(2));
     g_autofree char *text = g_strconcat(json, "\n", NULL);
     return storage_commit_after(storage, MANIFEST_SPEC_PATH, text, strlen(text), error);

@@ -13,7 +13,7 @@ enum { STRINGS_COST = 4, TICKET_COST = 20 };
 /* The mean bytes of a row at scale 1, indexed by the table's id. They decide into how many files a large date is split,
  * and so the files' names: a change to them needs a new MANIFEST_VERSION. */
 static const struct {
-    double text, zstd[2], uncompressed[2]; /* the pairs are indexed by DatasetFormat: ORC, then Parquet */
+    double text, zstd[2], uncompressed[2]; /* the pairs are in the order of measured_formats */
 } row_bytes[TPCDS_TABLE_COUNT] = {
     { 315, { 200, 250 }, { 300, 350 } }, /* call_center */
     { 139, { 34, 37 }, { 93, 108 } },    /* catalog_page */
@@ -41,10 +41,25 @@ static const struct {
     { 292, { 120, 150 }, { 250, 300 } }, /* web_site */
 };
 
-/* The bytes of a file's footer for each of its columns. */
-static const double column_bytes[] = {
-    [DATASET_ORC] = 90, [DATASET_PARQUET] = 210, [DATASET_TEXTFILE] = 0, [DATASET_RCFILE] = 0
+/* The formats that have been measured. Any other is estimated as if it were text. */
+typedef struct {
+    const Format *format;
+    double column_bytes; /* of a file's footer, for each of its columns */
+} MeasuredFormat;
+
+static const MeasuredFormat measured_formats[] = {
+    { .format = &format_orc, .column_bytes = 90 },
+    { .format = &format_parquet, .column_bytes = 210 },
 };
+
+static const MeasuredFormat *find_measured(const Format *format)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(measured_formats); i++) {
+        if (measured_formats[i].format == format)
+            return &measured_formats[i];
+    }
+    return NULL;
+}
 
 static double bytes_per_row(const Dataset *dataset, const TpcdsTable *table)
 {
@@ -54,10 +69,12 @@ static double bytes_per_row(const Dataset *dataset, const TpcdsTable *table)
     int digits = 0;
     for (int scale = 10; scale <= spec->scale; scale *= 10)
         digits++;
-    if (spec->format == DATASET_TEXTFILE || spec->format == DATASET_RCFILE)
+    const MeasuredFormat *measured = find_measured(spec->format);
+    if (!measured)
         return (1 + 0.03 * digits) * row_bytes[i].text;
     double growth = 1 + 0.015 * digits;
-    double zstd = row_bytes[i].zstd[spec->format], uncompressed = row_bytes[i].uncompressed[spec->format];
+    size_t format = (size_t)(measured - measured_formats);
+    double zstd = row_bytes[i].zstd[format], uncompressed = row_bytes[i].uncompressed[format];
     if (spec->compression == COMPRESSION_NONE)
         return growth * uncompressed;
     if (spec->compression == COMPRESSION_SNAPPY || spec->compression == COMPRESSION_LZ4)
@@ -83,7 +100,8 @@ double file_range_expected_rows(const Dataset *dataset, const FileRange *range)
 double file_range_expected_bytes(const Dataset *dataset, const FileRange *range)
 {
     double rows = file_range_expected_rows(dataset, range);
-    double footer = column_bytes[dataset->spec.format] * (double)range->table->field_count;
+    const MeasuredFormat *measured = find_measured(dataset->spec.format);
+    double footer = measured ? measured->column_bytes * (double)range->table->field_count : 0;
     return rows * bytes_per_row(dataset, range->table) + footer * MIN(rows, 1);
 }
 
@@ -167,7 +185,7 @@ char *file_range_path(const Dataset *dataset, const FileRange *range)
     g_autofree char *folder = partition_folder(range->table, range->partition);
     int digits = snprintf(NULL, 0, "%" PRId64, range->extent);
     return g_strdup_printf("%s/part-%0*" PRId64 "-%0*" PRId64 "-of-%" PRId64 "%s", folder, digits, range->first, digits,
-                           range->end, range->extent, dataset->format->extension);
+                           range->end, range->extent, dataset->spec.format->extension);
 }
 
 const TpcdsTable *dataset_path_table(const char *path)

@@ -79,7 +79,7 @@ static void worker_use_table(Worker *worker, const FileWriter *writing, const Tp
     worker->fields = dataset_file_fields(dataset, table);
     worker->cursor = tpcds_cursor_new(dataset->tpcds, table);
     worker->writer =
-        format_writer_new(dataset->format, dataset->spec.compression, &g_array_index(worker->fields, Field, 0),
+        format_writer_new(dataset->spec.format, dataset->spec.compression, &g_array_index(worker->fields, Field, 0),
                           worker->fields->len, writing->mode != FILE_WRITER_FILES);
 }
 

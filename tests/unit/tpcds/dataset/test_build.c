@@ -25,7 +25,7 @@ static int tear_down(void **state)
     return !removed;
 }
 
-static Servers *choose_no_servers(void *context, bool sql_only G_GNUC_UNUSED, GError **error)
+static CatalogServers *choose_no_servers(void *context, bool sql_only G_GNUC_UNUSED, GError **error)
 {
     ((Fixture *)context)->servers_asked_for++;
     error_set(error, ERROR_CONNECT, "there is no server");
@@ -41,7 +41,7 @@ static DatasetTarget target_in(Fixture *fixture, double scale)
 {
     return (DatasetTarget){
         .access = { .choose_servers = choose_no_servers, .open_storage = open_storage, .context = fixture },
-        .spec = { .scale = scale, .format = DATASET_ORC },
+        .spec = { .scale = scale, .format = &format_orc },
         .named_tables = table_set_of(tpcds_table_find("reason")) | table_set_of(tpcds_table_find("item")),
         .threads = 1,
         .database = g_strdup("d"),

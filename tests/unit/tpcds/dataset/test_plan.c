@@ -2,9 +2,9 @@
 
 #include "tpcds/dataset/manifest/listing.h"
 
-static Dataset *open_dataset(double scale, DatasetFormat format, bool flat)
+static Dataset *open_dataset(double scale, const Format *format, bool flat)
 {
-    Compression compression = format == DATASET_TEXTFILE ? COMPRESSION_NONE : COMPRESSION_ZSTD;
+    Compression compression = format == &format_textfile ? COMPRESSION_NONE : COMPRESSION_ZSTD;
     return dataset_new(&(DatasetSpec){ scale, format, compression, flat }, NULL);
 }
 
@@ -30,7 +30,7 @@ static void shards_are_disjoint_balanced_and_add_few_files(void **state G_GNUC_U
     g_autoptr(GRand) random = g_rand_new_with_seed(4);
     for (size_t round = 0; round < 4 * G_N_ELEMENTS(scales); round++) {
         g_autoptr(Dataset) dataset =
-            open_dataset(scales[round / 4], (DatasetFormat)g_rand_int_range(random, 0, 3), round % 2);
+            open_dataset(scales[round / 4], format_at(g_rand_int_range(random, 0, 3)), round % 2);
         int shards = g_rand_int_range(random, 1, round % 4 < 2 ? 10 : 5000);
         g_autoptr(GArray) whole = dataset_plan_all(dataset, TABLE_SET_ALL, 1);
         g_autoptr(GArray) ranges = dataset_plan_all(dataset, TABLE_SET_ALL, shards);
@@ -57,7 +57,7 @@ static void shards_are_disjoint_balanced_and_add_few_files(void **state G_GNUC_U
 
 static void paths_name_their_ranges_and_sort_like_them(void **state G_GNUC_UNUSED)
 {
-    g_autoptr(Dataset) dataset = open_dataset(3000, DATASET_TEXTFILE, false);
+    g_autoptr(Dataset) dataset = open_dataset(3000, &format_textfile, false);
     g_autoptr(GArray) ranges = dataset_plan_all(dataset, TABLE_SET_ALL, 7);
     g_autofree char *previous = NULL;
     for (guint i = 0; i < ranges->len; i++) {
@@ -73,7 +73,7 @@ static void paths_name_their_ranges_and_sort_like_them(void **state G_GNUC_UNUSE
 
 static void other_paths_are_not_ours(void **state G_GNUC_UNUSED)
 {
-    g_autoptr(Dataset) dataset = open_dataset(1, DATASET_TEXTFILE, false);
+    g_autoptr(Dataset) dataset = open_dataset(1, &format_textfile, false);
     FileRange range;
     assert_true(file_range_parse(dataset, "reason/part-00-75-of-75.txt", &range));
     const char *paths[] = { "reason/part-00-75-of-75.orc",
@@ -125,14 +125,15 @@ static void gaps_are_what_is_wanted_and_not_recorded(void **state G_GNUC_UNUSED)
 
 static void database_names_round_trip(void **state G_GNUC_UNUSED)
 {
-    g_autofree char *small = dataset_database_name(0.01, DATASET_TEXTFILE, true);
-    g_autofree char *large = dataset_database_name(100000, DATASET_ORC, false);
+    g_autofree char *small =
+        dataset_spec_database_name(&(DatasetSpec){ .scale = 0.01, .format = &format_textfile, .flat = true });
+    g_autofree char *large = dataset_spec_database_name(&(DatasetSpec){ .scale = 100000, .format = &format_orc });
     assert_string_equal(small, "tpcds_flat_textfile_0_01");
     assert_string_equal(large, "tpcds_bin_partitioned_orc_100000");
     DatasetSpec spec;
-    assert_true(dataset_database_parse(small, &spec.scale, &spec.format, &spec.flat));
-    assert_true(spec.scale == 0.01 && spec.format == DATASET_TEXTFILE && spec.flat);
-    assert_false(dataset_database_parse("tpcds_text_10", &spec.scale, &spec.format, &spec.flat));
+    assert_true(dataset_spec_parse_database_name(small, &spec));
+    assert_true(spec.scale == 0.01 && spec.format == &format_textfile && spec.flat);
+    assert_false(dataset_spec_parse_database_name("tpcds_text_10", &spec));
 }
 
 int main(void)

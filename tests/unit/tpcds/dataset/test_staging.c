@@ -2,13 +2,13 @@
 
 #include <glib/gstdio.h>
 
-#include "tpcds/dataset/staging.h"
+#include "tpcds/dataset/load/staging.h"
 #include "tpcds/dataset/write/generation.h"
 #include "tpcds/dataset/write/unknown_files.h"
 
 static void stage(Storage *target, TableSet tables)
 {
-    g_autoptr(Dataset) rcfile = dataset_new(&(DatasetSpec){ .scale = 0.01, .format = DATASET_RCFILE }, NULL);
+    g_autoptr(Dataset) rcfile = dataset_new(&(DatasetSpec){ .scale = 0.01, .format = &format_rcfile }, NULL);
     g_autoptr(Dataset) text = staging_dataset(rcfile, NULL);
     g_autofree char *location = staging_location(target);
     g_autoptr(Storage) storage = storage_open(location, &(StorageSettings){ 0 }, NULL);

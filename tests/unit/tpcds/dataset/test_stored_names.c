@@ -1,7 +1,7 @@
 /* What manifests and table properties store must never change its meaning. */
 #include "tests/unit/unit.h"
 
-#include "tpcds/dataset/dataset.h"
+#include "tpcds/dataset/load/marks.h"
 
 /* Indexed by id. A new table goes at the end. */
 static const char *const frozen_names[] = {
@@ -48,24 +48,34 @@ static void a_set_is_stored_by_id(void **state G_GNUC_UNUSED)
     assert_string_equal(names, "call_center, store_sales, web_site");
 }
 
+/* Version 0.1.0 marked its tables with the identity alone. */
+static bool read_old_marks(const char *identity, DatasetSpec *spec)
+{
+    g_autoptr(GHashTable) properties = catalog_properties_new();
+    catalog_properties_set(properties, "mr3ctl.dataset", identity);
+    DatasetMarks marks = dataset_marks_read(properties);
+    *spec = marks.spec;
+    return marks.has_spec;
+}
+
 static void an_identity_keeps_its_spelling_and_is_read_back(void **state G_GNUC_UNUSED)
 {
     static const struct {
         const char *text;
         DatasetSpec spec;
     } cases[] = {
-        { "scale 1, orc, zstd, partitioned", { 1, DATASET_ORC, COMPRESSION_ZSTD, false } },
-        { "scale 100000, orc, zlib, flat", { 100000, DATASET_ORC, COMPRESSION_ZLIB, true } },
-        { "scale 10, parquet, snappy, flat", { 10, DATASET_PARQUET, COMPRESSION_SNAPPY, true } },
-        { "scale 10, parquet, lz4, flat", { 10, DATASET_PARQUET, COMPRESSION_LZ4, true } },
-        { "scale 0.001, textfile, uncompressed, flat", { 0.001, DATASET_TEXTFILE, COMPRESSION_NONE, true } },
-        { "scale 0.5, rcfile, uncompressed, partitioned", { 0.5, DATASET_RCFILE, COMPRESSION_NONE, false } },
+        { "scale 1, orc, zstd, partitioned", { 1, &format_orc, COMPRESSION_ZSTD, false } },
+        { "scale 100000, orc, zlib, flat", { 100000, &format_orc, COMPRESSION_ZLIB, true } },
+        { "scale 10, parquet, snappy, flat", { 10, &format_parquet, COMPRESSION_SNAPPY, true } },
+        { "scale 10, parquet, lz4, flat", { 10, &format_parquet, COMPRESSION_LZ4, true } },
+        { "scale 0.001, textfile, uncompressed, flat", { 0.001, &format_textfile, COMPRESSION_NONE, true } },
+        { "scale 0.5, rcfile, uncompressed, partitioned", { 0.5, &format_rcfile, COMPRESSION_NONE, false } },
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         g_autofree char *text = dataset_spec_text(&cases[i].spec);
         assert_string_equal(text, cases[i].text);
         DatasetSpec parsed;
-        assert_true(dataset_spec_parse(text, &parsed));
+        assert_true(read_old_marks(text, &parsed));
         g_autofree char *again = dataset_spec_text(&parsed);
         assert_string_equal(again, text);
     }
@@ -81,7 +91,7 @@ static void other_text_is_no_identity(void **state G_GNUC_UNUSED)
                             "scale 1, orc, zstd, round",
                             "size 1, orc, zstd, flat" };
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
-        assert_false(dataset_spec_parse(texts[i], &(DatasetSpec){ 0 }));
+        assert_false(read_old_marks(texts[i], &(DatasetSpec){ 0 }));
 }
 
 int main(void)

@@ -1,4 +1,4 @@
-#include "tpcds/dataset/staging.h"
+#include "tpcds/dataset/load/staging.h"
 
 #include "tpcds/dataset/manifest/listing.h"
 #include "tpcds/dataset/write/unknown_files.h"
@@ -7,7 +7,7 @@
 
 Dataset *staging_dataset(const Dataset *target, GError **error)
 {
-    return dataset_new(&(DatasetSpec){ .scale = target->spec.scale, .format = DATASET_TEXTFILE, .flat = true }, error);
+    return dataset_new(&(DatasetSpec){ .scale = target->spec.scale, .format = &format_textfile, .flat = true }, error);
 }
 
 char *staging_location(const Storage *target)

@@ -1,4 +1,4 @@
-#include "tpcds/dataset/constraint.h"
+#include "tpcds/dataset/constraints.h"
 
 #include <pthread.h>
 
@@ -6,25 +6,27 @@
 
 static GPtrArray *constraints;
 
-static Constraint *parse(const char *line, GHashTable *primary_keys)
+/* A line is KIND SUFFIX TABLE COLUMNS, and for a foreign key PARENT too. */
+static DatasetConstraint *parse(const char *line, GHashTable *primary_keys)
 {
     static const char *const kinds[] = { [HMS_PRIMARY_KEY] = "primary",
                                          [HMS_FOREIGN_KEY] = "foreign",
                                          [HMS_NOT_NULL] = "not-null",
                                          [HMS_UNIQUE] = "unique" };
+    enum { KIND, SUFFIX, TABLE, COLUMNS, PARENT };
     g_auto(GStrv) words = g_strsplit(line, " ", -1);
-    Constraint *constraint = g_new0(Constraint, 1);
+    DatasetConstraint *constraint = g_new0(DatasetConstraint, 1);
     for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++) {
-        if (g_str_equal(kinds[i], words[0]))
+        if (g_str_equal(kinds[i], words[KIND]))
             constraint->kind = (HmsConstraintKind)i;
     }
-    constraint->suffix = g_intern_string(words[1]);
-    constraint->table = tpcds_table_find(words[2]);
-    constraint->columns = g_strsplit(words[3], ",", -1);
+    constraint->suffix = g_intern_string(words[SUFFIX]);
+    constraint->table = tpcds_table_find(words[TABLE]);
+    constraint->columns = g_strsplit(words[COLUMNS], ",", -1);
     if (constraint->kind == HMS_PRIMARY_KEY)
         g_hash_table_insert(primary_keys, (void *)constraint->table, constraint);
     if (constraint->kind == HMS_FOREIGN_KEY)
-        constraint->parent = g_hash_table_lookup(primary_keys, tpcds_table_find(words[4]));
+        constraint->parent = g_hash_table_lookup(primary_keys, tpcds_table_find(words[PARENT]));
     return constraint;
 }
 
@@ -39,25 +41,20 @@ static void read_constraints(void)
     }
 }
 
-const GPtrArray *constraints_all(void)
+const GPtrArray *dataset_constraints_all(void)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, read_constraints);
     return constraints;
 }
 
-const Constraint *constraint_find_not_null(const char *column)
+const DatasetConstraint *dataset_constraints_find_not_null(const char *column)
 {
-    const GPtrArray *all = constraints_all();
+    const GPtrArray *all = dataset_constraints_all();
     for (guint i = 0; i < all->len; i++) {
-        const Constraint *constraint = all->pdata[i];
+        const DatasetConstraint *constraint = all->pdata[i];
         if (constraint->kind == HMS_NOT_NULL && g_str_equal(constraint->columns[0], column))
             return constraint;
     }
     return NULL;
-}
-
-char *constraint_name(const Constraint *constraint, const char *database)
-{
-    return g_strconcat(database, "_", constraint->suffix, NULL);
 }

@@ -1,0 +1,115 @@
+/* Making files queryable as tables, through the Metastore or through SQL.
+ *
+ * A CatalogClient holds the connections to one catalog. Changes go through the Metastore when there is one, since it
+ * takes the statistics that came with the files; through SQL the server must compute them. Checks of what queries will
+ * see go through SQL when there is a server for it.
+ *
+ * To register a CatalogTable:
+ *
+ *     catalog_probe_storage        the server can read the place where the files are
+ *     catalog_create_database
+ *     catalog_create_table         or catalog_copy_table
+ *     catalog_check_partitions
+ *     catalog_add_constraint       for each one whose other table, if it has one, exists
+ *     catalog_finish_table
+ *
+ * These steps are no transaction. So a caller adds CATALOG_PROPERTY_FINISHED just before the last, and takes a table
+ * without it to be incomplete. No call here deletes a table's files. */
+#pragma once
+
+#include "catalog/overlap.h"
+#include "catalog/properties.h"
+#include "catalog/table.h"
+#include "odbc/client/target.h"
+#include "storage/storage.h"
+
+/* Either kind may be absent, but not both. */
+typedef struct {
+    const OdbcTarget *sql;
+    const NetSettings *metastores; /* instances of one Metastore, to be tried in order */
+    size_t metastore_count;
+} CatalogServers;
+
+/* Servers close idle connections, so keep no client open during long work. */
+typedef struct CatalogClient CatalogClient;
+
+/* Borrows `servers`, and takes out of it the Metastores that cannot be reached. When none can but SQL can, warns. */
+MUST_CHECK CatalogClient *catalog_open(CatalogServers *servers, GError **error);
+void catalog_close(CatalogClient *client);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(CatalogClient, catalog_close)
+
+/* ---- Asking */
+
+bool catalog_has_metastore(const CatalogClient *client);
+
+/* The major version; 0 when the server is not Hive itself. */
+int catalog_hive_version(const CatalogClient *client);
+
+/* The folder that holds the server's external tables. */
+MUST_CHECK char *catalog_find_warehouse(CatalogClient *client, GError **error);
+
+/* ERROR_USAGE when this server cannot read such files. */
+MUST_CHECK bool catalog_check_format(const CatalogClient *client, const Format *format, Compression compression,
+                                     GError **error);
+
+/* Proves that the server reads the storage, with a file that lies for a moment under `scratch_folder`. */
+MUST_CHECK bool catalog_probe_storage(CatalogClient *client, Storage *storage, const char *scratch_folder,
+                                      GError **error);
+
+/* Empty for a missing database. */
+MUST_CHECK GStrv catalog_list_tables(CatalogClient *client, const char *database, GError **error);
+
+MUST_CHECK GHashTable *catalog_read_properties(CatalogClient *client, const char *database, const char *table,
+                                               GError **error);
+MUST_CHECK HmsDefinition *catalog_describe_table(CatalogClient *client, const char *database, const char *table,
+                                                 GError **error);
+
+/* Finds out whether a registered table still gives all the rows of its definition, and no others. Sets *alteration to
+ * how it differs, as in "whose location was changed", or to NULL. Free that with g_free. */
+MUST_CHECK bool catalog_find_alteration(CatalogClient *client, const CatalogTable *table, char **alteration,
+                                        GError **error);
+
+/* The tables that read the folders of the search, as CatalogOverlap *. */
+MUST_CHECK GPtrArray *catalog_find_overlaps(CatalogClient *client, const CatalogSearch *search, GError **error);
+
+/* ---- Databases, and dropping */
+
+/* Does nothing when it exists. Then calls catalog_check_database. */
+MUST_CHECK bool catalog_create_database(CatalogClient *client, const char *database, GError **error);
+
+/* Fails when the Metastore belongs to another cluster than the SQL server, where no query would find the tables. */
+MUST_CHECK bool catalog_check_database(CatalogClient *client, const char *database, GError **error);
+
+/* Whether such a table can be dropped without its files. `type` is as in HmsDefinition. */
+bool catalog_can_drop(const CatalogClient *client, const char *type, GHashTable *properties);
+
+/* Drops a table or a view. Its constraints go too, with the foreign keys that refer to it. */
+MUST_CHECK bool catalog_drop_table(CatalogClient *client, const char *database, const char *table, GError **error);
+
+/* ---- Registering. Several threads may do so at once, each with its own connection. */
+
+typedef struct CatalogConnection CatalogConnection;
+
+int catalog_worker_count(const CatalogClient *client);
+
+/* The connection of a worker, counted from 0. It is opened at the first call, and belongs to the client. */
+MUST_CHECK CatalogConnection *catalog_worker_connection(CatalogClient *client, int worker, GError **error);
+
+/* Creates the table with its properties, partitions and statistics. */
+MUST_CHECK bool catalog_create_table(CatalogConnection *connection, const CatalogTable *table, GError **error);
+
+/* The same for a table that is filled_by_server, with the rows of the files of `source`. The client must have no
+ * Metastore. `source` has no partitions, properties or constraints, and is registered only while it is read. */
+MUST_CHECK bool catalog_copy_table(CatalogConnection *connection, const CatalogTable *table, const CatalogTable *source,
+                                   GError **error);
+
+/* Fails unless queries will see every partition. The workers share the SQL session, so only one may call at a time. */
+MUST_CHECK bool catalog_check_partitions(CatalogClient *client, CatalogConnection *connection,
+                                         const CatalogTable *table, GError **error);
+
+/* Adds one of the table's constraints. Does nothing on a server that stores none. */
+MUST_CHECK bool catalog_add_constraint(CatalogConnection *connection, const CatalogTable *table,
+                                       const HmsConstraint *constraint, GError **error);
+
+/* Stores the table's properties again, with any that were added meanwhile, and the last of its statistics. */
+MUST_CHECK bool catalog_finish_table(CatalogConnection *connection, const CatalogTable *table, GError **error);

@@ -1,0 +1,207 @@
+/* A catalog cannot be asked which tables lie in a folder, so each table must be described in turn. To bound the time
+ * that this takes on a large server, the databases and then the tables are ranked by their names, and only as many as
+ * the driver's search_limit are examined. */
+#include "catalog/overlap.h"
+
+#include "base/log.h"
+#include "catalog/connection.h"
+#include "catalog/folder.h"
+#include "catalog/properties.h"
+
+typedef struct {
+    CatalogConnection *connection;
+    const CatalogSearch *request;
+    const char *path;   /* the location in lower case, with a final slash */
+    GPtrArray *folders; /* the normalized folder of each of the request's tables */
+    bool incomplete;    /* some candidates were left out */
+} Search;
+
+typedef struct {
+    const char *database;
+    const char *table; /* NULL when this stands for the database */
+    int likelihood;
+} Candidate;
+
+/* Points of likelihood. Each outweighs all the weaker ones together. */
+enum { WEAK_HINT = 1, FAIR_HINT = 2, STRONG_HINT = 4 };
+
+static void overlap_free(void *pointer)
+{
+    CatalogOverlap *overlap = pointer;
+    g_free(overlap->database);
+    g_free(overlap->name);
+    g_free(overlap->location);
+    g_hash_table_unref(overlap->properties);
+    g_ptr_array_unref(overlap->tables);
+    g_free(overlap);
+}
+
+/* Others' tables may be closed to us, broken, or dropped meanwhile. Any other failure is passed on.
+ * Takes over `failure`. */
+static bool pass_over(GError *failure, GError **error)
+{
+    if (!error_is(failure, ERROR_FAILED) && !error_is(failure, ERROR_NOT_FOUND)) {
+        g_propagate_error(error, failure);
+        return false;
+    }
+    log_debug("Passing over: %s", failure->message);
+    g_error_free(failure);
+    return true;
+}
+
+static bool is_in_path(const Search *search, const char *name, const char *suffix)
+{
+    g_autofree char *folder = g_strconcat("/", name, suffix, "/", NULL);
+    return strstr(search->path, folder) != NULL;
+}
+
+static bool is_asked_for(const Search *search, const char *name)
+{
+    for (const char *const *table = search->request->tables; *table; table++) {
+        if (g_ascii_strcasecmp(*table, name) == 0)
+            return true;
+    }
+    return false;
+}
+
+/* A table's folder is usually named after it and its database. */
+static bool is_likely_database(const Search *search, const char *database)
+{
+    return is_in_path(search, database, ".db") || g_str_equal(database, search->request->database);
+}
+
+static Candidate rate_database(const Search *search, const char *database)
+{
+    const char *prefix = search->request->likely_database_prefix;
+    Candidate candidate = { .database = database };
+    if (is_likely_database(search, database))
+        candidate.likelihood += STRONG_HINT;
+    if (prefix && g_str_has_prefix(database, prefix))
+        candidate.likelihood += FAIR_HINT;
+    return candidate;
+}
+
+static Candidate rate_table(const Search *search, const char *database, const char *table)
+{
+    Candidate candidate = { .database = database, .table = table };
+    if (is_in_path(search, table, ""))
+        candidate.likelihood += STRONG_HINT;
+    if (is_asked_for(search, table))
+        candidate.likelihood += FAIR_HINT;
+    if (is_likely_database(search, database))
+        candidate.likelihood += WEAK_HINT;
+    return candidate;
+}
+
+static int likeliest_first(const void *a, const void *b)
+{
+    return ((const Candidate *)b)->likelihood - ((const Candidate *)a)->likelihood;
+}
+
+static void select_likeliest(Search *search, GArray *candidates)
+{
+    guint limit = search->connection->driver->search_limit;
+    g_array_sort(candidates, likeliest_first);
+    if (candidates->len > limit) {
+        g_array_set_size(candidates, limit);
+        search->incomplete = true;
+    }
+}
+
+/* Adds a Candidate for each table. Their texts are kept in `names`. */
+static bool list_candidates(Search *search, GArray *candidates, GStringChunk *names, GError **error)
+{
+    const CatalogDriver *driver = search->connection->driver;
+    g_auto(GStrv) all = driver->list_databases(search->connection, error);
+    if (!all)
+        return false;
+    g_autoptr(GArray) databases = g_array_new(false, false, sizeof(Candidate));
+    for (char **name = all; *name; name++) {
+        Candidate database = rate_database(search, g_string_chunk_insert(names, *name));
+        g_array_append_val(databases, database);
+    }
+    select_likeliest(search, databases);
+
+    for (guint i = 0; i < databases->len; i++) {
+        const char *database = g_array_index(databases, Candidate, i).database;
+        GError *failure = NULL;
+        g_auto(GStrv) tables = driver->list_tables(search->connection, database, &failure);
+        if (!tables && !pass_over(failure, error))
+            return false;
+        for (char **name = tables; name && *name; name++) {
+            if (g_str_equal(database, search->request->database) && is_asked_for(search, *name))
+                continue;
+            Candidate table = rate_table(search, database, g_string_chunk_insert(names, *name));
+            g_array_append_val(candidates, table);
+        }
+    }
+    select_likeliest(search, candidates);
+    return true;
+}
+
+static bool examine(const Search *search, const Candidate *candidate, GPtrArray *overlaps, GError **error)
+{
+    CatalogConnection *connection = search->connection;
+    GError *failure = NULL;
+    g_autoptr(HmsDefinition) definition =
+        connection->driver->describe_table(connection, candidate->database, candidate->table, &failure);
+    if (!definition)
+        return pass_over(failure, error);
+    if (!definition->location)
+        return true;
+
+    g_autofree char *folder = catalog_folder_normalize(definition->location);
+    g_autoptr(GPtrArray) tables = g_ptr_array_new();
+    bool same_folder = false;
+    for (guint i = 0; i < search->folders->len; i++) {
+        if (catalog_folder_overlaps(folder, search->folders->pdata[i]))
+            g_ptr_array_add(tables, (void *)search->request->tables[i]);
+        same_folder |= g_str_equal(folder, search->folders->pdata[i]);
+    }
+    if (tables->len == 0)
+        return true;
+
+    GHashTable *properties =
+        connection->driver->read_properties(connection, candidate->database, candidate->table, &failure);
+    if (!properties && !pass_over(failure, error))
+        return false;
+    CatalogOverlap *overlap = g_new(CatalogOverlap, 1);
+    *overlap = (CatalogOverlap){
+        .database = g_strdup(candidate->database),
+        .name = g_strdup(candidate->table),
+        .location = g_strdup(definition->location),
+        .properties = properties ? properties : catalog_properties_new(),
+        .tables = g_steal_pointer(&tables),
+        .same_folder = same_folder,
+    };
+    g_ptr_array_add(overlaps, overlap);
+    return true;
+}
+
+GPtrArray *catalog_overlap_search(CatalogConnection *connection, const CatalogSearch *request, GError **error)
+{
+    g_autofree char *path = g_strconcat(request->location, "/", NULL);
+    g_autofree char *lower_path = g_ascii_strdown(path, -1);
+    g_autoptr(GPtrArray) folders = g_ptr_array_new_with_free_func(g_free);
+    for (const char *const *table = request->tables; *table; table++) {
+        g_autofree char *folder = g_strconcat(path, *table, NULL);
+        g_ptr_array_add(folders, catalog_folder_normalize(folder));
+    }
+    Search search = { .connection = connection, .request = request, .path = lower_path, .folders = folders };
+
+    g_autoptr(GStringChunk) names = g_string_chunk_new(4096);
+    g_autoptr(GArray) candidates = g_array_new(false, false, sizeof(Candidate));
+    if (!list_candidates(&search, candidates, names, error))
+        return NULL;
+    if (search.incomplete)
+        log_info("The server has too many tables to examine all; looking at the %u that are likeliest to be in %s",
+                 candidates->len, request->location);
+
+    g_autoptr(GPtrArray) overlaps = g_ptr_array_new_with_free_func(overlap_free);
+    for (guint i = 0; i < candidates->len; i++) {
+        log_progress("Looking for tables in the location: %u of %u", i + 1, candidates->len);
+        if (!examine(&search, &g_array_index(candidates, Candidate, i), overlaps, error))
+            return NULL;
+    }
+    return g_steal_pointer(&overlaps);
+}

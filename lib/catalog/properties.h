@@ -1,0 +1,30 @@
+/* Table properties, and those with which mr3ctl marks the tables that it registers. docs/generating.md lists them.
+ *
+ * A set of properties is a hash table that owns its keys and values, which are strings. */
+#pragma once
+
+#include <glib.h>
+
+/* Every table of ours has this one, and a table without it is someone else's. Its value, such as "scale 1, orc, zstd,
+ * partitioned", is for people. Code reads the next four instead. */
+#define CATALOG_PROPERTY_DESCRIPTION "mr3ctl.dataset"
+
+#define CATALOG_PROPERTY_SCALE "mr3ctl.scale"
+#define CATALOG_PROPERTY_FORMAT "mr3ctl.format"           /* a Format's name */
+#define CATALOG_PROPERTY_COMPRESSION "mr3ctl.compression" /* one of compression_names */
+#define CATALOG_PROPERTY_LAYOUT "mr3ctl.layout"           /* "flat" or "partitioned" */
+#define CATALOG_PROPERTY_LOCATION "mr3ctl.location"       /* the folder that holds the table's folder */
+#define CATALOG_PROPERTY_FINISHED "mr3ctl.finished"       /* set last, so a table without it is incomplete */
+
+GHashTable *catalog_properties_new(void);
+GHashTable *catalog_properties_copy(GHashTable *properties);
+
+/* Copies the key and the value. */
+void catalog_properties_set(GHashTable *properties, const char *key, const char *value);
+
+/* From the rows of SHOW TBLPROPERTIES, as odbc_query_all gives them. NULL gives no properties. */
+GHashTable *catalog_properties_from_rows(const GPtrArray *rows);
+
+/* Version 0.1.0 stored only the description. This adds the four properties that it stands for, to a set that lacks
+ * them. Call it before reading any of those. */
+void catalog_properties_upgrade(GHashTable *properties);

@@ -1,0 +1,484 @@
+#include "tpcds/dataset/load/loader.h"
+
+#include <pthread.h>
+
+#include "base/clock.h"
+#include "base/log.h"
+#include "base/pool.h"
+#include "tpcds/dataset/constraints.h"
+#include "tpcds/dataset/load/definition.h"
+#include "tpcds/dataset/load/marks.h"
+
+/* A table or view that will be dropped. */
+typedef struct {
+    char *database, *name;
+    char *reason; /* such as "a view that mr3ctl did not make" */
+} Drop;
+
+struct Loader {
+    CatalogClient *catalog;
+    const Dataset *dataset;
+    Storage *storage;
+    LoaderSettings settings;
+
+    TableSet finished;
+    TableSet finished_before[TPCDS_TABLE_COUNT]; /* of each finished table, as in DatasetMarks */
+    TableSet begun;                              /* this data set's, in this place, but unfinished or altered */
+    GPtrArray *in_the_way;                       /* of Drop *: tables of another data set or place, or not ours */
+    GPtrArray *made_again;                       /* of Drop *: the tables that are begun */
+
+    pthread_mutex_t link_lock; /* held by a worker while it links a table to the finished ones */
+};
+
+static void drop_free(void *pointer)
+{
+    Drop *drop = pointer;
+    g_free(drop->database);
+    g_free(drop->name);
+    g_free(drop->reason);
+    g_free(drop);
+}
+
+static void add_drop(GPtrArray *drops, const char *database, const char *name, const char *reason)
+{
+    Drop *drop = g_new(Drop, 1);
+    *drop = (Drop){ .database = g_strdup(database), .name = g_strdup(name), .reason = g_strdup(reason) };
+    g_ptr_array_add(drops, drop);
+}
+
+Loader *loader_open(CatalogServers *servers, GError **error)
+{
+    CatalogClient *catalog = catalog_open(servers, error);
+    if (!catalog)
+        return NULL;
+    Loader *loader = g_new(Loader, 1);
+    *loader = (Loader){
+        .catalog = catalog,
+        .in_the_way = g_ptr_array_new_with_free_func(drop_free),
+        .made_again = g_ptr_array_new_with_free_func(drop_free),
+        .link_lock = PTHREAD_MUTEX_INITIALIZER,
+    };
+    return loader;
+}
+
+void loader_free(Loader *loader)
+{
+    if (!loader)
+        return;
+    catalog_close(loader->catalog);
+    g_ptr_array_unref(loader->in_the_way);
+    g_ptr_array_unref(loader->made_again);
+    g_free(loader);
+}
+
+CatalogClient *loader_catalog(const Loader *loader)
+{
+    return loader->catalog;
+}
+
+static bool server_writes_files(const Loader *loader)
+{
+    return !loader->dataset->spec.format->encoder;
+}
+
+static CatalogTable *define_table(const Loader *loader, const TpcdsTable *table)
+{
+    return dataset_definition_new(loader->dataset, loader->storage, loader->settings.database, table);
+}
+
+/* ---- Inspecting */
+
+static void make_again(Loader *loader, const TpcdsTable *table, const char *fault)
+{
+    loader->finished &= ~table_set_of(table);
+    loader->begun |= table_set_of(table);
+    g_autofree char *reason = g_strdup_printf("a table %s; it will be registered again", fault);
+    add_drop(loader->made_again, loader->settings.database, table->name, reason);
+}
+
+/* A table that the server wrote cannot be made again without overwriting its files, so an altered one is in the way. */
+static bool check_server_written(Loader *loader, const TpcdsTable *table, char **alteration, GError **error)
+{
+    log_progress("Checking %s", table->name);
+    g_autoptr(CatalogTable) definition = define_table(loader, table);
+    return dataset_count_rows(loader->dataset, table, loader->settings.threads, &definition->statistics.rows, error) &&
+           catalog_find_alteration(loader->catalog, definition, alteration, error);
+}
+
+/* Sets *obstacle to why the table is in the way, as in "that mr3ctl did not make"; or leaves it NULL. A table of
+ * another data set is in the way even when it was not asked for, since one database must not mix two. */
+static bool find_obstacle(Loader *loader, const TpcdsTable *table, const DatasetMarks *marks, char **obstacle,
+                          GError **error)
+{
+    if (marks->description && !dataset_marks_match(marks, &loader->dataset->spec))
+        *obstacle = g_strdup_printf("of another data set (%s)", marks->description);
+    else if (!table_set_contains(loader->settings.tables, table))
+        return true;
+    else if (!marks->description)
+        *obstacle = g_strdup("that mr3ctl did not make");
+    else if (g_strcmp0(marks->location, storage_uri(loader->storage)) != 0)
+        *obstacle = g_strdup_printf("whose files are in %s", marks->location ? marks->location : "another place");
+    else if (server_writes_files(loader) && marks->finished)
+        return check_server_written(loader, table, obstacle, error);
+    return true;
+}
+
+static const char *type_name(const char *type)
+{
+    if (g_strcmp0(type, HMS_VIEW) == 0)
+        return "view";
+    return g_strcmp0(type, HMS_MATERIALIZED_VIEW) == 0 ? "materialized view" : "table";
+}
+
+/* Fails unless the table may be dropped. */
+static bool add_obstacle(Loader *loader, const TpcdsTable *table, GHashTable *properties, const char *obstacle,
+                         GError **error)
+{
+    const char *database = loader->settings.database;
+    g_autoptr(HmsDefinition) definition = catalog_describe_table(loader->catalog, database, table->name, error);
+    if (!definition)
+        return false;
+    const char *kind = type_name(definition->type), *advice = NULL;
+    if (!table_set_contains(loader->settings.replaceable, table))
+        advice =
+            "--tables does not name it, so it stays. Add it to --tables, with --force, or choose another --database.";
+    else if (!catalog_can_drop(loader->catalog, definition->type, properties))
+        advice = "SQL cannot drop it without deleting its files. Choose another --database, or drop it yourself.";
+    else if (!loader->settings.force)
+        advice = "Choose another --database, or add --force to drop the tables that are in the way.";
+    if (advice)
+        return fail(error, ERROR_USAGE, "database %s already has a %s %s, %s\n%s", database, kind, table->name,
+                    obstacle, advice);
+    g_autofree char *reason = g_strdup_printf("a %s %s", kind, obstacle);
+    add_drop(loader->in_the_way, database, table->name, reason);
+    return true;
+}
+
+/* Decides whether the table is finished, begun or in the way. */
+static bool inspect_table(Loader *loader, const TpcdsTable *table, GError **error)
+{
+    g_autoptr(GHashTable) properties =
+        catalog_read_properties(loader->catalog, loader->settings.database, table->name, error);
+    if (!properties)
+        return false;
+    DatasetMarks marks = dataset_marks_read(properties);
+    g_autofree char *obstacle = NULL;
+    if (!find_obstacle(loader, table, &marks, &obstacle, error))
+        return false;
+    if (obstacle)
+        return add_obstacle(loader, table, properties, obstacle, error);
+    if (marks.finished) {
+        loader->finished_before[tpcds_table_index(table)] = marks.finished_before;
+        loader->finished |= table_set_of(table);
+    } else if (table_set_contains(loader->settings.tables, table)) {
+        make_again(loader, table, "whose loading did not finish");
+    }
+    return true;
+}
+
+/* Whichever table of a foreign key is finished second adds the key. When two loads run at once and each finishes one
+ * of the tables, neither knows of the other, and the key is missing. */
+static bool lacks_link(const Loader *loader, const TpcdsTable *one, const TpcdsTable *other)
+{
+    if (!table_set_contains(loader->finished, one) || !table_set_contains(loader->finished, other))
+        return false;
+    return !table_set_contains(loader->finished_before[tpcds_table_index(one)], other) &&
+           !table_set_contains(loader->finished_before[tpcds_table_index(other)], one);
+}
+
+static void make_unlinked_again(Loader *loader)
+{
+    const GPtrArray *constraints = dataset_constraints_all();
+    for (guint i = 0; i < constraints->len; i++) {
+        const DatasetConstraint *key = constraints->pdata[i];
+        if (!key->parent || !lacks_link(loader, key->table, key->parent->table))
+            continue;
+        const TpcdsTable *table =
+            table_set_contains(loader->settings.tables, key->table) ? key->table : key->parent->table;
+        if (table_set_contains(loader->settings.tables, table))
+            make_again(loader, table, "which lacks a foreign key");
+    }
+}
+
+bool loader_inspect(Loader *loader, const Dataset *dataset, Storage *storage, const LoaderSettings *settings,
+                    GError **error)
+{
+    loader->dataset = dataset;
+    loader->storage = storage;
+    loader->settings = *settings;
+    if (!catalog_check_format(loader->catalog, dataset->spec.format, dataset->spec.compression, error))
+        return false;
+    g_auto(GStrv) names = catalog_list_tables(loader->catalog, settings->database, error);
+    if (!names)
+        return false;
+    for (char **name = names; *name; name++) {
+        const TpcdsTable *table = tpcds_table_find(*name);
+        if (table && !inspect_table(loader, table, error))
+            return false;
+    }
+    make_unlinked_again(loader);
+    return true;
+}
+
+/* ---- Other tables over the same folders */
+
+static bool is_listed(const GPtrArray *drops, const CatalogOverlap *overlap)
+{
+    for (guint i = 0; i < drops->len; i++) {
+        const Drop *drop = drops->pdata[i];
+        if (g_str_equal(drop->database, overlap->database) && g_str_equal(drop->name, overlap->name))
+            return true;
+    }
+    return false;
+}
+
+static bool reads_any(const CatalogOverlap *overlap, TableSet tables)
+{
+    for (guint i = 0; i < overlap->tables->len; i++) {
+        if (table_set_contains(tables, tpcds_table_find(overlap->tables->pdata[i])))
+            return true;
+    }
+    return false;
+}
+
+static bool judge_overlap(Loader *loader, const CatalogOverlap *overlap, TableSet unwritten, GError **error)
+{
+    /* A user's copy of one of our tables may have taken the marks along, but not the name and the folder as well. */
+    DatasetMarks marks = { 0 };
+    if (overlap->same_folder && tpcds_table_find(overlap->name))
+        marks = dataset_marks_read(overlap->properties);
+    if (dataset_marks_match(&marks, &loader->dataset->spec) || is_listed(loader->in_the_way, overlap))
+        return true;
+    if (marks.description) {
+        g_autofree char *reason =
+            g_strdup_printf("a table of the data set that this one replaces (%s)", marks.description);
+        add_drop(loader->in_the_way, overlap->database, overlap->name, reason);
+        return true;
+    }
+    if (reads_any(overlap, unwritten))
+        return fail(error, ERROR_USAGE,
+                    "the table %s.%s lies in %s, and files written to %s would become its rows\nChoose another "
+                    "--location, or drop that table yourself.",
+                    overlap->database, overlap->name, overlap->location, storage_uri(loader->storage));
+    log_warning("the table %s.%s reads this data set's files too, in %s", overlap->database, overlap->name,
+                overlap->location);
+    return true;
+}
+
+bool loader_search(Loader *loader, TableSet unwritten, GError **error)
+{
+    const char *names[TPCDS_TABLE_COUNT + 1] = { 0 };
+    size_t count = 0;
+    TABLE_SET_FOREACH (table, loader->settings.tables)
+        names[count++] = table->name;
+    CatalogSearch search = {
+        .location = storage_uri(loader->storage),
+        .database = loader->settings.database,
+        .tables = names,
+        .likely_database_prefix = "tpcds",
+    };
+    g_autoptr(GPtrArray) overlaps = catalog_find_overlaps(loader->catalog, &search, error);
+    if (!overlaps)
+        return false;
+    for (guint i = 0; i < overlaps->len; i++) {
+        if (!judge_overlap(loader, overlaps->pdata[i], unwritten, error))
+            return false;
+    }
+    return true;
+}
+
+/* ---- What is to be done */
+
+bool loader_compare(Loader *loader, const DatasetFiles *files, GError **error)
+{
+    /* loader_inspect has checked such tables. */
+    if (server_writes_files(loader))
+        return true;
+    TABLE_SET_FOREACH (table, loader->settings.tables & loader->finished) {
+        log_progress("Checking %s", table->name);
+        g_autoptr(CatalogTable) definition = define_table(loader, table);
+        dataset_definition_add_files(definition, files, table);
+        g_autofree char *alteration = NULL;
+        if (!catalog_find_alteration(loader->catalog, definition, &alteration, error)) {
+            g_prefix_error(error, "checking %s.%s: ", loader->settings.database, table->name);
+            return false;
+        }
+        if (alteration)
+            make_again(loader, table, alteration);
+    }
+    return true;
+}
+
+bool loader_plan(Loader *loader, const DatasetFiles *files, GError **error)
+{
+    if (!loader_compare(loader, files, error))
+        return false;
+    return !loader_pending(loader) || loader_search(loader, 0, error);
+}
+
+static void list_drops(const GPtrArray *drops, GPtrArray *removals)
+{
+    for (guint i = 0; i < drops->len; i++) {
+        const Drop *drop = drops->pdata[i];
+        g_autofree char *name = g_strconcat(drop->database, ".", drop->name, NULL);
+        removals_add(removals, REMOVAL_DROP, name, "%s", drop->reason);
+    }
+}
+
+void loader_list_removals(const Loader *loader, GPtrArray *removals)
+{
+    list_drops(loader->in_the_way, removals);
+    list_drops(loader->made_again, removals);
+}
+
+TableSet loader_pending(const Loader *loader)
+{
+    return loader->settings.tables & ~loader->finished;
+}
+
+TableSet loader_begun(const Loader *loader)
+{
+    return loader->begun;
+}
+
+/* ---- Preparing */
+
+static bool drop_tables(Loader *loader, const GPtrArray *drops, GError **error)
+{
+    g_autoptr(GPtrArray) removals = removals_new();
+    list_drops(drops, removals);
+    removals_announce(removals, "the catalog, which deletes no files");
+    for (guint i = 0; i < drops->len; i++) {
+        const Drop *drop = drops->pdata[i];
+        log_progress("Dropping %s.%s", drop->database, drop->name);
+        if (!catalog_drop_table(loader->catalog, drop->database, drop->name, error))
+            return false;
+    }
+    return true;
+}
+
+bool loader_prepare(Loader *loader, GError **error)
+{
+    return catalog_probe_storage(loader->catalog, loader->storage, MANIFEST_FOLDER, error) &&
+           drop_tables(loader, loader->in_the_way, error);
+}
+
+/* ---- Loading */
+
+typedef struct {
+    Loader *loader;
+    const DatasetFiles *files;
+    GPtrArray *tables;  /* one for each task */
+    size_t done, total; /* of all the tables that were asked for */
+} LoadTasks;
+
+/* Whether the table at the other end of a foreign key is finished. Any other constraint needs no second table. */
+static bool can_add(const Loader *loader, const TpcdsTable *table, const HmsConstraint *constraint)
+{
+    if (constraint->kind != HMS_FOREIGN_KEY)
+        return true;
+    bool is_child = g_str_equal(constraint->table, table->name);
+    return table_set_contains(loader->finished,
+                              tpcds_table_find(is_child ? constraint->parent_table : constraint->table));
+}
+
+/* Adds the table's own constraints, and the foreign keys between it and the finished tables, in either direction. From
+ * then on the other workers count it as finished. The caller holds link_lock. */
+static bool link_table(Loader *loader, CatalogConnection *connection, const TpcdsTable *table, CatalogTable *definition,
+                       GError **error)
+{
+    if (!catalog_check_partitions(loader->catalog, connection, definition, error))
+        return false;
+    for (guint i = 0; i < definition->constraints->len; i++) {
+        const HmsConstraint *constraint = &g_array_index(definition->constraints, HmsConstraint, i);
+        if (can_add(loader, table, constraint) && !catalog_add_constraint(connection, definition, constraint, error))
+            return false;
+    }
+    dataset_marks_write_finished(definition->properties, loader->finished);
+    loader->finished |= table_set_of(table);
+    return true;
+}
+
+static bool create_table(const Loader *loader, CatalogConnection *connection, const DatasetFiles *files,
+                         const TpcdsTable *table, CatalogTable *definition, GError **error)
+{
+    if (server_writes_files(loader)) {
+        g_autoptr(CatalogTable) source = dataset_definition_new_source(files, loader->settings.database, table);
+        return catalog_copy_table(connection, definition, source, error);
+    }
+    dataset_definition_add_files(definition, files, table);
+    return dataset_definition_add_summaries(definition, files, table, error) &&
+           catalog_create_table(connection, definition, error);
+}
+
+static bool register_table(Loader *loader, CatalogConnection *connection, const DatasetFiles *files,
+                           const TpcdsTable *table, GError **error)
+{
+    g_autoptr(CatalogTable) definition = define_table(loader, table);
+    if (!create_table(loader, connection, files, table, definition, error))
+        return false;
+    pthread_mutex_lock(&loader->link_lock);
+    bool linked = link_table(loader, connection, table, definition, error);
+    pthread_mutex_unlock(&loader->link_lock);
+    /* If this fails, the next load makes the table again, and with it its keys to the tables that counted on it. */
+    return linked && catalog_finish_table(connection, definition, error);
+}
+
+static bool load_table(void *context, size_t task, int worker, GError **error)
+{
+    const LoadTasks *tasks = context;
+    Loader *loader = tasks->loader;
+    const TpcdsTable *table = tasks->tables->pdata[task];
+    CatalogConnection *connection = catalog_worker_connection(loader->catalog, worker, error);
+    if (!connection)
+        return false;
+    log_progress("Loading %s, table %zu of %zu", table->name, tasks->done + task + 1, tasks->total);
+    int64_t start = g_get_monotonic_time();
+    if (!register_table(loader, connection, tasks->files, table, error)) {
+        g_prefix_error(error, "loading %s.%s: ", loader->settings.database, table->name);
+        return false;
+    }
+    log_debug("Loaded %s in %.2f s", table->name, seconds_since(start));
+    return true;
+}
+
+static int widest_first(const void *a, const void *b)
+{
+    return (int)(*(const TpcdsTable *const *)b)->field_count - (int)(*(const TpcdsTable *const *)a)->field_count;
+}
+
+/* Loads the pending tables that are dated, or those that are not. The widest take longest, and so start first. */
+static bool load_tables(Loader *loader, const DatasetFiles *files, bool dated, GError **error)
+{
+    g_autoptr(GPtrArray) tables = g_ptr_array_new();
+    TABLE_SET_FOREACH (table, loader_pending(loader)) {
+        if (table->dated == dated)
+            g_ptr_array_add(tables, (void *)table);
+    }
+    g_ptr_array_sort(tables, widest_first);
+    LoadTasks tasks = {
+        .loader = loader,
+        .files = files,
+        .tables = tables,
+        .done = table_set_count(loader->settings.tables & loader->finished),
+        .total = table_set_count(loader->settings.tables),
+    };
+    return pool_run(catalog_worker_count(loader->catalog), tables->len, load_table, &tasks, error);
+}
+
+bool loader_run(Loader *loader, DatasetFiles *files, GError **error)
+{
+    const char *database = loader->settings.database;
+    TableSet pending = loader_pending(loader);
+    if (!pending)
+        return catalog_check_database(loader->catalog, database, error);
+    log_info("Loading database %s through %s", database,
+             catalog_has_metastore(loader->catalog) ? "the Metastore" : "SQL, with ANALYZE");
+    if (!server_writes_files(loader) && !dataset_files_summarize(files, pending, loader->settings.threads, error))
+        return false;
+    if (!catalog_create_database(loader->catalog, database, error) || !drop_tables(loader, loader->made_again, error))
+        return false;
+    /* Sales and returns go first. Every query also needs a dimension, so none can run on a table that still lacks its
+     * partitions. */
+    return load_tables(loader, files, true, error) && load_tables(loader, files, false, error);
+}
