@@ -37,10 +37,10 @@ static void read_sandbox_metastore(EndpointRequest *request, const Sandbox *sand
         return;
     request->sandbox.metastore = (EndpointSandboxMetastore){
         .host = SANDBOX_HOST,
-        .port = sandbox->ports[SANDBOX_METASTORE],
+        .port = sandbox_port(sandbox, SANDBOX_METASTORE),
         .has_login = !sandbox->open_metastore,
         .user = SANDBOX_USER,
-        .password = sandbox->passwords[SANDBOX_METASTORE],
+        .password = sandbox_password(sandbox, SANDBOX_METASTORE),
     };
 }
 

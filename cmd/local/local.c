@@ -1,9 +1,10 @@
 /* mr3ctl local: the sandbox. */
 #include <unistd.h>
 
+#include "base/for_each.h"
 #include "base/log.h"
 #include "cmd/cli/command.h"
-#include "sandbox/sandbox.h"
+#include "sandbox/server.h"
 
 typedef struct {
     bool show_secrets;
@@ -52,17 +53,21 @@ static const char *describe_state(const Sandbox *sandbox)
         return "absent";
     if (sandbox_is_running(sandbox))
         return "running";
-    for (SandboxServer server = 0; server < SANDBOX_SERVER_COUNT; server++) {
-        if (sandbox_pid(sandbox, server))
+    FOR_EACH (const SandboxInstance, instance, sandbox->instances) {
+        if (sandbox_pid(sandbox, instance->server->name))
             return sandbox->ready ? "partly running" : "starting";
     }
     return "stopped";
 }
 
-static const char *shown_password(const Sandbox *sandbox, SandboxServer server, bool show_secrets)
+static bool is_open(const Sandbox *sandbox, const SandboxServer *server)
 {
-    return show_secrets && !(server == SANDBOX_METASTORE && sandbox->open_metastore) ? sandbox->passwords[server]
-                                                                                     : NULL;
+    return server->is_open && server->is_open(sandbox);
+}
+
+static const char *shown_password(const Sandbox *sandbox, const SandboxInstance *instance, bool show_secrets)
+{
+    return show_secrets && !is_open(sandbox, instance->server) ? instance->password : NULL;
 }
 
 static void print_json(const Sandbox *sandbox, bool show_secrets)
@@ -74,16 +79,17 @@ static void print_json(const Sandbox *sandbox, bool show_secrets)
         json_object_update_new(status, json_pack("{s:s, s:s, s:s, s:s, s:b}", "warehouse", sandbox->warehouse,
                                                  "hive_version", SANDBOX_HIVE_VERSION, "java", sandbox->java, "user",
                                                  SANDBOX_USER, "open_metastore", sandbox->open_metastore));
-    for (SandboxServer server = 0; sandbox->exists && server < SANDBOX_SERVER_COUNT; server++) {
-        g_autofree char *key = g_strconcat(sandbox_server_names[server], "_url", NULL);
+    FOR_EACH (const SandboxInstance, instance, sandbox->instances) {
+        const char *server = instance->server->name;
+        g_autofree char *key = g_strconcat(server, "_url", NULL);
         g_autofree char *url = sandbox_url(sandbox, server, show_secrets);
         g_autofree char *log = sandbox_log_path(sandbox, server);
         int pid = sandbox_pid(sandbox, server);
         json_object_set_new(status, key, json_string(url));
-        json_object_set_new(status, sandbox_server_names[server],
+        json_object_set_new(status, server,
                             json_pack("{s:o?, s:i, s:s, s:s*}", "pid", pid ? json_integer(pid) : NULL, "port",
-                                      sandbox->ports[server], "log", log, "password",
-                                      shown_password(sandbox, server, show_secrets)));
+                                      instance->port, "log", log, "password",
+                                      shown_password(sandbox, instance, show_secrets)));
     }
     command_print_json(status);
 }
@@ -92,15 +98,23 @@ static void print_text(const Sandbox *sandbox, bool show_secrets)
 {
     log_progress_clear();
     printf("%-12s %-8s %s\n", "sandbox", describe_state(sandbox), sandbox->folder);
-    for (SandboxServer server = 0; sandbox->exists && server < SANDBOX_SERVER_COUNT; server++) {
+    FOR_EACH (const SandboxInstance, instance, sandbox->instances) {
+        const char *server = instance->server->name;
         g_autofree char *url = sandbox_url(sandbox, server, show_secrets);
-        const char *password = shown_password(sandbox, server, show_secrets);
-        printf("%-12s %-8s %s", sandbox_server_names[server], sandbox_pid(sandbox, server) ? "running" : "stopped",
-               url);
-        if (server == SANDBOX_METASTORE && password)
+        const char *password = shown_password(sandbox, instance, show_secrets);
+        printf("%-12s %-8s %s", server, sandbox_pid(sandbox, server) ? "running" : "stopped", url);
+        if (instance->server->url_lacks_login && password)
             printf("  (user " SANDBOX_USER ", password %s)", password);
-        puts(server == SANDBOX_METASTORE && sandbox->open_metastore ? "  (no password)" : "");
+        puts(is_open(sandbox, instance->server) ? "  (no password)" : "");
     }
+}
+
+static void print_status(const Invocation *invocation, const Sandbox *sandbox, bool show_secrets)
+{
+    if (invocation->json)
+        print_json(sandbox, show_secrets);
+    else
+        print_text(sandbox, show_secrets);
 }
 
 static bool run_up(const Invocation *invocation, GError **error)
@@ -110,7 +124,7 @@ static bool run_up(const Invocation *invocation, GError **error)
         return false;
     if (sandbox->open_metastore)
         log_warning("until `mr3ctl local down`, every user of this machine can change or drop the sandbox's tables");
-    (invocation->json ? print_json : print_text)(sandbox, false);
+    print_status(invocation, sandbox, false);
     return true;
 }
 
@@ -132,7 +146,7 @@ static bool run_status(const Invocation *invocation, GError **error)
     g_autoptr(Sandbox) sandbox = sandbox_open(error);
     if (!sandbox)
         return false;
-    (invocation->json ? print_json : print_text)(sandbox, options->show_secrets);
+    print_status(invocation, sandbox, options->show_secrets);
     fflush(stdout);
     return sandbox_is_running(sandbox) ||
            fail(error, ERROR_CONNECT, "the sandbox is not running; start it with `mr3ctl local up`");
@@ -142,8 +156,8 @@ static bool run_logs(const Invocation *invocation, GError **error)
 {
     const LogsOptions *options = options_get(invocation->options, &logs_group);
     const char *only = invocation->arguments[0];
-    if (only && !g_strv_contains(sandbox_server_names, only))
-        return fail(error, ERROR_USAGE, "the servers are postgres, metastore and hiveserver2");
+    if (only && !sandbox_server_check_name(only, error))
+        return false;
     g_autoptr(Sandbox) sandbox = sandbox_open(error);
     if (!sandbox)
         return false;
@@ -153,9 +167,10 @@ static bool run_logs(const Invocation *invocation, GError **error)
     g_ptr_array_add(words, g_strdup_printf("-n%" G_GINT64_FORMAT, options->lines));
     g_ptr_array_add(words, g_strdup(options->follow ? "-F" : "--"));
     unsigned flag_count = words->len;
-    for (SandboxServer server = 0; server < SANDBOX_SERVER_COUNT; server++) {
+    for (const SandboxServer *const *row = sandbox_servers; *row; row++) {
+        const char *server = (*row)->name;
         g_autofree char *log = sandbox_log_path(sandbox, server);
-        if ((!only || g_str_equal(only, sandbox_server_names[server])) && g_file_test(log, G_FILE_TEST_EXISTS))
+        if ((!only || g_str_equal(only, server)) && g_file_test(log, G_FILE_TEST_EXISTS))
             g_ptr_array_add(words, g_steal_pointer(&log));
     }
     if (words->len == flag_count)

@@ -1,19 +1,16 @@
-/* Configuring and starting the Metastore and HiveServer2. */
+/* What the Metastore and HiveServer2 share: one folder of settings, and the way their JVMs start. */
 #include <netdb.h>
 #include <unistd.h>
 
-#include "base/embedded.h"
 #include "base/process.h"
 #include "base/template.h"
-#include "hive/hs2/hs2.h"
 #include "sandbox/internal.h"
 
-/* The folder tmp/, by a path without spaces. Given one, Hive and Tez would write beside the sandbox, under %20. */
+/* The sandbox's folder tmp/, by a path that never has a space. Hive and Tez would turn a space into %20, and so write
+ * outside the sandbox. */
 #define TEMPORARY "/proc/self/cwd/tmp"
 
-enum { ANSWER_PATIENCE_SECONDS = 30 };
-
-bool hive_check_host_name(GError **error)
+bool sandbox_hive_check_host_name(GError **error)
 {
     const char *name = g_get_host_name();
     struct addrinfo *addresses;
@@ -24,22 +21,16 @@ bool hive_check_host_name(GError **error)
     return true;
 }
 
-const char *sandbox_data(const char *name)
-{
-    g_autofree char *path = g_strconcat("lib/sandbox/data/", name, NULL);
-    return embedded_find(path)->text;
-}
-
 static char *fill_settings(const Sandbox *sandbox)
 {
     g_autofree char *database_url = sandbox_url(sandbox, SANDBOX_POSTGRES, false);
-    g_autofree char *port = g_strdup_printf("%d", sandbox->ports[SANDBOX_HIVESERVER2]);
+    g_autofree char *port = g_strdup_printf("%d", sandbox_port(sandbox, SANDBOX_HIVESERVER2));
     const char *const pairs[][2] = {
         { "host", SANDBOX_HOST },
         { "user", SANDBOX_USER },
         { "database_url", database_url },
-        { "postgres_password", sandbox->passwords[SANDBOX_POSTGRES] },
-        { "metastore_password", sandbox->passwords[SANDBOX_METASTORE] },
+        { "postgres_password", sandbox_password(sandbox, SANDBOX_POSTGRES) },
+        { "metastore_password", sandbox_password(sandbox, SANDBOX_METASTORE) },
         { "metastore_authentication", sandbox->open_metastore ? "NOSASL" : "CONFIG" },
         { "metastore_client_mode", sandbox->open_metastore ? "NOSASL" : "PLAIN" },
         { "hiveserver2_port", port },
@@ -81,30 +72,36 @@ static char *render_java_arguments(const char *class_path)
 static bool link_task_jar(const char *conf, GError **error)
 {
     g_autofree char *cache = sandbox_jar_folder();
-    g_autofree char *target = g_build_filename(cache, JARS_TASK_JAR, NULL);
-    g_autofree char *link = g_build_filename(conf, JARS_TASK_JAR, NULL);
+    g_autofree char *target = g_build_filename(cache, SANDBOX_TASK_JAR, NULL);
+    g_autofree char *link = g_build_filename(conf, SANDBOX_TASK_JAR, NULL);
     unlink(link);
     return symlink(target, link) == 0 || fail_errno(error, "cannot create %s", link);
 }
 
-bool hive_configure(const Sandbox *sandbox, const char *class_path, GError **error)
+bool sandbox_hive_configure(const Sandbox *sandbox, const char *class_path, GError **error)
 {
     g_autofree char *conf = sandbox_path(sandbox, "conf");
     g_autofree char *temporary = sandbox_path(sandbox, "tmp");
     g_autofree char *site = render_site(sandbox);
     g_autofree char *arguments = render_java_arguments(class_path);
-    g_autofree char *login = g_strconcat(SANDBOX_USER ":", sandbox->passwords[SANDBOX_HIVESERVER2], NULL);
-    /* Each of Hadoop's parts reads its own file, after defaults that would override another part's file. */
+    g_autofree char *login = g_strconcat(SANDBOX_USER ":", sandbox_password(sandbox, SANDBOX_HIVESERVER2), NULL);
+    /* All three site files are the same. Each part of Hadoop loads its defaults just before its own file, and those
+     * defaults would override a setting that only an earlier file had. */
     const char *const files[][2] = {
         { "core-site.xml", site },  { "mapred-site.xml", site },
         { "hive-site.xml", site },  { "hive-log4j2.properties", sandbox_data("hive-log4j2.properties") },
         { "java.args", arguments }, { "login", login },
     };
-    bool written = folder_remove(temporary, error) && folder_make(temporary, error) &&
-                   folder_make(sandbox->warehouse, error) && folder_make(conf, error) && link_task_jar(conf, error);
-    for (size_t i = 0; written && i < G_N_ELEMENTS(files); i++)
-        written = folder_write(conf, files[i][0], files[i][1], error);
-    return written;
+    if (!folder_remove(temporary, error) || !sandbox_folder_make(temporary, error))
+        return false;
+    if (!sandbox_folder_make(sandbox->warehouse, error) || !sandbox_folder_make(conf, error) ||
+        !link_task_jar(conf, error))
+        return false;
+    for (size_t i = 0; i < G_N_ELEMENTS(files); i++) {
+        if (!sandbox_folder_write(conf, files[i][0], files[i][1], error))
+            return false;
+    }
+    return true;
 }
 
 /* Variables meant for a cluster, such as HIVE_CONF_DIR, must not reach these servers; `SET` would show secret ones. */
@@ -118,75 +115,22 @@ static GStrv make_environment(void)
     return environment;
 }
 
-/* The Metastore does little work, so it gets the JVM that starts fastest. */
-static void add_metastore_arguments(GStrvBuilder *builder, const Sandbox *sandbox)
-{
-    g_autofree char *port = g_strdup_printf("%d", sandbox->ports[SANDBOX_METASTORE]);
-    g_strv_builder_add_many(builder, "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-Xms128m",
-                            "-XX:MaxRAMPercentage=20", "-XX:ErgoHeapSizeLimit=3g",
-                            "org.apache.hadoop.hive.metastore.HiveMetaStore", "-p", port, NULL);
-}
-
-static void add_hiveserver2_arguments(GStrvBuilder *builder, const Sandbox *sandbox)
-{
-    g_autofree char *heap = g_strdup_printf("-Xmx%.0fm", sandbox->memory * 1024);
-    g_autofree char *metastore = sandbox_url(sandbox, SANDBOX_METASTORE, false);
-    g_autofree char *uris = g_strconcat("hive.metastore.uris=", metastore, NULL);
-    if (sandbox->memory > 0)
-        g_strv_builder_add(builder, heap);
-    g_strv_builder_add_many(builder, "-XX:+UseParallelGC", "-XX:MaxRAMPercentage=45", "-XX:ErgoHeapSizeLimit=8g",
-                            "-XX:MetaspaceSize=256m", "org.apache.hive.service.server.HiveServer2", "--hiveconf", uris,
-                            NULL);
-}
-
-bool hive_start(const Sandbox *sandbox, SandboxServer server, GError **error)
+bool sandbox_hive_start(const Sandbox *sandbox, const char *server, const char *const *arguments, GError **error)
 {
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     g_strv_builder_add_many(builder, sandbox->java, "@conf/java.args", NULL);
-    (server == SANDBOX_METASTORE ? add_metastore_arguments : add_hiveserver2_arguments)(builder, sandbox);
+    g_strv_builder_addv(builder, (const char **)arguments);
 
     g_auto(GStrv) argv = g_strv_builder_end(builder);
     g_auto(GStrv) environment = make_environment();
     g_autofree char *log = sandbox_log_path(sandbox, server);
     g_autofree char *lock = sandbox_lock_path(sandbox, server);
     Process process = {
-        .name = sandbox_server_names[server],
+        .name = server,
         .argv = (const char *const *)argv,
         .environment = environment,
         .directory = sandbox->folder,
         .log = log,
     };
     return process_start(&process, lock, error);
-}
-
-bool hive_has_tez_session(const Sandbox *sandbox)
-{
-    g_autofree char *path = sandbox_log_path(sandbox, SANDBOX_HIVESERVER2);
-    g_autofree char *log = NULL;
-    return g_file_get_contents(path, &log, NULL, NULL) && strstr(log, "Tez session pool manager initialized");
-}
-
-static bool ask(WireSession *session, const char *sql, GError **error)
-{
-    WireOperation *operation = hs2_protocol.operation_new(session, error);
-    if (!operation)
-        return false;
-    operation->timeout = ANSWER_PATIENCE_SECONDS;
-    bool answered = hs2_protocol.execute(operation, sql, strlen(sql), error);
-    hs2_protocol.operation_free(operation);
-    return answered;
-}
-
-bool hive_check_answers(const Sandbox *sandbox, GError **error)
-{
-    g_autoptr(GError) cause = NULL;
-    g_autofree char *text = sandbox_url(sandbox, SANDBOX_HIVESERVER2, true);
-    g_autoptr(HiveUrl) url = hive_url_parse(text, &cause);
-    WireSession *session = url ? hs2_session_open(url, &cause) : NULL;
-    bool answered = session && ask(session, "show databases", &cause);
-    hs2_protocol.session_close(session);
-    return answered || fail(error, ERROR_CONNECT,
-                            "the sandbox's servers run, but do not answer: %s\n"
-                            "See `mr3ctl local logs`; `mr3ctl local down` and then `up` restarts them.",
-                            cause->message);
 }

@@ -10,20 +10,20 @@ ConfigInstallation *sandbox_installation_new(const Sandbox *sandbox)
 
     *installation = (ConfigInstallation){
         .basics = { .hiveserver2_ip = SANDBOX_HOST,
-                    .hiveserver2_port = sandbox->ports[SANDBOX_HIVESERVER2],
+                    .hiveserver2_port = sandbox_port(sandbox, SANDBOX_HIVESERVER2),
                     .warehouse_dir = warehouse_url },
         .metastore = { .kind = CONFIG_METASTORE_EXTERNAL,
                        .host = SANDBOX_HOST,
-                       .port = sandbox->ports[SANDBOX_METASTORE] },
+                       .port = sandbox_port(sandbox, SANDBOX_METASTORE) },
         .database = { .type = CONFIG_POSTGRES,
                       .host = SANDBOX_HOST,
-                      .port = sandbox->ports[SANDBOX_POSTGRES],
+                      .port = sandbox_port(sandbox, SANDBOX_POSTGRES),
                       .name = SANDBOX_DATABASE,
                       .user = SANDBOX_USER,
-                      .password = sandbox->passwords[SANDBOX_POSTGRES] },
-        .login = { .user = SANDBOX_USER, .password = sandbox->passwords[SANDBOX_HIVESERVER2] },
+                      .password = (char *)sandbox_password(sandbox, SANDBOX_POSTGRES) },
+        .login = { .user = SANDBOX_USER, .password = (char *)sandbox_password(sandbox, SANDBOX_HIVESERVER2) },
         .hive_release = SANDBOX_HIVE_VERSION,
-        .metastore_password = sandbox->open_metastore ? NULL : sandbox->passwords[SANDBOX_METASTORE],
+        .metastore_password = sandbox->open_metastore ? NULL : sandbox_password(sandbox, SANDBOX_METASTORE),
     };
     return installation;
 }

@@ -2,65 +2,75 @@
 #pragma once
 
 #include "base/file.h"
-#include "sandbox/sandbox.h"
+#include "base/for_each.h"
+#include "sandbox/server.h"
 
 #define SANDBOX_STATE_FILE "sandbox.json"
-#define SANDBOX_DOOMED_FILE "sandbox.json.destroyed" /* the state file's name once deleting has begun */
+#define SANDBOX_DELETION_MARK "sandbox.json.destroyed" /* the state file's name once deleting has begun */
 
 /* state.c */
 
-/* A path under the sandbox's folder. */
-char *sandbox_path(const Sandbox *sandbox, const char *name);
-char *sandbox_lock_path(const Sandbox *sandbox, SandboxServer server);
 MUST_CHECK bool sandbox_load(Sandbox *sandbox, GError **error);
 MUST_CHECK bool sandbox_save(const Sandbox *sandbox, GError **error);
 
+/* instance.c */
+
+/* NULL when the sandbox does not have that server. */
+SandboxInstance *sandbox_instance_find(const Sandbox *sandbox, const char *server);
+
+/* Adds a server to a list that sandbox_instance_list_new made. It copies the password, which may be NULL. */
+SandboxInstance *sandbox_instance_add(GPtrArray *instances, const SandboxServer *server, int port,
+                                      const char *password);
+GPtrArray *sandbox_instance_list_new(void);
+
+/* A path under the sandbox's folder. */
+char *sandbox_path(const Sandbox *sandbox, const char *name);
+char *sandbox_lock_path(const Sandbox *sandbox, const char *server);
+
+/* port.c */
+
+/* Sets *port to a free one, keeping its value if it can. Until the returned descriptor is closed, the kernel gives that
+ * port to nobody else, but a server can still bind it. */
+int sandbox_port_choose(int *port);
+
+/* Whether something listens there. It does not connect, which would leave an error in Hive's log. */
+bool sandbox_port_is_taken(int port);
+
 /* folder.c */
 
+/* The text of a built-in file in data/. */
+const char *sandbox_data(const char *name);
+
 /* With its parents, for the owner alone. */
-MUST_CHECK bool folder_make(const char *path, GError **error);
+MUST_CHECK bool sandbox_folder_make(const char *path, GError **error);
 
 /* Makes the folder and waits until no other process holds it. Close the descriptor to let go; -1 on failure. */
 MUST_CHECK int sandbox_folder_lock(const char *path, GError **error);
 
 /* Replaces a file whole, for the owner alone. */
-MUST_CHECK bool folder_write(const char *folder, const char *name, const char *text, GError **error);
+MUST_CHECK bool sandbox_folder_write(const char *folder, const char *name, const char *text, GError **error);
 
 /* java.c */
 
 /* The bin folder of a JDK that Hive works with. */
-MUST_CHECK char *java_find(GError **error);
+MUST_CHECK char *sandbox_java_find(GError **error);
 
 /* jars.c */
 
 /* A jar in the cache that the class path expects to find in the folder conf/ of the server's working folder. */
-#define JARS_TASK_JAR "mr3ctl-task-" SANDBOX_HIVE_VERSION ".jar"
+#define SANDBOX_TASK_JAR "mr3ctl-task-" SANDBOX_HIVE_VERSION ".jar"
 
 /* Hive's class path. What the cache lacks is downloaded or compiled first. */
-MUST_CHECK char *jars_prepare(const char *java_folder, GError **error);
+MUST_CHECK char *sandbox_jars_prepare(const char *java_folder, GError **error);
 
-/* postgres.c */
-
-/* The folder of PostgreSQL's server programs. */
-MUST_CHECK char *postgres_find(const Sandbox *sandbox, GError **error);
-
-/* Starts the server, after creating its cluster if there is none. */
-MUST_CHECK bool postgres_start(const Sandbox *sandbox, const char *programs, GError **error);
-bool postgres_is_ready(const Sandbox *sandbox);
-MUST_CHECK bool postgres_init_schema(const Sandbox *sandbox, GError **error);
-
-/* hive.c */
-
-/* The text of a file in data/. */
-const char *sandbox_data(const char *name);
+/* hive.c: what the Metastore and HiveServer2 share */
 
 /* Tez cannot start on a machine whose name does not resolve. */
-MUST_CHECK bool hive_check_host_name(GError **error);
-MUST_CHECK bool hive_configure(const Sandbox *sandbox, const char *class_path, GError **error);
-MUST_CHECK bool hive_start(const Sandbox *sandbox, SandboxServer server, GError **error);
+MUST_CHECK bool sandbox_hive_check_host_name(GError **error);
 
-/* HiveServer2 listens before it has started the Tez session that all queries must share. */
-bool hive_has_tez_session(const Sandbox *sandbox);
+/* Writes the files that both servers read. */
+MUST_CHECK bool sandbox_hive_configure(const Sandbox *sandbox, const char *class_path, GError **error);
 
-/* Sends a statement that needs all three servers. Any failure is ERROR_CONNECT. */
-MUST_CHECK bool hive_check_answers(const Sandbox *sandbox, GError **error);
+/* Starts a JVM with those files. `arguments` are its own flags, its main class and that class's arguments. */
+MUST_CHECK bool sandbox_hive_start(const Sandbox *sandbox, const char *server, const char *const *arguments,
+                                   GError **error);

@@ -92,15 +92,16 @@ static bool run_maven(const GArray *jars, const char *work, GError **error)
         .directory = work,
         .log = log,
         .on_wait = show_progress,
-        .context = &(Download){ jars, repository },
+        .context = &(Download){ .jars = jars, .repository = repository },
     };
-    return folder_make(work, error) && folder_write(work, "pom.xml", pom, error) && process_run(&process, error);
+    return sandbox_folder_make(work, error) && sandbox_folder_write(work, "pom.xml", pom, error) &&
+           process_run(&process, error);
 }
 
 static bool publish(const char *folder, const char *name, const char *path, GError **error)
 {
-    g_autofree char *draft = g_build_filename(folder, name, NULL);
-    return g_rename(draft, path) == 0 || fail_errno(error, "cannot create %s", path);
+    g_autofree char *source = g_build_filename(folder, name, NULL);
+    return g_rename(source, path) == 0 || fail_errno(error, "cannot create %s", path);
 }
 
 static bool accept_jar(const Jar *jar, const char *copies, const char *cache, GError **error)
@@ -174,20 +175,30 @@ static bool build_own_jars(const char *own_jar, const char *task_jar, const char
                           CANCEL_SOURCE, NULL },
         (const char *[]){ "jar", "cfm", "own.jar", "manifest", "-C", "classes", ".", NULL },
     };
-    bool done = folder_make(work, error) && folder_write(work, LOGIN_SOURCE, sandbox_data(LOGIN_SOURCE), error) &&
-                folder_write(work, CANCEL_SOURCE, sandbox_data(CANCEL_SOURCE), error) &&
-                folder_write(work, "manifest", "Class-Path: /proc/self/cwd/conf/" JARS_TASK_JAR "\n", error);
-    for (size_t i = 0; done && i < G_N_ELEMENTS(steps); i++)
-        done = run_jdk_tool(java_folder, work, steps[i], error);
-    return done && publish(work, "task.jar", task_jar, error) && publish(work, "own.jar", own_jar, error) &&
+    const char *const files[][2] = {
+        { LOGIN_SOURCE, sandbox_data(LOGIN_SOURCE) },
+        { CANCEL_SOURCE, sandbox_data(CANCEL_SOURCE) },
+        { "manifest", "Class-Path: /proc/self/cwd/conf/" SANDBOX_TASK_JAR "\n" },
+    };
+    if (!sandbox_folder_make(work, error))
+        return false;
+    for (size_t i = 0; i < G_N_ELEMENTS(files); i++) {
+        if (!sandbox_folder_write(work, files[i][0], files[i][1], error))
+            return false;
+    }
+    for (size_t i = 0; i < G_N_ELEMENTS(steps); i++) {
+        if (!run_jdk_tool(java_folder, work, steps[i], error))
+            return false;
+    }
+    return publish(work, "task.jar", task_jar, error) && publish(work, "own.jar", own_jar, error) &&
            folder_remove(work, error);
 }
 
 static bool add_own_jars(GString *class_path, const char *cache, const char *java_folder, GError **error)
 {
-    unsigned edition = g_str_hash(sandbox_data(LOGIN_SOURCE)) ^ g_str_hash(sandbox_data(CANCEL_SOURCE));
-    g_autofree char *own_jar = g_strdup_printf("%s/mr3ctl-own-" SANDBOX_HIVE_VERSION "-%08x.jar", cache, edition);
-    g_autofree char *task_jar = g_build_filename(cache, JARS_TASK_JAR, NULL);
+    unsigned source_hash = g_str_hash(sandbox_data(LOGIN_SOURCE)) ^ g_str_hash(sandbox_data(CANCEL_SOURCE));
+    g_autofree char *own_jar = g_strdup_printf("%s/mr3ctl-own-" SANDBOX_HIVE_VERSION "-%08x.jar", cache, source_hash);
+    g_autofree char *task_jar = g_build_filename(cache, SANDBOX_TASK_JAR, NULL);
     bool cached = g_file_test(own_jar, G_FILE_TEST_EXISTS) && g_file_test(task_jar, G_FILE_TEST_EXISTS);
     if (!cached && !build_own_jars(own_jar, task_jar, class_path->str, java_folder, error))
         return false;
@@ -201,7 +212,7 @@ char *sandbox_jar_folder(void)
     return g_canonicalize_filename(folder, NULL);
 }
 
-char *jars_prepare(const char *java_folder, GError **error)
+char *sandbox_jars_prepare(const char *java_folder, GError **error)
 {
     g_autofree char *cache = sandbox_jar_folder();
     if (strchr(cache, ':')) {

@@ -43,7 +43,7 @@ static GPtrArray *list_homes(void)
     return homes;
 }
 
-char *java_find(GError **error)
+char *sandbox_java_find(GError **error)
 {
     g_autoptr(GPtrArray) homes = list_homes();
     for (unsigned i = 0; i < homes->len; i++) {

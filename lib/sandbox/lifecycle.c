@@ -1,7 +1,9 @@
-/* Starting, stopping and deleting the sandbox. */
-#include <arpa/inet.h>
+/* Starting, stopping and deleting the sandbox.
+ *
+ * Each of these holds a lock on the sandbox's folder. While servers start or stop, a guard process stands by to stop
+ * them all if we are killed. Deleting begins by renaming the state file, so that a deletion which was interrupted is
+ * recognised, and is finished by the next `up` or `destroy`. */
 #include <glib/gstdio.h>
-#include <signal.h>
 #include <sys/random.h>
 #include <unistd.h>
 
@@ -12,84 +14,29 @@
 
 enum { START_PATIENCE_SECONDS = 300, STOP_PATIENCE_SECONDS = 20, PASSWORD_LENGTH = 32 };
 
+#define POLL_SECONDS 0.02
+
 /* Hadoop reads these as separators, patterns or escapes. */
 static const char awkward_characters[] = ":,;%#$*?[]{}\\\"\n\r\t";
 
-/* Binds the port, or any free one for 0, without listening. A server can still bind it, but the kernel gives it to
- * nobody else meanwhile. Returns the socket, or -1 when something listens there. */
-static int reserve_port(int *port)
-{
-    struct sockaddr_in address = { .sin_family = AF_INET,
-                                   .sin_port = htons((uint16_t)*port),
-                                   .sin_addr.s_addr = inet_addr(SANDBOX_HOST) };
-    socklen_t size = sizeof address;
-    int reservation = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
-    if (setsockopt(reservation, SOL_SOCKET, SO_REUSEADDR, &(int){ 1 }, sizeof(int)) != 0 ||
-        bind(reservation, (struct sockaddr *)&address, size) != 0 ||
-        getsockname(reservation, (struct sockaddr *)&address, &size) != 0) {
-        close(reservation);
-        return -1;
-    }
-    *port = ntohs(address.sin_port);
-    return reservation;
-}
+/* ---- Stopping */
 
-/* A port is kept from one start to the next while it is free, so that clients' settings stay right. */
-static int choose_port(int *port)
-{
-    int reservation = reserve_port(port);
-    if (reservation >= 0)
-        return reservation;
-    *port = 0;
-    return reserve_port(port);
-}
-
-static bool is_ready(const Sandbox *sandbox, SandboxServer server)
-{
-    if (server == SANDBOX_POSTGRES)
-        return postgres_is_ready(sandbox);
-    /* Connecting to Hive and hanging up would leave an error in its log. */
-    int reservation = reserve_port(&(int){ sandbox->ports[server] });
-    close(reservation);
-    return reservation < 0 && (server == SANDBOX_METASTORE || hive_has_tez_session(sandbox));
-}
-
-static bool blame(const Sandbox *sandbox, SandboxServer server, const char *what, GError **error)
-{
-    g_autofree char *log = sandbox_log_path(sandbox, server);
-    return process_fail(sandbox_server_names[server], what, log, error);
-}
-
-static bool await(const Sandbox *sandbox, SandboxServer awaited, GError **error)
-{
-    g_autoptr(GTimer) timer = g_timer_new();
-    for (bool ready = false; !ready;) {
-        if (!interrupt_sleep(0.02, error))
-            return false;
-        ready = is_ready(sandbox, awaited);
-        for (SandboxServer server = 0; server <= awaited; server++) {
-            if (!sandbox_pid(sandbox, server))
-                return blame(sandbox, server, "ended while starting", error);
-        }
-        if (g_timer_elapsed(timer, NULL) > START_PATIENCE_SECONDS)
-            return blame(sandbox, awaited, "did not start in time", error);
-        log_progress("Waiting for %s: %.0f s", sandbox_server_names[awaited], g_timer_elapsed(timer, NULL));
-    }
-    return true;
-}
-
+/* Goes by the list of all servers, so that it also finds an optional one that the state file no longer has. */
 static bool stop_servers(const Sandbox *sandbox, GError **error)
 {
-    for (SandboxServer server = SANDBOX_SERVER_COUNT; server-- > 0;) {
-        g_autofree char *lock = sandbox_lock_path(sandbox, server);
-        /* On SIGTERM, PostgreSQL would wait for its clients to leave. */
-        if (!process_stop(lock, server == SANDBOX_POSTGRES ? SIGINT : SIGTERM, STOP_PATIENCE_SECONDS, error))
+    const SandboxServer *const *server = sandbox_servers;
+    while (*server)
+        server++;
+    while (server != sandbox_servers) {
+        server--;
+        g_autofree char *lock = sandbox_lock_path(sandbox, (*server)->name);
+        if (!process_stop(lock, (*server)->stop_signal, STOP_PATIENCE_SECONDS, error))
             return false;
     }
     return true;
 }
 
-/* For when we are killed, so that a sandbox is never left half started or half stopped. */
+/* The guard calls this when we are killed, so that a sandbox is never left half started or half stopped. */
 static void stop_unattended(void *sandbox)
 {
     g_autoptr(GError) error = NULL;
@@ -107,10 +54,12 @@ static bool stop(Sandbox *sandbox, GError **error)
     return stopped;
 }
 
-/* Finishes a deletion, if one has begun. Its mark goes last. */
-static bool delete_if_doomed(const Sandbox *sandbox, GError **error)
+/* ---- The folder */
+
+/* Does nothing unless a deletion has begun. The mark is removed last, so that this can be repeated. */
+static bool finish_deletion(const Sandbox *sandbox, GError **error)
 {
-    g_autofree char *mark = sandbox_path(sandbox, SANDBOX_DOOMED_FILE);
+    g_autofree char *mark = sandbox_path(sandbox, SANDBOX_DELETION_MARK);
     if (!g_file_test(mark, G_FILE_TEST_EXISTS))
         return true;
     g_autoptr(GDir) folder = g_dir_open(sandbox->folder, 0, error);
@@ -118,86 +67,223 @@ static bool delete_if_doomed(const Sandbox *sandbox, GError **error)
         return false;
     for (const char *name; (name = g_dir_read_name(folder));) {
         g_autofree char *path = sandbox_path(sandbox, name);
-        if (!g_str_equal(name, SANDBOX_DOOMED_FILE) && !folder_remove(path, error))
+        if (!g_str_equal(name, SANDBOX_DELETION_MARK) && !folder_remove(path, error))
             return false;
     }
     return folder_remove(mark, error);
 }
 
-static bool make_passwords(Sandbox *sandbox, GError **error)
-{
-    for (int server = 0; server < SANDBOX_SERVER_COUNT; server++) {
-        guchar random[PASSWORD_LENGTH];
-        if (getentropy(random, sizeof random) != 0)
-            return fail_errno(error, "cannot make a password");
-        g_free(sandbox->passwords[server]);
-        sandbox->passwords[server] = g_compute_checksum_for_data(G_CHECKSUM_SHA256, random, sizeof random);
-        sandbox->passwords[server][PASSWORD_LENGTH] = '\0';
-    }
-    return true;
-}
-
 /* `destroy` deletes the whole folder, so it must never adopt one that holds someone's files. */
 static bool create(Sandbox *sandbox, GError **error)
 {
-    g_autoptr(GDir) folder = delete_if_doomed(sandbox, error) ? g_dir_open(sandbox->folder, 0, error) : NULL;
+    g_autoptr(GDir) folder = finish_deletion(sandbox, error) ? g_dir_open(sandbox->folder, 0, error) : NULL;
     if (!folder)
         return false;
     for (const char *name; (name = g_dir_read_name(folder));) {
-        if (!g_pattern_match_simple(SANDBOX_STATE_FILE ".??????", name)) /* the draft of a killed start */
+        if (!g_pattern_match_simple(SANDBOX_STATE_FILE ".??????", name)) /* what a killed start was writing */
             return fail(error, ERROR_USAGE, "%s holds files and is no sandbox; set MR3CTL_HOME to another folder",
                         sandbox->folder);
     }
     if (g_chmod(sandbox->folder, 0700) != 0)
         return fail_errno(error, "cannot make %s private", sandbox->folder);
-    sandbox->exists = make_passwords(sandbox, error);
-    return sandbox->exists;
+    sandbox->exists = true;
+    return true;
 }
 
-static bool start_servers(Sandbox *sandbox, const char *postgres, const char *class_path, GError **error)
+/* ---- Starting */
+
+/* One server during one start. */
+typedef struct {
+    const SandboxServer *server;
+    SandboxLaunch launch;
+    int port_reservation; /* a descriptor, or -1 */
+    bool is_ready;
+} Startup;
+
+static void startup_free(void *pointer)
+{
+    Startup *startup = pointer;
+    if (startup->port_reservation >= 0)
+        close(startup->port_reservation);
+    g_free(startup->launch.programs);
+    g_free(startup);
+}
+
+static bool is_wanted(const SandboxServer *server, const SandboxSettings *settings)
+{
+    return !server->is_optional ||
+           (settings->optional_servers && g_strv_contains(settings->optional_servers, server->name));
+}
+
+static GPtrArray *list_startups(const Sandbox *sandbox, const SandboxSettings *settings, const char *java_folder)
+{
+    GPtrArray *startups = g_ptr_array_new_with_free_func(startup_free);
+    for (const SandboxServer *const *server = sandbox_servers; *server; server++) {
+        if (!is_wanted(*server, settings))
+            continue;
+        Startup startup = { .server = *server,
+                            .launch = { .sandbox = sandbox, .java_folder = java_folder },
+                            .port_reservation = -1 };
+        g_ptr_array_add(startups, g_memdup2(&startup, sizeof startup));
+    }
+    return startups;
+}
+
+/* Does all that can be done while the old servers still run. */
+static bool prepare(Sandbox *sandbox, const GPtrArray *startups, GError **error)
+{
+    FOR_EACH (Startup, startup, startups) {
+        if (startup->server->check && !startup->server->check(&startup->launch, error))
+            return false;
+    }
+    if (!sandbox->exists && !create(sandbox, error))
+        return false;
+    FOR_EACH (Startup, startup, startups) {
+        if (startup->server->fetch && !startup->server->fetch(&startup->launch, error))
+            return false;
+    }
+    return true;
+}
+
+static char *make_password(GError **error)
+{
+    guchar random[PASSWORD_LENGTH];
+    if (getentropy(random, sizeof random) != 0) {
+        error_set_errno(error, "cannot make a password");
+        return NULL;
+    }
+    g_autofree char *digits = g_compute_checksum_for_data(G_CHECKSUM_SHA256, random, sizeof random);
+    return g_strndup(digits, PASSWORD_LENGTH);
+}
+
+/* Gives each server a port and a password. One that has run here before keeps its own. */
+static bool assign_instances(Sandbox *sandbox, const GPtrArray *startups, GError **error)
+{
+    g_autoptr(GPtrArray) instances = sandbox_instance_list_new();
+    FOR_EACH (Startup, startup, startups) {
+        const char *name = startup->server->name;
+        SandboxInstance *instance = sandbox_instance_add(instances, startup->server, sandbox_port(sandbox, name),
+                                                         sandbox_password(sandbox, name));
+        if (!instance->password)
+            instance->password = make_password(error);
+        if (!instance->password)
+            return false;
+        startup->port_reservation = sandbox_port_choose(&instance->port);
+    }
+    g_ptr_array_unref(sandbox->instances);
+    sandbox->instances = g_steal_pointer(&instances);
+    return true;
+}
+
+static bool fail_with_log(const Sandbox *sandbox, const SandboxServer *server, const char *what, GError **error)
+{
+    g_autofree char *log = sandbox_log_path(sandbox, server->name);
+    return process_fail(server->name, what, log, error);
+}
+
+/* Fails if `last`, or a server that started before it, has ended. */
+static bool check_alive(const Sandbox *sandbox, const SandboxServer *last, GError **error)
+{
+    FOR_EACH (const SandboxInstance, instance, sandbox->instances) {
+        if (!sandbox_pid(sandbox, instance->server->name))
+            return fail_with_log(sandbox, instance->server, "ended while starting", error);
+        if (instance->server == last)
+            break;
+    }
+    return true;
+}
+
+static bool wait_until_ready(Startup *startup, GError **error)
+{
+    if (startup->is_ready)
+        return true;
+    const Sandbox *sandbox = startup->launch.sandbox;
+    const SandboxServer *server = startup->server;
+    g_autoptr(GTimer) timer = g_timer_new();
+    while (!startup->is_ready) {
+        if (!interrupt_sleep(POLL_SECONDS, error))
+            return false;
+        startup->is_ready = server->is_ready(sandbox);
+        if (!check_alive(sandbox, server, error))
+            return false;
+        if (g_timer_elapsed(timer, NULL) > START_PATIENCE_SECONDS)
+            return fail_with_log(sandbox, server, "did not start in time", error);
+        log_progress("Waiting for %s: %.0f s", server->name, g_timer_elapsed(timer, NULL));
+    }
+    return !server->initialize || server->initialize(sandbox, error);
+}
+
+static bool start_server(const Startup *startup, const GPtrArray *startups, GError **error)
+{
+    FOR_EACH (Startup, earlier, startups) {
+        if (g_strcmp0(earlier->server->name, startup->server->starts_after) == 0 && !wait_until_ready(earlier, error))
+            return false;
+    }
+    return startup->server->start(&startup->launch, error);
+}
+
+static bool start_servers(Sandbox *sandbox, const GPtrArray *startups, GError **error)
 {
     g_autofree char *logs = sandbox_path(sandbox, "logs");
     log_info("Starting PostgreSQL and Apache Hive " SANDBOX_HIVE_VERSION " in %s", sandbox->folder);
     sandbox->ready = false;
-    sandbox->ready = sandbox_save(sandbox, error) && folder_make(logs, error) &&
-                     hive_configure(sandbox, class_path, error) && postgres_start(sandbox, postgres, error) &&
-                     await(sandbox, SANDBOX_POSTGRES, error) && postgres_init_schema(sandbox, error) &&
-                     hive_start(sandbox, SANDBOX_METASTORE, error) && hive_start(sandbox, SANDBOX_HIVESERVER2, error) &&
-                     await(sandbox, SANDBOX_METASTORE, error) && await(sandbox, SANDBOX_HIVESERVER2, error);
-    return sandbox->ready && sandbox_save(sandbox, error);
+    if (!sandbox_save(sandbox, error) || !sandbox_folder_make(logs, error))
+        return false;
+    FOR_EACH (const Startup, startup, startups) {
+        if (startup->server->configure && !startup->server->configure(&startup->launch, error))
+            return false;
+    }
+    FOR_EACH (const Startup, startup, startups) {
+        if (!start_server(startup, startups, error))
+            return false;
+    }
+    FOR_EACH (Startup, startup, startups) {
+        if (!wait_until_ready(startup, error))
+            return false;
+    }
+    sandbox->ready = true;
+    return sandbox_save(sandbox, error);
 }
 
 static bool start(Sandbox *sandbox, const SandboxSettings *settings, GError **error)
 {
     interrupt_catch();
-    g_autofree char *java = java_find(error);
-    g_autofree char *postgres = java ? postgres_find(sandbox, error) : NULL;
-    if (!postgres || !hive_check_host_name(error) || (!sandbox->exists && !create(sandbox, error)))
+    g_autofree char *java_folder = sandbox_java_find(error);
+    if (!java_folder)
         return false;
-    g_autofree char *class_path = jars_prepare(java, error);
+    g_autoptr(GPtrArray) startups = list_startups(sandbox, settings, java_folder);
     ProcessGuard guard;
-    if (!class_path || !stop(sandbox, error) || !process_guard(&guard, stop_unattended, sandbox, error))
+    if (!prepare(sandbox, startups, error) || !stop(sandbox, error) ||
+        !process_guard(&guard, stop_unattended, sandbox, error))
         return false;
 
     g_free(sandbox->java);
-    sandbox->java = g_build_filename(java, "java", NULL);
+    sandbox->java = g_build_filename(java_folder, "java", NULL);
     sandbox->memory = settings->memory;
     sandbox->open_metastore = settings->open_metastore;
-    int reservations[SANDBOX_SERVER_COUNT];
-    for (int server = 0; server < SANDBOX_SERVER_COUNT; server++)
-        reservations[server] = choose_port(&sandbox->ports[server]);
-    bool started = start_servers(sandbox, postgres, class_path, error);
-    for (int server = 0; server < SANDBOX_SERVER_COUNT; server++)
-        close(reservations[server]);
-
+    bool started = assign_instances(sandbox, startups, error) && start_servers(sandbox, startups, error);
     if (!started)
         stop_unattended(sandbox);
     process_guard_dismiss(&guard);
     return started;
 }
 
+static bool check_answers(const Sandbox *sandbox, GError **error)
+{
+    FOR_EACH (const SandboxInstance, instance, sandbox->instances) {
+        if (instance->server->check_answers && !instance->server->check_answers(sandbox, error))
+            return false;
+    }
+    return true;
+}
+
+/* Whether it already runs with all that the settings ask for. */
 static bool satisfies(const Sandbox *sandbox, const SandboxSettings *settings)
 {
+    for (const SandboxServer *const *server = sandbox_servers; *server; server++) {
+        if (is_wanted(*server, settings) && !sandbox_instance_find(sandbox, (*server)->name))
+            return false;
+    }
     return sandbox_is_running(sandbox) && (!settings->open_metastore || sandbox->open_metastore) &&
            (settings->memory == 0 || settings->memory == sandbox->memory);
 }
@@ -211,6 +297,15 @@ static bool check_owner(const Sandbox *sandbox, int descriptor, GError **error)
                 sandbox->folder);
 }
 
+static bool bring_up(Sandbox *sandbox, const SandboxSettings *settings, int lock, GError **error)
+{
+    if (!sandbox_load(sandbox, error))
+        return false;
+    if (satisfies(sandbox, settings))
+        return check_answers(sandbox, error);
+    return check_owner(sandbox, lock, error) && start(sandbox, settings, error);
+}
+
 bool sandbox_up(Sandbox *sandbox, const SandboxSettings *settings, GError **error)
 {
     if (strpbrk(sandbox->folder, awkward_characters) || !g_utf8_validate(sandbox->folder, -1, NULL))
@@ -222,22 +317,23 @@ bool sandbox_up(Sandbox *sandbox, const SandboxSettings *settings, GError **erro
     if (lock < 0)
         return false;
     mode_t mask = umask(077);
-    bool up = sandbox_load(sandbox, error) &&
-              (satisfies(sandbox, settings) ? hive_check_answers(sandbox, error)
-                                            : check_owner(sandbox, lock, error) && start(sandbox, settings, error));
+    bool up = bring_up(sandbox, settings, lock, error);
     umask(mask);
     close(lock);
     return up;
 }
 
-/* With one rename, which works on a full disk, it ceases to be a sandbox: half of its tables must never be served. */
-static bool doom(Sandbox *sandbox, GError **error)
+/* ---- Shutting down */
+
+/* One rename, which works even on a full disk, ends the sandbox. Half-deleted tables can then never be served. */
+static bool begin_deletion(Sandbox *sandbox, GError **error)
 {
     g_autofree char *state = sandbox_path(sandbox, SANDBOX_STATE_FILE);
-    g_autofree char *mark = sandbox_path(sandbox, SANDBOX_DOOMED_FILE);
+    g_autofree char *mark = sandbox_path(sandbox, SANDBOX_DELETION_MARK);
     if (sandbox->exists && g_rename(state, mark) != 0)
         return fail_errno(error, "cannot delete %s", state);
     sandbox->exists = false;
+    g_ptr_array_set_size(sandbox->instances, 0);
     return true;
 }
 
@@ -248,8 +344,11 @@ static bool shut_down(Sandbox *sandbox, bool destroy, GError **error)
     int lock = sandbox_folder_lock(sandbox->folder, error);
     if (lock < 0)
         return false;
-    bool done = sandbox_load(sandbox, error) && (!sandbox->exists || stop(sandbox, error)) &&
-                (!destroy || (doom(sandbox, error) && delete_if_doomed(sandbox, error)));
+    bool done = sandbox_load(sandbox, error);
+    if (done && sandbox->exists)
+        done = stop(sandbox, error);
+    if (done && destroy)
+        done = begin_deletion(sandbox, error) && finish_deletion(sandbox, error);
     /* This spares a folder that holds anything, or is a link or a mount point. */
     if (done && destroy)
         g_rmdir(sandbox->folder);

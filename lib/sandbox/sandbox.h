@@ -5,27 +5,35 @@
 #include "base/error.h"
 
 #define SANDBOX_HOST "127.0.0.1"
-#define SANDBOX_USER "mr3ctl"        /* on all three servers */
+#define SANDBOX_USER "mr3ctl"        /* on every server */
 #define SANDBOX_DATABASE "metastore" /* in PostgreSQL */
 #define SANDBOX_HIVE_VERSION "4.0.1"
 #define SANDBOX_SCHEMA_VERSION "4.0.0"
 
-/* In the order in which they start. */
-typedef enum { SANDBOX_POSTGRES, SANDBOX_METASTORE, SANDBOX_HIVESERVER2, SANDBOX_SERVER_COUNT } SandboxServer;
+/* The names of the servers that every sandbox has. Where a function here takes a `server`, it takes such a name. */
+#define SANDBOX_POSTGRES "postgres"
+#define SANDBOX_METASTORE "metastore"
+#define SANDBOX_HIVESERVER2 "hiveserver2"
 
-/* Indexed by SandboxServer; ends in NULL. */
-extern const char *const sandbox_server_names[];
+/* A kind of server; see server.h. */
+typedef struct SandboxServer SandboxServer;
+
+/* One server of one sandbox. */
+typedef struct {
+    const SandboxServer *server;
+    int port;
+    char *password; /* letters and digits */
+} SandboxInstance;
 
 typedef struct {
-    char *folder;    /* absolute */
-    char *warehouse; /* an absolute path, with no scheme */
-    bool exists;     /* until then there are no ports or passwords */
-    int ports[SANDBOX_SERVER_COUNT];
-    char *passwords[SANDBOX_SERVER_COUNT]; /* letters and digits */
-    bool open_metastore;                   /* the Metastore takes plain Thrift, with no SASL and no login */
-    double memory;                         /* HiveServer2's heap in gigabytes; 0 when sized to the machine */
-    char *java;                            /* the program that runs Hive */
-    bool ready;                            /* the last start ran to its end */
+    char *folder;         /* absolute */
+    char *warehouse;      /* an absolute path, with no scheme */
+    bool exists;          /* until then there are no instances */
+    GPtrArray *instances; /* of SandboxInstance *, in the order in which they start */
+    bool open_metastore;  /* the Metastore takes plain Thrift, with no SASL and no login */
+    double memory;        /* HiveServer2's heap in gigabytes; 0 when sized to the machine */
+    char *java;           /* the program that runs Hive */
+    bool ready;           /* the last start ran to its end */
 } Sandbox;
 
 /* Reads the sandbox, whether or not it exists or runs. */
@@ -37,23 +45,28 @@ MUST_CHECK Sandbox *sandbox_open_running(GError **error);
 void sandbox_free(Sandbox *sandbox);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Sandbox, sandbox_free)
 
-/* One of these, where the part in brackets comes only `with_password`:
+/* These give 0 and NULL when the sandbox does not have that server. */
+int sandbox_port(const Sandbox *sandbox, const char *server);
+const char *sandbox_password(const Sandbox *sandbox, const char *server);
+
+/* NULL when the sandbox does not have that server. The URLs are like these, where the part in brackets comes only
+ * `with_password`:
  *     jdbc:postgresql://127.0.0.1:PORT/metastore?user=mr3ctl[&password=P]
  *     thrift://127.0.0.1:PORT      the login is SASL PLAIN, and is never in the URL
  *     jdbc:hive2://127.0.0.1:PORT/default;user=mr3ctl[;password=P] */
-char *sandbox_url(const Sandbox *sandbox, SandboxServer server, bool with_password);
+char *sandbox_url(const Sandbox *sandbox, const char *server, bool with_password);
 
 /* The URL of the Metastore's database, with its password. Fails with ERROR_CONNECT unless PostgreSQL is up. The other
  * servers need not be, since the schema matters most when Hive will not start. */
 MUST_CHECK char *sandbox_database_url(GError **error);
 
 /* The server's process id; 0 when it is not running. */
-int sandbox_pid(const Sandbox *sandbox, SandboxServer server);
+int sandbox_pid(const Sandbox *sandbox, const char *server);
 
 /* Whether queries can run. */
 bool sandbox_is_running(const Sandbox *sandbox);
 
-char *sandbox_log_path(const Sandbox *sandbox, SandboxServer server);
+char *sandbox_log_path(const Sandbox *sandbox, const char *server);
 
 /* Where Hive's jars are kept. */
 char *sandbox_jar_folder(void);
@@ -61,6 +74,7 @@ char *sandbox_jar_folder(void);
 typedef struct {
     double memory;
     bool open_metastore;
+    const char *const *optional_servers; /* those to run too; ends in NULL, and may be NULL */
 } SandboxSettings;
 
 /* These three wait for one another across processes, and bring `sandbox` up to date. */

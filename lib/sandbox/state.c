@@ -3,12 +3,9 @@
 #include <unistd.h>
 
 #include "base/json.h"
-#include "base/process.h"
 #include "sandbox/internal.h"
 
 enum { STATE_VERSION = 1, MAX_STATE_BYTES = 64 * 1024 };
-
-const char *const sandbox_server_names[] = { "postgres", "metastore", "hiveserver2", NULL };
 
 static char *find_folder(void)
 {
@@ -19,19 +16,20 @@ static char *find_folder(void)
     return g_canonicalize_filename(folder, NULL);
 }
 
-char *sandbox_path(const Sandbox *sandbox, const char *name)
+static bool unpack_instance(Sandbox *sandbox, const SandboxServer *server, json_t *state)
 {
-    return g_build_filename(sandbox->folder, name, NULL);
-}
-
-char *sandbox_lock_path(const Sandbox *sandbox, SandboxServer server)
-{
-    return g_strdup_printf("%s/%s.lock", sandbox->folder, sandbox_server_names[server]);
-}
-
-char *sandbox_log_path(const Sandbox *sandbox, SandboxServer server)
-{
-    return g_strdup_printf("%s/logs/%s.log", sandbox->folder, sandbox_server_names[server]);
+    json_t *entry = json_object_get(state, server->name);
+    if (!entry)
+        return server->is_optional;
+    const char *password;
+    json_int_t port;
+    if (json_unpack(entry, "{s:I, s:s}", "port", &port, "password", &password) != 0 || port < 0 || port > G_MAXUINT16)
+        return false;
+    /* The password goes into URLs and settings as it is. */
+    if (!*password || password[strspn(password, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS)])
+        return false;
+    sandbox_instance_add(sandbox->instances, server, (int)port, password);
+    return true;
 }
 
 static bool unpack_state(Sandbox *sandbox, json_t *state)
@@ -45,24 +43,17 @@ static bool unpack_state(Sandbox *sandbox, json_t *state)
     sandbox->ready = ready;
     g_free(sandbox->java);
     sandbox->java = g_strdup(java);
-    for (int server = 0; server < SANDBOX_SERVER_COUNT; server++) {
-        const char *password;
-        json_int_t port;
-        /* The password goes into URLs and settings as it is. */
-        if (json_unpack(state, "{s:{s:I, s:s}}", sandbox_server_names[server], "port", &port, "password", &password) !=
-                0 ||
-            port < 0 || port > G_MAXUINT16 || !*password ||
-            password[strspn(password, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS)])
+    for (const SandboxServer *const *server = sandbox_servers; *server; server++) {
+        if (!unpack_instance(sandbox, *server, state))
             return false;
-        sandbox->ports[server] = (int)port;
-        g_free(sandbox->passwords[server]);
-        sandbox->passwords[server] = g_strdup(password);
     }
     return true;
 }
 
 bool sandbox_load(Sandbox *sandbox, GError **error)
 {
+    g_clear_pointer(&sandbox->instances, g_ptr_array_unref);
+    sandbox->instances = sandbox_instance_list_new();
     g_autofree char *path = sandbox_path(sandbox, SANDBOX_STATE_FILE);
     sandbox->exists = access(path, R_OK) == 0;
     if (!sandbox->exists)
@@ -83,12 +74,11 @@ bool sandbox_save(const Sandbox *sandbox, GError **error)
     g_autoptr(json_t) state =
         json_pack("{s:i, s:b, s:b, s:f, s:s}", "version", STATE_VERSION, "open_metastore", sandbox->open_metastore,
                   "ready", sandbox->ready, "memory", sandbox->memory, "java", sandbox->java);
-    for (int server = 0; server < SANDBOX_SERVER_COUNT; server++)
-        json_object_set_new(
-            state, sandbox_server_names[server],
-            json_pack("{s:i, s:s}", "port", sandbox->ports[server], "password", sandbox->passwords[server]));
+    FOR_EACH (const SandboxInstance, instance, sandbox->instances)
+        json_object_set_new(state, instance->server->name,
+                            json_pack("{s:i, s:s}", "port", instance->port, "password", instance->password));
     g_autofree char *text = json_dumps(state, JSON_INDENT(2));
-    return folder_write(sandbox->folder, SANDBOX_STATE_FILE, text, error);
+    return sandbox_folder_write(sandbox->folder, SANDBOX_STATE_FILE, text, error);
 }
 
 Sandbox *sandbox_open(GError **error)
@@ -113,37 +103,22 @@ void sandbox_free(Sandbox *sandbox)
 {
     if (!sandbox)
         return;
-    for (int server = 0; server < SANDBOX_SERVER_COUNT; server++)
-        g_free(sandbox->passwords[server]);
+    g_clear_pointer(&sandbox->instances, g_ptr_array_unref);
     g_free(sandbox->folder);
     g_free(sandbox->warehouse);
     g_free(sandbox->java);
     g_free(sandbox);
 }
 
-char *sandbox_url(const Sandbox *sandbox, SandboxServer server, bool with_password)
+char *sandbox_database_url(GError **error)
 {
-    int port = sandbox->ports[server];
-    const char *password = with_password ? sandbox->passwords[server] : "";
-    if (server == SANDBOX_POSTGRES)
-        return g_strdup_printf("jdbc:postgresql://" SANDBOX_HOST ":%d/" SANDBOX_DATABASE "?user=" SANDBOX_USER "%s%s",
-                               port, with_password ? "&password=" : "", password);
-    if (server == SANDBOX_METASTORE)
-        return g_strdup_printf("thrift://" SANDBOX_HOST ":%d", port);
-    return g_strdup_printf("jdbc:hive2://" SANDBOX_HOST ":%d/default;user=" SANDBOX_USER "%s%s", port,
-                           with_password ? ";password=" : "", password);
-}
-
-int sandbox_pid(const Sandbox *sandbox, SandboxServer server)
-{
-    g_autofree char *lock = sandbox_lock_path(sandbox, server);
-    return process_find(lock);
-}
-
-bool sandbox_is_running(const Sandbox *sandbox)
-{
-    bool running = sandbox->exists && sandbox->ready;
-    for (SandboxServer server = 0; server < SANDBOX_SERVER_COUNT; server++)
-        running = running && sandbox_pid(sandbox, server);
-    return running;
+    g_autoptr(Sandbox) sandbox = sandbox_open(error);
+    if (!sandbox)
+        return NULL;
+    if (sandbox->exists && sandbox_pid(sandbox, SANDBOX_POSTGRES))
+        return sandbox_url(sandbox, SANDBOX_POSTGRES, true);
+    error_set(error, ERROR_CONNECT,
+              "no database is named, and the sandbox is not running. Pass --url, --hive-site "
+              "or --config, or run `mr3ctl local up`");
+    return NULL;
 }

@@ -1,8 +1,9 @@
-/* The sandbox's PostgreSQL. */
+/* The sandbox's PostgreSQL, which holds the Metastore's database. */
 #include <glib/gstdio.h>
 #include <glob.h>
 #include <libpq-fe.h>
 #include <pwd.h>
+#include <signal.h>
 #include <unistd.h>
 
 #include "base/process.h"
@@ -23,15 +24,15 @@ static char *find_debian_programs(const Sandbox *sandbox)
     return newest;
 }
 
-char *postgres_find(const Sandbox *sandbox, GError **error)
+static bool find_programs(SandboxLaunch *launch, GError **error)
 {
-    g_autofree char *initdb = find_debian_programs(sandbox);
-    if (initdb || (initdb = g_find_program_in_path("initdb")))
-        return g_path_get_dirname(initdb);
-    error_set(error, ERROR_FAILED,
-              "PostgreSQL's initdb is neither on PATH nor, in the version that the sandbox needs, in "
-              "/usr/lib/postgresql. On Debian or Ubuntu, install postgresql");
-    return NULL;
+    g_autofree char *initdb = find_debian_programs(launch->sandbox) ?: g_find_program_in_path("initdb");
+    if (!initdb)
+        return fail(error, ERROR_FAILED,
+                    "PostgreSQL's initdb is neither on PATH nor, in the version that the sandbox needs, in "
+                    "/usr/lib/postgresql. On Debian or Ubuntu, install postgresql");
+    launch->programs = g_path_get_dirname(initdb);
+    return true;
 }
 
 /* PostgreSQL refuses to run as root. */
@@ -52,14 +53,14 @@ static bool create_cluster(const Sandbox *sandbox, Process process, const char *
                            GError **error)
 {
     const char *cluster = process.shared_folder;
-    g_autofree char *draft = g_strconcat(cluster, ".new", NULL);
-    if (!folder_remove(draft, error) || !folder_make(draft, error))
+    g_autofree char *unfinished = g_strconcat(cluster, ".new", NULL);
+    if (!folder_remove(unfinished, error) || !sandbox_folder_make(unfinished, error))
         return false;
-    if (process.user && chown(draft, process.user, process.group) != 0)
-        return fail_errno(error, "cannot give %s to the user postgres", draft);
+    if (process.user && chown(unfinished, process.user, process.group) != 0)
+        return fail_errno(error, "cannot give %s to the user postgres", unfinished);
 
-    process.shared_folder = draft;
-    process.input = sandbox->passwords[SANDBOX_POSTGRES];
+    process.shared_folder = unfinished;
+    process.input = sandbox_password(sandbox, SANDBOX_POSTGRES);
     process.argv = (const char *const[]){ initdb,
                                           "-D",
                                           CHILD_SHARED_FOLDER,
@@ -77,12 +78,12 @@ static bool create_cluster(const Sandbox *sandbox, Process process, const char *
     process.argv = (const char *const[]){ postgres, "--single",         "-D",       CHILD_SHARED_FOLDER,
                                           "-c",     "exit_on_error=on", "postgres", NULL };
     return process_run(&process, error) &&
-           (g_rename(draft, cluster) == 0 || fail_errno(error, "cannot create %s", cluster));
+           (g_rename(unfinished, cluster) == 0 || fail_errno(error, "cannot create %s", cluster));
 }
 
 /* After a crash, postmaster.pid may name a stranger or a zombie, and PostgreSQL would refuse to start. It overlooks the
  * process that this variable names, and still checks that no old one uses the cluster's shared memory. */
-static char *excuse_stale_pid(const char *cluster)
+static char *stale_pid_variable(const char *cluster)
 {
     g_autofree char *path = g_build_filename(cluster, "postmaster.pid", NULL);
     g_autofree char *text = NULL;
@@ -90,40 +91,44 @@ static char *excuse_stale_pid(const char *cluster)
     return g_strdup_printf("PG_GRANDPARENT_PID=%" G_GINT64_FORMAT, pid);
 }
 
-bool postgres_start(const Sandbox *sandbox, const char *programs, GError **error)
+static bool start(const SandboxLaunch *launch, GError **error)
 {
-    g_autofree char *initdb = g_build_filename(programs, "initdb", NULL);
-    g_autofree char *postgres = g_build_filename(programs, "postgres", NULL);
+    const Sandbox *sandbox = launch->sandbox;
+    g_autofree char *initdb = g_build_filename(launch->programs, "initdb", NULL);
+    g_autofree char *postgres = g_build_filename(launch->programs, "postgres", NULL);
     g_autofree char *cluster = sandbox_path(sandbox, "postgres");
     g_autofree char *log = sandbox_log_path(sandbox, SANDBOX_POSTGRES);
     g_autofree char *lock = sandbox_lock_path(sandbox, SANDBOX_POSTGRES);
-    g_autofree char *port = g_strdup_printf("%d", sandbox->ports[SANDBOX_POSTGRES]);
-    g_autofree char *excuse = excuse_stale_pid(cluster);
-    /* While a load fills its tables, they have no statistics yet, and the planner would scan them for each batch. */
+    g_autofree char *port = g_strdup_printf("%d", sandbox_port(sandbox, SANDBOX_POSTGRES));
+    g_autofree char *stale_pid = stale_pid_variable(cluster);
+    /* Sequential scans are off because the Metastore's tables have no statistics while a load first fills them, and
+     * the planner would then scan them for each batch. */
     Process process = {
-        .name = sandbox_server_names[SANDBOX_POSTGRES],
+        .name = SANDBOX_POSTGRES,
         .argv = (const char *const[]){ postgres, "-D", CHILD_SHARED_FOLDER, "-h", SANDBOX_HOST, "-p", port, "-k", "",
                                        "--shared_buffers=256MB", "--enable_seqscan=off", "--jit=off", NULL },
-        .environment = (char *[]){ "LC_ALL=C", excuse, NULL },
+        .environment = (char *[]){ "LC_ALL=C", stale_pid, NULL },
         .directory = "/",
         .log = log,
         .shared_folder = cluster,
     };
-    return choose_user(&process, error) &&
-           (g_file_test(cluster, G_FILE_TEST_EXISTS) || create_cluster(sandbox, process, initdb, postgres, error)) &&
-           process_start(&process, lock, error);
+    if (!choose_user(&process, error))
+        return false;
+    if (!g_file_test(cluster, G_FILE_TEST_EXISTS) && !create_cluster(sandbox, process, initdb, postgres, error))
+        return false;
+    return process_start(&process, lock, error);
 }
 
-bool postgres_is_ready(const Sandbox *sandbox)
+static bool is_ready(const Sandbox *sandbox)
 {
     g_autofree char *target =
         g_strdup_printf("hostaddr=" SANDBOX_HOST " port=%d user=" SANDBOX_USER " dbname=" SANDBOX_DATABASE
                         " connect_timeout=2 sslmode=disable gssencmode=disable",
-                        sandbox->ports[SANDBOX_POSTGRES]);
+                        sandbox_port(sandbox, SANDBOX_POSTGRES));
     return PQping(target) == PQPING_OK;
 }
 
-bool postgres_init_schema(const Sandbox *sandbox, GError **error)
+static bool create_schema(const Sandbox *sandbox, GError **error)
 {
     g_autofree char *url = sandbox_url(sandbox, SANDBOX_POSTGRES, true);
     g_autoptr(DbAddress) address = db_address_parse(url, error);
@@ -131,15 +136,18 @@ bool postgres_init_schema(const Sandbox *sandbox, GError **error)
     return db && schema_init(db, SANDBOX_SCHEMA_VERSION, NULL, error);
 }
 
-char *sandbox_database_url(GError **error)
+static char *format_url(int port, const char *password)
 {
-    g_autoptr(Sandbox) sandbox = sandbox_open(error);
-    if (!sandbox)
-        return NULL;
-    if (sandbox->exists && sandbox_pid(sandbox, SANDBOX_POSTGRES))
-        return sandbox_url(sandbox, SANDBOX_POSTGRES, true);
-    error_set(error, ERROR_CONNECT,
-              "no database is named, and the sandbox is not running. Pass --url, --hive-site "
-              "or --config, or run `mr3ctl local up`");
-    return NULL;
+    return g_strdup_printf("jdbc:postgresql://" SANDBOX_HOST ":%d/" SANDBOX_DATABASE "?user=" SANDBOX_USER "%s%s", port,
+                           password ? "&password=" : "", password ? password : "");
 }
+
+const SandboxServer sandbox_postgres = {
+    .name = SANDBOX_POSTGRES,
+    .stop_signal = SIGINT, /* On SIGTERM, it would wait for its clients to leave. */
+    .check = find_programs,
+    .start = start,
+    .is_ready = is_ready,
+    .initialize = create_schema,
+    .format_url = format_url,
+};
