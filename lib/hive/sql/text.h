@@ -19,9 +19,6 @@ typedef struct {
 /* That of Hive, Spark and Impala. */
 extern const SqlSyntax sql_syntax_hive;
 
-typedef const SqlSyntax *SqlDialect;
-#define DIALECT_HIVE (&sql_syntax_hive)
-
 typedef enum {
     TOKEN_BLANK,
     TOKEN_LINE_COMMENT,

@@ -31,12 +31,9 @@ MUST_CHECK OdbcConnection *odbc_connect_with_numbers(const char *connection_stri
 void odbc_close(OdbcConnection *connection);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(OdbcConnection, odbc_close)
 
-typedef enum { ENGINE_OTHER, ENGINE_HIVE, ENGINE_SPARK } OdbcEngine;
-
 typedef struct {
     char *name; /* "Apache Hive", "Spark SQL", "PostgreSQL" */
     char *version;
-    OdbcEngine engine;
 } OdbcServer;
 
 /* Asks the server once. The strings are empty when the driver cannot say. */

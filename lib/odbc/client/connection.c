@@ -180,8 +180,6 @@ const OdbcServer *odbc_server(OdbcConnection *connection)
     if (!server->name) {
         server->name = read_info(connection, connection->own_driver ? DRIVER_INFO_PRODUCT : SQL_DBMS_NAME);
         server->version = read_info(connection, SQL_DBMS_VER);
-        g_autofree char *name = g_ascii_strdown(server->name, -1);
-        server->engine = strstr(name, "spark") ? ENGINE_SPARK : strstr(name, "hive") ? ENGINE_HIVE : ENGINE_OTHER;
     }
     return server;
 }

@@ -143,13 +143,3 @@ bool odbc_apply_setting(OdbcConnection *connection, const char *key, const char 
         return false;
     return fail(error, ERROR_USAGE, "the server refused the setting %s: %s", key, cause->message);
 }
-
-char *odbc_next_reference(const char **text, const char *end)
-{
-    return sql_reference_next(text, end);
-}
-
-char *odbc_reference_key(OdbcEngine engine, const char *name)
-{
-    return sql_engine_reference_key(sql_engine_find(engine == ENGINE_SPARK ? "spark" : "hive"), name);
-}

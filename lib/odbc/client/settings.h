@@ -3,8 +3,6 @@
 
 #include "odbc/client/client.h"
 
-#define ODBC_VARIABLE_PREFIX SQL_PREFIX_VARIABLE
-
 /* Gives a key its value, byte for byte, except that the server expands each ${name} that it knows. A value that cannot
  * arrive whole, and one that the server refuses, are ERROR_USAGE. The message names the key. */
 MUST_CHECK bool odbc_apply_setting(OdbcConnection *connection, const char *key, const char *value, GError **error);
@@ -12,12 +10,6 @@ MUST_CHECK bool odbc_apply_setting(OdbcConnection *connection, const char *key, 
 /* Sets *value to what the server has for a key, or to NULL when it has nothing or will not say. The value's line ends
  * may have changed, and its empty lines may be missing. */
 MUST_CHECK bool odbc_read_setting(OdbcConnection *connection, const char *key, char **value, GError **error);
-
-/* The name in the first ${name} from *text up to `end`, and moves *text past it. NULL when there is none. */
-char *odbc_next_reference(const char **text, const char *end);
-
-/* The key whose value the server puts in place of ${name}. */
-char *odbc_reference_key(OdbcEngine engine, const char *name);
 
 /* Some engines silently drop a ${name} that is not defined. Sets *name to the first name in the text that the server
  * would drop, or to NULL. */
