@@ -73,7 +73,7 @@ static bool check_arguments(const Command *command, const char *path, char **arg
     return true;
 }
 
-static bool run_leaf(const Command *command, const char *path, Invocation *invocation, int argc, char **argv,
+static bool run_leaf(const Command *command, const char *path, CommandInvocation *invocation, int argc, char **argv,
                      GError **error)
 {
     g_autofree const OptionGroup **groups = command_groups(command);
@@ -163,7 +163,7 @@ static int help_on(const Command *command, const char *path, char **words)
 }
 
 /* argv[0] is the word that named `command`. */
-static int dispatch(const Command *command, const char *path, Invocation *invocation, int argc, char **argv)
+static int dispatch(const Command *command, const char *path, CommandInvocation *invocation, int argc, char **argv)
 {
     g_autoptr(GError) error = NULL;
     if (command->run)
@@ -193,7 +193,7 @@ int command_main(const Command *root, int argc, char **argv)
 {
     g_autofree char *program = g_path_get_basename(argv[0]);
     const Command *linked = find_link(root, program);
-    Invocation invocation = { .root = root, .argc = argc, .argv = argv };
+    CommandInvocation invocation = { .root = root, .argc = argc, .argv = argv };
     int status = linked ? linked->imitate(argc, argv) : dispatch(root, "mr3ctl", &invocation, argc, argv);
     log_progress_clear();
     if ((fflush(stdout) != 0 || ferror(stdout)) && status == 0) {

@@ -16,7 +16,7 @@ typedef struct {
     bool json;
     int argc; /* the whole command line; a URL in it may hold a password */
     char **argv;
-} Invocation;
+} CommandInvocation;
 
 struct Command {
     const char *name;
@@ -29,9 +29,9 @@ struct Command {
     bool ignores_config;              /* reads no configuration file */
 
     /* Checks across fields, with options_complain, so that all faults are shown together. May be NULL. */
-    void (*check)(const Invocation *invocation);
+    void (*check)(const CommandInvocation *invocation);
     /* Prints results on stdout. main prints the error and derives the exit status from it. */
-    bool (*run)(const Invocation *invocation, GError **error);
+    bool (*run)(const CommandInvocation *invocation, GError **error);
     const Command *const *children; /* instead of `run`; ends in NULL */
 
     /* Stands in for another tool, with that tool's flags and exit statuses. It handles every call of a command that

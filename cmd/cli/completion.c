@@ -52,7 +52,7 @@ static const char zsh_tail[] = "_mr3ctl() {\n"
                                "}\n"
                                "if [[ $funcstack[1] == _mr3ctl ]]; then _mr3ctl; else compdef _mr3ctl mr3ctl; fi\n";
 
-static bool run(const Invocation *invocation, GError **error)
+static bool run(const CommandInvocation *invocation, GError **error)
 {
     const char *shell = invocation->arguments[0];
     bool zsh = g_ascii_strcasecmp(shell, "zsh") == 0;

@@ -62,7 +62,7 @@ static void print_command(const Command *command, const char *path)
     }
 }
 
-static bool run(const Invocation *invocation, GError **error G_GNUC_UNUSED)
+static bool run(const CommandInvocation *invocation, GError **error G_GNUC_UNUSED)
 {
     printf(".TH MR3CTL 1 \"\" \"mr3ctl " MR3CTL_VERSION "\"\n.nh\n.ad l\n.SH NAME\nmr3ctl \\- %s\n",
            invocation->root->summary);

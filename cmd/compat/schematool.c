@@ -143,7 +143,7 @@ static bool print_help(void)
     return true;
 }
 
-static bool read_options(Call *call, Invocation *invocation, GError **error)
+static bool read_options(Call *call, CommandInvocation *invocation, GError **error)
 {
     options_read_environment(invocation->options);
     g_autofree const OptionGroup **known = command_groups(&command_root);
@@ -264,7 +264,7 @@ static bool act(Call *call, const EndpointDatabase *target, double wait, const c
     return change(db, target->address->dialect, call, version, error);
 }
 
-static bool run(Call *call, Invocation *invocation, GError **error)
+static bool run(Call *call, CommandInvocation *invocation, GError **error)
 {
     log_set_level(call->values[VERBOSE] ? LOG_VERBOSE : LOG_NORMAL);
     const DbDialect *dialect = db_dialect_parse(call->values[DB_TYPE], error);
@@ -307,7 +307,7 @@ int schema_tool_main(int argc, char **argv)
     g_autoptr(GError) error = NULL;
     g_autoptr(SchemaInstallation) installation = schema_installation_find(find_link(argv[0]), &error);
     g_autoptr(Options) options = options_new(COMMAND_GROUPS(SCHEMA_GROUPS, &global_group));
-    Invocation invocation = { .options = options };
+    CommandInvocation invocation = { .options = options };
     Call call = { .action = HELP, .handover.installation = installation };
     bool done = false;
     if (installation && read_flags(&call, argc, argv, &error)) {

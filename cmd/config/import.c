@@ -39,7 +39,7 @@ static const Mr3envBenchmark tpcds = {
     .metastore_tls_note = "The Metastore speaks TLS: give --metastore-tls to tpcds gen and tpcds load.",
 };
 
-static void check_import(const Invocation *invocation)
+static void check_import(const CommandInvocation *invocation)
 {
     const ImportOptions *flags = options_get(invocation->options, &import_group);
     if (flags->hive3 && flags->hive4)
@@ -49,7 +49,7 @@ static void check_import(const Invocation *invocation)
         options_complain(invocation->options, &global->local, "MR3's local mode is not imported; see mr3ctl local up");
 }
 
-static bool run_import(const Invocation *invocation, GError **error)
+static bool run_import(const CommandInvocation *invocation, GError **error)
 {
     const ImportOptions *flags = options_get(invocation->options, &import_group);
     const GlobalOptions *global = options_get(invocation->options, &global_group);

@@ -45,7 +45,7 @@ static EndpointValue read_value(const Options *options, char *const *field)
     return (EndpointValue){ .text = *field, .by_flag = options_given_by_flag(options, field) };
 }
 
-EndpointRequest connection_read_request(const Invocation *invocation)
+EndpointRequest connection_read_request(const CommandInvocation *invocation)
 {
     const Options *options = invocation->options;
     const ConnectionOptions *flags = options_get(options, &connection_group);
@@ -81,32 +81,32 @@ void connection_read_sandbox_url(EndpointRequest *request)
         request->sandbox.url = sandbox_url(sandbox, SANDBOX_HIVESERVER2, true);
 }
 
-bool connection_given(const Invocation *invocation)
+bool connection_given(const CommandInvocation *invocation)
 {
     EndpointRequest request = connection_read_request(invocation);
     return endpoint_sql_is_given(&request);
 }
 
-int connection_hive_version(const Invocation *invocation)
+int connection_hive_version(const CommandInvocation *invocation)
 {
     EndpointRequest request = connection_read_request(invocation);
     return endpoint_sql_hive_version(&request);
 }
 
-OdbcTarget *connection_resolve(const Invocation *invocation, GError **error)
+OdbcTarget *connection_resolve(const CommandInvocation *invocation, GError **error)
 {
     g_auto(EndpointRequest) request = connection_read_request(invocation);
     connection_read_sandbox_url(&request);
     return endpoint_sql_choose(&request, error);
 }
 
-bool connection_has_any_driver(const Invocation *invocation)
+bool connection_has_any_driver(const CommandInvocation *invocation)
 {
     const ConnectionOptions *flags = options_get(invocation->options, &connection_group);
     return flags->dsn || flags->odbc;
 }
 
-bool connection_find_dialect(const Invocation *invocation, const SqlSyntax **syntax, GError **error)
+bool connection_find_dialect(const CommandInvocation *invocation, const SqlSyntax **syntax, GError **error)
 {
     *syntax = &sql_syntax_hive;
     if (!connection_has_any_driver(invocation))
@@ -118,14 +118,14 @@ bool connection_find_dialect(const Invocation *invocation, const SqlSyntax **syn
     return connection != NULL;
 }
 
-void connection_announce_label(const Invocation *invocation, const char *label, bool is_sandbox)
+void connection_announce_label(const CommandInvocation *invocation, const char *label, bool is_sandbox)
 {
     const char *path = invocation->config_path;
     log_info("Using %s%s, with %s%s", is_sandbox ? "the sandbox at " : "", label,
              path ? "the configuration in " : "no configuration file", path ? path : "");
 }
 
-void connection_announce(const Invocation *invocation, const OdbcTarget *target)
+void connection_announce(const CommandInvocation *invocation, const OdbcTarget *target)
 {
     connection_announce_label(invocation, target->label, target->sandbox);
 }

@@ -13,27 +13,27 @@ extern const OptionGroup connection_group;
 
 /* What the flags, the environment and the configuration file say. It borrows from the invocation, and has nothing of
  * the sandbox or the Metastore. */
-EndpointRequest connection_read_request(const Invocation *invocation);
+EndpointRequest connection_read_request(const CommandInvocation *invocation);
 
 /* Adds the sandbox's URL, or the reason that it has none, if the request leads there. */
 void connection_read_sandbox_url(EndpointRequest *request);
 
 /* Whether a flag or MR3CTL_URL names the server, so that it may not be the configuration file's. */
-bool connection_given(const Invocation *invocation);
+bool connection_given(const CommandInvocation *invocation);
 
 /* 3 or 4 from --hivesrc3 or --hivesrc4, and otherwise 0. */
-int connection_hive_version(const Invocation *invocation);
+int connection_hive_version(const CommandInvocation *invocation);
 
 /* Takes the server from the flags, else the configuration file, else the sandbox; opens no session. For a stack
  * that keeps HiveServer2 inside its cluster, the target holds a tunnel. It borrows from the invocation. */
-MUST_CHECK OdbcTarget *connection_resolve(const Invocation *invocation, GError **error);
+MUST_CHECK OdbcTarget *connection_resolve(const CommandInvocation *invocation, GError **error);
 
 /* Whether --dsn or --odbc names the server, which may then have any dialect of SQL. */
-bool connection_has_any_driver(const Invocation *invocation);
+bool connection_has_any_driver(const CommandInvocation *invocation);
 
 /* The syntax in which scripts for the server must be read. It connects to ask, unless that can only be Hive's. */
-MUST_CHECK bool connection_find_dialect(const Invocation *invocation, const SqlSyntax **syntax, GError **error);
+MUST_CHECK bool connection_find_dialect(const CommandInvocation *invocation, const SqlSyntax **syntax, GError **error);
 
 /* Prints the one line that names the server and the configuration file. */
-void connection_announce(const Invocation *invocation, const OdbcTarget *target);
-void connection_announce_label(const Invocation *invocation, const char *label, bool is_sandbox);
+void connection_announce(const CommandInvocation *invocation, const OdbcTarget *target);
+void connection_announce_label(const CommandInvocation *invocation, const char *label, bool is_sandbox);

@@ -44,7 +44,7 @@ static void read_sandbox_metastore(EndpointRequest *request, const Sandbox *sand
     };
 }
 
-ServerChoice *servers_choose(const Invocation *invocation, bool sql_only, GError **error)
+ServerChoice *servers_choose(const CommandInvocation *invocation, bool sql_only, GError **error)
 {
     const MetastoreOptions *flags = options_get(invocation->options, &servers_group);
     g_auto(EndpointRequest) request = connection_read_request(invocation);

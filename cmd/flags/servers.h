@@ -20,6 +20,6 @@ typedef struct {
 void servers_check(Options *options);
 
 /* Chooses them from the flags, else the configuration file, else the sandbox, and says which. Connects to nothing. */
-MUST_CHECK ServerChoice *servers_choose(const Invocation *invocation, bool sql_only, GError **error);
+MUST_CHECK ServerChoice *servers_choose(const CommandInvocation *invocation, bool sql_only, GError **error);
 void servers_free(ServerChoice *choice);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ServerChoice, servers_free)

@@ -136,7 +136,7 @@ bool storage_options_settle(const Options *options, const char *location, Storag
     return !location_on_s3(location) || settle_s3(options, location, settings, error);
 }
 
-Storage *storage_options_open(const Invocation *invocation, const char *location, int threads, GError **error)
+Storage *storage_options_open(const CommandInvocation *invocation, const char *location, int threads, GError **error)
 {
     StorageSettings settings;
     if (!storage_options_settle(invocation->options, location, &settings, error))

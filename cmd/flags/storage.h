@@ -34,5 +34,5 @@ MUST_CHECK bool storage_options_settle(const Options *options, const char *locat
                                        GError **error);
 
 /* Opens a location with those settings, and says which server, if any, it is on. */
-MUST_CHECK Storage *storage_options_open(const Invocation *invocation, const char *location, int threads,
+MUST_CHECK Storage *storage_options_open(const CommandInvocation *invocation, const char *location, int threads,
                                          GError **error);

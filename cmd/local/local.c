@@ -109,7 +109,7 @@ static void print_text(const Sandbox *sandbox, bool show_secrets)
     }
 }
 
-static void print_status(const Invocation *invocation, const Sandbox *sandbox, bool show_secrets)
+static void print_status(const CommandInvocation *invocation, const Sandbox *sandbox, bool show_secrets)
 {
     if (invocation->json)
         print_json(sandbox, show_secrets);
@@ -117,7 +117,7 @@ static void print_status(const Invocation *invocation, const Sandbox *sandbox, b
         print_text(sandbox, show_secrets);
 }
 
-static bool run_up(const Invocation *invocation, GError **error)
+static bool run_up(const CommandInvocation *invocation, GError **error)
 {
     g_autoptr(Sandbox) sandbox = sandbox_open(error);
     if (!sandbox || !sandbox_up(sandbox, options_get(invocation->options, &up_group), error))
@@ -128,7 +128,7 @@ static bool run_up(const Invocation *invocation, GError **error)
     return true;
 }
 
-static bool run_down(const Invocation *invocation, GError **error)
+static bool run_down(const CommandInvocation *invocation, GError **error)
 {
     g_autoptr(Sandbox) sandbox = sandbox_open(error);
     if (!sandbox || !sandbox_down(sandbox, error))
@@ -140,7 +140,7 @@ static bool run_down(const Invocation *invocation, GError **error)
     return true;
 }
 
-static bool run_status(const Invocation *invocation, GError **error)
+static bool run_status(const CommandInvocation *invocation, GError **error)
 {
     const StatusOptions *options = options_get(invocation->options, &status_group);
     g_autoptr(Sandbox) sandbox = sandbox_open(error);
@@ -152,7 +152,7 @@ static bool run_status(const Invocation *invocation, GError **error)
            fail(error, ERROR_CONNECT, "the sandbox is not running; start it with `mr3ctl local up`");
 }
 
-static bool run_logs(const Invocation *invocation, GError **error)
+static bool run_logs(const CommandInvocation *invocation, GError **error)
 {
     const LogsOptions *options = options_get(invocation->options, &logs_group);
     const char *only = invocation->arguments[0];
@@ -187,7 +187,7 @@ static bool confirm_destroy(const Sandbox *sandbox)
     return fgets(answer, sizeof answer, stdin) && g_ascii_tolower(answer[0]) == 'y';
 }
 
-static bool run_destroy(const Invocation *invocation, GError **error)
+static bool run_destroy(const CommandInvocation *invocation, GError **error)
 {
     const DestroyOptions *options = options_get(invocation->options, &destroy_group);
     g_autoptr(Sandbox) sandbox = sandbox_open(error);

@@ -3,7 +3,7 @@
 #include <unistd.h>
 
 #include "base/log.h"
-#include "cmd/cli/commands.h"
+#include "cmd/cli/command.h"
 #include "cmd/schema/target.h"
 
 typedef struct {
@@ -42,7 +42,8 @@ static const char *const grade_names[] = {
     [SCHEMA_GRADE_NOTE] = "note",
 };
 
-static bool print_outcome(const Invocation *invocation, const SchemaRequest *request, const SchemaOutcome *outcome)
+static bool print_outcome(const CommandInvocation *invocation, const SchemaRequest *request,
+                          const SchemaOutcome *outcome)
 {
     if (invocation->json)
         command_print_json(json_pack("{s:s?, s:s, s:b, s:b, s:s*}", "from", outcome->from, "version", request->to,
@@ -59,14 +60,14 @@ static bool print_outcome(const Invocation *invocation, const SchemaRequest *req
     return true;
 }
 
-static void check_init(const Invocation *invocation)
+static void check_init(const CommandInvocation *invocation)
 {
     const ChangeOptions *creation = options_get(invocation->options, &creation_group);
     if (creation->create_user && !creation->admin)
         options_complain(invocation->options, &creation->create_user, "needs --admin-user, and that user's password");
 }
 
-static bool run_init(const Invocation *invocation, GError **error)
+static bool run_init(const CommandInvocation *invocation, GError **error)
 {
     const ChangeOptions *change = options_get(invocation->options, &change_group);
     const ChangeOptions *creation = options_get(invocation->options, &creation_group);
@@ -143,7 +144,7 @@ static bool confirm(GError **error)
     return agreed || fail(error, ERROR_FAILED, "nothing was changed");
 }
 
-static bool run_upgrade(const Invocation *invocation, GError **error)
+static bool run_upgrade(const CommandInvocation *invocation, GError **error)
 {
     const ChangeOptions *change = options_get(invocation->options, &change_group);
     SchemaRequest request = { .may_upgrade = true, .dry_run = change->dry_run };
@@ -214,7 +215,7 @@ static unsigned print_findings_as_json(const SchemaState *state, const GPtrArray
     return counts[SCHEMA_GRADE_ERROR];
 }
 
-static bool run_verify(const Invocation *invocation, GError **error)
+static bool run_verify(const CommandInvocation *invocation, GError **error)
 {
     const char *needed;
     if (!schema_target_version(invocation, &needed, error))
@@ -231,7 +232,7 @@ static bool run_verify(const Invocation *invocation, GError **error)
     return !errors || fail(error, ERROR_FAILED, "the schema has errors; back up before mending them");
 }
 
-static bool run_info(const Invocation *invocation, GError **error)
+static bool run_info(const CommandInvocation *invocation, GError **error)
 {
     const char *needed;
     if (!schema_target_version(invocation, &needed, error))

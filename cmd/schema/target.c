@@ -34,7 +34,7 @@ static const Option rows[] = {
 
 const OptionGroup schema_group = OPTION_GROUP("Database", SchemaOptions, rows);
 
-EndpointDatabase *schema_target_find(const Invocation *invocation, SchemaCaller caller, GError **error)
+EndpointDatabase *schema_target_find(const CommandInvocation *invocation, SchemaCaller caller, GError **error)
 {
     const SchemaOptions *options = options_get(invocation->options, &schema_group);
     EndpointDatabaseRequest request = {
@@ -64,13 +64,13 @@ EndpointDatabase *schema_target_find(const Invocation *invocation, SchemaCaller 
     return database;
 }
 
-double schema_target_wait(const Invocation *invocation)
+double schema_target_wait(const CommandInvocation *invocation)
 {
     const SchemaOptions *options = options_get(invocation->options, &schema_group);
     return options->wait || options_given(invocation->options, &options->wait_limit) ? options->wait_limit : 0;
 }
 
-bool schema_target_version(const Invocation *invocation, const char **version, GError **error)
+bool schema_target_version(const CommandInvocation *invocation, const char **version, GError **error)
 {
     const SchemaOptions *options = options_get(invocation->options, &schema_group);
     const ConfigBasics *basics = options_get(invocation->options, &config_basics_group);

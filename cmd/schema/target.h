@@ -24,10 +24,11 @@ typedef struct {
     char **site_files; /* later ones win; ends in NULL */
 } SchemaCaller;
 
-MUST_CHECK EndpointDatabase *schema_target_find(const Invocation *invocation, SchemaCaller caller, GError **error);
+MUST_CHECK EndpointDatabase *schema_target_find(const CommandInvocation *invocation, SchemaCaller caller,
+                                                GError **error);
 
 /* The seconds to wait for the server; 0 unless a flag asks for it. */
-double schema_target_wait(const Invocation *invocation);
+double schema_target_wait(const CommandInvocation *invocation);
 
 /* Sets *version to what --to or the configured Hive asks for, or to NULL when nothing does. */
-MUST_CHECK bool schema_target_version(const Invocation *invocation, const char **version, GError **error);
+MUST_CHECK bool schema_target_version(const CommandInvocation *invocation, const char **version, GError **error);

@@ -6,7 +6,7 @@
 #include "base/interrupt.h"
 #include "cmd/cli/command.h"
 #include "cmd/flags/connection.h"
-#include "hive/sql/file_names.h"
+#include "hive/sql/script_variables.h"
 #include "shell/shell.h"
 
 typedef struct {
@@ -43,7 +43,7 @@ typedef struct {
     GPtrArray *steps; /* from then on */
 } InputScript;
 
-static void check_sql(const Invocation *invocation)
+static void check_sql(const CommandInvocation *invocation)
 {
     const SqlOptions *options = options_get(invocation->options, &sql_group);
     if (options->texts->len && options->files->len)
@@ -90,7 +90,7 @@ static GArray *read_scripts(const SqlOptions *options, GError **error)
 
 static GHashTable *list_variables(const SqlOptions *options)
 {
-    GHashTable *variables = file_names_new_variables();
+    GHashTable *variables = script_variables_new();
     for (unsigned i = 0; i < options->variables->len; i++) {
         const OptionPair *pair = options->variables->pdata[i];
         g_hash_table_insert(variables, g_strdup(pair->key), g_strdup(pair->value));
@@ -113,14 +113,14 @@ static bool parse_scripts(GArray *scripts, const SqlSyntax *syntax, GHashTable *
 
 static bool prepare_session(OdbcConnection *connection, const SqlOptions *options, GError **error)
 {
-    g_autofree char *database = options->database ? sqltext_quote_name(options->database) : NULL;
+    g_autofree char *database = options->database ? sql_quote_name(options->database) : NULL;
     if (database && !odbc_executef(connection, error, "USE %s", database))
         return false;
     odbc_set_timeout(connection, options->timeout);
     return true;
 }
 
-static bool run_session(const Invocation *invocation, GArray *scripts, GHashTable *variables, GError **error)
+static bool run_session(const CommandInvocation *invocation, GArray *scripts, GHashTable *variables, GError **error)
 {
     const SqlOptions *options = options_get(invocation->options, &sql_group);
     g_autoptr(OdbcTarget) target = connection_resolve(invocation, error);
@@ -158,7 +158,7 @@ static bool run_session(const Invocation *invocation, GArray *scripts, GHashTabl
     return true;
 }
 
-static bool run_sql(const Invocation *invocation, GError **error)
+static bool run_sql(const CommandInvocation *invocation, GError **error)
 {
     const SqlOptions *options = options_get(invocation->options, &sql_group);
     g_autoptr(GArray) scripts = read_scripts(options, error);

@@ -2,7 +2,7 @@
 #include "base/interrupt.h"
 #include "base/log.h"
 #include "cmd/cli/command.h"
-#include "odbc/client/odbcclient.h"
+#include "odbc/client/client.h"
 #include "sandbox/installation.h"
 #include "stack/client.h"
 #include "stack/stack.h"
@@ -56,7 +56,7 @@ static bool write_config(const char *path, const char *text, GError **error)
     return true;
 }
 
-static bool run(const Invocation *invocation, GError **error)
+static bool run(const CommandInvocation *invocation, GError **error)
 {
     const ClientOptions *flags = options_get(invocation->options, &client_group);
     bool to_file = flags->out && !g_str_equal(flags->out, "-");
@@ -87,7 +87,7 @@ static bool run(const Invocation *invocation, GError **error)
     return true;
 }
 
-static void check(const Invocation *invocation)
+static void check(const CommandInvocation *invocation)
 {
     config_metastore_check(invocation->options);
 }

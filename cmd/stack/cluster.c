@@ -36,7 +36,7 @@ static const OptionGroup apply_group = OPTION_GROUP("Flags", ClusterOptions, app
 static const OptionGroup status_group = OPTION_GROUP("Flags", ClusterOptions, status_rows);
 static const OptionGroup delete_group = OPTION_GROUP("Flags", ClusterOptions, delete_rows);
 
-static Kubectl *open_cluster(const Invocation *invocation, GError **error)
+static Kubectl *open_cluster(const CommandInvocation *invocation, GError **error)
 {
     const ConfigBasics *basics = options_get(invocation->options, &config_basics_group);
     if (!command_stack_has_config(invocation, error))
@@ -68,7 +68,7 @@ static void print_urls(const Stack *stack, const json_t *urls)
         printf("The passwords are in %s.\n", stack->secrets_path);
 }
 
-static bool run_apply(const Invocation *invocation, GError **error)
+static bool run_apply(const CommandInvocation *invocation, GError **error)
 {
     const ClusterOptions *flags = options_get(invocation->options, &apply_group);
     g_autoptr(Kubectl) kubectl = open_cluster(invocation, error);
@@ -98,7 +98,7 @@ const Command command_stack_apply = {
     .run = run_apply,
 };
 
-static bool run_diff(const Invocation *invocation, GError **error)
+static bool run_diff(const CommandInvocation *invocation, GError **error)
 {
     g_autoptr(Kubectl) kubectl = open_cluster(invocation, error);
     g_autoptr(Stack) stack = kubectl ? command_stack_build(invocation, false, error) : NULL;
@@ -147,7 +147,7 @@ static json_t *status_to_json(const StackStatus *status)
     return json_pack("{s:b, s:o}", "ready", status->ready, "parts", parts);
 }
 
-static bool run_status(const Invocation *invocation, GError **error)
+static bool run_status(const CommandInvocation *invocation, GError **error)
 {
     const ClusterOptions *flags = options_get(invocation->options, &status_group);
     g_autoptr(Kubectl) kubectl = open_cluster(invocation, error);
@@ -180,12 +180,12 @@ const Command command_stack_status = {
     .run = run_status,
 };
 
-static void check_delete(const Invocation *invocation)
+static void check_delete(const CommandInvocation *invocation)
 {
     stack_check_namespace(invocation->options);
 }
 
-static bool run_delete(const Invocation *invocation, GError **error)
+static bool run_delete(const CommandInvocation *invocation, GError **error)
 {
     const ClusterOptions *flags = options_get(invocation->options, &delete_group);
     g_autoptr(Kubectl) kubectl = open_cluster(invocation, error);

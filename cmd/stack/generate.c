@@ -15,7 +15,7 @@ static const Option generate_rows[] = {
 
 static const OptionGroup generate_group = OPTION_GROUP("Flags", GenerateOptions, generate_rows);
 
-static void print_objects(const Invocation *invocation, const Stack *stack)
+static void print_objects(const CommandInvocation *invocation, const Stack *stack)
 {
     g_autoptr(json_t) objects = stack_all_objects(stack);
     if (invocation->json) {
@@ -26,7 +26,7 @@ static void print_objects(const Invocation *invocation, const Stack *stack)
     fputs(text, stdout);
 }
 
-static bool run_generate(const Invocation *invocation, GError **error)
+static bool run_generate(const CommandInvocation *invocation, GError **error)
 {
     const GenerateOptions *flags = options_get(invocation->options, &generate_group);
     interrupt_catch();

@@ -5,7 +5,7 @@
 #include "cmd/cli/global.h"
 #include "cmd/stack/shared.h"
 
-static bool run_init(const Invocation *invocation, GError **error)
+static bool run_init(const CommandInvocation *invocation, GError **error)
 {
     g_autofree char *path = global_new_config_path(options_get(invocation->options, &global_group));
     bool written;

@@ -12,7 +12,7 @@ static void describe_image_uses(json_t *schema)
     json_object_set_new(key, "description", description);
 }
 
-static bool run_json_schema(const Invocation *invocation, GError **error G_GNUC_UNUSED)
+static bool run_json_schema(const CommandInvocation *invocation, GError **error G_GNUC_UNUSED)
 {
     g_autofree const OptionGroup **groups = command_groups(invocation->root);
     json_t *schema = config_export_schema(groups);

@@ -2,20 +2,20 @@
 
 #include "base/log.h"
 
-void command_stack_check(const Invocation *invocation)
+void command_stack_check(const CommandInvocation *invocation)
 {
     if (invocation->config_path)
         stack_check(invocation->options);
 }
 
-bool command_stack_has_config(const Invocation *invocation, GError **error)
+bool command_stack_has_config(const CommandInvocation *invocation, GError **error)
 {
     return invocation->config_path ||
            fail(error, ERROR_USAGE,
                 "this needs a configuration file: give --config, or write one with mr3ctl stack init");
 }
 
-Stack *command_stack_build(const Invocation *invocation, bool save_secrets, GError **error)
+Stack *command_stack_build(const CommandInvocation *invocation, bool save_secrets, GError **error)
 {
     if (!command_stack_has_config(invocation, error))
         return NULL;
@@ -26,7 +26,7 @@ Stack *command_stack_build(const Invocation *invocation, bool save_secrets, GErr
     return stack;
 }
 
-void command_stack_print_files(const Invocation *invocation, char *const *paths)
+void command_stack_print_files(const CommandInvocation *invocation, char *const *paths)
 {
     g_autoptr(json_t) files = json_array();
     for (; *paths; paths++) {

@@ -22,7 +22,7 @@ static void print_request(const StackRequest *request)
            (double)request->memory_mb / 1024);
 }
 
-static bool run_validate(const Invocation *invocation, GError **error)
+static bool run_validate(const CommandInvocation *invocation, GError **error)
 {
     g_autoptr(Stack) stack = command_stack_build(invocation, false, error);
     if (!stack)

@@ -23,7 +23,7 @@ static const Option rows[] = {
 
 const OptionGroup data_group = OPTION_GROUP("Files", DataOptions, rows);
 
-void data_check(const Invocation *invocation)
+void data_check(const CommandInvocation *invocation)
 {
     Options *options = invocation->options;
     const DataOptions *flags = options_get(options, &data_group);
@@ -60,7 +60,7 @@ static Storage *open_storage(void *context, const char *location, int threads, G
 
 static DatasetTarget describe_target(DataRun *run)
 {
-    const Invocation *invocation = run->invocation;
+    const CommandInvocation *invocation = run->invocation;
     const ConfigBasics *basics = options_get(invocation->options, &config_basics_group);
     DatasetOptions named = *run->named;
     if (named.scale == 0)
@@ -81,7 +81,7 @@ static DatasetTarget describe_target(DataRun *run)
     return target;
 }
 
-DataRun *data_run_new(const Invocation *invocation)
+DataRun *data_run_new(const CommandInvocation *invocation)
 {
     DataRun *run = g_new(DataRun, 1);
     *run = (DataRun){
@@ -108,7 +108,7 @@ void data_run_free(DataRun *run)
 
 double data_seconds(const DataRun *run)
 {
-    return seconds_since(run->start);
+    return clock_seconds_since(run->start);
 }
 
 static json_t *totals_json(const DatasetTotals *totals)
@@ -148,14 +148,14 @@ static char *grouped(int64_t number)
 char *data_totals_text(const DatasetTotals *totals)
 {
     g_autofree char *files = grouped(totals->files), *count = grouped(totals->rows);
-    g_autofree char *size = size_text(totals->bytes);
+    g_autofree char *size = progress_format_size(totals->bytes);
     return g_strdup_printf("%s file%s, %s rows, %s", files, totals->files == 1 ? "" : "s", count, size);
 }
 
 static void print_row(const char *name, const DatasetTotals *totals)
 {
     g_autofree char *files = grouped(totals->files), *count = grouped(totals->rows);
-    g_autofree char *size = size_text(totals->bytes);
+    g_autofree char *size = progress_format_size(totals->bytes);
     printf("%-22s %9s %16s %10s\n", name, files, count, size);
 }
 

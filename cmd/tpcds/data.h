@@ -16,11 +16,11 @@ extern const OptionGroup data_group;
 
 #define DATA_GROUPS &data_group, SERVERS_GROUPS, STORAGE_GROUPS
 
-void data_check(const Invocation *invocation);
+void data_check(const CommandInvocation *invocation);
 
 /* One run of such a command. */
 typedef struct {
-    const Invocation *invocation;
+    const CommandInvocation *invocation;
     const DatasetOptions *named;
     const DataOptions *flags;
     int64_t start;
@@ -29,7 +29,7 @@ typedef struct {
 } DataRun;
 
 /* Contacts nothing. From here on, Ctrl-C is caught. */
-DataRun *data_run_new(const Invocation *invocation);
+DataRun *data_run_new(const CommandInvocation *invocation);
 void data_run_free(DataRun *run);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(DataRun, data_run_free)
 

@@ -44,7 +44,7 @@ static void complain_of_compression(Options *options, const GenOptions *flags)
     options_complain(options, &flags->compression, "only %s are compressed", names->str);
 }
 
-static void check(const Invocation *invocation)
+static void check(const CommandInvocation *invocation)
 {
     Options *options = invocation->options;
     const GenOptions *flags = options_get(options, &gen_group);
@@ -167,7 +167,7 @@ static bool check_yarn(DatasetTarget *target, bool dry_run, GError **error)
            launch_yarn_check(storage_uri(target->storage), !dry_run, error);
 }
 
-static bool run_gen(const Invocation *invocation, GError **error)
+static bool run_gen(const CommandInvocation *invocation, GError **error)
 {
     g_autoptr(DataRun) run = data_run_new(invocation);
     const GenOptions *flags = options_get(invocation->options, &gen_group);

@@ -35,7 +35,7 @@ static const Option rows[] = {
 
 const OptionGroup launch_group = OPTION_GROUP("Across a cluster", LaunchOptions, rows);
 
-static const LaunchOptions *launch_options(const Invocation *invocation)
+static const LaunchOptions *launch_options(const CommandInvocation *invocation)
 {
     return options_get(invocation->options, &launch_group);
 }
@@ -57,7 +57,7 @@ static void refuse_secrets(Options *options, const LaunchOptions *launch)
     }
 }
 
-void launch_command_check(const Invocation *invocation, const GenOptions *flags)
+void launch_command_check(const CommandInvocation *invocation, const GenOptions *flags)
 {
     Options *options = invocation->options;
     const LaunchOptions *launch = launch_options(invocation);
@@ -84,7 +84,7 @@ void launch_command_check(const Invocation *invocation, const GenOptions *flags)
         options_complain(options, &launch->image, "write an image's name, such as registry.example.com/mr3ctl:1");
 }
 
-bool launch_command_pick_shard(const Invocation *invocation, DatasetShard *shard)
+bool launch_command_pick_shard(const CommandInvocation *invocation, DatasetShard *shard)
 {
     const char *among = launch_options(invocation)->among;
     if (!among)
@@ -151,9 +151,9 @@ static bool add_s3_flags(GStrvBuilder *flags, const S3Settings *s3, GError **err
 
 static bool add_hdfs_flags(GStrvBuilder *flags, const char *uri, const HdfsSettings *hdfs, GError **error)
 {
-    g_auto(Location) location = { 0 };
+    g_auto(StorageLocation) location = { 0 };
     HadoopCluster cluster = { 0 };
-    bool found = location_parse(uri, &location, error) && hadoop_find_cluster(&location, hdfs, &cluster, error);
+    bool found = storage_location_parse(uri, &location, error) && hadoop_find_cluster(&location, hdfs, &cluster, error);
     for (guint i = 0; found && i < cluster.namenodes->len; i++) {
         g_autofree char *url = g_uri_to_string(cluster.namenodes->pdata[i]);
         add_flag(flags, "webhdfs-url", url);
@@ -227,7 +227,7 @@ static bool make_launch(Launch *launch, const DataRun *run, const GenOptions *ge
         add_number(flags, "storage-timeout", storage->timeout);
     if (location_on_s3(location) && !add_s3_flags(flags, &settings.s3, error))
         return false;
-    if (location_on_hdfs(location) && !add_hdfs_flags(flags, location, &settings.hdfs, error))
+    if (storage_location_on_hdfs(location) && !add_hdfs_flags(flags, location, &settings.hdfs, error))
         return false;
     launch->flags = g_strv_builder_end(flags);
     return check_text(launch->flags, error);
@@ -345,7 +345,7 @@ static bool print_objects(const DataRun *run, const LaunchKubernetes *kube, GErr
 
 static bool run_jobs(const DataRun *run, const LaunchKubernetes *kube, GError **error)
 {
-    const Invocation *invocation = run->invocation;
+    const CommandInvocation *invocation = run->invocation;
     g_autoptr(Kubectl) kubectl = kubectl_open(options_get(invocation->options, &kubectl_group), kube->basics->namespace,
                                               invocation->config_path ?: "no configuration file", error);
     int shards_run;

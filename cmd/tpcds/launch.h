@@ -25,10 +25,10 @@ typedef struct {
     bool load, force, dry_run;
 } GenOptions;
 
-void launch_command_check(const Invocation *invocation, const GenOptions *flags);
+void launch_command_check(const CommandInvocation *invocation, const GenOptions *flags);
 
 /* Applies --among. False when it is no list of shards, or too short. */
-bool launch_command_pick_shard(const Invocation *invocation, DatasetShard *shard);
+bool launch_command_pick_shard(const CommandInvocation *invocation, DatasetShard *shard);
 
 /* All of `--on kubernetes`, with or without --dry-run. Prints the result. */
 MUST_CHECK bool launch_command_run_kubernetes(DataRun *run, const GenOptions *flags, GError **error);

@@ -81,7 +81,7 @@ static void print_plan(const DataRun *run, const DatasetFiles *files)
     printf("\nLeft to load: %s\n", *pending ? pending : "nothing");
 }
 
-static bool run_load(const Invocation *invocation, GError **error)
+static bool run_load(const CommandInvocation *invocation, GError **error)
 {
     g_autoptr(DataRun) run = data_run_new(invocation);
     const LoadOptions *flags = options_get(invocation->options, &load_group);
@@ -104,7 +104,7 @@ static bool run_load(const Invocation *invocation, GError **error)
     return true;
 }
 
-static bool run_verify(const Invocation *invocation, GError **error)
+static bool run_verify(const CommandInvocation *invocation, GError **error)
 {
     g_autoptr(DataRun) run = data_run_new(invocation);
     g_autoptr(DatasetFiles) files = open_files(run, error);

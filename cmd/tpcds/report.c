@@ -41,7 +41,7 @@ static const Option compare_rows[] = {
 const OptionGroup report_group = OPTION_GROUP("Output", ReportOptions, report_rows);
 static const OptionGroup compare_group = OPTION_GROUP("Comparison", CompareOptions, compare_rows);
 
-static void print_report(const Invocation *invocation, const Report *report)
+static void print_report(const CommandInvocation *invocation, const Report *report)
 {
     const ReportOptions *options = options_get(invocation->options, &report_group);
     if (invocation->json || options->output == OUTPUT_JSON) {
@@ -56,7 +56,7 @@ static void print_report(const Invocation *invocation, const Report *report)
 }
 
 /* The page is written first, since a closed pipe ends the program. */
-static bool show(const Invocation *invocation, const Report *report, const char *folder, GError **error)
+static bool show(const CommandInvocation *invocation, const Report *report, const char *folder, GError **error)
 {
     g_autofree char *page = report_write_page(report, folder, error);
     print_report(invocation, report);
@@ -65,7 +65,7 @@ static bool show(const Invocation *invocation, const Report *report, const char 
     return page != NULL;
 }
 
-bool report_show_run(const Invocation *invocation, RunRecord *record, GError **error)
+bool report_show_run(const CommandInvocation *invocation, RunRecord *record, GError **error)
 {
     g_autoptr(Report) report = report_new_for_run(record, &tpcds_reporting, error);
     if (!report)
@@ -75,13 +75,13 @@ bool report_show_run(const Invocation *invocation, RunRecord *record, GError **e
     return show(invocation, report, folder, error);
 }
 
-static bool run_report(const Invocation *invocation, GError **error)
+static bool run_report(const CommandInvocation *invocation, GError **error)
 {
     g_autoptr(RunRecord) record = tpcds_timings_load(invocation->arguments[0], error);
     return record && report_show_run(invocation, record, error);
 }
 
-static bool run_compare(const Invocation *invocation, GError **error)
+static bool run_compare(const CommandInvocation *invocation, GError **error)
 {
     const CompareOptions *options = options_get(invocation->options, &compare_group);
     bool gate = options_given(invocation->options, &options->regression);

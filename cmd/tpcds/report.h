@@ -8,4 +8,4 @@
 extern const OptionGroup report_group;
 
 /* Prints a run's summary, or the comparison of its sweep, and writes its report.html beside its files. */
-MUST_CHECK bool report_show_run(const Invocation *invocation, RunRecord *record, GError **error);
+MUST_CHECK bool report_show_run(const CommandInvocation *invocation, RunRecord *record, GError **error);

@@ -1,6 +1,6 @@
 #include "runner/run.h"
 #include "base/log.h"
-#include "cmd/cli/commands.h"
+#include "cmd/cli/command.h"
 #include "cmd/flags/connection.h"
 #include "cmd/tpcds/dataset_options.h"
 #include "cmd/tpcds/report.h"
@@ -107,7 +107,7 @@ static void check_sweep(Options *options, const RunOptions *run)
         options_complain(options, &run->sweeps, "%s", error->message);
 }
 
-static void check(const Invocation *invocation)
+static void check(const CommandInvocation *invocation)
 {
     Options *options = invocation->options;
     const RunOptions *run = options_get(options, &run_group);
@@ -181,7 +181,7 @@ static RunPlan plan_from_flags(const Options *options, const RunOptions *run, co
 }
 
 /* Whatever stopped the run, what it measured is shown. */
-static bool run_and_report(const Invocation *invocation, const RunPlan *plan, GError **error)
+static bool run_and_report(const CommandInvocation *invocation, const RunPlan *plan, GError **error)
 {
     g_autoptr(RunRecorder) recorder = NULL;
     bool finished = run_execute(plan, &recorder, error);
@@ -194,7 +194,7 @@ static bool run_and_report(const Invocation *invocation, const RunPlan *plan, GE
     return finished && shown && run_record_check_success(record, error);
 }
 
-static bool run_queries(const Invocation *invocation, GError **error)
+static bool run_queries(const CommandInvocation *invocation, GError **error)
 {
     const RunOptions *run = options_get(invocation->options, &run_group);
     const SqlSyntax *syntax;

@@ -57,7 +57,7 @@ int child_wait(pid_t child, double timeout, void (*on_wait)(void *context), void
         if (on_wait)
             on_wait(context);
         /* Looking after a twentieth of the time so far keeps a short run short, and a long one cheap. */
-        double elapsed = seconds_since(start);
+        double elapsed = clock_seconds_since(start);
         double pause = on_wait ? 0.2 : CLAMP(elapsed / 20, 0.001, 0.05);
         if (elapsed > timeout || !interrupt_sleep(pause, NULL)) {
             child_stop(child);

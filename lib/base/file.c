@@ -103,7 +103,7 @@ static int remove_entry(const char *path, const struct stat *status G_GNUC_UNUSE
     return remove(path);
 }
 
-bool folder_remove(const char *path, GError **error)
+bool file_remove_folder(const char *path, GError **error)
 {
     if (nftw(path, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS | FTW_MOUNT) != 0 && errno != ENOENT)
         return fail_errno(error, "cannot delete %s", path);

@@ -16,4 +16,4 @@ MUST_CHECK char *file_read_secret(const char *path, GError **error);
 MUST_CHECK bool file_write_all(int descriptor, const void *data, size_t length, const char *name, GError **error);
 
 /* Deletes the folder, if it is there, with all that is in it. Follows no link and enters no other file system. */
-MUST_CHECK bool folder_remove(const char *path, GError **error);
+MUST_CHECK bool file_remove_folder(const char *path, GError **error);

@@ -38,7 +38,7 @@ int folder_lock(const char *path, FolderLockOptions options, GError **error)
     Backoff backoff = { .first = 0.005, .longest = 0.1, .growth = 2 };
     int descriptor = -1, cause;
     while ((cause = try_to_lock(path, &options, &descriptor)) == EWOULDBLOCK) {
-        if (seconds_since(start) >= options.patience) {
+        if (clock_seconds_since(start) >= options.patience) {
             error_set(error, ERROR_TIMEOUT, "another process has locked the folder %s; wait for its end", path);
             break;
         }

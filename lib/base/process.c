@@ -93,7 +93,7 @@ static bool signal_and_wait(const char *lock, int signal, double seconds, GError
     /* A suspended server takes no notice until it goes on. */
     if (pid)
         kill(pid, SIGCONT);
-    for (int64_t start = g_get_monotonic_time(); process_find(lock) && seconds_since(start) < seconds;)
+    for (int64_t start = g_get_monotonic_time(); process_find(lock) && clock_seconds_since(start) < seconds;)
         g_usleep(POLL_US);
     return true;
 }

@@ -117,7 +117,7 @@ static json_t *evaluate(const Renderer *renderer, const char *start, const char 
     g_autofree char *path = resolve_path(renderer, space + 1);
     g_autofree char *text = NULL;
     if (g_str_equal(name, "file"))
-        text = template_text(path, renderer->values);
+        text = template_fill(path, renderer->values);
     else if (renderer->function && g_str_equal(name, renderer->function->name))
         text = renderer->function->fill(path, renderer->values);
     else
@@ -274,7 +274,7 @@ static void render_lines(const Renderer *renderer, char **line, char **end, size
     }
 }
 
-char *template_text(const char *path, json_t *values)
+char *template_fill(const char *path, json_t *values)
 {
     Renderer renderer = { .path = path, .values = values, .out = g_string_new(NULL), .escape = escape_for(path) };
     render_file(&renderer, path, 0);

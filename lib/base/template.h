@@ -16,7 +16,7 @@
 #include "base/json.h"
 
 /* `path` is that of an embedded file. `values` is an object, which #set and #each change. */
-char *template_text(const char *path, json_t *values);
+char *template_fill(const char *path, json_t *values);
 
 /* Appends a value as a template shows it: nothing for null, and a list with commas between its items. */
 void template_value_append(GString *text, const json_t *value);

@@ -139,7 +139,7 @@ bool catalog_probe_storage(CatalogClient *client, Storage *storage, const char *
     g_autofree char *line = g_strconcat(token, "\n", NULL);
     g_autofree char *path = g_strjoin("/", scratch_folder, token, "probe.txt", NULL);
     g_autofree char *folder = g_strjoin("/", storage_uri(storage), scratch_folder, token, NULL);
-    if (!storage_put(storage, path, line, strlen(line), error))
+    if (!storage_write_whole(storage, path, line, strlen(line), error))
         return false;
 
     CatalogConnection *connection = reader(client);

@@ -1,25 +1,25 @@
 #include "catalog/ddl.h"
 
-#include "hive/sql/sqltext.h"
+#include "hive/sql/text.h"
 
 /* Planners may rely on such a constraint, and nothing enforces it. */
 #define UNENFORCED " DISABLE NOVALIDATE RELY"
 
 char *catalog_ddl_table_name(const char *database, const char *table)
 {
-    g_autofree char *first = sqltext_quote_name(database), *second = sqltext_quote_name(table);
+    g_autofree char *first = sql_quote_name(database), *second = sql_quote_name(table);
     return g_strconcat(first, ".", second, NULL);
 }
 
 static void append_name(GString *sql, const char *name)
 {
-    g_autofree char *quoted = sqltext_quote_name(name);
+    g_autofree char *quoted = sql_quote_name(name);
     g_string_append(sql, quoted);
 }
 
 static void append_string(GString *sql, const char *text)
 {
-    g_autofree char *quoted = sqltext_quote_string(text);
+    g_autofree char *quoted = sql_quote_string(text);
     g_string_append(sql, quoted);
 }
 

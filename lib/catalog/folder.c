@@ -21,8 +21,8 @@ static char *resolve_links(const char *path)
 
 char *catalog_folder_normalize(const char *uri)
 {
-    g_auto(Location) location = { 0 };
-    if (!g_uri_peek_scheme(uri) || !location_parse(uri, &location, NULL))
+    g_auto(StorageLocation) location = { 0 };
+    if (!g_uri_peek_scheme(uri) || !storage_location_parse(uri, &location, NULL))
         return g_strdup(uri);
     if (g_str_equal(location.scheme, "file")) {
         g_autofree char *path = resolve_links(location.path);

@@ -1,7 +1,7 @@
 #include "catalog/properties.h"
 
 #include "hive/hms/hms.h"
-#include "odbc/client/odbcclient.h"
+#include "odbc/client/client.h"
 
 GHashTable *catalog_properties_new(void)
 {

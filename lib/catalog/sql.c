@@ -7,7 +7,7 @@
 #include "catalog/describe.h"
 #include "catalog/properties.h"
 #include "catalog/statistics.h"
-#include "hive/sql/sqltext.h"
+#include "hive/sql/text.h"
 
 typedef struct {
     CatalogConnection base;
@@ -87,7 +87,7 @@ static char *read_setting(CatalogConnection *connection, const char *name, GErro
 static char *database_location(CatalogConnection *connection, const char *database, GError **error)
 {
     const SqlEngineTables *engine = engine_of(connection);
-    g_autofree char *name = sqltext_quote_name(database);
+    g_autofree char *name = sql_quote_name(database);
     g_autoptr(GPtrArray) rows = query(connection, error, "DESCRIBE DATABASE %s", name);
     if (!rows)
         return NULL;
@@ -126,7 +126,7 @@ static GStrv list_databases(CatalogConnection *connection, GError **error)
 
 static GStrv list_tables(CatalogConnection *connection, const char *database, GError **error)
 {
-    g_autofree char *quoted = sqltext_quote_name(database);
+    g_autofree char *quoted = sql_quote_name(database);
     g_autoptr(GPtrArray) rows = query(connection, error, "SHOW TABLES IN %s", quoted);
     return column_of(rows, engine_of(connection)->table_name_column);
 }
@@ -204,7 +204,7 @@ static bool count_rows(CatalogConnection *connection, const CatalogTable *table,
 
 static bool create_database(CatalogConnection *connection, const char *database, GError **error)
 {
-    g_autofree char *name = sqltext_quote_name(database);
+    g_autofree char *name = sql_quote_name(database);
     return execute(connection, error, "CREATE DATABASE IF NOT EXISTS %s", name);
 }
 

@@ -82,7 +82,7 @@ json_t *kube_template_parse(const char *path, const char *text, const json_t *de
 
 static char *fill_site_file(const char *path, json_t *values)
 {
-    g_autoptr(json_t) site = template_tree(path, values);
+    g_autoptr(json_t) site = kube_template_fill(path, values);
     GString *xml = g_string_new("<configuration>\n");
     const char *name;
     json_t *value;
@@ -96,7 +96,7 @@ static char *fill_site_file(const char *path, json_t *values)
     return g_string_free(g_string_append(xml, "</configuration>\n"), false);
 }
 
-json_t *template_tree(const char *path, json_t *values)
+json_t *kube_template_fill(const char *path, json_t *values)
 {
     static const TemplateFunction site = { .name = "site", .fill = fill_site_file };
     g_autoptr(json_t) deferred = json_array();

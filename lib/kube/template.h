@@ -8,7 +8,7 @@
 #include "base/template.h"
 
 /* The text in `values` must be valid UTF-8. Lists and objects that came from it share their elements with it. */
-json_t *template_tree(const char *path, json_t *values);
+json_t *kube_template_fill(const char *path, json_t *values);
 
 /* Parses YAML in which <<N>> stands for element N of `deferred`. Bad YAML aborts, with `path` in the message. */
 json_t *kube_template_parse(const char *path, const char *text, const json_t *deferred);

@@ -163,8 +163,8 @@ static void convert_s3_encryption(Converter *converter, const char *bucket)
 
 static void convert_s3(Converter *converter, const char *folder)
 {
-    g_auto(Location) location = { 0 };
-    if (!location_parse(folder, &location, first_error(converter)))
+    g_auto(StorageLocation) location = { 0 };
+    if (!storage_location_parse(folder, &location, first_error(converter)))
         return;
     convert_s3_encryption(converter, location.authority);
     g_autofree char *bucket_key = g_strdup_printf("fs.s3a.bucket.%s.endpoint", location.authority);

@@ -5,10 +5,10 @@
 
 #include <gssapi/gssapi.h>
 
-MUST_CHECK Transport *net_socket_open(const char *host, int port, NetWait wait, GError **error);
+MUST_CHECK NetTransport *net_socket_open(const char *host, int port, NetWait wait, GError **error);
 
 /* Logs in as the settings say. Takes over `inner`, even on failure. */
-MUST_CHECK Transport *net_sasl_open(Transport *inner, const NetSettings *settings, NetWait wait, GError **error);
+MUST_CHECK NetTransport *net_sasl_open(NetTransport *inner, const NetSettings *settings, NetWait wait, GError **error);
 
 /* Start from all zeros. */
 typedef struct {

@@ -1,9 +1,9 @@
 #include "net/internal.h"
 
-Transport *net_open(const NetSettings *settings, NetWait wait, GError **error)
+NetTransport *net_open(const NetSettings *settings, NetWait wait, GError **error)
 {
     g_autoptr(GError) cause = NULL;
-    Transport *transport = net_socket_open(settings->host, settings->port, wait, &cause);
+    NetTransport *transport = net_socket_open(settings->host, settings->port, wait, &cause);
     if (transport && settings->tls.enabled)
         transport = tls_open(transport, settings->host, &settings->tls, wait, &cause);
     if (transport && settings->login != NET_LOGIN_NONE)

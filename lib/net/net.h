@@ -27,7 +27,7 @@ typedef struct {
 
 /* Fails with ERROR_CONNECT, ERROR_LOGIN, ERROR_USAGE (a file in the settings is unfit) or ERROR_INTERRUPTED. The
  * message does not repeat the address. */
-MUST_CHECK Transport *net_open(const NetSettings *settings, NetWait wait, GError **error);
+MUST_CHECK NetTransport *net_open(const NetSettings *settings, NetWait wait, GError **error);
 
 /* Whether the peer hung up, stayed silent or spoke nonsense, as servers do when they expect another kind of login. */
 bool net_is_unanswered(const GError *error);

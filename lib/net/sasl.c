@@ -15,8 +15,8 @@ enum {
 };
 
 typedef struct {
-    Transport transport;
-    Transport *inner;
+    NetTransport transport;
+    NetTransport *inner;
     NetBuffer header, frame;
     size_t left; /* the bytes of the current frame that are still to come from `inner` */
     GString *outgoing;
@@ -91,7 +91,7 @@ static size_t read_wrapped(Sasl *self, void *buffer, size_t capacity, NetWait wa
     return got;
 }
 
-static size_t sasl_read(Transport *transport, void *buffer, size_t capacity, NetWait wait, GError **error)
+static size_t sasl_read(NetTransport *transport, void *buffer, size_t capacity, NetWait wait, GError **error)
 {
     Sasl *self = (Sasl *)transport;
     if (self->protection != KERBEROS_AUTH)
@@ -105,7 +105,7 @@ static size_t sasl_read(Transport *transport, void *buffer, size_t capacity, Net
     return got;
 }
 
-static bool sasl_send(Transport *transport, const void *data, size_t length, NetWait wait, GError **error)
+static bool sasl_send(NetTransport *transport, const void *data, size_t length, NetWait wait, GError **error)
 {
     Sasl *self = (Sasl *)transport;
     if (self->protection == KERBEROS_AUTH) {
@@ -122,10 +122,10 @@ static bool sasl_send(Transport *transport, const void *data, size_t length, Net
     return flush(self, wait, error);
 }
 
-static void sasl_free(Transport *transport)
+static void sasl_free(NetTransport *transport)
 {
     Sasl *self = (Sasl *)transport;
-    transport_free(self->inner);
+    net_transport_free(self->inner);
     kerberos_token_clear(&self->unwrapped);
     kerberos_session_clear(&self->kerberos);
     g_string_free(self->outgoing, true);
@@ -230,13 +230,13 @@ static bool agree_on_protection(Sasl *self, const NetSettings *settings, NetWait
     return exchange(self, SASL_COMPLETE, wrapped.value, wrapped.length, wait, error);
 }
 
-Transport *net_sasl_open(Transport *inner, const NetSettings *settings, NetWait wait, GError **error)
+NetTransport *net_sasl_open(NetTransport *inner, const NetSettings *settings, NetWait wait, GError **error)
 {
     Sasl *self = g_new(Sasl, 1);
     *self = (Sasl){ .transport = { .read = sasl_read, .send = sasl_send, .free = sasl_free },
                     .inner = inner,
                     .outgoing = g_string_new(NULL) };
-    g_autoptr(Transport) transport = &self->transport;
+    g_autoptr(NetTransport) transport = &self->transport;
     bool logged_in;
     if (settings->login == NET_LOGIN_KERBEROS)
         logged_in =

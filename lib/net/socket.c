@@ -13,7 +13,7 @@ enum { KEEPALIVE_IDLE_SECONDS = 60, KEEPALIVE_INTERVAL_SECONDS = 10, KEEPALIVE_P
 enum { HIGHEST_LOW_WATER = 1 << 20 };
 
 typedef struct {
-    Transport transport;
+    NetTransport transport;
     int descriptor, low_water;
 } Socket;
 
@@ -42,7 +42,7 @@ static bool await_retry(Socket *self, short events, NetWait wait, GError **error
     return net_poll(self->descriptor, events, wait, error);
 }
 
-static size_t socket_read(Transport *transport, void *buffer, size_t capacity, NetWait wait, GError **error)
+static size_t socket_read(NetTransport *transport, void *buffer, size_t capacity, NetWait wait, GError **error)
 {
     Socket *self = (Socket *)transport;
     ssize_t got;
@@ -55,7 +55,7 @@ static size_t socket_read(Transport *transport, void *buffer, size_t capacity, N
     return (size_t)got;
 }
 
-static bool socket_send(Transport *transport, const void *data, size_t length, NetWait wait, GError **error)
+static bool socket_send(NetTransport *transport, const void *data, size_t length, NetWait wait, GError **error)
 {
     Socket *self = (Socket *)transport;
     for (size_t done = 0; done < length;) {
@@ -68,7 +68,7 @@ static bool socket_send(Transport *transport, const void *data, size_t length, N
     return true;
 }
 
-static void socket_free(Transport *transport)
+static void socket_free(NetTransport *transport)
 {
     Socket *self = (Socket *)transport;
     if (self->descriptor >= 0)
@@ -97,7 +97,7 @@ static bool socket_connect(Socket *self, const struct addrinfo *address, NetWait
     return true;
 }
 
-Transport *net_socket_open(const char *host, int port, NetWait wait, GError **error)
+NetTransport *net_socket_open(const char *host, int port, NetWait wait, GError **error)
 {
     g_autofree char *service = g_strdup_printf("%d", port);
     struct addrinfo *addresses;
@@ -106,7 +106,7 @@ Transport *net_socket_open(const char *host, int port, NetWait wait, GError **er
         error_set(error, ERROR_CONNECT, "cannot look up the host (%s); check its name", gai_strerror(status));
         return NULL;
     }
-    Transport *connected = NULL;
+    NetTransport *connected = NULL;
     g_autoptr(GError) cause = NULL;
     for (struct addrinfo *address = addresses; address && !connected; address = address->ai_next) {
         /* An address that drops packets must leave time for the next. */

@@ -6,8 +6,8 @@
 #include <openssl/x509v3.h>
 
 typedef struct {
-    Transport transport;
-    Transport *inner;
+    NetTransport transport;
+    NetTransport *inner;
     SSL *ssl;
     char block[64 * 1024];
 } Tls;
@@ -45,7 +45,7 @@ static bool exchange_bytes(Tls *self, int result, NetWait wait, GError **error)
     return true;
 }
 
-static size_t tls_read(Transport *transport, void *buffer, size_t capacity, NetWait wait, GError **error)
+static size_t tls_read(NetTransport *transport, void *buffer, size_t capacity, NetWait wait, GError **error)
 {
     Tls *self = (Tls *)transport;
     size_t got;
@@ -57,7 +57,7 @@ static size_t tls_read(Transport *transport, void *buffer, size_t capacity, NetW
     return got;
 }
 
-static bool tls_send(Transport *transport, const void *data, size_t length, NetWait wait, GError **error)
+static bool tls_send(NetTransport *transport, const void *data, size_t length, NetWait wait, GError **error)
 {
     Tls *self = (Tls *)transport;
     ERR_clear_error();
@@ -68,11 +68,11 @@ static bool tls_send(Transport *transport, const void *data, size_t length, NetW
     return flush(self, wait, error);
 }
 
-static void tls_free(Transport *transport)
+static void tls_free(NetTransport *transport)
 {
     Tls *self = (Tls *)transport;
     SSL_free(self->ssl);
-    transport_free(self->inner);
+    net_transport_free(self->inner);
     g_free(self);
 }
 
@@ -112,12 +112,12 @@ static void explain_failure(const Tls *self, const char *host, const GError *cau
             cause->message);
 }
 
-Transport *tls_open(Transport *inner, const char *host, const TlsSettings *settings, NetWait wait, GError **error)
+NetTransport *tls_open(NetTransport *inner, const char *host, const TlsSettings *settings, NetWait wait, GError **error)
 {
     Tls *self = g_new0(Tls, 1);
-    self->transport = (Transport){ .read = tls_read, .send = tls_send, .free = tls_free };
+    self->transport = (NetTransport){ .read = tls_read, .send = tls_send, .free = tls_free };
     self->inner = inner;
-    g_autoptr(Transport) transport = &self->transport;
+    g_autoptr(NetTransport) transport = &self->transport;
     if (!prepare(self, host, settings, error))
         return NULL;
     g_autoptr(GError) cause = NULL;

@@ -18,5 +18,5 @@ struct ssl_ctx_st;
 MUST_CHECK bool tls_load_files(struct ssl_ctx_st *context, const TlsSettings *settings, GError **error);
 
 /* Shakes hands. Takes over `inner`, even on failure. */
-MUST_CHECK Transport *tls_open(Transport *inner, const char *host, const TlsSettings *settings, NetWait wait,
-                               GError **error);
+MUST_CHECK NetTransport *tls_open(NetTransport *inner, const char *host, const TlsSettings *settings, NetWait wait,
+                                  GError **error);

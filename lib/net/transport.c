@@ -43,7 +43,7 @@ bool net_start_thread(pthread_t *thread, void *(*run)(void *), void *argument)
     return started;
 }
 
-void transport_free(Transport *transport)
+void net_transport_free(NetTransport *transport)
 {
     if (transport)
         transport->free(transport);
@@ -62,7 +62,8 @@ bool net_buffer_reserve(NetBuffer *buffer, size_t capacity, GError **error)
     return true;
 }
 
-bool net_buffer_fill(NetBuffer *buffer, Transport *from, size_t length, bool read_ahead, NetWait wait, GError **error)
+bool net_buffer_fill(NetBuffer *buffer, NetTransport *from, size_t length, bool read_ahead, NetWait wait,
+                     GError **error)
 {
     while (buffer->length < length) {
         if (!net_buffer_reserve(buffer, buffer->length + SMALLEST_READ, error))

@@ -26,21 +26,21 @@ MUST_CHECK bool net_poll(int descriptor, short events, NetWait wait, GError **er
 /* Starts a thread that takes none of the signals meant for the host program. */
 MUST_CHECK bool net_start_thread(pthread_t *thread, void *(*run)(void *), void *argument);
 
-typedef struct Transport Transport;
+typedef struct NetTransport NetTransport;
 
-struct Transport {
+struct NetTransport {
     /* Reads at least one byte, or fails and returns 0. The end of the stream is ERROR_LOST. A wait that ended early
      * loses nothing, so the read can be tried again. */
-    size_t (*read)(Transport *self, void *buffer, size_t capacity, NetWait wait, GError **error);
+    size_t (*read)(NetTransport *self, void *buffer, size_t capacity, NetWait wait, GError **error);
     /* Sends one whole message. After any failure the transport can only be freed. */
-    bool (*send)(Transport *self, const void *data, size_t length, NetWait wait, GError **error);
-    void (*free)(Transport *self);
+    bool (*send)(NetTransport *self, const void *data, size_t length, NetWait wait, GError **error);
+    void (*free)(NetTransport *self);
     /* A reader that knows how many bytes are sure to come may say so here, and is then woken less often. */
     size_t promised;
 };
 
-void transport_free(Transport *transport);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Transport, transport_free)
+void net_transport_free(NetTransport *transport);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(NetTransport, net_transport_free)
 
 /* Bytes whose amount a peer decides: growing it fails where GLib's arrays would abort. Free `data` with g_free. */
 typedef struct {
@@ -52,5 +52,5 @@ MUST_CHECK bool net_buffer_reserve(NetBuffer *buffer, size_t capacity, GError **
 
 /* Reads until the buffer holds `length` bytes or, with `read_ahead`, perhaps more. Memory grows with what arrives, not
  * with what was claimed. */
-MUST_CHECK bool net_buffer_fill(NetBuffer *buffer, Transport *from, size_t length, bool read_ahead, NetWait wait,
+MUST_CHECK bool net_buffer_fill(NetBuffer *buffer, NetTransport *from, size_t length, bool read_ahead, NetWait wait,
                                 GError **error);

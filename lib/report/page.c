@@ -64,7 +64,7 @@ static char *render_page(const Report *report)
     json_object_set_new(values, "text", escape_text(text));
     json_object_set_new(values, "origin", escape_text(report->workload->origin));
     json_object_set_new(values, "disclaimer", escape_text(report->workload->disclaimer));
-    return template_text(TEMPLATE, values);
+    return template_fill(TEMPLATE, values);
 }
 
 static bool check_replaceable(const char *path, GError **error)

@@ -4,7 +4,7 @@
 
 #include "results/settings.h"
 
-#define RESULT_CACHE_KEY "hive.query.results.cache.enabled"
+#define RUN_HEADER_CACHE_KEY "hive.query.results.cache.enabled"
 
 enum { RUN_RECORD_VERSION = 1, RUN_MAX_VARIANTS = 32 };
 

@@ -304,7 +304,7 @@ static void add_notices(Summary *summary)
     if (totals->retries)
         results_notices_add(notices, false, "%" G_GINT64_FORMAT " task attempts failed or were killed on the server.",
                             totals->retries);
-    const char *cache = recorded_settings_get(run_record_settings(summary->record), RESULT_CACHE_KEY);
+    const char *cache = recorded_settings_get(run_record_settings(summary->record), RUN_HEADER_CACHE_KEY);
     if (cache && !g_str_equal(cache, "false"))
         results_notices_add(notices, false,
                             "The server's result cache was not turned off, so it may have answered queries on "

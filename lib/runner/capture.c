@@ -3,7 +3,7 @@
 #include <xxhash.h>
 
 #include "format/bytes.h"
-#include "odbc/client/plain.h"
+#include "odbc/client/escape.h"
 
 static void append_name(GString *text, const char *name)
 {
@@ -18,7 +18,7 @@ static size_t significant_length(OdbcValue value, OdbcKind kind)
     size_t length = value.length;
     while (length && value.text[length - 1] == ' ')
         length--;
-    bool may_be_padded = (kind == VALUE_DECIMAL || kind == VALUE_FLOAT) && length &&
+    bool may_be_padded = (kind == ODBC_KIND_DECIMAL || kind == ODBC_KIND_FLOAT) && length &&
                          (value.text[length - 1] == '0' || value.text[length - 1] == '.');
     if (may_be_padded && strchr(value.text, '.') && !strpbrk(value.text, "eE")) {
         while (value.text[length - 1] == '0')
@@ -57,11 +57,11 @@ static bool has_only_nulls_and_zeros(const OdbcValue *row, size_t width)
 static void append_type(GString *text, const OdbcColumn *column)
 {
     static const char *const names[] = {
-        [VALUE_TEXT] = "text",       [VALUE_BOOLEAN] = "boolean", [VALUE_INTEGER] = "integer",
-        [VALUE_DECIMAL] = "decimal", [VALUE_FLOAT] = "double",
+        [ODBC_KIND_TEXT] = "text",       [ODBC_KIND_BOOLEAN] = "boolean", [ODBC_KIND_INTEGER] = "integer",
+        [ODBC_KIND_DECIMAL] = "decimal", [ODBC_KIND_FLOAT] = "double",
     };
     g_string_append(text, column->single_precision ? "real" : names[column->kind]);
-    if (column->kind == VALUE_DECIMAL && column->scale >= 0)
+    if (column->kind == ODBC_KIND_DECIMAL && column->scale >= 0)
         g_string_append_printf(text, "(%d)", column->scale);
 }
 

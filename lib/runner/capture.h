@@ -1,7 +1,7 @@
 /* Taking in the rows of a statement's result, in the form that results/rows.h describes. */
 #pragma once
 
-#include "odbc/client/odbcclient.h"
+#include "odbc/client/client.h"
 #include "results/rows.h"
 
 typedef struct {

@@ -1,8 +1,8 @@
 /* Deciding how a run's sessions keep filters on char columns from losing rows, on the engines that have that fault.
- * catalog/char_filters.h describes the fault and the setting that is its remedy. */
+ * catalog/char_guard.h describes the fault and the setting that is its remedy. */
 #pragma once
 
-#include "catalog/char_filters.h"
+#include "catalog/char_guard.h"
 #include "runner/plan.h"
 
 typedef struct {

@@ -2,7 +2,7 @@
 
 #include "base/interrupt.h"
 #include "base/log.h"
-#include "hive/sql/sqltext.h"
+#include "hive/sql/text.h"
 
 /* A variant whose name cannot be part of a file's name is given its number instead. */
 static char *name_plan(const RunPlan *plan, const RunStatement *statement, int variant)
@@ -46,7 +46,8 @@ static bool explain_statement(RunRecorder *recorder, RunSession *session, const 
 static bool has_plan(const RunStatement *statement)
 {
     return *statement->text == '(' ||
-           sqltext_starts_with(statement->text, (const char *const[]){ "select", "with", "from", "insert", NULL });
+           sql_statement_starts_with(statement->text,
+                                     (const char *const[]){ "select", "with", "from", "insert", NULL });
 }
 
 bool run_explain_queries(RunSession *session, RunRecorder *recorder, GError **error)

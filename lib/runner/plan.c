@@ -1,6 +1,6 @@
 #include "runner/plan.h"
 
-#include "catalog/char_filters.h"
+#include "catalog/char_guard.h"
 #include "runner/probe.h"
 #include "runner/secrets.h"
 

@@ -37,7 +37,7 @@ static bool init_selects_database(const RunPlan *plan)
 {
     for (guint i = 0; plan->init && i < plan->init->statements->len; i++) {
         const RunStatement *statement = plan->init->statements->pdata[i];
-        if (sqltext_starts_with(statement->text, (const char *const[]){ "use", NULL }))
+        if (sql_statement_starts_with(statement->text, (const char *const[]){ "use", NULL }))
             return true;
     }
     return false;

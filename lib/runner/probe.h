@@ -1,7 +1,7 @@
 /* Questions that a run asks before it times anything, and that not every server answers. */
 #pragma once
 
-#include "odbc/client/odbcclient.h"
+#include "odbc/client/client.h"
 
 /* Sets *rows to the answer, or to NULL when the server refuses the statement or takes too long over it. Fails only
  * when the session cannot go on. */

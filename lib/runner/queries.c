@@ -28,7 +28,7 @@ void run_query_free(RunQuery *query)
 
 static bool prepares_session(const char *text)
 {
-    return sqltext_starts_with(text, (const char *const[]){ "set", "reset", "use", "add", NULL });
+    return sql_statement_starts_with(text, (const char *const[]){ "set", "reset", "use", "add", NULL });
 }
 
 static void name_statements(RunQuery *query)
@@ -62,7 +62,7 @@ RunQuery *run_query_parse(const char *path, const char *file, const char *script
     query->statements = g_ptr_array_new_with_free_func(free_statement);
     for (guint i = 0; i < parts->len; i++) {
         const ScriptStep *step = parts->pdata[i];
-        if (step->kind != STEP_STATEMENT)
+        if (step->kind != SCRIPT_STEP_STATEMENT)
             continue;
         const char *text = step->text;
         RunStatement *statement = g_new(RunStatement, 1);

@@ -3,7 +3,7 @@
 
 #include <stdint.h>
 
-#include "hive/sql/sqltext.h"
+#include "hive/sql/text.h"
 #include "results/query_name.h"
 #include "runner/workload.h"
 

@@ -134,7 +134,7 @@ static bool run_statement(const Pass *pass, int stream, const RunStatement *stat
 
     RunExecution execution = new_execution(pass, stream, statement);
     g_auto(RunCapture) capture = { 0 };
-    execution.start = seconds_since(run->epoch);
+    execution.start = clock_seconds_since(run->epoch);
     if (!sendable)
         mark_not_sent(&execution);
     else if (!run_session_execute(session, statement, &execution, &capture, error))

@@ -65,7 +65,7 @@ static bool connect_once(RunSession *session, GError **error)
     char_guard_free(session->char_guard);
     session->char_guard = session->preflight->char_policy.per_statement ? char_guard_new(connection) : NULL;
     session->connection = g_steal_pointer(&connection);
-    session->connect_seconds = seconds_since(start);
+    session->connect_seconds = clock_seconds_since(start);
     return true;
 }
 
@@ -78,7 +78,7 @@ bool run_session_open(RunSession *session, GError **error)
         if (connect_once(session, &cause))
             break;
         bool away = backoff_is_worthwhile(cause);
-        double left = session->plan->reconnect - seconds_since(start);
+        double left = session->plan->reconnect - clock_seconds_since(start);
         if (!away || left <= 0)
             return fail(error, away ? ERROR_CONNECT : (ErrorCode)cause->code, "%s", cause->message);
         if (backoff.pauses == 0)
@@ -115,9 +115,9 @@ static bool time_statement(RunSession *session, const char *sql, RunExecution *e
         return false;
     int64_t start = g_get_monotonic_time();
     OdbcResult *result = odbc_query(session->connection, sql, error);
-    execution->execute = seconds_since(start);
+    execution->execute = clock_seconds_since(start);
     bool done = result && run_capture_rows(capture, result, error);
-    execution->seconds = seconds_since(start);
+    execution->seconds = clock_seconds_since(start);
     odbc_result_free(result);
 
     execution->fetch = execution->seconds - execution->execute;

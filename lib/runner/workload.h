@@ -5,7 +5,7 @@
  * the top, and runs a folder of the user's files in the connection's database. */
 #pragma once
 
-#include "odbc/client/odbcclient.h"
+#include "odbc/client/client.h"
 #include "results/header.h"
 #include "results/rows.h"
 

@@ -40,7 +40,7 @@ static char *fill_settings(const Sandbox *sandbox)
     g_autoptr(json_t) values = json_object();
     for (size_t i = 0; i < G_N_ELEMENTS(pairs); i++)
         json_object_set_new(values, pairs[i][0], json_string_nocheck(pairs[i][1]));
-    return template_text("lib/sandbox/data/site.conf", values);
+    return template_fill("lib/sandbox/data/site.conf", values);
 }
 
 static char *render_site(const Sandbox *sandbox)
@@ -92,7 +92,7 @@ bool sandbox_hive_configure(const Sandbox *sandbox, const char *class_path, GErr
         { "hive-site.xml", site },  { "hive-log4j2.properties", sandbox_data("hive-log4j2.properties") },
         { "java.args", arguments }, { "login", login },
     };
-    if (!folder_remove(temporary, error) || !sandbox_folder_make(temporary, error))
+    if (!file_remove_folder(temporary, error) || !sandbox_folder_make(temporary, error))
         return false;
     if (!sandbox_folder_make(sandbox->warehouse, error) || !sandbox_folder_make(conf, error) ||
         !link_task_jar(conf, error))

@@ -134,7 +134,7 @@ static bool download(const GArray *jars, const char *cache, GError **error)
     bool accepted = true;
     for (unsigned i = 0; accepted && i < jars->len; i++)
         accepted = accept_jar(&g_array_index(jars, Jar, i), copies, cache, error);
-    return folder_remove(work, accepted ? error : NULL) && accepted;
+    return file_remove_folder(work, accepted ? error : NULL) && accepted;
 }
 
 static bool add_jars(GString *class_path, const char *cache, GError **error)
@@ -191,7 +191,7 @@ static bool build_own_jars(const char *own_jar, const char *task_jar, const char
             return false;
     }
     return publish(work, "task.jar", task_jar, error) && publish(work, "own.jar", own_jar, error) &&
-           folder_remove(work, error);
+           file_remove_folder(work, error);
 }
 
 static bool add_own_jars(GString *class_path, const char *cache, const char *java_folder, GError **error)

@@ -67,10 +67,10 @@ static bool finish_deletion(const Sandbox *sandbox, GError **error)
         return false;
     for (const char *name; (name = g_dir_read_name(folder));) {
         g_autofree char *path = sandbox_path(sandbox, name);
-        if (!g_str_equal(name, SANDBOX_DELETION_MARK) && !folder_remove(path, error))
+        if (!g_str_equal(name, SANDBOX_DELETION_MARK) && !file_remove_folder(path, error))
             return false;
     }
-    return folder_remove(mark, error);
+    return file_remove_folder(mark, error);
 }
 
 /* `destroy` deletes the whole folder, so it must never adopt one that holds someone's files. */

@@ -50,7 +50,7 @@ G_ALWAYS_INLINE static inline void add_row(ShellPrinter *printer, const OdbcValu
     for (size_t i = 0; i < width; i++) {
         if (!row[i].text)
             at = shell_value_copy_unchecked(at, null);
-        else if (is_header || columns[i].kind == VALUE_TEXT)
+        else if (is_header || columns[i].kind == ODBC_KIND_TEXT)
             at = escape(at, row[i]);
         else
             at = shell_value_copy_unchecked(at, shell_value_spell(row[i], columns[i].kind));

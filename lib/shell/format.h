@@ -30,7 +30,7 @@ struct ShellFormat {
 /* A value that is not NULL, as users know it from Hive: ODBC spells booleans 1 and 0. */
 static inline OdbcValue shell_value_spell(OdbcValue value, OdbcKind kind)
 {
-    if (G_LIKELY(kind != VALUE_BOOLEAN))
+    if (G_LIKELY(kind != ODBC_KIND_BOOLEAN))
         return value;
     return *value.text == '0' ? SHELL_LITERAL("false") : SHELL_LITERAL("true");
 }

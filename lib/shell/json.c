@@ -50,7 +50,7 @@ static uint8_t *write_value(uint8_t *at, OdbcValue value, OdbcKind kind)
 {
     if (!value.text)
         return bytes_put(at, "null", 4);
-    bool is_bare = kind != VALUE_TEXT && (kind == VALUE_BOOLEAN || is_json_number(value));
+    bool is_bare = kind != ODBC_KIND_TEXT && (kind == ODBC_KIND_BOOLEAN || is_json_number(value));
     return is_bare ? shell_value_copy_unchecked(at, shell_value_spell(value, kind)) : write_string(at, value);
 }
 

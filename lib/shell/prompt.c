@@ -135,7 +135,7 @@ static bool changes_database(const GPtrArray *steps)
 {
     for (unsigned i = 0; i < steps->len; i++) {
         const ScriptStep *step = steps->pdata[i];
-        if (sqltext_starts_with(step->text, (const char *const[]){ "USE", NULL }))
+        if (sql_statement_starts_with(step->text, (const char *const[]){ "USE", NULL }))
             return true;
     }
     return false;

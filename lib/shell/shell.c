@@ -81,22 +81,22 @@ static bool run_statement(Shell *shell, const char *sql, GError **error)
 static bool run_step(Shell *shell, const ScriptStep *step, GError **error)
 {
     switch (step->kind) {
-    case STEP_STATEMENT:
+    case SCRIPT_STEP_STATEMENT:
         return run_statement(shell, step->text, error);
-    case STEP_QUIT:
+    case SCRIPT_STEP_QUIT:
         shell->ended = true;
         break;
-    case STEP_SET_FORMAT:
+    case SCRIPT_STEP_SET_FORMAT:
         if (!shell->fixed_format)
             shell->print.format = shell_format_find(step->text);
         break;
-    case STEP_SET_HEADER:
+    case SCRIPT_STEP_SET_HEADER:
         shell->print.header = g_str_equal(step->text, "true");
         break;
-    case STEP_SET_NULL:
+    case SCRIPT_STEP_SET_NULL:
         shell->print.null = g_str_equal(step->text, "true") ? SHELL_NULL_EMPTY : SHELL_NULL_WORD;
         break;
-    case STEP_SET_FORCE:
+    case SCRIPT_STEP_SET_FORCE:
         shell->keep_going = g_str_equal(step->text, "true");
         break;
     }

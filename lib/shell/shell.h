@@ -1,7 +1,7 @@
 /* Running users' statements in one session, from scripts or at a prompt. */
 #pragma once
 
-#include "catalog/char_filters.h"
+#include "catalog/char_guard.h"
 #include "hive/sql/script.h"
 #include "shell/printer.h"
 

@@ -104,7 +104,7 @@ static uint8_t *write_row(uint8_t *at, const ShellPrinter *printer, const Cell *
     for (size_t i = 0, width = printer->width; i < width; i++) {
         Cell cell = cells[i];
         size_t padding = MAX(page->widths[i], cell.width) - cell.width;
-        bool to_left = columns[i].kind == VALUE_TEXT || columns[i].kind == VALUE_BOOLEAN;
+        bool to_left = columns[i].kind == ODBC_KIND_TEXT || columns[i].kind == ODBC_KIND_BOOLEAN;
         end = shell_value_copy_unchecked(to_left ? at : write_repeated(at, ' ', padding),
                                          (OdbcValue){ from, cell.length });
         at = bytes_put(to_left ? write_repeated(end, ' ', padding) : end, " | ", 4) - 1;

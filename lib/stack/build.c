@@ -103,7 +103,7 @@ static void finish_object(const Stack *stack, json_t *object)
 static void render(const Stack *stack, const char *name, json_t *objects)
 {
     g_autofree char *path = g_strconcat(STACK_DATA "objects/", name, ".yaml", NULL);
-    g_autoptr(json_t) made = template_tree(path, stack->values);
+    g_autoptr(json_t) made = kube_template_fill(path, stack->values);
     for (size_t i = 0; i < json_array_size(made); i++) {
         json_t *object = json_array_get(made, i);
         /* The namespace may hold other things, so it is never marked as ours. */

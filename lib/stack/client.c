@@ -175,5 +175,5 @@ char *stack_client_render(const ConfigInstallation *servers, const StackClientRe
     }
     if (!check_fits(values, g_str_has_suffix(path, ".ini"), error))
         return NULL;
-    return template_text(path, values);
+    return template_fill(path, values);
 }

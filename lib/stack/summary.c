@@ -100,7 +100,7 @@ json_t *stack_warnings(const Stack *stack)
 
 json_t *stack_urls(const Stack *stack, bool show_secrets)
 {
-    json_t *urls = template_tree(STACK_DATA "urls.yaml", stack->values);
+    json_t *urls = kube_template_fill(STACK_DATA "urls.yaml", stack->values);
     if (!show_secrets || !stack->has_secrets_file)
         return urls;
     for (size_t i = 0; i < json_array_size(urls); i++) {

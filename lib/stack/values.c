@@ -277,6 +277,6 @@ json_t *stack_values_new(const StackDesign *design, GError **error)
             return NULL;
     }
     /* This template is run only for the values that it sets. */
-    g_free(template_text(STACK_DATA "names.txt", values));
+    g_free(template_fill(STACK_DATA "names.txt", values));
     return g_steal_pointer(&values);
 }

@@ -12,10 +12,10 @@ typedef struct {
     void (*close)(Storage *storage);         /* releases what the back end's own fields hold; may be NULL */
     int64_t (*free_space)(Storage *storage); /* may be NULL */
 
-    Sink *(*create)(Storage *storage, const char *path, GError **error);
-    bool (*write)(Sink *sink, const void *data, size_t length, GError **error);
-    bool (*commit)(Sink *sink, GError **error);
-    void (*release)(Sink *sink);                     /* frees the sink, or leaves it to an upload in flight */
+    StorageSink *(*create)(Storage *storage, const char *path, GError **error);
+    bool (*write)(StorageSink *sink, const void *data, size_t length, GError **error);
+    bool (*commit)(StorageSink *sink, GError **error);
+    void (*release)(StorageSink *sink);              /* frees the sink, or leaves it to an upload in flight */
     bool (*flush)(Storage *storage, GError **error); /* NULL when commits are immediate */
     void (*fence)(Storage *storage);                 /* NULL when commits are immediate */
 
@@ -34,7 +34,7 @@ struct Storage {
 };
 
 /* The first field of a back end's own sink. storage.c fills it in after `create`. */
-struct Sink {
+struct StorageSink {
     Storage *storage;
     bool follows; /* it must appear only after every file committed before it; see storage_commit_after */
 };

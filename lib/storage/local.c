@@ -22,7 +22,7 @@ typedef struct {
 } LocalStorage;
 
 typedef struct {
-    Sink base;
+    StorageSink base;
     AtomicFile *file; /* NULL once the syncer has it */
 } LocalSink;
 
@@ -75,7 +75,7 @@ static int64_t local_free_space(Storage *storage)
     return disk.f_blocks ? (int64_t)(disk.f_bavail * disk.f_frsize) : -1;
 }
 
-static void local_release(Sink *base)
+static void local_release(StorageSink *base)
 {
     LocalSink *sink = (LocalSink *)base;
     atomic_file_free(sink->file);
@@ -104,7 +104,7 @@ static AtomicFile *create_file(const char *path, GError **error)
     return NULL;
 }
 
-static Sink *local_create(Storage *storage, const char *path, GError **error)
+static StorageSink *local_create(Storage *storage, const char *path, GError **error)
 {
     g_autofree char *full = g_build_filename(root(storage), path, NULL);
     g_autoptr(AtomicFile) file = create_file(full, error);
@@ -115,13 +115,13 @@ static Sink *local_create(Storage *storage, const char *path, GError **error)
     return &sink->base;
 }
 
-static bool local_write(Sink *base, const void *data, size_t length, GError **error)
+static bool local_write(StorageSink *base, const void *data, size_t length, GError **error)
 {
     const AtomicFile *file = ((LocalSink *)base)->file;
     return file_write_all(file->descriptor, data, length, file->path, error);
 }
 
-static bool local_commit(Sink *base, GError **error)
+static bool local_commit(StorageSink *base, GError **error)
 {
     LocalSink *sink = (LocalSink *)base;
     if (!atomic_file_close(sink->file, false, error))

@@ -8,12 +8,12 @@ bool location_on_s3(const char *text)
     return g_strv_contains(location_s3_schemes, g_uri_peek_scheme(text) ?: "");
 }
 
-bool location_on_hdfs(const char *text)
+bool storage_location_on_hdfs(const char *text)
 {
     return g_strv_contains(location_hdfs_schemes, g_uri_peek_scheme(text) ?: "");
 }
 
-bool location_parse(const char *text, Location *location, GError **error)
+bool storage_location_parse(const char *text, StorageLocation *location, GError **error)
 {
     location->scheme = g_strdup(g_uri_peek_scheme(text));
     const char *rest = text + strlen(location->scheme) + 1;
@@ -33,14 +33,14 @@ bool location_parse(const char *text, Location *location, GError **error)
     return true;
 }
 
-void location_clear(Location *location)
+void storage_location_clear(StorageLocation *location)
 {
     g_free(location->scheme);
     g_free(location->authority);
     g_free(location->path);
 }
 
-char *location_text(const Location *location)
+char *storage_location_text(const StorageLocation *location)
 {
     return g_strconcat(location->scheme, "://", location->authority, location->path, NULL);
 }

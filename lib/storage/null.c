@@ -10,22 +10,22 @@ static Storage *null_open(const char *location UNUSED, const StorageSettings *se
     return storage;
 }
 
-static Sink *null_create(Storage *storage UNUSED, const char *path UNUSED, GError **error UNUSED)
+static StorageSink *null_create(Storage *storage UNUSED, const char *path UNUSED, GError **error UNUSED)
 {
-    return g_new0(Sink, 1);
+    return g_new0(StorageSink, 1);
 }
 
-static bool null_write(Sink *sink UNUSED, const void *data UNUSED, size_t length UNUSED, GError **error UNUSED)
-{
-    return true;
-}
-
-static bool null_commit(Sink *sink UNUSED, GError **error UNUSED)
+static bool null_write(StorageSink *sink UNUSED, const void *data UNUSED, size_t length UNUSED, GError **error UNUSED)
 {
     return true;
 }
 
-static void null_release(Sink *sink)
+static bool null_commit(StorageSink *sink UNUSED, GError **error UNUSED)
+{
+    return true;
+}
+
+static void null_release(StorageSink *sink)
 {
     g_free(sink);
 }

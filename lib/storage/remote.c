@@ -4,8 +4,8 @@
  * run them side by side, so files end in any order. Yet a reader takes a manifest for proof that the files it lists are
  * there, and so some files must not appear before others.
  *
- *   - sink_commit queues a file's last part, and gives the file the next commit number. The file stays in the list
- *     `committed`, oldest first, until it is in place or has failed.
+ *   - storage_sink_commit queues a file's last part, and gives the file the next commit number. The file stays in the
+ * list `committed`, oldest first, until it is in place or has failed.
  *   - The file also gets `after`: the newest commit that must be in place before it appears. For storage_commit_after
  *     that is the one just before its own. For any other file it is the newest at the last storage_fence.
  *   - Only the step that makes a file visible waits for that: `finish`, or the only `send` of a direct upload. Its
@@ -46,7 +46,7 @@ typedef struct {
     RemotePart part;
     size_t capacity;
     bool abandons; /* the sink was freed without a commit, so this job only tidies up */
-    bool follows;  /* as in Sink */
+    bool follows;  /* as in StorageSink */
 } Job;
 
 struct RemoteUploader {
@@ -69,7 +69,7 @@ struct RemoteUploader {
 };
 
 typedef struct {
-    Sink base;
+    StorageSink base;
     Job *filling; /* NULL once committed */
 } RemoteSink;
 
@@ -330,7 +330,7 @@ static Job *job_new(File *file, guint index, int64_t offset)
     return job;
 }
 
-Sink *remote_create(Storage *storage G_GNUC_UNUSED, const char *path, GError **error G_GNUC_UNUSED)
+StorageSink *remote_create(Storage *storage G_GNUC_UNUSED, const char *path, GError **error G_GNUC_UNUSED)
 {
     File *file = g_new0(File, 1);
     file->upload.path = g_strdup(path);
@@ -353,7 +353,7 @@ static void append_to_part(Job *job, const char *data, size_t length, size_t par
     job->part.length = needed;
 }
 
-bool remote_write(Sink *base, const void *data, size_t length, GError **error)
+bool remote_write(StorageSink *base, const void *data, size_t length, GError **error)
 {
     RemoteSink *sink = (RemoteSink *)base;
     RemoteStorage *remote = (RemoteStorage *)base->storage;
@@ -372,7 +372,7 @@ bool remote_write(Sink *base, const void *data, size_t length, GError **error)
     return true;
 }
 
-bool remote_commit(Sink *base, GError **error)
+bool remote_commit(StorageSink *base, GError **error)
 {
     Job *job = g_steal_pointer(&((RemoteSink *)base)->filling);
     job->part.last = true;
@@ -380,7 +380,7 @@ bool remote_commit(Sink *base, GError **error)
     return submit((RemoteStorage *)base->storage, job, error);
 }
 
-void remote_release(Sink *base)
+void remote_release(StorageSink *base)
 {
     Job *job = ((RemoteSink *)base)->filling;
     if (job) {

@@ -59,10 +59,10 @@ MUST_CHECK bool remote_start(RemoteStorage *remote, const StorageSettings *setti
 void remote_stop(RemoteStorage *remote);
 
 /* A back end puts these in its StorageDriver. */
-Sink *remote_create(Storage *storage, const char *path, GError **error);
-bool remote_write(Sink *base, const void *data, size_t length, GError **error);
-bool remote_commit(Sink *base, GError **error);
-void remote_release(Sink *base);
+StorageSink *remote_create(Storage *storage, const char *path, GError **error);
+bool remote_write(StorageSink *base, const void *data, size_t length, GError **error);
+bool remote_commit(StorageSink *base, GError **error);
+void remote_release(StorageSink *base);
 bool remote_flush(Storage *storage, GError **error);
 void remote_fence(Storage *storage);
 

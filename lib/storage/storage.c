@@ -67,25 +67,25 @@ int64_t storage_free_space(Storage *storage)
     return storage->driver->free_space ? storage->driver->free_space(storage) : -1;
 }
 
-Sink *storage_create(Storage *storage, const char *path, GError **error)
+StorageSink *storage_create(Storage *storage, const char *path, GError **error)
 {
-    Sink *sink = storage->driver->create(storage, path, error);
+    StorageSink *sink = storage->driver->create(storage, path, error);
     if (sink)
         sink->storage = storage;
     return sink;
 }
 
-bool sink_write(Sink *sink, const void *data, size_t length, GError **error)
+bool storage_sink_write(StorageSink *sink, const void *data, size_t length, GError **error)
 {
     return sink->storage->driver->write(sink, data, length, error);
 }
 
-bool sink_commit(Sink *sink, GError **error)
+bool storage_sink_commit(StorageSink *sink, GError **error)
 {
     return sink->storage->driver->commit(sink, error);
 }
 
-void sink_free(Sink *sink)
+void storage_sink_free(StorageSink *sink)
 {
     if (sink)
         sink->storage->driver->release(sink);
@@ -96,18 +96,18 @@ bool storage_flush(Storage *storage, GError **error)
     return !storage->driver->flush || storage->driver->flush(storage, error);
 }
 
-bool storage_put(Storage *storage, const char *path, const void *data, size_t length, GError **error)
+bool storage_write_whole(Storage *storage, const char *path, const void *data, size_t length, GError **error)
 {
     return storage_commit_after(storage, path, data, length, error) && storage_flush(storage, error);
 }
 
 bool storage_commit_after(Storage *storage, const char *path, const void *data, size_t length, GError **error)
 {
-    g_autoptr(Sink) sink = storage_create(storage, path, error);
+    g_autoptr(StorageSink) sink = storage_create(storage, path, error);
     if (!sink)
         return false;
     sink->follows = true;
-    return sink_write(sink, data, length, error) && sink_commit(sink, error);
+    return storage_sink_write(sink, data, length, error) && storage_sink_commit(sink, error);
 }
 
 void storage_fence(Storage *storage)
@@ -169,7 +169,7 @@ static bool collect(void *context, const void *data, size_t length, GError **err
     return true;
 }
 
-GString *storage_get(Storage *storage, const char *path, size_t limit, GError **error)
+GString *storage_read_whole(Storage *storage, const char *path, size_t limit, GError **error)
 {
     g_autoptr(GString) bytes = g_string_new(NULL);
     Collector collector = { .bytes = bytes, .limit = limit, .path = path };
@@ -211,18 +211,18 @@ bool storage_remove_folder(Storage *storage, const char *folder, GError **error)
 
 static bool copy_to_sink(void *sink, const void *data, size_t length, GError **error)
 {
-    return sink_write(sink, data, length, error);
+    return storage_sink_write(sink, data, length, error);
 }
 
 bool storage_move(Storage *storage, const char *from, const char *to, GError **error)
 {
     if (storage->driver->move)
         return storage->driver->move(storage, from, to, error);
-    g_autoptr(Sink) sink = storage_create(storage, to, error);
+    g_autoptr(StorageSink) sink = storage_create(storage, to, error);
     if (!sink || !storage_read(storage, from, copy_to_sink, sink, error))
         return false;
     /* The original goes only once the copy is in place. */
-    if (!sink_commit(sink, error) || !storage_flush(storage, error))
+    if (!storage_sink_commit(sink, error) || !storage_flush(storage, error))
         return false;
     return storage_remove(storage, from, error);
 }

@@ -35,26 +35,27 @@ int64_t storage_free_space(Storage *storage);
 /* ---- Writing. A file appears whole or not at all, and replaces any file of its name. */
 
 /* A file being written, by one thread at a time. */
-typedef struct Sink Sink;
+typedef struct StorageSink StorageSink;
 
-MUST_CHECK Sink *storage_create(Storage *storage, const char *path, GError **error);
+MUST_CHECK StorageSink *storage_create(Storage *storage, const char *path, GError **error);
 
 /* Callers write 64 KB or more at a time where they can. Blocks while too many bytes are in flight. */
-MUST_CHECK bool sink_write(Sink *sink, const void *data, size_t length, GError **error);
+MUST_CHECK bool storage_sink_write(StorageSink *sink, const void *data, size_t length, GError **error);
 
 /* Ends the file. A remote back end may return while the upload goes on, so that a thread has many files in flight.
  * If the upload then fails, storage_flush reports that, and any later write may too. */
-MUST_CHECK bool sink_commit(Sink *sink, GError **error);
+MUST_CHECK bool storage_sink_commit(StorageSink *sink, GError **error);
 
 /* Discards the file unless it was committed. */
-void sink_free(Sink *sink);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Sink, sink_free)
+void storage_sink_free(StorageSink *sink);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(StorageSink, storage_sink_free)
 
 /* Returns true once every file committed before this call is in place. Other threads may go on writing. */
 MUST_CHECK bool storage_flush(Storage *storage, GError **error);
 
 /* Does storage_commit_after, and then storage_flush. */
-MUST_CHECK bool storage_put(Storage *storage, const char *path, const void *data, size_t length, GError **error);
+MUST_CHECK bool storage_write_whole(Storage *storage, const char *path, const void *data, size_t length,
+                                    GError **error);
 
 /* Commits a file that appears only once every file committed before it has, and never if one of those fails. By then
  * those files would survive a power cut. */
@@ -86,7 +87,7 @@ MUST_CHECK bool storage_read(Storage *storage, const char *path, StorageConsumer
                              GError **error);
 
 /* The whole of a file of at most `limit` bytes. */
-MUST_CHECK GString *storage_get(Storage *storage, const char *path, size_t limit, GError **error);
+MUST_CHECK GString *storage_read_whole(Storage *storage, const char *path, size_t limit, GError **error);
 
 /* ---- Removing and moving */
 

@@ -4,8 +4,8 @@
  * The operations of one session may be used on different threads, but each by one thread at a time. */
 #pragma once
 
-#include "base/driver_attributes.h"
 #include "base/error.h"
+#include "wire/driver_attributes.h"
 #include "wire/result.h"
 
 /* What is known once a session is open. It does not change, and the client owns the strings. */

@@ -40,7 +40,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     g_autofree char *text = g_malloc0(size + ODBC_READABLE_BYTES);
     OdbcValue value = { memcpy(text, data, size), size };
-    OdbcColumn column = { text, VALUE_TEXT };
+    OdbcColumn column = { text, ODBC_KIND_TEXT };
     g_autoptr(GString) json = print("json", &column, value);
     check_json(json, value);
     g_autoptr(GString) csv = print("csv", &column, value);

@@ -23,7 +23,7 @@ static char *folder;
 
 static void remove_folder(void)
 {
-    g_assert_true(folder_remove(folder, NULL));
+    g_assert_true(file_remove_folder(folder, NULL));
 }
 
 static char *save(const char *name, const char *start, const uint8_t *data, size_t size, const char *end)
@@ -111,6 +111,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         check_state();
     else
         check_run(journal ? folder : path);
-    g_assert_true(folder_remove(path, NULL));
+    g_assert_true(file_remove_folder(path, NULL));
     return 0;
 }

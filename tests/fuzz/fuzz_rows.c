@@ -11,7 +11,7 @@
 enum { MAX_WIDTH = 20, MAX_ROWS = 12, MAX_CELL = 48 };
 
 typedef struct {
-    Transport transport;
+    NetTransport transport;
     const uint8_t *input;
     size_t left, width, taken;
     uint32_t sequence;
@@ -80,7 +80,7 @@ static void write_batch(Server *server, ThriftWriter *out)
     thrift_end_struct(out);
 }
 
-static bool answer(Transport *transport, const void *call, G_GNUC_UNUSED size_t length, G_GNUC_UNUSED NetWait wait,
+static bool answer(NetTransport *transport, const void *call, G_GNUC_UNUSED size_t length, G_GNUC_UNUSED NetWait wait,
                    G_GNUC_UNUSED GError **error)
 {
     Server *server = (Server *)transport;
@@ -111,7 +111,7 @@ static bool answer(Transport *transport, const void *call, G_GNUC_UNUSED size_t 
     return true;
 }
 
-static size_t give(Transport *transport, void *buffer, size_t capacity, G_GNUC_UNUSED NetWait wait,
+static size_t give(NetTransport *transport, void *buffer, size_t capacity, G_GNUC_UNUSED NetWait wait,
                    G_GNUC_UNUSED GError **error)
 {
     Server *server = (Server *)transport;
@@ -121,7 +121,7 @@ static size_t give(Transport *transport, void *buffer, size_t capacity, G_GNUC_U
     return got;
 }
 
-static void hang_up(Transport *transport)
+static void hang_up(NetTransport *transport)
 {
     g_string_free(((Server *)transport)->reply, true);
 }

@@ -8,8 +8,8 @@ static GString *payload(const uint8_t *data, size_t size, size_t piece)
 {
     GString *all = g_string_new(NULL);
     NetWait wait = net_wait(0, -1);
-    g_autoptr(Transport) sasl = net_sasl_open(recording_open(data, size, piece, false, NULL),
-                                              &(NetSettings){ .login = NET_LOGIN_PLAIN }, wait, NULL);
+    g_autoptr(NetTransport) sasl = net_sasl_open(recording_open(data, size, piece, false, NULL),
+                                                 &(NetSettings){ .login = NET_LOGIN_PLAIN }, wait, NULL);
     char room[7];
     for (size_t got; sasl && (got = sasl->read(sasl, room, sizeof room, wait, NULL));)
         g_string_append_len(all, room, (gssize)got);

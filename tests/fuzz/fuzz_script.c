@@ -1,8 +1,8 @@
 /* Any text as a script in each syntax, and as a value to be quoted. */
 #include "hive/engine/engine.h"
-#include "hive/sql/file_names.h"
 #include "hive/sql/lexer.h"
 #include "hive/sql/script.h"
+#include "hive/sql/script_variables.h"
 #include "tests/fuzz/fuzz.h"
 
 /* A statement, read again, is itself, unless it had an escaped semicolon. */
@@ -36,9 +36,9 @@ static void check_script(const char *script, const SqlSyntax *syntax)
     if (check_items(script, syntax))
         return;
     g_autoptr(GError) error = NULL;
-    g_autoptr(GHashTable) variables = file_names_new_variables();
+    g_autoptr(GHashTable) variables = script_variables_new();
     g_autoptr(GPtrArray) steps = script_parse(script, "name", syntax, 0, variables, &error);
-    g_autofree char *name = file_names_substitute(variables, script, NULL);
+    g_autofree char *name = script_variables_substitute(variables, script, NULL);
     g_assert_true(name || strstr(script, "${"));
     g_assert_true(steps || g_str_has_prefix(error->message, "name: line "));
     script_is_complete(script, syntax);
@@ -46,7 +46,7 @@ static void check_script(const char *script, const SqlSyntax *syntax)
 
 static void check_quoting(const char *text)
 {
-    g_autofree char *string = sqltext_quote_string(text), *name = sqltext_quote_name(text);
+    g_autofree char *string = sql_quote_string(text), *name = sql_quote_name(text);
     g_autofree char *script = g_strdup_printf("%s; %s", string, name);
     g_autoptr(GPtrArray) steps = script_parse(script, NULL, &sql_syntax_hive, 0, NULL, NULL);
     g_assert_true(steps && steps->len == 2 && !strstr(string, "${"));

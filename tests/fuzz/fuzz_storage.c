@@ -72,7 +72,7 @@ static bool act(Storage *storage, int action, GError **error)
             g_assert_true(g_str_has_prefix(((StorageEntry *)entries->pdata[i])->path, "t/"));
         return entries != NULL;
     }
-    return action == 1   ? storage_put(storage, "t/a", "abc", 3, error)
+    return action == 1   ? storage_write_whole(storage, "t/a", "abc", 3, error)
            : action == 2 ? storage_move(storage, "t/a", "t/b", error)
                          : storage_remove(storage, "t/.a.0123456789abcdef.mr3ctl-part", error);
 }
@@ -96,11 +96,11 @@ static void use_replies(uint8_t choice)
 
 static void use_location(const char *text)
 {
-    g_auto(Location) once = { 0 }, twice = { 0 };
-    if (!location_parse(text, &once, NULL))
+    g_auto(StorageLocation) once = { 0 }, twice = { 0 };
+    if (!storage_location_parse(text, &once, NULL))
         return;
-    g_autofree char *spelt = location_text(&once);
-    g_assert_true(location_parse(spelt, &twice, NULL));
+    g_autofree char *spelt = storage_location_text(&once);
+    g_assert_true(storage_location_parse(spelt, &twice, NULL));
     g_assert_cmpstr(once.path, ==, twice.path);
     HadoopCluster cluster = { 0 };
     g_assert_true(!hadoop_find_cluster(&once, &(HdfsSettings){ 0 }, &cluster, NULL) || cluster.namenodes->len);

@@ -59,7 +59,7 @@ static void check_all_equal(const json_t *list, size_t count, const json_t *valu
 static void check_yaml(const char *letters, json_t *values, const json_t *value)
 {
     size_t count = make_template(letters, "- <<value>>\n");
-    g_autoptr(json_t) list = template_tree("/data/t.yaml", values);
+    g_autoptr(json_t) list = kube_template_fill("/data/t.yaml", values);
     check_all_equal(list, count, value);
     if (count == 0 || strstr(json_string_value(value), "<<"))
         return;
@@ -72,7 +72,7 @@ static void check_yaml(const char *letters, json_t *values, const json_t *value)
 static void check_json(const char *letters, json_t *values, const json_t *value)
 {
     size_t count = make_template(letters, "\"<<value>>\",\n");
-    g_autofree char *items = template_text("/data/t.json", values);
+    g_autofree char *items = template_fill("/data/t.json", values);
     g_autofree char *text = g_strconcat("[", items, "0]", NULL);
     g_autoptr(json_t) list = json_loads(text, 0, NULL);
     json_array_remove(list, count);
@@ -82,7 +82,7 @@ static void check_json(const char *letters, json_t *values, const json_t *value)
 static void check_shell(const char *letters, json_t *values, const json_t *value)
 {
     size_t count = make_template(letters, "=<<value>>\n");
-    g_autofree char *text = template_text("/data/t.sh", values);
+    g_autofree char *text = template_fill("/data/t.sh", values);
     g_auto(GStrv) words = NULL;
     g_assert(count == 0 || (g_shell_parse_argv(text, NULL, &words, NULL) && g_strv_length(words) == count));
     for (size_t i = 0; i < count; i++)

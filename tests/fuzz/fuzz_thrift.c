@@ -43,7 +43,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     /* One input in eight brings its own header. */
     g_autoptr(GString) bytes = g_string_new_len(header, size % 8 == 7 ? 0 : sizeof header - 1);
     g_string_append_len(bytes, (const char *)data, (gssize)size);
-    g_autoptr(Transport) from = recording_open(bytes->str, bytes->len, 1 + size % 61, false, NULL);
+    g_autoptr(NetTransport) from = recording_open(bytes->str, bytes->len, 1 + size % 61, false, NULL);
     ThriftMessage message = { 0 };
     use(thrift_message_read(&message, from, net_wait(0, -1), NULL));
     thrift_message_clear(&message);

@@ -240,7 +240,7 @@ static bool write_files(const DatasetBuild *build, Generation *generation, const
     }
     DatasetTotals total = dataset_totals_sum(written);
     if (build->settings.on_written)
-        build->settings.on_written(build->settings.context, storage_uri(storage), &total, seconds_since(start));
+        build->settings.on_written(build->settings.context, storage_uri(storage), &total, clock_seconds_since(start));
     return true;
 }
 

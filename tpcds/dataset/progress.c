@@ -19,7 +19,7 @@ void progress_add(Progress *progress, int64_t work, int64_t bytes)
                  megabytes / 1000, megabytes / seconds, left / 3600, left / 60 % 60, left % 60);
 }
 
-char *size_text(int64_t bytes)
+char *progress_format_size(int64_t bytes)
 {
     /* GLib puts a no-break space before the unit. */
     g_autofree char *text = g_format_size((guint64)bytes);

@@ -81,7 +81,7 @@ static json_t *render(const LaunchKubernetes *kube, LaunchStep step, const GArra
     /* clang-format on */
     config_export_values(values, &config_basics_group, kube->basics);
     config_export_values(values, &config_docker_group, kube->docker);
-    return template_tree("tpcds/launch/data/job.yaml", values);
+    return kube_template_fill("tpcds/launch/data/job.yaml", values);
 }
 
 /* The digest covers the first run's Jobs, so it does not change with the shards that are left. */

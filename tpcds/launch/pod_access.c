@@ -27,11 +27,11 @@ char *launch_pod_location(DatasetTarget *target, const LaunchStack *stack, GErro
         return NULL;
     }
     /* Opening completes hdfs:///PATH from Hadoop's files on this machine, which the Pods lack. */
-    if (location_on_hdfs(location) || launch_location_discards(location))
+    if (storage_location_on_hdfs(location) || launch_location_discards(location))
         return dataset_target_open_storage(target, error) ? g_strdup(storage_uri(target->storage)) : NULL;
     if (location_on_s3(location)) {
-        g_auto(Location) parts = { 0 };
-        return location_parse(location, &parts, error) ? location_text(&parts) : NULL;
+        g_auto(StorageLocation) parts = { 0 };
+        return storage_location_parse(location, &parts, error) ? storage_location_text(&parts) : NULL;
     }
     if (launch_location_is_on_volume(location) && stack->basics->volume_mode != CONFIG_VOLUME_NONE)
         return g_canonicalize_filename(strstr(location, VOLUME_FOLDER), NULL);
@@ -97,7 +97,7 @@ static bool add_s3_keys(LaunchCredentials *credentials, const ConfigVariables *v
 static bool needs_kerberos(const LaunchStack *stack, const char *location, const LaunchMetastore *metastore)
 {
     g_autofree char *metastore_principal = metastore ? launch_metastore_principal(stack, metastore) : NULL;
-    return metastore_principal || (uses_kerberos(stack) && location_on_hdfs(location));
+    return metastore_principal || (uses_kerberos(stack) && storage_location_on_hdfs(location));
 }
 
 bool launch_credentials_choose(LaunchCredentials *credentials, const LaunchStack *stack, const char *location,

@@ -22,7 +22,7 @@ enum { POLL_US = 5 * G_USEC_PER_SEC };
 
 bool launch_yarn_check(const char *location, bool will_submit, GError **error)
 {
-    const char *path = location_on_hdfs(location) ? strstr(location, "//") + 2 : NULL;
+    const char *path = storage_location_on_hdfs(location) ? strstr(location, "//") + 2 : NULL;
     if (!path)
         return fail(error, ERROR_USAGE, "--on yarn writes to HDFS, not to %s; give --location hdfs:///FOLDER",
                     location);
@@ -57,7 +57,7 @@ static char *mapper_script(const Launch *launch)
         json_array_append_new(flags, json_string("--storage-ca-file=" BUNDLE "/" CA_FILE));
     g_autoptr(json_t) values =
         json_pack("{ss si si so}", "bundle", BUNDLE, "cannotRun", CANNOT_RUN, "shards", launch->shards, "flags", flags);
-    return template_text("tpcds/launch/data/" MAPPER, values);
+    return template_fill("tpcds/launch/data/" MAPPER, values);
 }
 
 G_GNUC_PRINTF(3, 4) static void add_option(GStrvBuilder *words, const char *option, const char *format, ...)
@@ -173,7 +173,7 @@ static bool write_input(const Job *job, GError **error)
     for (guint i = 0; i < job->shards->len; i++)
         g_string_append_printf(lines, "%d\n", g_array_index(job->shards, int, i));
     g_autofree char *path = g_strconcat(job->folder, "/shards.txt", NULL);
-    return storage_put(job->storage, path, lines->str, lines->len, error);
+    return storage_write_whole(job->storage, path, lines->str, lines->len, error);
 }
 
 static bool pack(const Job *job, const char *root, GError **error)
@@ -235,7 +235,7 @@ static bool submit_and_wait(Job *job, GError **error)
         explain_failure(job, error);
     remove(archive);
     /* After a failure only the bundle goes, and the log stays for the user to read. */
-    bool removed = folder_remove(succeeded ? job->scratch : root, succeeded ? error : NULL);
+    bool removed = file_remove_folder(succeeded ? job->scratch : root, succeeded ? error : NULL);
     return succeeded && removed;
 }
 

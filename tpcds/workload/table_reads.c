@@ -29,11 +29,11 @@ static void note_read(GArray *reads, TpcdsTableRead read)
 /* Tables are named after FROM, JOIN or a comma. After a comma, a name with a dot is more likely a column's. */
 static void scan_statement(GArray *reads, const RunStatement *statement, char *current)
 {
-    for (const char *at = statement->text, *end; *at && (end = sqltext_token_end(at)); at = end) {
-        bool after_word = sqltext_starts_with(at, (const char *const[]){ "from", "join", NULL });
+    for (const char *at = statement->text, *end; *at && (end = sql_token_end(at)); at = end) {
+        bool after_word = sql_statement_starts_with(at, (const char *const[]){ "from", "join", NULL });
         if (!after_word && *at != ',')
             continue;
-        g_auto(GStrv) parts = split_name(sqltext_skip_blanks(end));
+        g_auto(GStrv) parts = split_name(sql_skip_blanks(end));
         guint count = g_strv_length(parts);
         const TpcdsTable *table = count == 1 || (count > 1 && after_word) ? tpcds_table_find(parts[count - 1]) : NULL;
         if (table)
@@ -47,9 +47,9 @@ static void scan_statement(GArray *reads, const RunStatement *statement, char *c
  * that matches no database, and reads well in a message. */
 static char *used_database(const char *text)
 {
-    if (!sqltext_starts_with(text, (const char *const[]){ "use", NULL }))
+    if (!sql_statement_starts_with(text, (const char *const[]){ "use", NULL }))
         return NULL;
-    g_auto(GStrv) parts = split_name(sqltext_skip_blanks(text + strlen("use")));
+    g_auto(GStrv) parts = split_name(sql_skip_blanks(text + strlen("use")));
     guint count = g_strv_length(parts);
     return g_strdup(count ? parts[count - 1] : "that a variable names");
 }
@@ -70,7 +70,7 @@ GArray *tpcds_table_reads_find(const RunPlan *plan)
         if (used) {
             g_free(current);
             current = used;
-        } else if (!sqltext_is_command(statement->text)) {
+        } else if (!sql_statement_is_command(statement->text)) {
             scan_statement(reads, statement, current);
         }
     }

@@ -7,7 +7,7 @@
 
 #include "base/file.h"
 #include "db/mssql/mssql.h"
-#include "odbc/client/odbcclient.h"
+#include "odbc/client/client.h"
 
 /* The file of the driver that odbcinst.ini lists under that name; NULL when there is none. */
 static char *find_library(const char *driver)

@@ -71,7 +71,7 @@ bool db_mssql_answers_greeting(const DbServer *server, unsigned seconds)
     };
     /* clang-format on */
     NetWait wait = net_wait(seconds, interrupt_descriptor());
-    g_autoptr(Transport) transport =
+    g_autoptr(NetTransport) transport =
         net_open(&(NetSettings){ .host = server->host, .port = (int)server->port }, wait, NULL);
     if (!transport || !transport->send(transport, greeting, sizeof greeting, wait, NULL))
         return false;

@@ -6,7 +6,7 @@
 #pragma once
 
 #include "hive/sql/set.h"
-#include "hive/sql/sqltext.h"
+#include "hive/sql/text.h"
 
 /* A variable that mr3ctl may overwrite, to see what the server makes of a value. */
 #define SQL_ENGINE_PROBE_KEY SQL_PREFIX_VARIABLE "mr3ctl.probe"

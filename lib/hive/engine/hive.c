@@ -61,7 +61,7 @@ static const SqlEngineVariables variables = {
 
 static char *text_table_statement(const char *name, const char *folder)
 {
-    g_autofree char *location = sqltext_quote_string(folder);
+    g_autofree char *location = sql_quote_string(folder);
     return g_strdup_printf("CREATE TEMPORARY EXTERNAL TABLE %s (line string) STORED AS TEXTFILE LOCATION %s", name,
                            location);
 }
@@ -110,7 +110,7 @@ const SqlEngine sql_engine_hive = {
     .odbc_name = "Hive",
     .has_hive_versions = true,
     .syntax = &sql_syntax_hive,
-    .quote_name = sqltext_quote_name,
+    .quote_name = sql_quote_name,
     .sorts_nulls_low = sorts_nulls_low,
     .uses_metastore = true,
     .qualifies_column_names = true,

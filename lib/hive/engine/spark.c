@@ -32,7 +32,7 @@ static const SqlEngineSettings settings = {
     .syntax = { .time_zone_key = "spark.sql.session.timeZone" },
     .has_hadoop_keys = true,
     .needs_escaping = needs_escaping,
-    .escape = sqltext_quote_name,
+    .escape = sql_quote_name,
     .read_statement = read_statement,
     .value_column = 1,
     .parse_value = parse_value,
@@ -51,13 +51,13 @@ static const SqlEngineVariables variables = {
 
 static char *text_table_statement(const char *name, const char *folder)
 {
-    g_autofree char *location = sqltext_quote_string(folder);
+    g_autofree char *location = sql_quote_string(folder);
     return g_strdup_printf("CREATE TEMPORARY VIEW %s USING text OPTIONS (path %s)", name, location);
 }
 
 static char *read_file_statement(const char *path)
 {
-    g_autofree char *quoted = sqltext_quote_name(path);
+    g_autofree char *quoted = sql_quote_name(path);
     return g_strconcat("SELECT value FROM text.", quoted, NULL);
 }
 
@@ -96,7 +96,7 @@ const SqlEngine sql_engine_spark = {
     .name = "Spark",
     .products = (const char *const[]){ "spark", NULL },
     .syntax = &sql_syntax_hive,
-    .quote_name = sqltext_quote_name,
+    .quote_name = sql_quote_name,
     .sorts_nulls_low = sorts_nulls_low,
     .uses_metastore = true,
     .settings = &settings,

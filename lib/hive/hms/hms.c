@@ -57,7 +57,7 @@ GStrv hms_call_for_texts(Hms *hms, int not_found, GError **error)
 Hms *hms_open(const NetSettings *settings, GError **error)
 {
     NetWait wait = net_wait(LOGIN_SECONDS, interrupt_descriptor());
-    Transport *transport = net_open(settings, wait, error);
+    NetTransport *transport = net_open(settings, wait, error);
     if (!transport)
         return NULL;
     g_autoptr(Hms) hms = g_new0(Hms, 1);

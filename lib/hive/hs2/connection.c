@@ -7,7 +7,7 @@
 ThriftClient *hs2_connection_open(Hs2Session *session, NetWait wait, GError **error)
 {
     const Hs2Settings *settings = session->settings;
-    Transport *transport;
+    NetTransport *transport;
     if (settings->http)
         transport = hs2_http_open(settings, &session->cookies, error);
     else

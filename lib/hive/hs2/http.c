@@ -1,17 +1,17 @@
-/* Thrift over HTTP, as a Transport: one POST for each call.
+/* Thrift over HTTP, as a NetTransport: one POST for each call.
  *
  * Sending only prepares the request. The first read runs the transfer, through libcurl's multi interface so that a
  * cancel can interrupt the wait, and collects the whole reply. Once the server has set its login cookie, requests carry
  * that in place of the credentials. */
 #include "hive/hs2/internal.h"
 
-#include "net/easy.h"
+#include "net/curl.h"
 
 enum { QUOTED_BYTES = 200 }; /* of a reply's body, in an error's message */
 enum { HTTP_OK = 200, HTTP_UNAUTHORIZED = 401, HTTP_FORBIDDEN = 403 };
 
 typedef struct {
-    Transport transport;
+    NetTransport transport;
     const Hs2Settings *settings;
     Hs2Cookies *cookies;
     CURLM *multi;
@@ -134,7 +134,8 @@ static bool post(HttpTransport *self, bool with_login_cookie, GError **error)
     return true;
 }
 
-static bool http_send(Transport *transport, const void *data, size_t length, G_GNUC_UNUSED NetWait wait, GError **error)
+static bool http_send(NetTransport *transport, const void *data, size_t length, G_GNUC_UNUSED NetWait wait,
+                      GError **error)
 {
     HttpTransport *self = (HttpTransport *)transport;
     g_string_append_len(g_string_truncate(self->request, 0), data, (gssize)length);
@@ -220,7 +221,7 @@ static bool await_reply(HttpTransport *self, NetWait wait, GError **error)
     return true;
 }
 
-static size_t http_read(Transport *transport, void *buffer, size_t capacity, NetWait wait, GError **error)
+static size_t http_read(NetTransport *transport, void *buffer, size_t capacity, NetWait wait, GError **error)
 {
     HttpTransport *self = (HttpTransport *)transport;
     if (!await_reply(self, wait, error))
@@ -233,7 +234,7 @@ static size_t http_read(Transport *transport, void *buffer, size_t capacity, Net
     return got;
 }
 
-static void http_free(Transport *transport)
+static void http_free(NetTransport *transport)
 {
     HttpTransport *self = (HttpTransport *)transport;
     if (self->running)
@@ -277,7 +278,7 @@ static bool configure(HttpTransport *self)
     return net_curl_configure(curl, on_tls, self) || !tls->enabled;
 }
 
-Transport *hs2_http_open(const Hs2Settings *settings, Hs2Cookies *cookies, GError **error)
+NetTransport *hs2_http_open(const Hs2Settings *settings, Hs2Cookies *cookies, GError **error)
 {
     CURL *curl = net_curl_new();
     HttpTransport *self = g_new(HttpTransport, 1);

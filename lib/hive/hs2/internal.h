@@ -82,7 +82,7 @@ bool hs2_cookies_append(Hs2Cookies *cookies, GString *line, const char *login_na
 /* ---- http.c */
 
 /* Borrows the settings and the cookies. Connects on first use. */
-MUST_CHECK Transport *hs2_http_open(const Hs2Settings *settings, Hs2Cookies *cookies, GError **error);
+MUST_CHECK NetTransport *hs2_http_open(const Hs2Settings *settings, Hs2Cookies *cookies, GError **error);
 
 /* ---- zookeeper.c */
 

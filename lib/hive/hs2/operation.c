@@ -206,11 +206,11 @@ static bool run(Hs2Operation *operation, ThriftWriter *request, GError **error)
     GError *cause = NULL;
     int64_t start = g_get_monotonic_time();
     const ThriftValue *response = exchange(operation, request, false, &cause);
-    operation->facts.compile_seconds = seconds_since(start);
+    operation->facts.compile_seconds = clock_seconds_since(start);
     if (response && hs2_handle_read(&operation->handle, thrift_field(response, TCLI_RESPONSE_OPERATION), &cause)) {
         if (await_finish(operation, &cause) && operation->handle.has_result)
             describe_result(operation, &cause);
-        operation->facts.execute_seconds = seconds_since(start) - operation->facts.compile_seconds;
+        operation->facts.execute_seconds = clock_seconds_since(start) - operation->facts.compile_seconds;
     }
     return end_turn(operation, cause, error);
 }
@@ -325,7 +325,7 @@ bool hs2_operation_fetch(WireOperation *base, GError **error)
     int64_t start = g_get_monotonic_time();
     GError *cause = NULL;
     operation->fetch_failed = !fetch_batch(operation, start, &cause);
-    operation->facts.fetch_seconds += seconds_since(start);
+    operation->facts.fetch_seconds += clock_seconds_since(start);
     return end_turn(operation, cause, error);
 }
 

@@ -16,7 +16,7 @@ static void discard_log(G_GNUC_UNUSED const char *message)
 static zhandle_t *connect_server(const HiveAddress *server, NetWait wait)
 {
     g_autofree char *address = g_strdup_printf("%s:%d", server->host, server->port);
-    g_autoptr(Transport) probe = net_open(&(NetSettings){ .host = server->host, .port = server->port }, wait, NULL);
+    g_autoptr(NetTransport) probe = net_open(&(NetSettings){ .host = server->host, .port = server->port }, wait, NULL);
     if (!probe)
         return NULL;
     zhandle_t *handle = zookeeper_init2(address, NULL, SESSION_MS, NULL, NULL, ZOO_READONLY, discard_log);

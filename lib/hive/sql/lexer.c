@@ -70,7 +70,7 @@ static bool read_beeline_syntax(ScriptLexer *lexer)
 static bool fail_unclosed(ScriptLexer *lexer, SqlTokenKind kind, GError **error)
 {
     lexer->unfinished = true;
-    if (kind == TOKEN_QUOTED)
+    if (kind == SQL_TOKEN_QUOTED)
         return fail(error, ERROR_USAGE, "the quote that starts here is never closed");
     return fail(error, ERROR_USAGE,
                 "the comment that starts here is never closed; each /* in it needs a */ of its own");
@@ -89,7 +89,7 @@ static bool is_directive(const ScriptLexer *lexer)
  * Spark continues a line comment after a backslash, and not every server nests every comment. */
 static bool is_unsafe_comment(const char *start, SqlToken comment)
 {
-    if (comment.kind == TOKEN_LINE_COMMENT)
+    if (comment.kind == SQL_TOKEN_LINE_COMMENT)
         return comment.end[-1] == '\\' || range_contains(start, comment.end, "${");
     bool is_hint = start[2] == '+';
     return !is_hint && (range_contains(start, comment.end, "${") || range_contains(start + 2, comment.end - 2, "/*"));
@@ -98,7 +98,7 @@ static bool is_unsafe_comment(const char *start, SqlToken comment)
 /* Whether the string would end elsewhere on a server where a backslash escapes a quote. */
 static bool depends_on_backslash(const char *start, SqlToken quoted)
 {
-    return sqltext_token_end(start) != quoted.end;
+    return sql_token_end(start) != quoted.end;
 }
 
 static bool check_sql_token(ScriptLexer *lexer, SqlToken token, GError **error)
@@ -109,7 +109,7 @@ static bool check_sql_token(ScriptLexer *lexer, SqlToken token, GError **error)
     if (at[0] == '*' && at[1] == '/' && at[2] != '*')
         return fail(error, ERROR_USAGE,
                     "this */ closes no comment; note that /* opens none after --, or in a command such as SET");
-    if (token.kind == TOKEN_QUOTED && lexer->syntax->backslash_may_escape && depends_on_backslash(at, token))
+    if (token.kind == SQL_TOKEN_QUOTED && lexer->syntax->backslash_may_escape && depends_on_backslash(at, token))
         return fail(
             error, ERROR_USAGE,
             "this server may or may not take a backslash to escape a quote; write the string without one there");
@@ -125,18 +125,18 @@ static bool read_sql(ScriptLexer *lexer, GError **error)
                 length = lexer->item->len;
             continue;
         }
-        SqlToken token = sqltext_token(lexer->at, lexer->syntax);
+        SqlToken token = sql_token_read(lexer->at, lexer->syntax);
         if (!check_sql_token(lexer, token, error))
             return false;
         bool is_comment =
-            (token.kind == TOKEN_LINE_COMMENT || token.kind == TOKEN_BLOCK_COMMENT) && !is_directive(lexer);
+            (token.kind == SQL_TOKEN_LINE_COMMENT || token.kind == SQL_TOKEN_BLOCK_COMMENT) && !is_directive(lexer);
         if (is_comment && is_unsafe_comment(lexer->at, token)) {
-            g_string_append(lexer->item, token.kind == TOKEN_BLOCK_COMMENT ? "/* */" : "-- ");
+            g_string_append(lexer->item, token.kind == SQL_TOKEN_BLOCK_COMMENT ? "/* */" : "-- ");
             skip_to(lexer, token.end);
             continue;
         }
         copy_to(lexer, token.end);
-        if (!is_comment && token.kind != TOKEN_BLANK)
+        if (!is_comment && token.kind != SQL_TOKEN_BLANK)
             length = lexer->item->len;
     }
     g_string_truncate(lexer->item, length);
@@ -168,7 +168,7 @@ static bool server_would_truncate(const char *command)
 /* Beeline passes over semicolons in quotes, but a lone apostrophe in a value must not swallow what follows. */
 static bool read_command_quote(ScriptLexer *lexer, GError **error)
 {
-    const char *at = lexer->at, *end = sqltext_token_end(at);
+    const char *at = lexer->at, *end = sql_token_end(at);
     if (!end) {
         lexer->unfinished = !strchr(at, ';');
         return fail(error, ERROR_USAGE, "the quote that starts here is never closed; if it is meant so, " USE_A_FLAG);
@@ -213,19 +213,19 @@ static bool starts_next_statement(const char *at, bool value_is_query)
     if (*at == '!')
         return g_ascii_isalpha(at[1]) && !value_is_query;
     if (*at == '(' && !value_is_query)
-        return sqltext_starts_with(at + strspn(at, "( \t" LINE_ENDS), queries) && follows_whole_value(at);
+        return sql_statement_starts_with(at + strspn(at, "( \t" LINE_ENDS), queries) && follows_whole_value(at);
     if (g_str_has_prefix(at, "${") && !value_is_query)
         return follows_whole_value(at);
-    if (!sqltext_starts_with(at, others) && (value_is_query || !sqltext_starts_with(at, queries)))
+    if (!sql_statement_starts_with(at, others) && (value_is_query || !sql_statement_starts_with(at, queries)))
         return false;
-    char after = *sqltext_token_end(at);
+    char after = *sql_token_end(at);
     return g_ascii_isspace(after) || after == ';' || after == '\0';
 }
 
 static bool starts_query(const char *value)
 {
     value += strspn(value, " \t" LINE_ENDS);
-    return *value == '(' || sqltext_starts_with(value, (const char *const[]){ "select", "with", "case", NULL });
+    return *value == '(' || sql_statement_starts_with(value, (const char *const[]){ "select", "with", "case", NULL });
 }
 
 /* Refuses what means one thing in SQL and another in a command. */
@@ -264,7 +264,7 @@ static bool starts_command_escape(const char *at)
 static bool read_command(ScriptLexer *lexer, GError **error)
 {
     bool has_value = false, value_is_query = false;
-    copy_to(lexer, sqltext_token_end(lexer->at));
+    copy_to(lexer, sql_token_end(lexer->at));
     while (*lexer->at && *lexer->at != ';') {
         const char *at = lexer->at;
         if (read_beeline_syntax(lexer))
@@ -320,11 +320,11 @@ static bool skip_to_item(ScriptLexer *lexer, GError **error)
     while (*lexer->at && !is_directive(lexer)) {
         if (skip_file_mark(lexer))
             continue;
-        SqlToken token = sqltext_token(lexer->at, lexer->syntax);
+        SqlToken token = sql_token_read(lexer->at, lexer->syntax);
         if (*lexer->at == '#')
             token.end = line_end(lexer->at);
         else if (*lexer->at != ';' &&
-                 (token.kind == TOKEN_QUOTED || token.kind == TOKEN_WORD || token.kind == TOKEN_SIGN))
+                 (token.kind == SQL_TOKEN_QUOTED || token.kind == SQL_TOKEN_WORD || token.kind == SQL_TOKEN_SIGN))
             break;
         if (!token.end)
             return fail_unclosed(lexer, token.kind, error);
@@ -339,7 +339,7 @@ static ScriptItemKind item_kind(const char *at)
         return SCRIPT_ITEM_END;
     if (*at == '!')
         return SCRIPT_ITEM_BEELINE;
-    if (sqltext_starts_with(at, (const char *const[]){ "source", NULL }) && g_ascii_isspace(at[strlen("source")]))
+    if (sql_statement_starts_with(at, (const char *const[]){ "source", NULL }) && g_ascii_isspace(at[strlen("source")]))
         return SCRIPT_ITEM_SOURCE;
     return SCRIPT_ITEM_STATEMENT;
 }
@@ -358,7 +358,7 @@ bool script_lexer_next(ScriptLexer *lexer, GError **error)
         return true;
     }
     bool is_command =
-        lexer->kind == SCRIPT_ITEM_SOURCE || (lexer->syntax->follows_beeline && sqltext_is_command(lexer->at));
+        lexer->kind == SCRIPT_ITEM_SOURCE || (lexer->syntax->follows_beeline && sql_statement_is_command(lexer->at));
     bool was_read;
     if (is_command)
         was_read = read_command(lexer, error);

@@ -4,8 +4,8 @@
 #include <sys/stat.h>
 
 #include "base/file.h"
-#include "hive/sql/file_names.h"
 #include "hive/sql/lexer.h"
+#include "hive/sql/script_variables.h"
 
 typedef struct {
     GPtrArray *steps;
@@ -44,7 +44,7 @@ static void add_step(Parser *parser, Place place, ScriptStepKind kind, const cha
         .line = place.line,
     };
     g_ptr_array_add(parser->steps, step);
-    parser->ended = kind == STEP_QUIT;
+    parser->ended = kind == SCRIPT_STEP_QUIT;
 }
 
 /* ---- source and !run */
@@ -85,7 +85,7 @@ static bool check_include(const Parser *parser, const char *path, struct stat *f
 static bool include_file(Parser *parser, const char *argument, GError **error)
 {
     g_autofree char *written = unquote(argument);
-    g_autofree char *path = file_names_substitute(parser->variables, written, error);
+    g_autofree char *path = script_variables_substitute(parser->variables, written, error);
     struct stat file;
     if (!path || !check_include(parser, path, &file, error))
         return false;
@@ -131,7 +131,7 @@ static bool set_format(Parser *parser, Place place, char *format, GError **error
     if (!g_strv_contains(formats, format))
         return fail(error, ERROR_USAGE, "!set outputformat takes table, csv, csv2, tsv, tsv2 or json");
     format[strcspn(format, "2")] = '\0'; /* csv2 and tsv2 are our csv and tsv */
-    add_step(parser, place, STEP_SET_FORMAT, format);
+    add_step(parser, place, SCRIPT_STEP_SET_FORMAT, format);
     return true;
 }
 
@@ -156,11 +156,11 @@ static bool set_option(Parser *parser, Place place, const char *arguments, GErro
     if (g_str_equal(name, "outputformat"))
         return set_format(parser, place, value, error);
     if (g_str_equal(name, "showheader"))
-        return set_switch(parser, place, STEP_SET_HEADER, value, error);
+        return set_switch(parser, place, SCRIPT_STEP_SET_HEADER, value, error);
     if (g_str_equal(name, "force"))
-        return set_switch(parser, place, STEP_SET_FORCE, value, error);
+        return set_switch(parser, place, SCRIPT_STEP_SET_FORCE, value, error);
     if (g_str_equal(name, "nullemptystring"))
-        return set_switch(parser, place, STEP_SET_NULL, value, error);
+        return set_switch(parser, place, SCRIPT_STEP_SET_NULL, value, error);
     if (g_str_equal(name, "timeout"))
         return fail(error, ERROR_USAGE, "!set timeout is not supported; give --timeout");
     if (!g_strv_contains(ignored_options, name))
@@ -208,9 +208,9 @@ static bool parse_beeline_line(Parser *parser, Place place, const char *line, GE
 
 static void add_statement(Parser *parser, Place place, const char *text)
 {
-    add_step(parser, place, STEP_STATEMENT, text);
+    add_step(parser, place, SCRIPT_STEP_STATEMENT, text);
     if (parser->variables)
-        file_names_record_set(parser->variables, text);
+        script_variables_record_set(parser->variables, text);
 }
 
 static bool parse_item(Parser *parser, Place place, const ScriptLexer *lexer, GError **error)
@@ -219,7 +219,7 @@ static bool parse_item(Parser *parser, Place place, const ScriptLexer *lexer, GE
     if (lexer->kind == SCRIPT_ITEM_SOURCE)
         return include_file(parser, text + strlen("source"), error);
     if (is_quit(text))
-        add_step(parser, place, STEP_QUIT, text);
+        add_step(parser, place, SCRIPT_STEP_QUIT, text);
     else if (lexer->kind == SCRIPT_ITEM_BEELINE)
         return parse_beeline_line(parser, place, text, error);
     else if (lexer->kind == SCRIPT_ITEM_STATEMENT)

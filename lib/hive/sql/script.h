@@ -6,12 +6,12 @@
 enum { SCRIPT_MAX_DEPTH = 16, SCRIPT_MAX_INCLUDES = 10000 };
 
 typedef enum {
-    STEP_STATEMENT,  /* `text` is for the server */
-    STEP_QUIT,       /* nothing after it is read */
-    STEP_SET_FORMAT, /* !set outputformat: `text` is table, csv, tsv or json */
-    STEP_SET_HEADER, /* !set showheader: `text` is true or false */
-    STEP_SET_FORCE,  /* !set force: `text` is true or false */
-    STEP_SET_NULL,   /* !set nullemptystring: `text` is true or false */
+    SCRIPT_STEP_STATEMENT,  /* `text` is for the server */
+    SCRIPT_STEP_QUIT,       /* nothing after it is read */
+    SCRIPT_STEP_SET_FORMAT, /* !set outputformat: `text` is table, csv, tsv or json */
+    SCRIPT_STEP_SET_HEADER, /* !set showheader: `text` is true or false */
+    SCRIPT_STEP_SET_FORCE,  /* !set force: `text` is true or false */
+    SCRIPT_STEP_SET_NULL,   /* !set nullemptystring: `text` is true or false */
 } ScriptStepKind;
 
 typedef struct {
@@ -22,8 +22,8 @@ typedef struct {
 } ScriptStep;
 
 /* The steps of a script, as ScriptStep *, with those of each included file in its place. The included files may have
- * `limit` bytes together. `variables` is NULL, or a table of hive/sql/file_names.h for their names, which the script's
- * SET commands change. Every fault is ERROR_USAGE, with a message that starts "ORIGIN: line N: ". */
+ * `limit` bytes together. `variables` is NULL, or a table of hive/sql/script_variables.h for their names, which the
+ * script's SET commands change. Every fault is ERROR_USAGE, with a message that starts "ORIGIN: line N: ". */
 MUST_CHECK GPtrArray *script_parse(const char *text, const char *origin, const SqlSyntax *syntax, size_t limit,
                                    GHashTable *variables, GError **error);
 

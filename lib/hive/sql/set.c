@@ -35,7 +35,7 @@ bool sql_key_is_valid(const char *key)
 
 bool sql_set_split(const char *statement, char **key, char **value)
 {
-    if (!sqltext_starts_with(statement, (const char *const[]){ "set", NULL }))
+    if (!sql_statement_starts_with(statement, (const char *const[]){ "set", NULL }))
         return false;
     const char *start = statement + strlen("set");
     const char *equals = strchr(start, '=');

@@ -73,50 +73,51 @@ static SqlToken word_token(const char *at, const SqlSyntax *syntax)
     char letter = g_ascii_tolower(*at);
     if (syntax->has_raw_strings && letter == 'r' && (at[1] == '\'' || at[1] == '"')) {
         const char *closing = strchr(at + 2, at[1]);
-        return (SqlToken){ TOKEN_QUOTED, closing ? closing + 1 : NULL };
+        return (SqlToken){ SQL_TOKEN_QUOTED, closing ? closing + 1 : NULL };
     }
     if (syntax->has_escape_strings && letter == 'e' && at[1] == '\'')
-        return (SqlToken){ TOKEN_QUOTED, quoted_end(at + 1, true) };
+        return (SqlToken){ SQL_TOKEN_QUOTED, quoted_end(at + 1, true) };
     const char *end = at + word_length(at);
     while (syntax->has_dollar_quotes && *end == '$')
         end += 1 + word_length(end + 1);
-    return (SqlToken){ TOKEN_WORD, end };
+    return (SqlToken){ SQL_TOKEN_WORD, end };
 }
 
-SqlToken sqltext_token(const char *at, const SqlSyntax *syntax)
+SqlToken sql_token_read(const char *at, const SqlSyntax *syntax)
 {
     if (g_ascii_isspace(*at))
-        return (SqlToken){ TOKEN_BLANK, at + 1 };
+        return (SqlToken){ SQL_TOKEN_BLANK, at + 1 };
     if (starts_line_comment(at, syntax))
-        return (SqlToken){ TOKEN_LINE_COMMENT, at + strcspn(at, "\r\n") };
+        return (SqlToken){ SQL_TOKEN_LINE_COMMENT, at + strcspn(at, "\r\n") };
     if (at[0] == '/' && at[1] == '*')
-        return (SqlToken){ TOKEN_BLOCK_COMMENT, block_comment_end(at) };
+        return (SqlToken){ SQL_TOKEN_BLOCK_COMMENT, block_comment_end(at) };
     if (*at == '\'' || *at == '"')
-        return (SqlToken){ TOKEN_QUOTED, quoted_end(at, syntax->backslash_escapes) };
+        return (SqlToken){ SQL_TOKEN_QUOTED, quoted_end(at, syntax->backslash_escapes) };
     if (*at == '`')
-        return (SqlToken){ TOKEN_QUOTED, quoted_end(at, false) };
+        return (SqlToken){ SQL_TOKEN_QUOTED, quoted_end(at, false) };
     if (syntax->has_dollar_quotes && dollar_tag_length(at))
-        return (SqlToken){ TOKEN_QUOTED, dollar_quoted_end(at) };
+        return (SqlToken){ SQL_TOKEN_QUOTED, dollar_quoted_end(at) };
     if (g_ascii_isalnum(*at) || *at == '_' || (guchar)*at >= 0x80)
         return word_token(at, syntax);
-    return (SqlToken){ TOKEN_SIGN, at + 1 };
+    return (SqlToken){ SQL_TOKEN_SIGN, at + 1 };
 }
 
-const char *sqltext_token_end(const char *at)
+const char *sql_token_end(const char *at)
 {
-    return sqltext_token(at, &sql_syntax_hive).end;
+    return sql_token_read(at, &sql_syntax_hive).end;
 }
 
-const char *sqltext_skip_blanks(const char *at)
+const char *sql_skip_blanks(const char *at)
 {
-    return sqltext_skip_blanks_in(at, &sql_syntax_hive);
+    return sql_skip_blanks_in(at, &sql_syntax_hive);
 }
 
-const char *sqltext_skip_blanks_in(const char *at, const SqlSyntax *syntax)
+const char *sql_skip_blanks_in(const char *at, const SqlSyntax *syntax)
 {
     while (*at) {
-        SqlToken token = sqltext_token(at, syntax);
-        bool blank = token.kind == TOKEN_BLANK || token.kind == TOKEN_LINE_COMMENT || token.kind == TOKEN_BLOCK_COMMENT;
+        SqlToken token = sql_token_read(at, syntax);
+        bool blank = token.kind == SQL_TOKEN_BLANK || token.kind == SQL_TOKEN_LINE_COMMENT ||
+                     token.kind == SQL_TOKEN_BLOCK_COMMENT;
         if (!blank || !token.end)
             break;
         at = token.end;
@@ -124,7 +125,7 @@ const char *sqltext_skip_blanks_in(const char *at, const SqlSyntax *syntax)
     return at;
 }
 
-bool sqltext_starts_with(const char *statement, const char *const *words)
+bool sql_statement_starts_with(const char *statement, const char *const *words)
 {
     size_t length = word_length(statement);
     for (; *words; words++) {
@@ -134,24 +135,24 @@ bool sqltext_starts_with(const char *statement, const char *const *words)
     return false;
 }
 
-bool sqltext_is_command(const char *statement)
+bool sql_statement_is_command(const char *statement)
 {
     static const char *const commands[] = { "set", "reset", "dfs", "add", "list", "compile", "delete", NULL };
     static const char *const resources[] = { "jar", "jars", "file", "files", "archive", "archives", NULL };
-    if (!sqltext_starts_with(statement, commands))
+    if (!sql_statement_starts_with(statement, commands))
         return false;
     const char *second = statement + word_length(statement);
     if (!g_ascii_isspace(*second))
         return *second == '\0' || *second == ';' || g_str_has_prefix(second, "--");
     second += strspn(second, " \t\r\n");
-    if (sqltext_starts_with(statement, (const char *const[]){ "delete", NULL }))
-        return sqltext_starts_with(second, resources);
-    bool is_sql = sqltext_starts_with(second, (const char *const[]){ "role", "autocommit", NULL }) &&
+    if (sql_statement_starts_with(statement, (const char *const[]){ "delete", NULL }))
+        return sql_statement_starts_with(second, resources);
+    bool is_sql = sql_statement_starts_with(second, (const char *const[]){ "role", "autocommit", NULL }) &&
                   g_ascii_isspace(second[word_length(second)]);
     return !is_sql;
 }
 
-char *sqltext_quote_name(const char *name)
+char *sql_quote_name(const char *name)
 {
     GString *quoted = g_string_new(name);
     g_string_replace(quoted, "`", "``", 0);
@@ -160,7 +161,7 @@ char *sqltext_quote_name(const char *name)
     return g_string_free(quoted, false);
 }
 
-char *sqltext_quote_string(const char *text)
+char *sql_quote_string(const char *text)
 {
     GString *quoted = g_string_new("'");
     for (const char *at = text; *at; at++) {

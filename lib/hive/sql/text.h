@@ -20,12 +20,12 @@ typedef struct {
 extern const SqlSyntax sql_syntax_hive;
 
 typedef enum {
-    TOKEN_BLANK,
-    TOKEN_LINE_COMMENT,
-    TOKEN_BLOCK_COMMENT,
-    TOKEN_QUOTED,
-    TOKEN_WORD,
-    TOKEN_SIGN
+    SQL_TOKEN_BLANK,
+    SQL_TOKEN_LINE_COMMENT,
+    SQL_TOKEN_BLOCK_COMMENT,
+    SQL_TOKEN_QUOTED,
+    SQL_TOKEN_WORD,
+    SQL_TOKEN_SIGN
 } SqlTokenKind;
 
 typedef struct {
@@ -34,26 +34,26 @@ typedef struct {
 } SqlToken;
 
 /* The token that starts at `at`, which is not the end of the text. Block comments nest, and a hint is one of them. */
-SqlToken sqltext_token(const char *at, const SqlSyntax *syntax);
+SqlToken sql_token_read(const char *at, const SqlSyntax *syntax);
 
 /* The end of that token in Hive's syntax. */
-const char *sqltext_token_end(const char *at);
+const char *sql_token_end(const char *at);
 
 /* Past any blanks and comments, in Hive's syntax. It stops at a comment that is never closed. */
-const char *sqltext_skip_blanks(const char *at);
+const char *sql_skip_blanks(const char *at);
 
 /* The same in any syntax. */
-const char *sqltext_skip_blanks_in(const char *at, const SqlSyntax *syntax);
+const char *sql_skip_blanks_in(const char *at, const SqlSyntax *syntax);
 
 /* Whether a statement's first word, in any letter case, is one of `words`, which end in NULL. */
-bool sqltext_starts_with(const char *statement, const char *const *words);
+bool sql_statement_starts_with(const char *statement, const char *const *words);
 
 /* Whether a statement is a command: SET, DFS, ADD JAR or another that HiveServer2 keeps from its SQL parser. The rest
  * of a command is plain text, so it has no block comments and need not be made of tokens. */
-bool sqltext_is_command(const char *statement);
+bool sql_statement_is_command(const char *statement);
 
 /* `name`, in backquotes. */
-char *sqltext_quote_name(const char *name);
+char *sql_quote_name(const char *name);
 
 /* 'text', escaped so that Hive and Spark read it back unchanged, and substitute no ${variable} in it. */
-char *sqltext_quote_string(const char *text);
+char *sql_quote_string(const char *text);

@@ -13,7 +13,7 @@ static const uint32_t CALL_HEADER = 0x80010001;
 
 /* What belongs to one connection, and so moves with it between clients. */
 typedef struct {
-    Transport *transport;
+    NetTransport *transport;
     ThriftMessage reply;
     uint32_t sequence;
     bool pending;
@@ -25,7 +25,7 @@ struct ThriftClient {
     atomic_bool broken;
 };
 
-ThriftClient *thrift_client_new(Transport *transport)
+ThriftClient *thrift_client_new(NetTransport *transport)
 {
     ThriftClient *client = g_new0(ThriftClient, 1);
     client->link.transport = transport;
@@ -37,7 +37,7 @@ void thrift_client_free(ThriftClient *client)
 {
     if (!client)
         return;
-    transport_free(client->link.transport);
+    net_transport_free(client->link.transport);
     g_string_free(client->request.out, true);
     thrift_message_clear(&client->link.reply);
     g_free(client);
@@ -45,7 +45,7 @@ void thrift_client_free(ThriftClient *client)
 
 void thrift_client_break(ThriftClient *client)
 {
-    g_clear_pointer(&client->link.transport, transport_free);
+    g_clear_pointer(&client->link.transport, net_transport_free);
     client->link.pending = false;
     client->broken = true;
 }

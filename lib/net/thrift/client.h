@@ -15,7 +15,7 @@ enum { THRIFT_RETURN_VALUE = 0 };
 typedef struct ThriftClient ThriftClient;
 
 /* Takes over the transport. */
-ThriftClient *thrift_client_new(Transport *transport);
+ThriftClient *thrift_client_new(NetTransport *transport);
 void thrift_client_free(ThriftClient *client);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ThriftClient, thrift_client_free)
 

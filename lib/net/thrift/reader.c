@@ -5,7 +5,7 @@ enum { VERSION_1 = 0x8001, MESSAGE_REPLY = 2, MESSAGE_EXCEPTION = 3, MAX_NAME = 
 /* The buffers move as they grow, so the parser holds offsets and never pointers. */
 typedef struct {
     ThriftMessage *message;
-    Transport *from;
+    NetTransport *from;
     NetWait wait;
     size_t position;
     GError **error;
@@ -194,7 +194,7 @@ static bool parse_header(Parser *parser)
     return true;
 }
 
-const ThriftValue *thrift_message_read(ThriftMessage *message, Transport *from, NetWait wait, GError **error)
+const ThriftValue *thrift_message_read(ThriftMessage *message, NetTransport *from, NetWait wait, GError **error)
 {
     Parser parser = { .message = message, .from = from, .wait = wait, .error = error };
     message->values.length = message->starts.length = 0;

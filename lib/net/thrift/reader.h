@@ -41,7 +41,7 @@ typedef struct {
 
 /* Parses the bytes that the message already holds, reads the rest, and returns the body. If the wait ends early,
  * nothing is lost, and it can be called again. */
-MUST_CHECK const ThriftValue *thrift_message_read(ThriftMessage *message, Transport *from, NetWait wait,
+MUST_CHECK const ThriftValue *thrift_message_read(ThriftMessage *message, NetTransport *from, NetWait wait,
                                                   GError **error);
 
 void thrift_message_clear(ThriftMessage *message);

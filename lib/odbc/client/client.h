@@ -6,9 +6,9 @@
  * statement. */
 #pragma once
 
-#include "base/driver_attributes.h"
 #include "base/error.h"
 #include "hive/engine/engine.h"
+#include "wire/driver_attributes.h"
 
 typedef struct OdbcConnection OdbcConnection;
 typedef struct OdbcResult OdbcResult;
@@ -60,7 +60,7 @@ MUST_CHECK GPtrArray *odbc_query_all(OdbcConnection *connection, const char *sql
 /* A value of such rows; NULL when it is NULL or there is no such row or column. */
 const char *odbc_cell(const GPtrArray *rows, size_t row, size_t column);
 
-typedef enum { VALUE_TEXT, VALUE_BOOLEAN, VALUE_INTEGER, VALUE_DECIMAL, VALUE_FLOAT } OdbcKind;
+typedef enum { ODBC_KIND_TEXT, ODBC_KIND_BOOLEAN, ODBC_KIND_INTEGER, ODBC_KIND_DECIMAL, ODBC_KIND_FLOAT } OdbcKind;
 
 typedef struct {
     char *name;

@@ -44,21 +44,21 @@ static OdbcKind kind_of(SQLSMALLINT type)
 {
     switch (type) {
     case SQL_BIT:
-        return VALUE_BOOLEAN;
+        return ODBC_KIND_BOOLEAN;
     case SQL_TINYINT:
     case SQL_SMALLINT:
     case SQL_INTEGER:
     case SQL_BIGINT:
-        return VALUE_INTEGER;
+        return ODBC_KIND_INTEGER;
     case SQL_DECIMAL:
     case SQL_NUMERIC:
-        return VALUE_DECIMAL;
+        return ODBC_KIND_DECIMAL;
     case SQL_REAL:
     case SQL_FLOAT:
     case SQL_DOUBLE:
-        return VALUE_FLOAT;
+        return ODBC_KIND_FLOAT;
     default:
-        return VALUE_TEXT;
+        return ODBC_KIND_TEXT;
     }
 }
 

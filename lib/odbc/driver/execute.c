@@ -65,7 +65,7 @@ SQLRETURN driver_statement_describe(DriverStatement *statement)
 static bool has_fresh_result(const DriverStatement *statement)
 {
     return statement->ran_early && statement->markers == 0 && statement->run == statement->connection->runs &&
-           seconds_since(statement->ran_at) < FRESH_SECONDS;
+           clock_seconds_since(statement->ran_at) < FRESH_SECONDS;
 }
 
 static size_t set_count(const DriverStatement *statement)

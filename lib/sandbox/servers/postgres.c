@@ -54,7 +54,7 @@ static bool create_cluster(const Sandbox *sandbox, Process process, const char *
 {
     const char *cluster = process.shared_folder;
     g_autofree char *unfinished = g_strconcat(cluster, ".new", NULL);
-    if (!folder_remove(unfinished, error) || !sandbox_folder_make(unfinished, error))
+    if (!file_remove_folder(unfinished, error) || !sandbox_folder_make(unfinished, error))
         return false;
     if (process.user && chown(unfinished, process.user, process.group) != 0)
         return fail_errno(error, "cannot give %s to the user postgres", unfinished);

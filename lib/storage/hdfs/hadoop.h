@@ -15,8 +15,8 @@ typedef struct {
     char *trust_file, *trust_password; /* from ssl-client.xml; NULL for none */
 } HadoopCluster;
 
-MUST_CHECK bool hadoop_find_cluster(const Location *location, const HdfsSettings *settings, HadoopCluster *cluster,
-                                    GError **error);
+MUST_CHECK bool hadoop_find_cluster(const StorageLocation *location, const HdfsSettings *settings,
+                                    HadoopCluster *cluster, GError **error);
 void hadoop_cluster_clear(HadoopCluster *cluster);
 
 /* Looks in the bytes of a token file, such as YARN gives a container, for an HDFS delegation token whose service is

@@ -57,8 +57,8 @@ static char *default_authority(Conf *conf)
     const char *name = conf_get(conf, "fs.defaultFS");
     if (!name)
         name = conf_get(conf, "fs.default.name");
-    g_auto(Location) location = { 0 };
-    if (!name || g_strcmp0(g_uri_peek_scheme(name), "hdfs") != 0 || !location_parse(name, &location, NULL))
+    g_auto(StorageLocation) location = { 0 };
+    if (!name || g_strcmp0(g_uri_peek_scheme(name), "hdfs") != 0 || !storage_location_parse(name, &location, NULL))
         return NULL;
     return *location.authority ? g_steal_pointer(&location.authority) : NULL;
 }
@@ -172,7 +172,8 @@ static bool find_security(HadoopCluster *cluster, Conf *conf, GError **error)
     return site_get_secret(conf->site, "ssl.client.truststore.password", &cluster->trust_password, error);
 }
 
-bool hadoop_find_cluster(const Location *location, const HdfsSettings *settings, HadoopCluster *cluster, GError **error)
+bool hadoop_find_cluster(const StorageLocation *location, const HdfsSettings *settings, HadoopCluster *cluster,
+                         GError **error)
 {
     g_auto(Conf) conf = { .site = site_new(), .values = g_ptr_array_new_with_free_func(g_free) };
     cluster->namenodes = g_ptr_array_new_with_free_func((GDestroyNotify)g_uri_unref);

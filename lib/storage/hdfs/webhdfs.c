@@ -14,7 +14,7 @@ typedef struct {
     RemoteStorage remote;
     HadoopCluster cluster;
     NameNode *namenode;
-    char *root;                     /* as Location has it */
+    char *root;                     /* as StorageLocation has it */
     atomic_bool saw_erasure_coding; /* some file was erasure-coded */
 } HdfsStorage;
 
@@ -389,8 +389,8 @@ static Storage *hdfs_open(const char *text, const StorageSettings *settings, GEr
     HdfsStorage *hdfs = g_new0(HdfsStorage, 1);
     g_autoptr(Storage) storage = &hdfs->remote.base;
     storage->driver = &storage_webhdfs; /* so that a failure below closes it */
-    g_auto(Location) location = { 0 };
-    if (!location_parse(text, &location, error) ||
+    g_auto(StorageLocation) location = { 0 };
+    if (!storage_location_parse(text, &location, error) ||
         !hadoop_find_cluster(&location, &settings->hdfs, &hdfs->cluster, error))
         return NULL;
     hdfs->root = g_strdup(location.path);

@@ -77,7 +77,7 @@ static bool s3_read(Storage *storage, const char *path, StorageConsumer consume,
 static bool abort_marked_upload(S3Storage *s3, const char *marker, const char *target, GError **error)
 {
     g_autoptr(GError) fault = NULL;
-    g_autoptr(GString) id = storage_get(&s3->remote.base, marker, MARKER_LIMIT, &fault);
+    g_autoptr(GString) id = storage_read_whole(&s3->remote.base, marker, MARKER_LIMIT, &fault);
     /* With an empty id, a server might take the request for one to delete the file. */
     if (!id || !*id->str)
         return remote_allow_missing(fault, error);
@@ -113,8 +113,8 @@ static void s3_close(Storage *storage)
 
 static bool find_bucket(S3Storage *s3, const char *text, const S3Settings *settings, GError **error)
 {
-    g_auto(Location) location = { 0 };
-    if (!location_parse(text, &location, error))
+    g_auto(StorageLocation) location = { 0 };
+    if (!storage_location_parse(text, &location, error))
         return false;
     if (!g_regex_match_simple(BUCKET_PATTERN, location.authority, 0, 0))
         return fail(error, ERROR_USAGE, "an S3 location is s3a://BUCKET/FOLDER; give the server with --s3-endpoint");
@@ -134,7 +134,7 @@ static bool find_bucket(S3Storage *s3, const char *text, const S3Settings *setti
     else
         s3->path_style = settings->addressing == S3_ADDRESSING_PATH;
     /* The scheme stays as given: Apache Hadoop reads s3a://, and Amazon's reads s3://. */
-    s3->remote.base.uri = location_text(&location);
+    s3->remote.base.uri = storage_location_text(&location);
     g_autofree char *host = s3_host(s3, s3->region);
     s3->remote.base.server = g_strdup_printf("S3 at %s://%s", s3_scheme(s3), host);
     return true;

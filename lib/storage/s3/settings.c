@@ -244,8 +244,8 @@ static bool apply_defaults(S3Settings *s3, GError **error)
 bool s3_settings_complete(StorageSettings *settings, const char *location, const S3Configured *configured,
                           GError **error)
 {
-    g_auto(Location) parts = { 0 };
-    if (!location_parse(location, &parts, error))
+    g_auto(StorageLocation) parts = { 0 };
+    if (!storage_location_parse(location, &parts, error))
         return false;
     g_autoptr(AwsProfile) profile = aws_profile_load(error);
     if (!profile)

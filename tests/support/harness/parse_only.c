@@ -1,7 +1,7 @@
 /* mr3ctl with the work taken out of each command: it reads and checks flags, arguments and configuration, and stops. */
 #include "cmd/cli/command.h"
 
-static bool run_nothing(const Invocation *invocation G_GNUC_UNUSED, GError **error G_GNUC_UNUSED)
+static bool run_nothing(const CommandInvocation *invocation G_GNUC_UNUSED, GError **error G_GNUC_UNUSED)
 {
     return true;
 }

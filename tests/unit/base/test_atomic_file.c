@@ -17,7 +17,7 @@ static int make_folder(void **state G_GNUC_UNUSED)
 
 static int remove_folder(void **state G_GNUC_UNUSED)
 {
-    bool removed = folder_remove(folder, NULL);
+    bool removed = file_remove_folder(folder, NULL);
     g_free(folder);
     g_free(path);
     return removed ? 0 : 1;

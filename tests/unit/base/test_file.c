@@ -80,7 +80,7 @@ static void removing_a_folder_follows_no_link(void **state G_GNUC_UNUSED)
     g_autofree char *inner = g_build_filename(folder, "inner", NULL), *link = g_build_filename(inner, "link", NULL);
     g_free(READ_TEXT("kept", NULL));
     assert_true(g_mkdir_with_parents(inner, 0700) == 0 && symlink(folder, link) == 0);
-    assert_true(folder_remove(inner, NULL) && folder_remove(inner, NULL));
+    assert_true(file_remove_folder(inner, NULL) && file_remove_folder(inner, NULL));
     assert_true(access(inner, F_OK) != 0 && access(path, F_OK) == 0);
 }
 
@@ -96,5 +96,5 @@ int main(void)
     folder = g_dir_make_tmp(NULL, NULL);
     path = g_build_filename(folder, "file", NULL);
     int failures = cmocka_run_group_tests(tests, NULL, NULL);
-    return folder_remove(folder, NULL) ? failures : 1;
+    return file_remove_folder(folder, NULL) ? failures : 1;
 }

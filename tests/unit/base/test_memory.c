@@ -13,7 +13,7 @@ static int64_t limit_with(const char *const *files)
         assert_true(g_file_set_contents_full(path, files[1], -1, G_FILE_SET_CONTENTS_NONE, 0600, NULL));
     }
     int64_t limit = memory_cgroup_limit(root);
-    assert_true(folder_remove(root, NULL));
+    assert_true(file_remove_folder(root, NULL));
     return limit;
 }
 

@@ -17,7 +17,7 @@ static void assert_filled(const char *path, const char *text, const char *expect
 {
     g_autoptr(json_t) values = json_pack("{s:s, s:[ii], s:n}", "name", "a <<b>>", "pair", 1, 2, "none");
     template = text;
-    g_autofree char *filled = template_text(path, values);
+    g_autofree char *filled = template_fill(path, values);
     assert_string_equal(filled, expected);
 }
 

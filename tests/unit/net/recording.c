@@ -1,14 +1,14 @@
 #include "tests/unit/net/recording.h"
 
 typedef struct {
-    Transport transport;
+    NetTransport transport;
     const char *bytes;
     size_t left, piece;
     bool stutter, stalled;
     GString *sent;
 } Recording;
 
-static size_t recording_read(Transport *transport, void *buffer, size_t capacity, G_GNUC_UNUSED NetWait wait,
+static size_t recording_read(NetTransport *transport, void *buffer, size_t capacity, G_GNUC_UNUSED NetWait wait,
                              GError **error)
 {
     Recording *self = (Recording *)transport;
@@ -22,7 +22,7 @@ static size_t recording_read(Transport *transport, void *buffer, size_t capacity
     return got;
 }
 
-static bool recording_send(Transport *transport, const void *data, size_t length, G_GNUC_UNUSED NetWait wait,
+static bool recording_send(NetTransport *transport, const void *data, size_t length, G_GNUC_UNUSED NetWait wait,
                            G_GNUC_UNUSED GError **error)
 {
     Recording *self = (Recording *)transport;
@@ -31,12 +31,12 @@ static bool recording_send(Transport *transport, const void *data, size_t length
     return true;
 }
 
-static void recording_free(Transport *transport)
+static void recording_free(NetTransport *transport)
 {
     g_free(transport);
 }
 
-Transport *recording_open(const void *bytes, size_t length, size_t piece, bool stutter, GString *sent)
+NetTransport *recording_open(const void *bytes, size_t length, size_t piece, bool stutter, GString *sent)
 {
     Recording *self = g_new(Recording, 1);
     *self =

@@ -11,8 +11,8 @@ static const NetSettings settings = { .login = NET_LOGIN_PLAIN, .user = "u" };
 static void test_login_and_frames_a_byte_at_a_time(void **state G_GNUC_UNUSED)
 {
     g_autoptr(GString) sent = g_string_new(NULL);
-    Transport *server = recording_open(BYTES("\5\0\0\0\0\0\0\0\2hi\0\0\0\0\0\0\0\1!"), 1, false, sent);
-    g_autoptr(Transport) sasl = net_sasl_open(server, &settings, forever, NULL);
+    NetTransport *server = recording_open(BYTES("\5\0\0\0\0\0\0\0\2hi\0\0\0\0\0\0\0\1!"), 1, false, sent);
+    g_autoptr(NetTransport) sasl = net_sasl_open(server, &settings, forever, NULL);
     assert_true(sasl->send(sasl, "x", 1, forever, NULL));
     static const char expected[] = "\1\0\0\0\5PLAIN\5\0\0\0\x0c\0u\0anonymous\0\0\0\1x";
     assert_int_equal(sent->len, sizeof expected - 1);
@@ -27,7 +27,7 @@ static void test_login_and_frames_a_byte_at_a_time(void **state G_GNUC_UNUSED)
 static void assert_fails(const char *bytes, size_t length, ErrorCode code, const char *words)
 {
     g_autoptr(GError) error = NULL;
-    g_autoptr(Transport) sasl =
+    g_autoptr(NetTransport) sasl =
         net_sasl_open(recording_open(bytes, length, length, false, NULL), &settings, forever, &error);
     assert_true(!sasl || !sasl->read(sasl, &(char){ 0 }, 1, forever, &error));
     assert_true(error_is(error, code));

@@ -68,7 +68,7 @@ static RunRecord *load_text(const char *text, GError **error)
     g_autofree char *path = g_build_filename(folder, RUN_RECORD_FILE, NULL);
     assert_true(g_file_set_contents(path, text, -1, NULL));
     RunRecord *record = run_record_load(folder, error);
-    assert_true(folder_remove(folder, NULL));
+    assert_true(file_remove_folder(folder, NULL));
     return record;
 }
 

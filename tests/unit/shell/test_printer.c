@@ -50,7 +50,8 @@ static void assert_printed(char *text, const char *expected)
 
 static char *print_sample(const char *format, bool header)
 {
-    return print(format, header, COLUMNS({ "n", VALUE_DECIMAL }, { "a,b", VALUE_TEXT }, { "ok", VALUE_BOOLEAN }),
+    return print(format, header,
+                 COLUMNS({ "n", ODBC_KIND_DECIMAL }, { "a,b", ODBC_KIND_TEXT }, { "ok", ODBC_KIND_BOOLEAN }),
                  CELLS("1.50", "\"x\"\t\\\n", "1", NULL, "", "0", "-3", NULL, NULL, "10", "한글", "1"));
 }
 
@@ -92,7 +93,7 @@ static void test_table_does_not_pad_to_a_huge_value(void **state G_GNUC_UNUSED)
 
 static void test_json(void **state G_GNUC_UNUSED)
 {
-    assert_printed(print("json", true, COLUMNS({ "id", VALUE_DECIMAL }, { "id", VALUE_FLOAT }, { "id_2" }),
+    assert_printed(print("json", true, COLUMNS({ "id", ODBC_KIND_DECIMAL }, { "id", ODBC_KIND_FLOAT }, { "id_2" }),
                          CELLS("12345678901234567890.10", "-Infinity", "7", NULL, "1.0E-5", "\xff\"")),
                    "[\n{\"id\": 12345678901234567890.10, \"id_2\": \"-Infinity\", \"id_2_2\": \"7\"},\n"
                    "{\"id\": null, \"id_2\": 1.0E-5, \"id_2_2\": \"\\ufffd\\\"\"}\n]\n");

@@ -98,12 +98,13 @@ static bool write_file(void *context, size_t task, int worker G_GNUC_UNUSED, GEr
     Fake *fake = context;
     Trace *trace = &fake->traces[task];
     g_autofree char *path = g_strdup_printf("%zu", task);
-    g_autoptr(Sink) sink = storage_create(&fake->remote.base, path, error);
+    g_autoptr(StorageSink) sink = storage_create(&fake->remote.base, path, error);
     char bytes[LONGEST_FILE];
     for (size_t i = 0; i < sizeof bytes; i++)
         bytes[i] = (char)i;
     size_t half = (size_t)trace->size / 2;
-    if (!sink_write(sink, bytes, half, error) || !sink_write(sink, bytes + half, (size_t)trace->size - half, error))
+    if (!storage_sink_write(sink, bytes, half, error) ||
+        !storage_sink_write(sink, bytes + half, (size_t)trace->size - half, error))
         return false;
     if (trace->abandoned)
         return true;
@@ -112,7 +113,7 @@ static bool write_file(void *context, size_t task, int worker G_GNUC_UNUSED, GEr
     sink->follows = task % 10 == 3;
     if (task % 10 == 7)
         storage_fence(&fake->remote.base);
-    if (!sink_commit(sink, error) || (task % 10 == 0 && !storage_flush(&fake->remote.base, error)))
+    if (!storage_sink_commit(sink, error) || (task % 10 == 0 && !storage_flush(&fake->remote.base, error)))
         return false;
     trace->committed = true;
     expect(&fake->remote, task % 10 != 0 || (trace->sent == trace->size && trace->finished == trace->begun));

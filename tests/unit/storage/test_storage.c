@@ -55,22 +55,23 @@ static void assert_listing(Storage *storage, const char *folder, const char *exp
 static void a_file_appears_only_when_committed(void **state)
 {
     Storage *storage = ((Fixture *)*state)->storage;
-    g_autoptr(Sink) sink = storage_create(storage, "t/d=1/a", NULL);
-    assert_true(sink_write(sink, "abc", 3, NULL));
+    g_autoptr(StorageSink) sink = storage_create(storage, "t/d=1/a", NULL);
+    assert_true(storage_sink_write(sink, "abc", 3, NULL));
     g_autoptr(GError) error = NULL;
-    assert_null(storage_get(storage, "t/d=1/a", 10, &error));
+    assert_null(storage_read_whole(storage, "t/d=1/a", 10, &error));
     assert_true(error_is(error, ERROR_NOT_FOUND));
-    assert_true(sink_commit(sink, NULL) && storage_flush(storage, NULL));
+    assert_true(storage_sink_commit(sink, NULL) && storage_flush(storage, NULL));
     assert_listing(storage, "", "t/d=1/a:3 ");
 }
 
 static void an_abandoned_file_leaves_the_old_one(void **state)
 {
     Storage *storage = ((Fixture *)*state)->storage;
-    assert_true(storage_put(storage, "a", "first", 5, NULL) && storage_put(storage, "a", "old", 3, NULL));
-    Sink *sink = storage_create(storage, "a", NULL);
-    assert_true(sink_write(sink, "newer", 5, NULL));
-    sink_free(sink);
+    assert_true(storage_write_whole(storage, "a", "first", 5, NULL) &&
+                storage_write_whole(storage, "a", "old", 3, NULL));
+    StorageSink *sink = storage_create(storage, "a", NULL);
+    assert_true(storage_sink_write(sink, "newer", 5, NULL));
+    storage_sink_free(sink);
     assert_true(storage_flush(storage, NULL));
     assert_listing(storage, "", "a:3 ");
 }
@@ -81,7 +82,7 @@ static void listings_are_sorted_and_keep_to_their_folder(void **state)
     assert_listing(storage, "missing", "");
     const char *paths[] = { "store_sales/d=2/x", "store/b +%&é", "store/_a", "store_sales/d=1/x" };
     for (size_t i = 0; i < G_N_ELEMENTS(paths); i++)
-        assert_true(storage_put(storage, paths[i], "123", i, NULL));
+        assert_true(storage_write_whole(storage, paths[i], "123", i, NULL));
     assert_listing(storage, "store", "store/_a:2 store/b +%&é:1 ");
     assert_true(storage_remove(storage, "store/_a", NULL) && storage_remove(storage, "store/never", NULL));
     assert_listing(storage, "", "store/b +%&é:1 store_sales/d=1/x:3 store_sales/d=2/x:0 ");
@@ -90,7 +91,8 @@ static void listings_are_sorted_and_keep_to_their_folder(void **state)
 static void a_moved_file_is_only_at_its_new_path(void **state)
 {
     Storage *storage = ((Fixture *)*state)->storage;
-    assert_true(storage_put(storage, "t/a b", "abc", 3, NULL) && storage_move(storage, "t/a b", "new/t/a+b", NULL));
+    assert_true(storage_write_whole(storage, "t/a b", "abc", 3, NULL) &&
+                storage_move(storage, "t/a b", "new/t/a+b", NULL));
     assert_listing(storage, "", "new/t/a+b:3 ");
     assert_false(storage_move(storage, "t/a b", "other", NULL));
 }
@@ -103,16 +105,16 @@ static void bytes_come_back_however_they_were_cut(void **state)
     g_autofree guint32 *words = g_malloc(size);
     for (size_t i = 0; i < size / sizeof *words; i++)
         words[i] = (guint32)i * 2654435761U;
-    g_autoptr(Sink) sink = storage_create(storage, "big", NULL);
+    g_autoptr(StorageSink) sink = storage_create(storage, "big", NULL);
     for (size_t done = 0, piece; done < size; done += piece) {
         piece = (size_t)g_rand_int_range(random, 0, 3 << 20);
         piece = MIN(piece, size - done);
-        assert_true(sink_write(sink, (char *)words + done, piece, NULL));
+        assert_true(storage_sink_write(sink, (char *)words + done, piece, NULL));
     }
-    assert_true(sink_commit(sink, NULL) && storage_flush(storage, NULL));
-    g_autoptr(GString) back = storage_get(storage, "big", size, NULL);
+    assert_true(storage_sink_commit(sink, NULL) && storage_flush(storage, NULL));
+    g_autoptr(GString) back = storage_read_whole(storage, "big", size, NULL);
     assert_true(back && back->len == size && memcmp(back->str, words, size) == 0);
-    assert_null(storage_get(storage, "big", size - 1, NULL));
+    assert_null(storage_read_whole(storage, "big", size - 1, NULL));
 }
 
 static void unfinished_files_name_their_target(void **state G_GNUC_UNUSED)
@@ -142,9 +144,9 @@ static void locations_are_spelt_as_hadoop_does(void **state G_GNUC_UNUSED)
 static void null_keeps_nothing(void **state G_GNUC_UNUSED)
 {
     g_autoptr(Storage) storage = storage_open("null://", &settings, NULL);
-    assert_true(storage_discards(storage) && storage_put(storage, "a", "abc", 3, NULL));
+    assert_true(storage_discards(storage) && storage_write_whole(storage, "a", "abc", 3, NULL));
     assert_listing(storage, "", "");
-    assert_null(storage_get(storage, "a", 10, NULL));
+    assert_null(storage_read_whole(storage, "a", 10, NULL));
 }
 
 int main(void)

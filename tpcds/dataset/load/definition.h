@@ -2,7 +2,7 @@
 #pragma once
 
 #include "catalog/table.h"
-#include "tpcds/dataset/manifest/files.h"
+#include "tpcds/dataset/files.h"
 
 /* The table with its columns, constraints and marks, and no files yet. */
 CatalogTable *dataset_definition_new(const Dataset *dataset, const Storage *storage, const char *database,

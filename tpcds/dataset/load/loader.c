@@ -438,7 +438,7 @@ static bool load_table(void *context, size_t task, int worker, GError **error)
         g_prefix_error(error, "loading %s.%s: ", loader->settings.database, table->name);
         return false;
     }
-    log_debug("Loaded %s in %.2f s", table->name, seconds_since(start));
+    log_debug("Loaded %s in %.2f s", table->name, clock_seconds_since(start));
     return true;
 }
 

@@ -7,7 +7,7 @@
 #pragma once
 
 #include "catalog/catalog.h"
-#include "tpcds/dataset/manifest/files.h"
+#include "tpcds/dataset/files.h"
 #include "tpcds/dataset/removal.h"
 
 typedef struct {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "catalog/properties.h"
-#include "odbc/client/odbcclient.h"
+#include "odbc/client/client.h"
 #include "tpcds/dataset/dataset.h"
 
 /* Its strings are borrowed from the properties. */

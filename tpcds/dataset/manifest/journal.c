@@ -45,9 +45,9 @@ void manifest_journal_free(ManifestJournal *journal)
 static bool commit_summaries(Storage *storage, const char *stem, GString *summaries, GError **error)
 {
     g_autofree char *path = g_strconcat(stem, MANIFEST_SUMMARIES_SUFFIX, NULL);
-    g_autoptr(Sink) sink = storage_create(storage, path, error);
+    g_autoptr(StorageSink) sink = storage_create(storage, path, error);
     manifest_segment_append_checksum(summaries);
-    return sink && sink_write(sink, summaries->str, summaries->len, error) && sink_commit(sink, error);
+    return sink && storage_sink_write(sink, summaries->str, summaries->len, error) && storage_sink_commit(sink, error);
 }
 
 /* The storage makes the file of records appear only after the data files and summaries that it names. No thread waits

@@ -35,7 +35,7 @@ bool manifest_read_spec(Storage *storage, DatasetSpec *spec, GError **error)
 {
     *spec = (DatasetSpec){ 0 };
     g_autoptr(GError) failure = NULL;
-    g_autoptr(GString) text = storage_get(storage, MANIFEST_SPEC_PATH, SPEC_LIMIT, &failure);
+    g_autoptr(GString) text = storage_read_whole(storage, MANIFEST_SPEC_PATH, SPEC_LIMIT, &failure);
     if (error_is(failure, ERROR_NOT_FOUND))
         return true;
     if (!text) {
@@ -104,7 +104,7 @@ static bool read_segment(void *context, size_t task, int worker G_GNUC_UNUSED, G
 {
     const Reading *reading = context;
     Segment *segment = &g_array_index(reading->segments, Segment, task);
-    g_autoptr(GString) text = storage_get(reading->storage, segment->path, MANIFEST_SEGMENT_LIMIT, error);
+    g_autoptr(GString) text = storage_read_whole(reading->storage, segment->path, MANIFEST_SEGMENT_LIMIT, error);
     if (!text)
         return false;
     if (!manifest_segment_strip_checksum(text))
@@ -190,7 +190,7 @@ void manifest_free(Manifest *manifest)
 
 GString *manifest_read_summaries(Storage *storage, const char *summary_file, GError **error)
 {
-    g_autoptr(GString) bytes = storage_get(storage, summary_file, MANIFEST_SEGMENT_LIMIT, error);
+    g_autoptr(GString) bytes = storage_read_whole(storage, summary_file, MANIFEST_SEGMENT_LIMIT, error);
     if (bytes && !manifest_segment_strip_checksum(bytes)) {
         error_set(error, ERROR_FAILED, "%s/%s is damaged; delete it, and loading will gather its statistics again",
                   storage_uri(storage), summary_file);

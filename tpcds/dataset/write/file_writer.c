@@ -101,7 +101,7 @@ static bool seek(const Job *job, TpcdsCursor *cursor, GError **error)
 }
 
 typedef struct {
-    Sink *sink; /* NULL when only summaries are wanted */
+    StorageSink *sink; /* NULL when only summaries are wanted */
     Checksum *checksum;
     int64_t rows, bytes;
     int64_t reported_work, reported_bytes;
@@ -112,7 +112,7 @@ static bool write_bytes(void *context, const void *bytes, size_t length, GError 
     Output *output = context;
     output->bytes += (int64_t)length;
     checksum_add(output->checksum, bytes, length);
-    return !output->sink || sink_write(output->sink, bytes, length, error);
+    return !output->sink || storage_sink_write(output->sink, bytes, length, error);
 }
 
 static void report_progress(FileWriter *writing, const Job *job, Output *output, double fraction)
@@ -146,7 +146,7 @@ static bool write_rows(FileWriter *writing, const Job *job, Worker *worker, cons
 static bool write_file(FileWriter *writing, const Job *job, Worker *worker, const Batch *first, GError **error)
 {
     g_autofree char *path = file_range_path(writing->dataset, &job->record->range);
-    g_autoptr(Sink) sink = NULL;
+    g_autoptr(StorageSink) sink = NULL;
     if (writing->mode != FILE_WRITER_SUMMARIES && !(sink = storage_create(writing->storage, path, error)))
         return false;
     Output output = { .sink = sink, .checksum = checksum_begin() };
@@ -158,7 +158,7 @@ static bool write_file(FileWriter *writing, const Job *job, Worker *worker, cons
     job->record->rows = output.rows;
     job->record->bytes = output.bytes;
     job->record->checksum = checksum;
-    return sink_commit(sink, error);
+    return storage_sink_commit(sink, error);
 }
 
 static bool run_job(void *context, size_t task, int thread, GError **error)

@@ -6,8 +6,8 @@ static GHashTable *collect_names(const SqlSyntax *syntax, const GString *sql)
 {
     GHashTable *names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (const char *at = sql->str; at && at < sql->str + sql->len;) {
-        SqlToken token = sqltext_token(at, syntax);
-        if (token.kind == TOKEN_WORD) {
+        SqlToken token = sql_token_read(at, syntax);
+        if (token.kind == SQL_TOKEN_WORD) {
             g_hash_table_add(names, g_ascii_strdown(at, token.end - at));
         } else if (token.end && (*at == '`' || *at == '"')) {
             g_autoptr(GString) name = g_string_new_len(at + 1, token.end - at - 2);

@@ -2,7 +2,7 @@
  * the two apart. */
 #pragma once
 
-#include "hive/sql/sqltext.h"
+#include "hive/sql/text.h"
 #include "wire/result.h"
 
 /* Moves the table's part of each such name to the column's `table`. */

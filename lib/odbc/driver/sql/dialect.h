@@ -1,7 +1,7 @@
 /* How the servers of one protocol spell SQL, as far as the driver has to read or write it. */
 #pragma once
 
-#include "hive/sql/sqltext.h"
+#include "hive/sql/text.h"
 #include "wire/result.h"
 
 /* One of ODBC's scalar functions that the servers lack, or define differently. */

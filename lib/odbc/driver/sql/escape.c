@@ -1,6 +1,6 @@
 #include "odbc/driver/sql/escape.h"
 
-#include "hive/sql/sqltext.h"
+#include "hive/sql/text.h"
 #include "odbc/driver/sql/scan.h"
 #include "odbc/driver/values/convert.h"
 #include "odbc/driver/values/value.h"
@@ -30,7 +30,7 @@ static const struct {
 
 static const char *next_token(const Parser *parser)
 {
-    return sqltext_skip_blanks_in(parser->at, parser->dialect->syntax);
+    return sql_skip_blanks_in(parser->at, parser->dialect->syntax);
 }
 
 static bool accept_sign(Parser *parser, char sign)
@@ -48,7 +48,7 @@ static char *accept_token(Parser *parser, SqlTokenKind kind)
     const char *start = next_token(parser);
     if (!*start)
         return NULL;
-    SqlToken token = sqltext_token(start, parser->dialect->syntax);
+    SqlToken token = sql_token_read(start, parser->dialect->syntax);
     if (token.kind != kind || !token.end)
         return NULL;
     parser->at = token.end;
@@ -59,7 +59,7 @@ static bool copy_until(Parser *parser, GString *out, const char *stops, GError *
 
 static bool translate_datetime(Parser *parser, GString *out, SQLSMALLINT c_type, const char *prefix, GError **error)
 {
-    g_autofree char *literal = accept_token(parser, TOKEN_QUOTED);
+    g_autofree char *literal = accept_token(parser, SQL_TOKEN_QUOTED);
     if (!literal || *literal != '\'')
         return fail(error, ERROR_USAGE, "a date or time escape needs a string, as in {d '2001-02-03'}");
     /* Hive turns a day that does not exist into another, or into NULL. A variable is filled in only on the server. */
@@ -176,7 +176,7 @@ static void append_call(const DriverDialect *dialect, GString *out, const char *
 
 static bool translate_function(Parser *parser, GString *out, GError **error)
 {
-    g_autofree char *name = accept_token(parser, TOKEN_WORD);
+    g_autofree char *name = accept_token(parser, SQL_TOKEN_WORD);
     if (!name)
         return fail(error, ERROR_USAGE, "{fn ...} needs a function, as in {fn UCASE(name)}");
     if (!accept_sign(parser, '(')) {
@@ -211,7 +211,7 @@ static Translator accept_escape(Parser *parser)
         return NULL;
     Parser inside = *parser;
     inside.at++;
-    g_autofree char *keyword = accept_token(&inside, TOKEN_WORD);
+    g_autofree char *keyword = accept_token(&inside, SQL_TOKEN_WORD);
     for (size_t i = 0; keyword && i < G_N_ELEMENTS(escapes); i++) {
         if (g_ascii_strcasecmp(keyword, escapes[i].keyword) == 0) {
             *parser = inside;
@@ -275,13 +275,13 @@ static void drop_semicolon_of_command(GString *sql)
 static void drop_semicolon(const SqlSyntax *syntax, GString *sql)
 {
     const char *end = sql->str + sql->len, *semicolon = NULL;
-    const char *at = sqltext_skip_blanks_in(sql->str, syntax);
+    const char *at = sql_skip_blanks_in(sql->str, syntax);
     while (at < end) {
         if (*at != ';')
             semicolon = NULL;
         else if (!semicolon)
             semicolon = at;
-        at = sqltext_skip_blanks_in(driver_sql_token_end(syntax, at, end), syntax);
+        at = sql_skip_blanks_in(driver_sql_token_end(syntax, at, end), syntax);
     }
     if (semicolon)
         g_string_truncate(sql, (size_t)(semicolon - sql->str));
@@ -289,7 +289,7 @@ static void drop_semicolon(const SqlSyntax *syntax, GString *sql)
 
 static bool is_command(const SqlSyntax *syntax, const GString *sql)
 {
-    return syntax->follows_beeline && sqltext_is_command(sqltext_skip_blanks_in(sql->str, syntax));
+    return syntax->follows_beeline && sql_statement_is_command(sql_skip_blanks_in(sql->str, syntax));
 }
 
 GString *driver_escape_translate(const DriverDialect *dialect, const GString *sql, GError **error)

@@ -1,6 +1,6 @@
 #include "odbc/driver/sql/markers.h"
 
-#include "hive/sql/sqltext.h"
+#include "hive/sql/text.h"
 #include "odbc/driver/sql/scan.h"
 
 /* Walks over a statement's tokens, without its blanks and comments, and notes each marker that it passes. */
@@ -14,7 +14,7 @@ typedef struct {
 
 static bool at_word(const Walk *walk, const char *word)
 {
-    return sqltext_starts_with(walk->at, (const char *const[]){ word, NULL });
+    return sql_statement_starts_with(walk->at, (const char *const[]){ word, NULL });
 }
 
 static void advance(Walk *walk)
@@ -28,7 +28,7 @@ static void advance(Walk *walk)
         walk->counts_rows = at_word(walk, "limit") || at_word(walk, "offset");
     }
     walk->passed = driver_sql_token_end(walk->syntax, walk->at, walk->end);
-    walk->at = sqltext_skip_blanks_in(walk->passed, walk->syntax);
+    walk->at = sql_skip_blanks_in(walk->passed, walk->syntax);
 }
 
 static bool accept_word(Walk *walk, const char *word)
@@ -73,7 +73,7 @@ static size_t skip_list(Walk *walk)
 
 static bool at_any_word(const Walk *walk, const char *const *words)
 {
-    return sqltext_starts_with(walk->at, words);
+    return sql_statement_starts_with(walk->at, words);
 }
 
 static void place_last_marker(Walk *walk, int place)
@@ -220,7 +220,7 @@ DriverMarkers driver_markers_locate(const SqlSyntax *syntax, const GString *sql)
     DriverMarkers markers = { .places = g_array_new(false, false, sizeof(int)) };
     Walk walk = {
         .syntax = syntax,
-        .at = sqltext_skip_blanks_in(sql->str, syntax),
+        .at = sql_skip_blanks_in(sql->str, syntax),
         .end = sql->str + sql->len,
         .places = markers.places,
     };

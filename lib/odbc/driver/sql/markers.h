@@ -1,7 +1,7 @@
 /* What the text of a statement tells about its parameter markers. */
 #pragma once
 
-#include "hive/sql/sqltext.h"
+#include "hive/sql/text.h"
 
 enum {
     DRIVER_MARKER_ANYWHERE = -1,  /* the text says nothing of its type */

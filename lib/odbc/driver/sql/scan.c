@@ -2,7 +2,7 @@
 
 const char *driver_sql_token_end(const SqlSyntax *syntax, const char *at, const char *end)
 {
-    const char *next = sqltext_token(at, syntax).end;
+    const char *next = sql_token_read(at, syntax).end;
     return next ? next : end;
 }
 

@@ -1,7 +1,7 @@
 /* Simple questions about a statement's text. */
 #pragma once
 
-#include "hive/sql/sqltext.h"
+#include "hive/sql/text.h"
 
 /* The end of the token at `at`. A quote or comment that is never closed runs to `end`, and the server will refuse it.
  */

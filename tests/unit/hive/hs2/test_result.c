@@ -37,7 +37,7 @@ static const ThriftValue *read_row_set(ThriftMessage *message, size_t string_cou
     end_vector(&out, ONLY_THE_SECOND_ROW);
     thrift_end_struct(&out);
 
-    g_autoptr(Transport) from = recording_open(bytes->str, bytes->len, bytes->len, false, NULL);
+    g_autoptr(NetTransport) from = recording_open(bytes->str, bytes->len, bytes->len, false, NULL);
     return thrift_message_read(message, from, net_wait(0, -1), NULL);
 }
 

@@ -2,8 +2,8 @@
 
 #include "base/file.h"
 #include "hive/engine/engine.h"
-#include "hive/sql/file_names.h"
 #include "hive/sql/script.h"
+#include "hive/sql/script_variables.h"
 #include "tests/unit/unit.h"
 
 enum { LIMIT = 1 << 20 };
@@ -14,7 +14,7 @@ static char *describe(const char *script, const SqlSyntax *syntax)
 {
     static const char *const kinds[] = { "", "quit ", "format ", "header ", "force ", "null " };
     g_autoptr(GError) error = NULL;
-    g_autoptr(GHashTable) variables = file_names_new_variables();
+    g_autoptr(GHashTable) variables = script_variables_new();
     g_autoptr(GPtrArray) steps = script_parse(script, NULL, syntax, LIMIT, variables, &error);
     if (!steps) {
         assert_true(error_is(error, ERROR_USAGE));
@@ -165,7 +165,7 @@ static int enter_new_folder(void **state)
 static int remove_folder(void **state)
 {
     g_autofree char *folder = *state;
-    return chdir("/") == 0 && folder_remove(folder, NULL) ? 0 : -1;
+    return chdir("/") == 0 && file_remove_folder(folder, NULL) ? 0 : -1;
 }
 
 static void includes_files_in_place(void **state G_GNUC_UNUSED)

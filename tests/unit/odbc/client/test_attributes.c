@@ -1,5 +1,5 @@
 #include "hive/url/keys.h"
-#include "odbc/client/odbcclient.h"
+#include "odbc/client/client.h"
 #include "tests/unit/unit.h"
 
 static void any_value_comes_back_whole(void **state G_GNUC_UNUSED)

@@ -19,7 +19,7 @@ static int set_up(void **state)
 static int tear_down(void **state)
 {
     Fixture *fixture = *state;
-    bool removed = folder_remove(fixture->folder, NULL);
+    bool removed = file_remove_folder(fixture->folder, NULL);
     g_free(fixture->folder);
     g_free(fixture);
     return !removed;
@@ -125,7 +125,7 @@ static void a_preview_needs_no_server_and_changes_nothing(void **state)
 {
     g_auto(DatasetTarget) target = target_in(*state, 0.01);
     assert_true(dataset_target_open_storage(&target, NULL));
-    assert_true(storage_put(target.storage, "item/mine", "precious", 8, NULL));
+    assert_true(storage_write_whole(target.storage, "item/mine", "precious", 8, NULL));
     DatasetBuildSettings settings = files_only(*state);
     settings.load = settings.force = settings.dry_run = true;
     g_autoptr(DatasetBuild) build = dataset_build_open(&target, &settings, NULL);

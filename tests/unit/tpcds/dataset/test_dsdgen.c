@@ -43,7 +43,7 @@ static void sales_bring_their_returns_and_replace_files_only_by_force(void **sta
     settings.parallel = settings.child = 2;
     assert_true(dsdgen_write_files(&settings, sales, &file_exists, NULL));
     assert_int_equal(count_files(folder), 2);
-    assert_true(folder_remove(folder, NULL));
+    assert_true(file_remove_folder(folder, NULL));
 }
 
 int main(void)

@@ -24,7 +24,7 @@ static void the_text_goes_and_the_users_file_stays(void **state G_GNUC_UNUSED)
     g_autofree char *folder = g_dir_make_tmp("staging-XXXXXX", NULL);
     g_autoptr(Storage) target = storage_open(folder, &(StorageSettings){ 0 }, NULL);
     TableSet tables = table_set_of(tpcds_table_find("reason"));
-    assert_true(storage_put(target, "reason/mine", "precious", 8, NULL));
+    assert_true(storage_write_whole(target, "reason/mine", "precious", 8, NULL));
     g_autoptr(GError) error = NULL;
     assert_null(staging_find_foreign(target, tables, false, &error));
     assert_contains(error->message, "reason/mine");

@@ -5,11 +5,11 @@
 #include "base/error.h"
 
 /* An empty table from each hivevar's name to its value. It owns both. */
-GHashTable *file_names_new_variables(void);
+GHashTable *script_variables_new(void);
 
 /* Records the value from a statement that is SET hivevar:NAME=VALUE, and ignores any other. A variable is forgotten
  * when only the server can tell its new value, or when that is too long for a path. */
-void file_names_record_set(GHashTable *variables, const char *statement);
+void script_variables_record_set(GHashTable *variables, const char *statement);
 
 /* `name` with values in place of ${KEY}, ${hivevar:KEY} and ${env:KEY}. Without `variables`, any of them is refused. */
-MUST_CHECK char *file_names_substitute(GHashTable *variables, const char *name, GError **error);
+MUST_CHECK char *script_variables_substitute(GHashTable *variables, const char *name, GError **error);

@@ -1,4 +1,4 @@
-#include "tpcds/dataset/manifest/files.h"
+#include "tpcds/dataset/files.h"
 
 #include <pthread.h>
 

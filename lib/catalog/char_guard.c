@@ -1,10 +1,10 @@
 /* Before each statement the guard has the server explain it, and finds in the plan the tables that it reads and writes.
  * Each table is ours and unpadded, someone else's and perhaps padded, or beyond the fault's reach. The remedy is needed
  * for the first kind and may harm the second, so a statement that has both is refused. */
-#include "catalog/char_filters.h"
+#include "catalog/char_guard.h"
 
 #include "catalog/properties.h"
-#include "hive/sql/sqltext.h"
+#include "hive/sql/text.h"
 #include "odbc/client/settings.h"
 
 /* How Spark's plan shows a comparison whose constant it has padded. */
@@ -176,14 +176,16 @@ bool char_guard_restore(CharGuard *guard, GError **error)
 
 bool char_guard_is_query(const char *sql)
 {
-    return *sql == '(' || sqltext_starts_with(sql, (const char *const[]){ "select", "with", "from", "table", NULL });
+    return *sql == '(' ||
+           sql_statement_starts_with(sql, (const char *const[]){ "select", "with", "from", "table", NULL });
 }
 
 /* A variable may stand for any statement. */
 static bool may_read_tables(const char *sql)
 {
     static const char *const words[] = { "insert", "create", "alter", "cache", "merge", "update", "delete", NULL };
-    return char_guard_is_query(sql) || *sql == '$' || (sqltext_starts_with(sql, words) && !sqltext_is_command(sql));
+    return char_guard_is_query(sql) || *sql == '$' ||
+           (sql_statement_starts_with(sql, words) && !sql_statement_is_command(sql));
 }
 
 /* A view of Spark keeps the settings with which it was created, so the remedy does not reach the filters inside it. */

@@ -1,4 +1,4 @@
-#include "hive/sql/file_names.h"
+#include "hive/sql/script_variables.h"
 
 #include <limits.h>
 
@@ -6,7 +6,7 @@
 #include "hive/sql/set.h"
 #include "hive/sql/text.h"
 
-GHashTable *file_names_new_variables(void)
+GHashTable *script_variables_new(void)
 {
     return g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
 }
@@ -46,12 +46,12 @@ static char *substitute(GHashTable *variables, const char *text, bool with_envir
     return g_string_free(g_steal_pointer(&result), false);
 }
 
-void file_names_record_set(GHashTable *variables, const char *statement)
+void script_variables_record_set(GHashTable *variables, const char *statement)
 {
     g_autofree char *before_equals = NULL, *written = NULL;
     if (!sql_set_split(statement, &before_equals, &written))
         return;
-    const char *key = sqltext_skip_blanks(before_equals);
+    const char *key = sql_skip_blanks(before_equals);
     if (!g_str_has_prefix(key, SQL_PREFIX_VARIABLE))
         return;
     const char *name = key + strlen(SQL_PREFIX_VARIABLE);
@@ -63,7 +63,7 @@ void file_names_record_set(GHashTable *variables, const char *statement)
         g_hash_table_remove(variables, name);
 }
 
-char *file_names_substitute(GHashTable *variables, const char *name, GError **error)
+char *script_variables_substitute(GHashTable *variables, const char *name, GError **error)
 {
     if (!strstr(name, "${"))
         return g_strdup(name);

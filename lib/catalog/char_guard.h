@@ -5,7 +5,7 @@
  * padded tables instead, and Hive's slows the reading of ORC, so a guard applies it one statement at a time. */
 #pragma once
 
-#include "odbc/client/odbcclient.h"
+#include "odbc/client/client.h"
 
 typedef SqlEngineRemedy CharRemedy;
 

@@ -1,3 +1,0 @@
-#pragma once
-
-#include "cmd/cli/command.h"

@@ -1,2 +1,0 @@
-/* The former name of hive/sql/text.h. */
-#include "hive/sql/text.h"

@@ -1,2 +1,0 @@
-/* The former name of net/curl.h. */
-#include "net/curl.h"
