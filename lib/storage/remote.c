@@ -4,8 +4,8 @@
  * run them side by side, so files end in any order. Yet a reader takes a manifest for proof that the files it lists are
  * there, and so some files must not appear before others.
  *
- *   - storage_sink_commit queues a file's last part, and gives the file the next commit number. The file stays in the
- * list `committed`, oldest first, until it is in place or has failed.
+ *   - storage_sink_commit queues a file's last part, and gives the file the next commit number. The file stays in
+ *     the list `committed`, oldest first, until it is in place or has failed.
  *   - The file also gets `after`: the newest commit that must be in place before it appears. For storage_commit_after
  *     that is the one just before its own. For any other file it is the newest at the last storage_fence.
  *   - Only the step that makes a file visible waits for that: `finish`, or the only `send` of a direct upload. Its
