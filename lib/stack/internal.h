@@ -57,7 +57,7 @@ MUST_CHECK GString *stack_key_file_read(const StackKeyFile *file, GError **error
 /* Complains of a size of 0 for a part that runs. */
 void stack_check_zero_sizes(const StackDesign *design);
 
-/* stack_check_text.c */
+/* check_text.c */
 
 /* Trims every field, unsets the empty ones, and checks the form of the others. */
 void stack_check_text(Options *options);

@@ -57,7 +57,7 @@ MUST_CHECK bool dataset_target_open_storage(DatasetTarget *target, GError **erro
 /* Opens target->loader, unless it is open. */
 MUST_CHECK bool dataset_target_connect(DatasetTarget *target, GError **error);
 
-/* CatalogServers close idle connections, so call this before any long work on the files. */
+/* Servers close idle connections, so call this before any long work on the files. */
 void dataset_target_disconnect(DatasetTarget *target);
 
 /* The server's major version while connected, and otherwise the assumed one. */

@@ -10,8 +10,8 @@
  *  1. Opens the second connection and sends CancelOperation, if the operation has a handle.
  *  2. Waits for the reply that the main connection is owed, so that the session can use it again. If that reply is the
  *     one that brings the handle, it does step 1 now. After a minute it gives up, and the session is lost.
- *  3. Cancels and closes the operation on the main connection instead, if the second one could not be made or its
- * cancel was refused. A load balancer may have sent it to another server.
+ *  3. Cancels and closes the operation on the main connection instead, if the second one could not be made or
+ *     its cancel was refused. A load balancer may have sent it to another server.
  *  4. Ends the turn, so that the session's other statements can run.
  *  5. Waits for the reply to the cancel, and sends CloseOperation, on the second connection.
  *
