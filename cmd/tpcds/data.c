@@ -128,7 +128,7 @@ json_t *data_json(const DataRun *run, const DatasetTotals tables[TPCDS_TABLE_COU
     g_autofree char *location = run->target.storage ? g_utf8_make_valid(storage_uri(run->target.storage), -1) : NULL;
     json_t *result = json_pack("{ss ss? sf ss ss sb sf}", "database", run->target.database, "location", location,
                                "scale", run->target.spec.scale, "format", run->target.spec.format->name, "compression",
-                               compression_names[run->target.spec.compression], "flat", run->target.spec.flat,
+                               format_compression_names[run->target.spec.compression], "flat", run->target.spec.flat,
                                "seconds", data_seconds(run));
     json_object_update_new(result, totals_json(&total));
     json_object_set_new(result, "tables", by_table);

@@ -9,7 +9,7 @@
 /* clang-format off */
 static const Option rows[] = {
     { .name = "compression", .key = "tpcds.compression", .type = OPTION_CHOICE, AT(compression),
-      .choices = compression_names,
+      .choices = format_compression_names,
       .help = "For ORC and Parquet (default: zstd; for Hive 3, zlib in ORC and snappy in Parquet)" },
     { .name = "shard", AT(shard), .placeholder = "I/N",
       .help = "Write share I of N, counting from 0, and leave the loading to tpcds load" },
@@ -58,7 +58,7 @@ static void check(const CommandInvocation *invocation)
     else if (flags->shard && !launch_command_pick_shard(invocation, &shard))
         options_complain(options, &flags->shard, "--among must list more than I of the N shards, in ascending order");
     const Format *format = format_at(named->format);
-    if (flags->compression > COMPRESSION_NONE && options_given_by_flag(options, &flags->compression) &&
+    if (flags->compression > FORMAT_COMPRESSION_NONE && options_given_by_flag(options, &flags->compression) &&
         !format->compressible)
         complain_of_compression(options, flags);
     if (!format->encoder && (!flags->load || flags->shard))

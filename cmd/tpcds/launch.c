@@ -180,7 +180,7 @@ static GStrv gen_flags(const DataRun *run, const GenOptions *gen)
 {
     g_autoptr(GStrvBuilder) flags = g_strv_builder_new();
     if (gen->compression >= 0 && run->target.spec.format->compressible)
-        add_flag(flags, "compression", compression_names[gen->compression]);
+        add_flag(flags, "compression", format_compression_names[gen->compression]);
     if (dataset_target_hive_version(&run->target) == 3)
         g_strv_builder_add(flags, "--hivesrc3");
     return g_strv_builder_end(flags);

@@ -20,7 +20,7 @@ extern const OptionGroup launch_group;
 
 /* The flags of `tpcds gen` itself. */
 typedef struct {
-    int compression; /* a Compression, or -1 */
+    int compression; /* a FormatCompression, or -1 */
     char *shard;
     bool load, force, dry_run;
 } GenOptions;

@@ -124,13 +124,14 @@ char *catalog_find_warehouse(CatalogClient *client, GError **error)
     return g_strdup_printf("%.*s%s", (int)(path - managed), managed, external);
 }
 
-bool catalog_check_format(const CatalogClient *client, const Format *format, Compression compression, GError **error)
+bool catalog_check_format(const CatalogClient *client, const Format *format, FormatCompression compression,
+                          GError **error)
 {
-    if (catalog_hive_version(client) != 3 || compression != COMPRESSION_ZSTD || !format->hive3_lacks_zstd)
+    if (catalog_hive_version(client) != 3 || compression != FORMAT_COMPRESSION_ZSTD || !format->hive3_lacks_zstd)
         return true;
     g_autofree char *name = g_ascii_strup(format->name, -1);
     return fail(error, ERROR_USAGE, "Hive 3 cannot read %s that is compressed with zstd; use --compression %s", name,
-                compression_names[format->hive3_compression]);
+                format_compression_names[format->hive3_compression]);
 }
 
 bool catalog_probe_storage(CatalogClient *client, Storage *storage, const char *scratch_folder, GError **error)

@@ -49,7 +49,7 @@ int catalog_hive_version(const CatalogClient *client);
 MUST_CHECK char *catalog_find_warehouse(CatalogClient *client, GError **error);
 
 /* ERROR_USAGE when this server cannot read such files. */
-MUST_CHECK bool catalog_check_format(const CatalogClient *client, const Format *format, Compression compression,
+MUST_CHECK bool catalog_check_format(const CatalogClient *client, const Format *format, FormatCompression compression,
                                      GError **error);
 
 /* Proves that the server reads the storage, with a file that lies for a moment under `scratch_folder`. */

@@ -11,7 +11,7 @@
 
 #define CATALOG_PROPERTY_SCALE "mr3ctl.scale"
 #define CATALOG_PROPERTY_FORMAT "mr3ctl.format"           /* a Format's name */
-#define CATALOG_PROPERTY_COMPRESSION "mr3ctl.compression" /* one of compression_names */
+#define CATALOG_PROPERTY_COMPRESSION "mr3ctl.compression" /* one of format_compression_names */
 #define CATALOG_PROPERTY_LAYOUT "mr3ctl.layout"           /* "flat" or "partitioned" */
 #define CATALOG_PROPERTY_LOCATION "mr3ctl.location"       /* the folder that holds the table's folder */
 #define CATALOG_PROPERTY_FINISHED "mr3ctl.finished"       /* set last, so a table without it is incomplete */

@@ -17,12 +17,12 @@ static const struct {
     int64_t java_bytes;  /* what Hive reckons that a value takes in memory, apart from the characters of a string */
     int64_t spark_bytes; /* the length that Spark assumes where it has measured none */
 } types[] = {
-    [TYPE_INT] = { .kind = HMS_LONG, .java_bytes = 4, .spark_bytes = 4 },
-    [TYPE_BIGINT] = { .kind = HMS_LONG, .java_bytes = 8, .spark_bytes = 8 },
-    [TYPE_DECIMAL] = { .kind = HMS_DECIMAL, .java_bytes = 112, .spark_bytes = 8 },
-    [TYPE_DATE] = { .kind = HMS_DATE, .java_bytes = 56, .spark_bytes = 4 },
-    [TYPE_CHAR] = { .kind = HMS_STRING, .java_bytes = 84, .spark_bytes = 20 },
-    [TYPE_VARCHAR] = { .kind = HMS_STRING, .java_bytes = 84, .spark_bytes = 20 },
+    [FORMAT_TYPE_INT] = { .kind = HMS_LONG, .java_bytes = 4, .spark_bytes = 4 },
+    [FORMAT_TYPE_BIGINT] = { .kind = HMS_LONG, .java_bytes = 8, .spark_bytes = 8 },
+    [FORMAT_TYPE_DECIMAL] = { .kind = HMS_DECIMAL, .java_bytes = 112, .spark_bytes = 8 },
+    [FORMAT_TYPE_DATE] = { .kind = HMS_DATE, .java_bytes = 56, .spark_bytes = 4 },
+    [FORMAT_TYPE_CHAR] = { .kind = HMS_STRING, .java_bytes = 84, .spark_bytes = 20 },
+    [FORMAT_TYPE_VARCHAR] = { .kind = HMS_STRING, .java_bytes = 84, .spark_bytes = 20 },
 };
 
 /* Takes over the value. */
@@ -45,10 +45,10 @@ static int64_t raw_data_size(const CatalogTable *table, const CatalogStatistics 
         return statistics->bytes - statistics->rows;
     int64_t bytes = statistics->rows * JAVA_ROW_BYTES;
     for (guint i = 0; i < table->columns->len; i++) {
-        const ColumnSummary *summary = &statistics->columns[i];
-        const Field *field = &catalog_table_column(table, i)->field;
+        const FormatColumnSummary *summary = &statistics->columns[i];
+        const FormatField *field = &catalog_table_column(table, i)->field;
         /* ORC counts one empty string in a column of NULLs. */
-        int64_t values = field->kind == VALUES_TEXT ? MAX(summary->values, 1) : summary->values;
+        int64_t values = field->kind == FORMAT_VALUES_STRING ? MAX(summary->values, 1) : summary->values;
         bytes += values * (types[field->type].java_bytes + summary->total_length / MAX(values, 1));
     }
     return bytes;
@@ -83,14 +83,14 @@ void catalog_statistics_describe_column(const void *context, size_t partition, s
                                         HmsColumnStatistics *statistics)
 {
     const CatalogTable *table = context;
-    const Field *field = &catalog_table_column(table, column)->field;
+    const FormatField *field = &catalog_table_column(table, column)->field;
     const CatalogStatistics *source =
         table->partition_key ? &catalog_table_partition(table, partition)->statistics : &table->statistics;
-    const ColumnSummary *summary = &source->columns[column];
+    const FormatColumnSummary *summary = &source->columns[column];
     *statistics = (HmsColumnStatistics){
         .kind = types[field->type].kind,
         .nulls = summary->nulls,
-        .distinct = summary_distinct(summary),
+        .distinct = format_summary_distinct(summary),
         .bounded = summary->values > 0,
         .low = summary->min,
         .high = summary->max,
@@ -99,30 +99,30 @@ void catalog_statistics_describe_column(const void *context, size_t partition, s
         .mean_length = (double)summary->total_length / (double)MAX(source->rows, 1),
         .sketch = statistics->sketch,
     };
-    sketch_serialize(&summary->sketch, statistics->sketch);
+    hll_serialize(&summary->sketch, statistics->sketch);
 }
 
 /* ---- Spark */
 
-static char *spark_bound(const Field *field, int64_t value)
+static char *spark_bound(const FormatField *field, int64_t value)
 {
-    if (field->type == TYPE_DECIMAL) {
+    if (field->type == FORMAT_TYPE_DECIMAL) {
         char text[DECIMAL_TEXT_SIZE];
         return g_strndup(text, decimal_format(text, decimal_from_int64(value), field->scale));
     }
-    if (field->type == TYPE_DATE) {
+    if (field->type == FORMAT_TYPE_DATE) {
         Date date = date_from_days((int32_t)value);
         return g_strdup_printf("%04d-%02d-%02d", date.year, date.month, date.day);
     }
     return g_strdup_printf("%" PRId64, value);
 }
 
-static void add_spark_column(const Field *field, const ColumnSummary *summary, int64_t distinct, bool has_bounds,
-                             GHashTable *properties)
+static void add_spark_column(const FormatField *field, const FormatColumnSummary *summary, int64_t distinct,
+                             bool has_bounds, GHashTable *properties)
 {
     g_autofree char *prefix = g_strconcat(SPARK_PREFIX "colStats.", field->name, ".", NULL);
     int64_t mean_length = types[field->type].spark_bytes, max_length = mean_length;
-    if (field->kind == VALUES_TEXT && summary->values > 0) {
+    if (field->kind == FORMAT_VALUES_STRING && summary->values > 0) {
         mean_length = (summary->total_length + summary->values - 1) / summary->values;
         max_length = summary->max_length;
     }
@@ -140,7 +140,7 @@ static void add_spark_column(const Field *field, const ColumnSummary *summary, i
 /* The key is in no file, so its statistics come from the values of the partitions. */
 static void add_spark_partition_key(const CatalogTable *table, GHashTable *properties)
 {
-    ColumnSummary summary = { .min = INT64_MAX, .max = INT64_MIN };
+    FormatColumnSummary summary = { .min = INT64_MAX, .max = INT64_MIN };
     int64_t distinct = 0;
     for (guint i = 0; i < table->partitions->len; i++) {
         const CatalogPartition *partition = catalog_table_partition(table, i);
@@ -166,9 +166,10 @@ void catalog_statistics_add_spark(const CatalogTable *table, GHashTable *propert
     set_number(properties, SPARK_PREFIX, "numRows", table->statistics.rows);
     set_number(properties, SPARK_PREFIX, "totalSize", table->statistics.bytes);
     for (guint i = 0; i < table->columns->len; i++) {
-        const Field *field = &catalog_table_column(table, i)->field;
-        const ColumnSummary *summary = &table->statistics.columns[i];
-        add_spark_column(field, summary, summary_distinct(summary), field->kind != VALUES_TEXT, properties);
+        const FormatField *field = &catalog_table_column(table, i)->field;
+        const FormatColumnSummary *summary = &table->statistics.columns[i];
+        add_spark_column(field, summary, format_summary_distinct(summary), field->kind != FORMAT_VALUES_STRING,
+                         properties);
     }
     if (table->partition_key)
         add_spark_partition_key(table, properties);

@@ -48,24 +48,24 @@ void catalog_table_free(CatalogTable *table)
     g_free(table);
 }
 
-static CatalogColumn make_column(CatalogTable *table, const Field *field, const char *type)
+static CatalogColumn make_column(CatalogTable *table, const FormatField *field, const char *type)
 {
-    g_autofree char *usual_type = field_hive_type(field);
+    g_autofree char *usual_type = format_field_hive_type(field);
     CatalogColumn column = { .field = *field, .type = copy_string(table, type ? type : usual_type) };
     column.field.name = copy_string(table, field->name);
     return column;
 }
 
-void catalog_table_add_column(CatalogTable *table, const Field *field, const char *type)
+void catalog_table_add_column(CatalogTable *table, const FormatField *field, const char *type)
 {
     g_assert(table->statistics.files == 0);
     CatalogColumn column = make_column(table, field, type);
     g_array_append_val(table->columns, column);
-    table->statistics.columns = g_renew(ColumnSummary, table->statistics.columns, table->columns->len);
-    table->statistics.columns[table->columns->len - 1] = (ColumnSummary){ 0 };
+    table->statistics.columns = g_renew(FormatColumnSummary, table->statistics.columns, table->columns->len);
+    table->statistics.columns[table->columns->len - 1] = (FormatColumnSummary){ 0 };
 }
 
-void catalog_table_set_partition_key(CatalogTable *table, const Field *field)
+void catalog_table_set_partition_key(CatalogTable *table, const FormatField *field)
 {
     g_assert(!table->partition_key);
     table->partition_key = g_new(CatalogColumn, 1);
@@ -89,7 +89,7 @@ static CatalogStatistics *partition_statistics(CatalogTable *table, const char *
     if (!g_hash_table_lookup_extended(table->partition_indexes, value, NULL, &index)) {
         CatalogPartition partition = {
             .value = copy_string(table, value),
-            .statistics.columns = g_new0(ColumnSummary, table->columns->len),
+            .statistics.columns = g_new0(FormatColumnSummary, table->columns->len),
         };
         index = GUINT_TO_POINTER(table->partitions->len);
         g_hash_table_insert(table->partition_indexes, (void *)partition.value, index);
@@ -112,13 +112,14 @@ void catalog_table_add_file(CatalogTable *table, const char *partition, int64_t 
         count_file(partition_statistics(table, partition), rows, bytes);
 }
 
-static void merge_summaries(const CatalogTable *table, CatalogStatistics *statistics, const ColumnSummary *summaries)
+static void merge_summaries(const CatalogTable *table, CatalogStatistics *statistics,
+                            const FormatColumnSummary *summaries)
 {
     for (guint i = 0; i < table->columns->len; i++)
-        summary_merge(&statistics->columns[i], &summaries[i]);
+        format_summary_merge(&statistics->columns[i], &summaries[i]);
 }
 
-void catalog_table_add_summaries(CatalogTable *table, const char *partition, const ColumnSummary *summaries)
+void catalog_table_add_summaries(CatalogTable *table, const char *partition, const FormatColumnSummary *summaries)
 {
     merge_summaries(table, &table->statistics, summaries);
     if (table->partition_key)
@@ -127,8 +128,8 @@ void catalog_table_add_summaries(CatalogTable *table, const char *partition, con
 
 bool catalog_table_has_integer_key(const CatalogTable *table)
 {
-    FieldType type = table->partition_key->field.type;
-    return type == TYPE_INT || type == TYPE_BIGINT;
+    FormatType type = table->partition_key->field.type;
+    return type == FORMAT_TYPE_INT || type == FORMAT_TYPE_BIGINT;
 }
 
 GHashTable *catalog_table_serde_properties(const CatalogTable *table)

@@ -11,14 +11,14 @@
 #define CATALOG_NULL_PARTITION "__HIVE_DEFAULT_PARTITION__"
 
 typedef struct {
-    Field field;      /* as the files hold it */
-    const char *type; /* as the table declares it, such as "decimal(7,2)" or "string" */
+    FormatField field; /* as the files hold it */
+    const char *type;  /* as the table declares it, such as "decimal(7,2)" or "string" */
 } CatalogColumn;
 
 /* Of a table, or of one of its partitions. */
 typedef struct {
     int64_t files, rows, bytes;
-    ColumnSummary *columns; /* one for each column of the files */
+    FormatColumnSummary *columns; /* one for each column of the files */
 } CatalogStatistics;
 
 typedef struct {
@@ -49,9 +49,9 @@ CatalogTable *catalog_table_new(const char *database, const char *name, const ch
 void catalog_table_free(CatalogTable *table);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(CatalogTable, catalog_table_free)
 
-/* With a NULL type, the column is declared as field_hive_type spells it. */
-void catalog_table_add_column(CatalogTable *table, const Field *field, const char *type);
-void catalog_table_set_partition_key(CatalogTable *table, const Field *field);
+/* With a NULL type, the column is declared as format_field_hive_type spells it. */
+void catalog_table_add_column(CatalogTable *table, const FormatField *field, const char *type);
+void catalog_table_set_partition_key(CatalogTable *table, const FormatField *field);
 
 /* The constraint's lists of columns are borrowed. Its database is taken to be the table's. */
 void catalog_table_add_constraint(CatalogTable *table, const HmsConstraint *constraint);
@@ -60,7 +60,7 @@ void catalog_table_add_constraint(CatalogTable *table, const HmsConstraint *cons
 void catalog_table_add_file(CatalogTable *table, const char *partition, int64_t rows, int64_t bytes);
 
 /* Merges in the summaries of a file that has been added, one for each column. Files may come in any order. */
-void catalog_table_add_summaries(CatalogTable *table, const char *partition, const ColumnSummary *summaries);
+void catalog_table_add_summaries(CatalogTable *table, const char *partition, const FormatColumnSummary *summaries);
 
 static inline const CatalogColumn *catalog_table_column(const CatalogTable *table, size_t index)
 {

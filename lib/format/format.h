@@ -2,9 +2,9 @@
 #pragma once
 
 #include "base/error.h"
-#include "format/column.h"
-#include "format/compress.h"
-#include "format/summary.h"
+#include "format/batch.h"
+#include "format/compression.h"
+#include "format/statistics/summary.h"
 
 typedef struct FormatEncoder FormatEncoder;
 
@@ -18,9 +18,9 @@ typedef struct {
     const char *extension;        /* of its files, with the dot */
     const FormatEncoder *encoder; /* NULL when only a server can write it */
 
-    bool compressible;             /* if not, the compression must be none */
-    Compression hive3_compression; /* the default for Hive 3; for other servers it is zstd */
-    bool hive3_lacks_zstd;         /* Hive 3 cannot read it at all when it is compressed with zstd */
+    bool compressible;                   /* if not, the compression must be none */
+    FormatCompression hive3_compression; /* the default for Hive 3; for other servers it is zstd */
+    bool hive3_lacks_zstd;               /* Hive 3 cannot read it at all when it is compressed with zstd */
 
     /* What a catalog needs to register it. */
     const char *input_format, *output_format; /* Hive's classes */
@@ -53,15 +53,15 @@ typedef struct FormatWriter FormatWriter;
 
 /* The fields are those of the files, so without the partition key. They are borrowed, and their types count
  * rather than those of the batches. */
-FormatWriter *format_writer_new(const Format *format, Compression compression, const Field *fields, size_t field_count,
-                                bool summarize);
+FormatWriter *format_writer_new(const Format *format, FormatCompression compression, const FormatField *fields,
+                                size_t field_count, bool summarize);
 void format_writer_free(FormatWriter *writer);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(FormatWriter, format_writer_free)
 
 /* Starts a file, and forgets any that was not finished. Only `emit` can make the next two calls fail. */
 void format_writer_begin(FormatWriter *writer, FormatEmit *emit, void *context);
-MUST_CHECK bool format_writer_write(FormatWriter *writer, const Batch *batch, GError **error);
+MUST_CHECK bool format_writer_write(FormatWriter *writer, const FormatBatch *batch, GError **error);
 MUST_CHECK bool format_writer_finish(FormatWriter *writer, GError **error);
 
 /* One for each field, of the file just finished; valid until the next begins. NULL without `summarize`. */
-const ColumnSummary *format_writer_summaries(const FormatWriter *writer);
+const FormatColumnSummary *format_writer_summaries(const FormatWriter *writer);

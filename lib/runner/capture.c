@@ -2,7 +2,7 @@
 
 #include <xxhash.h>
 
-#include "format/bytes.h"
+#include "base/bytes.h"
 #include "odbc/client/escape.h"
 
 static void append_name(GString *text, const char *name)
@@ -36,7 +36,7 @@ static void append_row(GString *text, const OdbcValue *row, const OdbcColumn *co
     uint8_t *at = bytes_reserve(text, bytes);
     for (size_t i = 0; i < width; i++) {
         at = row[i].text ? odbc_put_field(at, row[i].text, significant_length(row[i], columns[i].kind))
-                         : bytes_put(at, "\\N", 2);
+                         : bytes_put_unchecked(at, "\\N", 2);
         *at++ = '\t';
     }
     at[-1] = '\n';

@@ -11,7 +11,7 @@ static uint8_t *write_quoted(uint8_t *at, OdbcValue value)
         size_t plain = odbc_copy_plain(at, value.text + done, '"', '"', false);
         at += plain;
         if ((done += plain) == value.length)
-            return bytes_put(at, "\"", 1);
+            return bytes_put_unchecked(at, "\"", 1);
         if (value.text[done] == '"')
             *at++ = '"';
         *at++ = (uint8_t)value.text[done];

@@ -1,7 +1,7 @@
 /* What each output format provides, and what they share. */
 #pragma once
 
-#include "format/bytes.h"
+#include "base/bytes.h"
 #include "odbc/client/escape.h"
 #include "shell/printer.h"
 
@@ -40,7 +40,7 @@ static inline OdbcValue shell_value_spell(OdbcValue value, OdbcKind kind)
 static inline uint8_t *shell_value_copy_unchecked(uint8_t *at, OdbcValue value)
 {
     if (value.length > ODBC_READABLE_BYTES)
-        return bytes_put(at, value.text, value.length);
+        return bytes_put_unchecked(at, value.text, value.length);
     memcpy(at, value.text, ODBC_READABLE_BYTES);
     return at + value.length;
 }

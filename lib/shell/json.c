@@ -15,18 +15,19 @@ static uint8_t *write_special(uint8_t *at, const char **text)
     const char *start = *text;
     uint8_t byte = (uint8_t) * (*text)++;
     if (byte == '"' || byte == '\\')
-        return bytes_put(at, (uint8_t[]){ '\\', byte }, 2);
+        return bytes_put_unchecked(at, (uint8_t[]){ '\\', byte }, 2);
     if (byte < ' ')
-        return bytes_put(at, (char[]){ '\\', 'u', '0', '0', "01"[byte >> 4], "0123456789abcdef"[byte & 15] }, 6);
+        return bytes_put_unchecked(at, (char[]){ '\\', 'u', '0', '0', "01"[byte >> 4], "0123456789abcdef"[byte & 15] },
+                                   6);
     size_t run = 1;
     while ((uint8_t)start[run] >= 0x80 && run < 256)
         run++;
     const char *valid_end;
     g_utf8_validate_len(start, run, &valid_end);
     if (valid_end == start)
-        return bytes_put(at, "\\ufffd", 6);
+        return bytes_put_unchecked(at, "\\ufffd", 6);
     *text = valid_end;
-    return bytes_put(at, start, (size_t)(valid_end - start));
+    return bytes_put_unchecked(at, start, (size_t)(valid_end - start));
 }
 
 static inline uint8_t *write_string(uint8_t *at, OdbcValue value)
@@ -36,7 +37,7 @@ static inline uint8_t *write_string(uint8_t *at, OdbcValue value)
         size_t plain = odbc_copy_plain(at, text, '"', '\\', true);
         at += plain;
         if ((text += plain) == value.text + value.length)
-            return bytes_put(at, "\"", 1);
+            return bytes_put_unchecked(at, "\"", 1);
     }
 }
 
@@ -49,7 +50,7 @@ static bool is_json_number(OdbcValue value)
 static uint8_t *write_value(uint8_t *at, OdbcValue value, OdbcKind kind)
 {
     if (!value.text)
-        return bytes_put(at, "null", 4);
+        return bytes_put_unchecked(at, "null", 4);
     bool is_bare = kind != ODBC_KIND_TEXT && (kind == ODBC_KIND_BOOLEAN || is_json_number(value));
     return is_bare ? shell_value_copy_unchecked(at, shell_value_spell(value, kind)) : write_string(at, value);
 }
@@ -81,8 +82,8 @@ static void begin(ShellPrinter *printer, const OdbcValue *names)
         uint8_t *at =
             write_string(shell_value_copy_unchecked(start, i ? SHELL_LITERAL(", ") : SHELL_LITERAL("\n{")), names[i]);
         /* Any suffix, such as _2, goes over the name's closing quote. */
-        at = bytes_put(at - 1, key + names[i].length, strlen(key) - names[i].length);
-        at = bytes_put(at, "\": ", 3);
+        at = bytes_put_unchecked(at - 1, key + names[i].length, strlen(key) - names[i].length);
+        at = bytes_put_unchecked(at, "\": ", 3);
         keys->lengths[i] = (size_t)(at - start);
         bytes_commit(keys->text, at);
     }
@@ -106,7 +107,7 @@ static void add(ShellPrinter *printer, const OdbcValue *row)
             memcpy(at + done, key + done, 32);
         at = write_value(at + length, row[i], columns[i].kind);
     }
-    bytes_commit(printer->out, bytes_put(at, "}", 1));
+    bytes_commit(printer->out, bytes_put_unchecked(at, "}", 1));
 }
 
 static void end(ShellPrinter *printer)

@@ -90,8 +90,8 @@ static inline uint8_t *write_repeated(uint8_t *at, char character, size_t count)
 static uint8_t *write_rule(uint8_t *at, const Page *page, size_t width)
 {
     for (size_t i = 0; i < width; i++)
-        at = bytes_put(write_repeated(at, '-', page->widths[i]), "-+-", 3);
-    return bytes_put(at - 3, "\n", 1);
+        at = bytes_put_unchecked(write_repeated(at, '-', page->widths[i]), "-+-", 3);
+    return bytes_put_unchecked(at - 3, "\n", 1);
 }
 
 /* Moves `text` past the row. */
@@ -107,11 +107,11 @@ static uint8_t *write_row(uint8_t *at, const ShellPrinter *printer, const Cell *
         bool to_left = columns[i].kind == ODBC_KIND_TEXT || columns[i].kind == ODBC_KIND_BOOLEAN;
         end = shell_value_copy_unchecked(to_left ? at : write_repeated(at, ' ', padding),
                                          (OdbcValue){ from, cell.length });
-        at = bytes_put(to_left ? write_repeated(end, ' ', padding) : end, " | ", 4) - 1;
+        at = bytes_put_unchecked(to_left ? write_repeated(end, ' ', padding) : end, " | ", 4) - 1;
         from += cell.length;
     }
     *text = from;
-    return bytes_put(end, "\n", 1);
+    return bytes_put_unchecked(end, "\n", 1);
 }
 
 static void print_page(ShellPrinter *printer)

@@ -75,7 +75,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     static Dataset *dataset;
     if (!dataset)
-        dataset = dataset_new(&(DatasetSpec){ 1, &format_orc, COMPRESSION_ZSTD }, NULL);
+        dataset = dataset_new(&(DatasetSpec){ 1, &format_orc, FORMAT_COMPRESSION_ZSTD }, NULL);
     for (size_t i = 0; i < SECTIONS; i++)
         sections[i] = g_string_new(NULL);
     g_string_printf(sections[RECORDS], "%s\n", dataset->identity);

@@ -64,19 +64,19 @@ static bool open_target(DatasetBuild *build, GError **error)
     return connect_for_loading(target, error);
 }
 
-static Compression choose_compression(const DatasetBuild *build)
+static FormatCompression choose_compression(const DatasetBuild *build)
 {
     const DatasetSpec *spec = &build->target->spec, *present = &build->present;
     if (!spec->format->compressible)
-        return COMPRESSION_NONE;
+        return FORMAT_COMPRESSION_NONE;
     if (build->settings.compression != DATASET_COMPRESSION_DEFAULT)
-        return (Compression)build->settings.compression;
+        return (FormatCompression)build->settings.compression;
     /* A data set that was begun is finished in the same way. */
     if (present->scale == spec->scale && present->format == spec->format && present->flat == spec->flat)
         return present->compression;
     if (dataset_target_hive_version(build->target) == 3)
         return spec->format->hive3_compression;
-    return COMPRESSION_ZSTD;
+    return FORMAT_COMPRESSION_ZSTD;
 }
 
 DatasetBuild *dataset_build_open(DatasetTarget *target, const DatasetBuildSettings *settings, GError **error)

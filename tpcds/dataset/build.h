@@ -31,7 +31,7 @@ enum { DATASET_COMPRESSION_DEFAULT = -1 };
 
 typedef struct {
     int shard_index, shard_count; /* 0 of 1 for the whole data set */
-    int compression;              /* a Compression, or DATASET_COMPRESSION_DEFAULT */
+    int compression;              /* a FormatCompression, or DATASET_COMPRESSION_DEFAULT */
     bool load;                    /* make the tables too, unless the storage discards the files */
     bool force;                   /* replace another data set, drop tables in the way, and move unknown files aside */
     bool dry_run;                 /* for dataset_build_preview: go on where no server answers */

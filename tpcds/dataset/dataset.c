@@ -24,7 +24,7 @@ char *dataset_spec_text(const DatasetSpec *spec)
 {
     g_autofree char *scale = dataset_scale_text(spec->scale);
     const char *compression =
-        spec->compression == COMPRESSION_NONE ? "uncompressed" : compression_names[spec->compression];
+        spec->compression == FORMAT_COMPRESSION_NONE ? "uncompressed" : format_compression_names[spec->compression];
     return g_strdup_printf("scale %s, %s, %s, %s", scale, spec->format->name, compression,
                            spec->flat ? "flat" : "partitioned");
 }
@@ -41,11 +41,11 @@ static int find_name(const char *const *names, const char *name)
 bool dataset_spec_set_names(DatasetSpec *spec, const char *format, const char *compression)
 {
     const Format *found = format_find(format);
-    int compression_index = find_name(compression_names, compression);
+    int compression_index = find_name(format_compression_names, compression);
     if (!found || compression_index < 0)
         return false;
     spec->format = found;
-    spec->compression = (Compression)compression_index;
+    spec->compression = (FormatCompression)compression_index;
     return true;
 }
 
@@ -99,26 +99,26 @@ bool dataset_partitions(const Dataset *dataset, const TpcdsTable *table)
 
 /* hive-testbench declares each char(16) identifier NOT NULL with an ALTER TABLE that also changes its type to string.
  */
-static bool is_string(const Field *field)
+static bool is_string(const FormatField *field)
 {
-    return field->kind == VALUES_TEXT && dataset_constraints_find_not_null(field->name);
+    return field->kind == FORMAT_VALUES_STRING && dataset_constraints_find_not_null(field->name);
 }
 
 GArray *dataset_file_fields(const Dataset *dataset, const TpcdsTable *table)
 {
-    GArray *fields = g_array_new(false, false, sizeof(Field));
+    GArray *fields = g_array_new(false, false, sizeof(FormatField));
     for (size_t i = dataset_partitions(dataset, table); i < table->field_count; i++) {
-        Field field = table->fields[i];
+        FormatField field = table->fields[i];
         if (is_string(&field))
-            field.type = TYPE_VARCHAR;
+            field.type = FORMAT_TYPE_VARCHAR;
         g_array_append_val(fields, field);
     }
     return fields;
 }
 
-char *dataset_column_type(const Field *field)
+char *dataset_column_type(const FormatField *field)
 {
-    return is_string(field) ? g_strdup("string") : field_hive_type(field);
+    return is_string(field) ? g_strdup("string") : format_field_hive_type(field);
 }
 
 typedef struct {
@@ -134,7 +134,7 @@ static bool count_some_rows(void *context, size_t task, int worker G_GNUC_UNUSED
     int64_t first = (int64_t)task * SOURCE_ROWS_PER_TASK;
     TpcdsCursor *cursor = tpcds_cursor_new(counting->tpcds, counting->table);
     tpcds_cursor_seek(cursor, first, MIN(SOURCE_ROWS_PER_TASK, counting->source_rows - first));
-    for (const Batch *batch; (batch = tpcds_cursor_next(cursor));)
+    for (const FormatBatch *batch; (batch = tpcds_cursor_next(cursor));)
         atomic_fetch_add(&counting->rows, (int64_t)batch->rows);
     tpcds_cursor_free(cursor);
     return true;

@@ -7,7 +7,7 @@
 typedef struct {
     double scale;
     const Format *format;
-    Compression compression;
+    FormatCompression compression;
     bool flat;
 } DatasetSpec;
 
@@ -47,7 +47,7 @@ bool dataset_partitions(const Dataset *dataset, const TpcdsTable *table);
 GArray *dataset_file_fields(const Dataset *dataset, const TpcdsTable *table);
 
 /* The type that a table declares for a field. Free it with g_free. */
-char *dataset_column_type(const Field *field);
+char *dataset_column_type(const FormatField *field);
 
 /* The exact number of a table's rows, which takes about as long as generating them. */
 MUST_CHECK bool dataset_count_rows(const Dataset *dataset, const TpcdsTable *table, int threads, int64_t *rows,

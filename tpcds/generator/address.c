@@ -4,7 +4,7 @@
 
 static void add_numerals(GenFill *fill, const int32_t *numbers, int min_digits)
 {
-    Text *out = fill_add_column(fill)->text;
+    FormatString *out = fill_add_column(fill)->strings;
     for (size_t i = 0; i < fill->batch->rows; i++) {
         const char *start = fill->text_end;
         fill_digits_unchecked(fill, numbers[i], min_digits);
@@ -15,10 +15,10 @@ static void add_numerals(GenFill *fill, const int32_t *numbers, int min_digits)
 /* The second word is empty half of the time, and dsdgen still writes the space before it. */
 static void add_street_name(GenFill *fill, GenStream stream)
 {
-    const Text *names = distribution_column("street_names", "name")->texts;
+    const FormatString *names = distribution_column("street_names", "name")->texts;
     const int32_t *first = lanes_draw_row(fill->rows, stream, "street_names", "first");
     const int32_t *second = lanes_draw_row(fill->rows, stream_later(stream, 1), "street_names", "second");
-    Text *out = fill_add_column(fill)->text;
+    FormatString *out = fill_add_column(fill)->strings;
     for (size_t i = 0; i < fill->batch->rows; i++) {
         const char *start = fill->text_end;
         fill_text_unchecked(fill, names[first[i]]);
@@ -31,7 +31,7 @@ static void add_street_name(GenFill *fill, GenStream stream)
 static void add_suite(GenFill *fill, GenStream stream)
 {
     const int32_t *drawn = lanes_draw_uniform(fill->rows, stream, 1, 100);
-    Text *out = fill_add_column(fill)->text;
+    FormatString *out = fill_add_column(fill)->strings;
     for (size_t i = 0; i < fill->batch->rows; i++) {
         const char *start = fill->text_end;
         fill_string_unchecked(fill, "Suite ");
@@ -44,7 +44,7 @@ static void add_suite(GenFill *fill, GenStream stream)
 }
 
 /* The county gives the first digit, and a hash of the city's name the other four. */
-static int32_t zip_code(int32_t prefix, Text city)
+static int32_t zip_code(int32_t prefix, FormatString city)
 {
     int32_t sum = 0, running = 0;
     for (size_t i = 0; i < city.length; i++) {
@@ -67,16 +67,16 @@ static const int32_t *draw_place(GenFill *fill, GenStream stream, GenTableIndex 
     return lanes_draw_uniform(fill->rows, stream, 0, MIN(fill_size(fill, table), fill_size(fill, active)) - 1);
 }
 
-Column *address_add_columns(GenFill *fill, GenStream stream, GenTableIndex table)
+FormatColumn *address_add_columns(GenFill *fill, GenStream stream, GenTableIndex table)
 {
     GenLanes *rows = fill->rows;
-    Column *first = &fill->batch->columns[fill->next_column];
+    FormatColumn *first = &fill->batch->columns[fill->next_column];
     add_numerals(fill, lanes_draw_uniform(rows, stream, 1, 1000), 1);
     add_street_name(fill, stream_later(stream, 1));
     words_add_drawn(fill, stream_later(stream, 3), "street_types");
     add_suite(fill, stream_later(stream, 4));
-    const Text *cities = words_add_cells(fill, "cities", "name",
-                                         draw_place(fill, stream_later(stream, 5), table, "cities", GEN_ACTIVE_CITIES));
+    const FormatString *cities = words_add_cells(
+        fill, "cities", "name", draw_place(fill, stream_later(stream, 5), table, "cities", GEN_ACTIVE_CITIES));
     const int32_t *counties = draw_place(fill, stream_later(stream, 6), table, "counties", GEN_ACTIVE_COUNTIES);
     words_add_cells(fill, "counties", "name", counties);
     words_add_cells(fill, "counties", "state", counties);

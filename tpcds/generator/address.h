@@ -8,4 +8,4 @@ enum { ADDRESS_STREET_NUMBER = 0, ADDRESS_ZIP = 7, ADDRESS_GMT_OFFSET = 9 };
 
 /* Adds the ten columns and returns the first. Customers live anywhere; the rows of the other tables lie in the first
  * few cities and counties. */
-Column *address_add_columns(GenFill *fill, GenStream stream, GenTableIndex table);
+FormatColumn *address_add_columns(GenFill *fill, GenStream stream, GenTableIndex table);

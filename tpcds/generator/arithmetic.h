@@ -1,8 +1,9 @@
-/* The generator's vector loops. Arrays never overlap unless a comment says so, and have BATCH_PADDING to spare. */
+/* The generator's vector loops. Arrays never overlap unless a comment says so, and have FORMAT_BATCH_PADDING to spare.
+ */
 #pragma once
 
 #include "base/cpu.h"
-#include "format/column.h"
+#include "format/batch.h"
 
 #define RANDOM_MODULUS 0x7FFFFFFFu
 
@@ -65,7 +66,7 @@ typedef enum {
 } GenRefund;
 
 /* One number for each row of a batch. */
-typedef int32_t GenNumbers[BATCH_CAPACITY + BATCH_PADDING];
+typedef int32_t GenNumbers[FORMAT_BATCH_CAPACITY + FORMAT_BATCH_PADDING];
 
 /* A sale's date comes from two draws: one of five years, then a level, which is a number below the total weight of
  * that year's days. The "date key" packs the year above the level. A greater key never means an earlier date, so a
@@ -107,7 +108,7 @@ typedef struct {
     void (*repeat)(const int32_t *values, const int32_t *starts, int32_t *out, size_t count);
     /* Sets the nulls of every column; bits[c] is the bit of the mask that column c follows. */
     void (*spread_nulls)(const uint32_t *factors, const uint32_t seeds[2], uint32_t per_10000, uint32_t nullable,
-                         const uint8_t *bits, Batch *batch);
+                         const uint8_t *bits, FormatBatch *batch);
     void (*date_keys)(const uint32_t *factors, const GenDateDraws *draws, int32_t *out, size_t count);
     /* Lists the indexes of the values from `low` up to but not including `high`, and returns how many there are. */
     size_t (*select_between)(const int32_t *values, int32_t low, int32_t high, int32_t *out, size_t count);

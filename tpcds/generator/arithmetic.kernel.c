@@ -1,6 +1,6 @@
 /* The generator's loops, which have no branches. Those that multiply use vector types, and the compiler vectorises the
  * others by itself. */
-#include "format/sift.h"
+#include "format/vector/int_filter.h"
 #include "tpcds/generator/tables.h"
 #include "tpcds/generator/vector.h"
 
@@ -82,11 +82,11 @@ static void repeat(const int32_t *values, const int32_t *starts, int32_t *restri
 }
 
 static void spread_nulls(const uint32_t *factors, const uint32_t seeds[2], uint32_t per_10000, uint32_t nullable,
-                         const uint8_t *bits, Batch *batch)
+                         const uint8_t *bits, FormatBatch *batch)
 {
     /* The masks are split into bytes once, so that each column costs one byte operation a row. */
-    uint8_t planes[4][BATCH_CAPACITY];
-    _Alignas(64) uint32_t masks[BATCH_CAPACITY];
+    uint8_t planes[4][FORMAT_BATCH_CAPACITY];
+    _Alignas(64) uint32_t masks[FORMAT_BATCH_CAPACITY];
     size_t count = batch->rows;
     uint32_t chance_seed = seeds[0], mask_seed = seeds[1], seen = 0;
     size_t drawn = per_10000 ? count : 0;
@@ -127,10 +127,10 @@ static void date_keys(const uint32_t *factors, const GenDateDraws *date_draws, i
 
 static size_t select_between(const int32_t *values, int32_t low, int32_t high, int32_t *restrict out, size_t count)
 {
-    uint8_t outside[BATCH_CAPACITY + BATCH_PADDING];
+    uint8_t outside[FORMAT_BATCH_CAPACITY + FORMAT_BATCH_PADDING];
     for (size_t i = 0; i < count; i++)
         outside[i] = (uint32_t)(values[i] - low) >= (uint32_t)(high - low);
-    return sift_positions(out, outside, count, 0);
+    return int_filter_positions_unchecked(out, outside, count, 0);
 }
 
 static void price_sales(const uint32_t *factors, const uint32_t seeds[restrict PRICE_DRAWS], GenDivisor markups,

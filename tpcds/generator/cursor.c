@@ -2,7 +2,7 @@
 #include "tpcds/generator/index.h"
 
 /* A multiple of six, so that the revisions of an entity are never split between batches. */
-enum { ROWS_AT_ONCE = BATCH_CAPACITY / 6 * 6 };
+enum { ROWS_AT_ONCE = FORMAT_BATCH_CAPACITY / 6 * 6 };
 
 struct TpcdsCursor {
     const GenTableDefinition *table;
@@ -54,12 +54,12 @@ void tpcds_cursor_seek_date(TpcdsCursor *cursor, const TpcdsIndex *index, int32_
     cursor->filter = LINES_DATED;
 }
 
-static void drop_leading_rows(Batch *batch, size_t count)
+static void drop_leading_rows(FormatBatch *batch, size_t count)
 {
     batch->rows -= count;
-    for (Column *column = batch->columns; column < batch->columns + batch->column_count; column++) {
-        if (column->field->kind == VALUES_TEXT)
-            memmove(column->text, column->text + count, batch->rows * sizeof *column->text);
+    for (FormatColumn *column = batch->columns; column < batch->columns + batch->column_count; column++) {
+        if (column->field->kind == FORMAT_VALUES_STRING)
+            memmove(column->strings, column->strings + count, batch->rows * sizeof *column->strings);
         else
             memmove(column->int32, column->int32 + count, batch->rows * sizeof *column->int32);
         memmove(column->nulls, column->nulls + count, batch->rows);
@@ -67,7 +67,7 @@ static void drop_leading_rows(Batch *batch, size_t count)
 }
 
 /* A revision copies from the one before it, so a batch starts at a multiple of six rows, and drops the extra ones. */
-static const Batch *next_rows(TpcdsCursor *cursor)
+static const FormatBatch *next_rows(TpcdsCursor *cursor)
 {
     if (cursor->next >= cursor->end)
         return NULL;
@@ -105,7 +105,7 @@ static bool find_candidates(TpcdsCursor *cursor)
         lanes_at(&tickets, workspace, candidates->tickets, candidates->count);
     } else {
         int64_t first = cursor->next;
-        cursor->next = MIN(first + BATCH_CAPACITY, cursor->end);
+        cursor->next = MIN(first + FORMAT_BATCH_CAPACITY, cursor->end);
         candidates->count = (size_t)(cursor->next - first);
         lanes_from(&tickets, workspace, first, candidates->count);
         for (size_t i = 0; i < tickets.count; i++)
@@ -115,7 +115,7 @@ static bool find_candidates(TpcdsCursor *cursor)
     return true;
 }
 
-static const Batch *next_lines(TpcdsCursor *cursor)
+static const FormatBatch *next_lines(TpcdsCursor *cursor)
 {
     size_t rows = cursor->chosen.count = 0;
     while (line_set_move(&cursor->candidates, &cursor->next_candidate, &cursor->chosen, &rows) &&
@@ -132,9 +132,9 @@ static const Batch *next_lines(TpcdsCursor *cursor)
     return cursor->fill.batch;
 }
 
-const Batch *tpcds_cursor_next(TpcdsCursor *cursor)
+const FormatBatch *tpcds_cursor_next(TpcdsCursor *cursor)
 {
-    const Batch *batch = cursor->table->channel ? next_lines(cursor) : next_rows(cursor);
+    const FormatBatch *batch = cursor->table->channel ? next_lines(cursor) : next_rows(cursor);
     g_assert(!batch || cursor->fill.next_column == batch->column_count);
     return batch;
 }

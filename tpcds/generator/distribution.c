@@ -8,7 +8,7 @@
 enum { GUIDE_LIMIT = 1 << 15 };
 
 typedef struct {
-    char *bytes; /* the cells, with the padding that a Text promises */
+    char *bytes; /* the cells, with the padding that a FormatString promises */
     DistributionColumn series;
     DistributionWeights weights;
 } Entry;
@@ -16,11 +16,11 @@ typedef struct {
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static GHashTable *entries;
 
-static Text cell_of(const char *line, int column)
+static FormatString cell_of(const char *line, int column)
 {
     for (; column > 0; column--)
         line = strchr(line, '\t') + 1;
-    return (Text){ .bytes = line, .length = strcspn(line, "\t\n") };
+    return (FormatString){ .bytes = line, .length = strcspn(line, "\t\n") };
 }
 
 static const char *next_line(const char *line)
@@ -49,10 +49,11 @@ static Entry *parse(const char *file, const char *name)
     int column = column_in(line, name);
 
     Entry *entry = g_new0(Entry, 1);
-    char *end = entry->bytes = g_malloc0(source->length + BATCH_PADDING);
-    GArray *texts = g_array_new(false, false, sizeof(Text)), *numbers = g_array_new(false, false, sizeof(int32_t));
+    char *end = entry->bytes = g_malloc0(source->length + FORMAT_BATCH_PADDING);
+    GArray *texts = g_array_new(false, false, sizeof(FormatString)),
+           *numbers = g_array_new(false, false, sizeof(int32_t));
     while (*(line = next_line(line))) {
-        Text cell = cell_of(line, column);
+        FormatString cell = cell_of(line, column);
         cell.bytes = memcpy(end, cell.bytes, cell.length);
         end += cell.length + 1;
         int32_t number = (int32_t)strtol(cell.bytes, NULL, 10);

@@ -2,12 +2,12 @@
  * A column is parsed on first use and cached; any thread may ask. */
 #pragma once
 
-#include "format/column.h"
+#include "format/batch.h"
 
 /* One column of such a file. */
 typedef struct {
     int32_t count;
-    const Text *texts;
+    const FormatString *texts;
     const int32_t *numbers; /* the same cells as integers */
     bool has_empty;
 } DistributionColumn;

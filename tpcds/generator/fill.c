@@ -7,11 +7,11 @@ void fill_open(GenFill *fill, const Tpcds *tpcds, const TpcdsTable *table)
 {
     size_t row_bytes = 0;
     for (size_t i = 0; i < table->field_count; i++)
-        row_bytes += table->fields[i].kind == VALUES_TEXT ? (size_t)table->fields[i].width + TEXT_SLACK : 0;
+        row_bytes += table->fields[i].kind == FORMAT_VALUES_STRING ? (size_t)table->fields[i].width + TEXT_SLACK : 0;
     *fill = (GenFill){
         .tpcds = tpcds,
-        .batch = batch_new(table->fields, table->field_count),
-        .text_start = g_malloc0(row_bytes * BATCH_CAPACITY + BATCH_PADDING),
+        .batch = format_batch_new(table->fields, table->field_count),
+        .text_start = g_malloc0(row_bytes * FORMAT_BATCH_CAPACITY + FORMAT_BATCH_PADDING),
     };
     workspace_open(&fill->workspace, tpcds->seed);
 }
@@ -19,7 +19,7 @@ void fill_open(GenFill *fill, const Tpcds *tpcds, const TpcdsTable *table)
 void fill_close(GenFill *fill)
 {
     workspace_close(&fill->workspace);
-    batch_free(fill->batch);
+    format_batch_free(fill->batch);
     g_free(fill->text_start);
 }
 
@@ -71,7 +71,7 @@ int32_t *fill_row_keys(GenFill *fill)
     return fill_count_rows(fill, 0, 1, 0, 1);
 }
 
-Column *fill_add_column(GenFill *fill)
+FormatColumn *fill_add_column(GenFill *fill)
 {
     return &fill->batch->columns[fill->next_column++];
 }
@@ -83,7 +83,7 @@ int32_t *fill_add_numbers(GenFill *fill, const int32_t *values)
 
 int32_t *fill_add_optional(GenFill *fill, const int32_t *values)
 {
-    Column *column = &fill->batch->columns[fill->next_column];
+    FormatColumn *column = &fill->batch->columns[fill->next_column];
     for (size_t i = 0; i < fill->batch->rows; i++)
         column->nulls[i] |= values[i] < 0;
     column->has_nulls = true;
@@ -92,7 +92,7 @@ int32_t *fill_add_optional(GenFill *fill, const int32_t *values)
 
 void fill_add_nulls(GenFill *fill)
 {
-    Column *column = fill_add_column(fill);
+    FormatColumn *column = fill_add_column(fill);
     memset(column->nulls, 1, fill->batch->rows);
     column->has_nulls = true;
 }

@@ -22,7 +22,7 @@ struct Tpcds {
 typedef struct {
     const Tpcds *tpcds;
     GenWorkspace workspace;
-    Batch *batch;
+    FormatBatch *batch;
     size_t next_column;
     char *text_start, *text_end; /* holds the strings that are made for this batch */
 
@@ -78,7 +78,7 @@ int32_t *fill_count_rows(GenFill *fill, int offset, int32_t step, int32_t range,
 int32_t *fill_row_keys(GenFill *fill);
 
 /* The next column, for a definition that writes it itself. */
-Column *fill_add_column(GenFill *fill);
+FormatColumn *fill_add_column(GenFill *fill);
 
 /* These return the values in the column, which may still be changed. */
 int32_t *fill_add_numbers(GenFill *fill, const int32_t *values);
@@ -86,9 +86,9 @@ int32_t *fill_add_optional(GenFill *fill, const int32_t *values); /* negative va
 
 void fill_add_nulls(GenFill *fill);
 
-/* These append to the batch's own strings, and fill_text_since then makes a Text of what was appended. They do not
- * check for room: fill_open reserves enough for the declared width of every string column. */
-static inline void fill_text_unchecked(GenFill *fill, Text text)
+/* These append to the batch's own strings, and fill_text_since then makes a FormatString of what was appended. They do
+ * not check for room: fill_open reserves enough for the declared width of every string column. */
+static inline void fill_text_unchecked(GenFill *fill, FormatString text)
 {
     /* Nearly every text is short, and a copy of a fixed size needs no call. */
     if (text.length <= 32)
@@ -110,7 +110,7 @@ static inline void fill_string_unchecked(GenFill *fill, const char *string)
 
 void fill_digits_unchecked(GenFill *fill, int32_t number, int min_digits);
 
-static inline Text fill_text_since(const GenFill *fill, const char *start)
+static inline FormatString fill_text_since(const GenFill *fill, const char *start)
 {
-    return (Text){ .bytes = start, .length = (size_t)(fill->text_end - start) };
+    return (FormatString){ .bytes = start, .length = (size_t)(fill->text_end - start) };
 }

@@ -103,7 +103,7 @@ static void scan_tickets(const Scan *scan, Scanner *scanner, int64_t first, size
     const TpcdsIndex *index = scan->index;
     GenWorkspace *workspace = &scanner->fill.workspace;
     const int32_t *keys = NULL;
-    int32_t inside[BATCH_CAPACITY + BATCH_PADDING];
+    int32_t inside[FORMAT_BATCH_CAPACITY + FORMAT_BATCH_PADDING];
     if (index->table->channel->date.id) {
         GenLanes tickets;
         workspace_reset(workspace);
@@ -123,7 +123,7 @@ static void scan_tickets(const Scan *scan, Scanner *scanner, int64_t first, size
                               .day = schedule_date_of_key(index->schedule, keys[inside[i]]) - index->first_date };
         return;
     }
-    if (scanner->near.count + count > BATCH_CAPACITY)
+    if (scanner->near.count + count > FORMAT_BATCH_CAPACITY)
         choose_near_returns(index, scanner);
     for (size_t i = 0; i < count; i++)
         scanner->near.tickets[scanner->near.count + i] = first + inside[i];
@@ -156,8 +156,8 @@ static bool scan_segment(void *context, size_t segment, int worker, GError **err
     g_array_set_size(scanner->found, 0);
     scanner->first_ticket = index->first_ticket + (int64_t)segment * SEGMENT_TICKETS;
     int64_t end = MIN(scanner->first_ticket + SEGMENT_TICKETS, index->end_ticket);
-    for (int64_t first = scanner->first_ticket; first < end; first += BATCH_CAPACITY)
-        scan_tickets(scan, scanner, first, (size_t)MIN(end - first, BATCH_CAPACITY));
+    for (int64_t first = scanner->first_ticket; first < end; first += FORMAT_BATCH_CAPACITY)
+        scan_tickets(scan, scanner, first, (size_t)MIN(end - first, FORMAT_BATCH_CAPACITY));
     if (index->table->returns) {
         choose_near_returns(index, scanner);
         date_chosen_returns(index, scanner);
@@ -257,7 +257,7 @@ bool index_reader_seek(GenIndexReader *reader, const TpcdsIndex *index, int32_t 
 void index_reader_read(GenIndexReader *reader, GenLineSet *set)
 {
     const TpcdsIndex *index = reader->index;
-    size_t wanted = (size_t)MIN(reader->remaining, BATCH_CAPACITY), count = 0;
+    size_t wanted = (size_t)MIN(reader->remaining, FORMAT_BATCH_CAPACITY), count = 0;
     while (count < wanted) {
         while (reader->offset >= entries_of(reader, reader->segment))
             reader->offset -= entries_of(reader, reader->segment++);

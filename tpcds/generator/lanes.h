@@ -47,7 +47,7 @@ void workspace_close(GenWorkspace *workspace);
 void workspace_reset(GenWorkspace *workspace);
 GenNumbers *workspace_take(GenWorkspace *workspace, size_t arrays);
 
-/* Up to BATCH_CAPACITY positions. Its arrays, and all that the functions below return, are in the workspace. */
+/* Up to FORMAT_BATCH_CAPACITY positions. Its arrays, and all that the functions below return, are in the workspace. */
 typedef struct {
     GenWorkspace *workspace;
     size_t count;

@@ -93,7 +93,7 @@ void line_set_filter_returns(GenLineSet *set, GenLanes *tickets, const GenTableD
 bool line_set_move(const GenLineSet *from, size_t *next, GenLineSet *to, size_t *rows)
 {
     size_t i = *next, count = to->count, total = *rows;
-    for (; i < from->count && total + GEN_MAX_LINES <= BATCH_CAPACITY; i++) {
+    for (; i < from->count && total + GEN_MAX_LINES <= FORMAT_BATCH_CAPACITY; i++) {
         to->tickets[count] = from->tickets[i];
         to->masks[count] = from->masks[i];
         to->returned[count] = from->returned[i];

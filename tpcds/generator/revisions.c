@@ -40,7 +40,7 @@ int32_t *revisions_inherit(const GenFill *fill, int attribute, int32_t *values)
     return values;
 }
 
-Text *revisions_inherit_text(const GenFill *fill, int attribute, Text *values)
+FormatString *revisions_inherit_text(const GenFill *fill, int attribute, FormatString *values)
 {
     for (size_t i = 1; i < fill->batch->rows; i++)
         values[i] = values[i - ((uint32_t)fill->inherited[i] >> attribute & 1)];

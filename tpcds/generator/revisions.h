@@ -14,4 +14,4 @@ const int32_t *revisions_add_columns(GenFill *fill, GenStream stream, int32_t da
 
 /* In each row that inherits the attribute, overwrites the value with that of the row before. Returns `values`. */
 int32_t *revisions_inherit(const GenFill *fill, int attribute, int32_t *values);
-Text *revisions_inherit_text(const GenFill *fill, int attribute, Text *values);
+FormatString *revisions_inherit_text(const GenFill *fill, int attribute, FormatString *values);

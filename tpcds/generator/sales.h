@@ -6,10 +6,10 @@
 /* Tickets, each with a mask of some of its lines. */
 typedef struct {
     size_t count;
-    int64_t tickets[BATCH_CAPACITY];
-    uint32_t masks[BATCH_CAPACITY + BATCH_PADDING];
+    int64_t tickets[FORMAT_BATCH_CAPACITY];
+    uint32_t masks[FORMAT_BATCH_CAPACITY + FORMAT_BATCH_PADDING];
     /* For a returns table: below each line of the mask, a bit for each earlier return of the ticket. */
-    uint32_t returned[BATCH_CAPACITY + BATCH_PADDING];
+    uint32_t returned[FORMAT_BATCH_CAPACITY + FORMAT_BATCH_PADDING];
 } GenLineSet;
 
 /* Counts the bits of a mask. It uses a table, since the baseline of x86-64 has no instruction for this. */
@@ -56,7 +56,7 @@ struct GenSales {
     int32_t *ticket_dates, *dates; /* of the sale, for each ticket and for each row */
 };
 
-/* The set must have at most BATCH_CAPACITY lines. */
+/* The set must have at most FORMAT_BATCH_CAPACITY lines. */
 void sales_open(GenSales *sales, GenFill *fill, const GenTableDefinition *table, const GenLineSet *set);
 
 /* Gives each row the value of its ticket. */

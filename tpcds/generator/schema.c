@@ -2,19 +2,19 @@
 #include "tpcds/generator/tables.h"
 
 /* clang-format off */
-#define KEY(column) { .name = #column, .type = TYPE_BIGINT, .kind = VALUES_INT32 }
-#define TICKET(column) { .name = #column, .type = TYPE_BIGINT, .kind = VALUES_INT64 }
-#define INT(column) { .name = #column, .type = TYPE_INT, .kind = VALUES_INT32 }
+#define KEY(column) { .name = #column, .type = FORMAT_TYPE_BIGINT, .kind = FORMAT_VALUES_INT32 }
+#define TICKET(column) { .name = #column, .type = FORMAT_TYPE_BIGINT, .kind = FORMAT_VALUES_INT64 }
+#define INT(column) { .name = #column, .type = FORMAT_TYPE_INT, .kind = FORMAT_VALUES_INT32 }
 #define DECIMAL(column, precision) \
-    { .name = #column, .type = TYPE_DECIMAL, .kind = VALUES_INT32, .width = (precision), .scale = 2 }
+    { .name = #column, .type = FORMAT_TYPE_DECIMAL, .kind = FORMAT_VALUES_INT32, .width = (precision), .scale = 2 }
 #define MONEY(column) DECIMAL(column, 7)
 #define GMT_OFFSET(column) \
-    { .name = #column, .type = TYPE_DECIMAL, .kind = VALUES_INT32, .width = 5, .scale = 2, .whole_in_text = true }
-#define DATE(column) { .name = #column, .type = TYPE_DATE, .kind = VALUES_INT32 }
-#define CHAR(column, length) { .name = #column, .type = TYPE_CHAR, .kind = VALUES_TEXT, .width = (length) }
-#define VARCHAR(column, length) { .name = #column, .type = TYPE_VARCHAR, .kind = VALUES_TEXT, .width = (length) }
+    { .name = #column, .type = FORMAT_TYPE_DECIMAL, .kind = FORMAT_VALUES_INT32, .width = 5, .scale = 2, .text_omits_fraction = true }
+#define DATE(column) { .name = #column, .type = FORMAT_TYPE_DATE, .kind = FORMAT_VALUES_INT32 }
+#define CHAR(column, length) { .name = #column, .type = FORMAT_TYPE_CHAR, .kind = FORMAT_VALUES_STRING, .width = (length) }
+#define VARCHAR(column, length) { .name = #column, .type = FORMAT_TYPE_VARCHAR, .kind = FORMAT_VALUES_STRING, .width = (length) }
 
-static const Field call_center[] = {
+static const FormatField call_center[] = {
     KEY(cc_call_center_sk), CHAR(cc_call_center_id, 16), DATE(cc_rec_start_date), DATE(cc_rec_end_date),
     KEY(cc_closed_date_sk), KEY(cc_open_date_sk), VARCHAR(cc_name, 50), VARCHAR(cc_class, 50), INT(cc_employees),
     INT(cc_sq_ft), CHAR(cc_hours, 20), VARCHAR(cc_manager, 40), INT(cc_mkt_id), CHAR(cc_mkt_class, 50),
@@ -25,13 +25,13 @@ static const Field call_center[] = {
     DECIMAL(cc_tax_percentage, 5),
 };
 
-static const Field catalog_page[] = {
+static const FormatField catalog_page[] = {
     KEY(cp_catalog_page_sk), CHAR(cp_catalog_page_id, 16), KEY(cp_start_date_sk), KEY(cp_end_date_sk),
     VARCHAR(cp_department, 50), INT(cp_catalog_number), INT(cp_catalog_page_number), VARCHAR(cp_description, 100),
     VARCHAR(cp_type, 100),
 };
 
-static const Field catalog_returns[] = {
+static const FormatField catalog_returns[] = {
     KEY(cr_returned_date_sk), KEY(cr_returned_time_sk), KEY(cr_item_sk), KEY(cr_refunded_customer_sk),
     KEY(cr_refunded_cdemo_sk), KEY(cr_refunded_hdemo_sk), KEY(cr_refunded_addr_sk), KEY(cr_returning_customer_sk),
     KEY(cr_returning_cdemo_sk), KEY(cr_returning_hdemo_sk), KEY(cr_returning_addr_sk), KEY(cr_call_center_sk),
@@ -41,7 +41,7 @@ static const Field catalog_returns[] = {
     MONEY(cr_net_loss),
 };
 
-static const Field catalog_sales[] = {
+static const FormatField catalog_sales[] = {
     KEY(cs_sold_date_sk), KEY(cs_sold_time_sk), KEY(cs_ship_date_sk), KEY(cs_bill_customer_sk), KEY(cs_bill_cdemo_sk),
     KEY(cs_bill_hdemo_sk), KEY(cs_bill_addr_sk), KEY(cs_ship_customer_sk), KEY(cs_ship_cdemo_sk), KEY(cs_ship_hdemo_sk),
     KEY(cs_ship_addr_sk), KEY(cs_call_center_sk), KEY(cs_catalog_page_sk), KEY(cs_ship_mode_sk), KEY(cs_warehouse_sk),
@@ -52,7 +52,7 @@ static const Field catalog_sales[] = {
     MONEY(cs_net_paid_inc_ship_tax), MONEY(cs_net_profit),
 };
 
-static const Field customer[] = {
+static const FormatField customer[] = {
     KEY(c_customer_sk), CHAR(c_customer_id, 16), KEY(c_current_cdemo_sk), KEY(c_current_hdemo_sk),
     KEY(c_current_addr_sk), KEY(c_first_shipto_date_sk), KEY(c_first_sales_date_sk), CHAR(c_salutation, 10),
     CHAR(c_first_name, 20), CHAR(c_last_name, 30), CHAR(c_preferred_cust_flag, 1), INT(c_birth_day), INT(c_birth_month),
@@ -60,19 +60,19 @@ static const Field customer[] = {
     KEY(c_last_review_date_sk),
 };
 
-static const Field customer_address[] = {
+static const FormatField customer_address[] = {
     KEY(ca_address_sk), CHAR(ca_address_id, 16), CHAR(ca_street_number, 10), VARCHAR(ca_street_name, 60),
     CHAR(ca_street_type, 15), CHAR(ca_suite_number, 10), VARCHAR(ca_city, 60), VARCHAR(ca_county, 30),
     CHAR(ca_state, 2), CHAR(ca_zip, 10), VARCHAR(ca_country, 20), GMT_OFFSET(ca_gmt_offset), CHAR(ca_location_type, 20),
 };
 
-static const Field customer_demographics[] = {
+static const FormatField customer_demographics[] = {
     KEY(cd_demo_sk), CHAR(cd_gender, 1), CHAR(cd_marital_status, 1), CHAR(cd_education_status, 20),
     INT(cd_purchase_estimate), CHAR(cd_credit_rating, 10), INT(cd_dep_count), INT(cd_dep_employed_count),
     INT(cd_dep_college_count),
 };
 
-static const Field date_dim[] = {
+static const FormatField date_dim[] = {
     KEY(d_date_sk), CHAR(d_date_id, 16), DATE(d_date), INT(d_month_seq), INT(d_week_seq), INT(d_quarter_seq),
     INT(d_year), INT(d_dow), INT(d_moy), INT(d_dom), INT(d_qoy), INT(d_fy_year), INT(d_fy_quarter_seq),
     INT(d_fy_week_seq), CHAR(d_day_name, 9), CHAR(d_quarter_name, 6), CHAR(d_holiday, 1), CHAR(d_weekend, 1),
@@ -81,19 +81,19 @@ static const Field date_dim[] = {
     CHAR(d_current_year, 1),
 };
 
-static const Field household_demographics[] = {
+static const FormatField household_demographics[] = {
     KEY(hd_demo_sk), KEY(hd_income_band_sk), CHAR(hd_buy_potential, 15), INT(hd_dep_count), INT(hd_vehicle_count),
 };
 
-static const Field income_band[] = {
+static const FormatField income_band[] = {
     KEY(ib_income_band_sk), INT(ib_lower_bound), INT(ib_upper_bound),
 };
 
-static const Field inventory[] = {
+static const FormatField inventory[] = {
     KEY(inv_date_sk), KEY(inv_item_sk), KEY(inv_warehouse_sk), INT(inv_quantity_on_hand),
 };
 
-static const Field item[] = {
+static const FormatField item[] = {
     KEY(i_item_sk), CHAR(i_item_id, 16), DATE(i_rec_start_date), DATE(i_rec_end_date), VARCHAR(i_item_desc, 200),
     MONEY(i_current_price), MONEY(i_wholesale_cost), INT(i_brand_id), CHAR(i_brand, 50), INT(i_class_id),
     CHAR(i_class, 50), INT(i_category_id), CHAR(i_category, 50), INT(i_manufact_id), CHAR(i_manufact, 50),
@@ -101,7 +101,7 @@ static const Field item[] = {
     INT(i_manager_id), CHAR(i_product_name, 50),
 };
 
-static const Field promotion[] = {
+static const FormatField promotion[] = {
     KEY(p_promo_sk), CHAR(p_promo_id, 16), KEY(p_start_date_sk), KEY(p_end_date_sk), KEY(p_item_sk),
     DECIMAL(p_cost, 15), INT(p_response_target), CHAR(p_promo_name, 50), CHAR(p_channel_dmail, 1),
     CHAR(p_channel_email, 1), CHAR(p_channel_catalog, 1), CHAR(p_channel_tv, 1), CHAR(p_channel_radio, 1),
@@ -109,16 +109,16 @@ static const Field promotion[] = {
     CHAR(p_purpose, 15), CHAR(p_discount_active, 1),
 };
 
-static const Field reason[] = {
+static const FormatField reason[] = {
     KEY(r_reason_sk), CHAR(r_reason_id, 16), CHAR(r_reason_desc, 100),
 };
 
-static const Field ship_mode[] = {
+static const FormatField ship_mode[] = {
     KEY(sm_ship_mode_sk), CHAR(sm_ship_mode_id, 16), CHAR(sm_type, 30), CHAR(sm_code, 10), CHAR(sm_carrier, 20),
     CHAR(sm_contract, 20),
 };
 
-static const Field store[] = {
+static const FormatField store[] = {
     KEY(s_store_sk), CHAR(s_store_id, 16), DATE(s_rec_start_date), DATE(s_rec_end_date), KEY(s_closed_date_sk),
     VARCHAR(s_store_name, 50), INT(s_number_employees), INT(s_floor_space), CHAR(s_hours, 20), VARCHAR(s_manager, 40),
     INT(s_market_id), VARCHAR(s_geography_class, 100), VARCHAR(s_market_desc, 100), VARCHAR(s_market_manager, 40),
@@ -128,7 +128,7 @@ static const Field store[] = {
     GMT_OFFSET(s_gmt_offset), DECIMAL(s_tax_percentage, 5),
 };
 
-static const Field store_returns[] = {
+static const FormatField store_returns[] = {
     KEY(sr_returned_date_sk), KEY(sr_return_time_sk), KEY(sr_item_sk), KEY(sr_customer_sk), KEY(sr_cdemo_sk),
     KEY(sr_hdemo_sk), KEY(sr_addr_sk), KEY(sr_store_sk), KEY(sr_reason_sk), TICKET(sr_ticket_number),
     INT(sr_return_quantity), MONEY(sr_return_amt), MONEY(sr_return_tax), MONEY(sr_return_amt_inc_tax), MONEY(sr_fee),
@@ -136,7 +136,7 @@ static const Field store_returns[] = {
     MONEY(sr_net_loss),
 };
 
-static const Field store_sales[] = {
+static const FormatField store_sales[] = {
     KEY(ss_sold_date_sk), KEY(ss_sold_time_sk), KEY(ss_item_sk), KEY(ss_customer_sk), KEY(ss_cdemo_sk),
     KEY(ss_hdemo_sk), KEY(ss_addr_sk), KEY(ss_store_sk), KEY(ss_promo_sk), TICKET(ss_ticket_number), INT(ss_quantity),
     MONEY(ss_wholesale_cost), MONEY(ss_list_price), MONEY(ss_sales_price), MONEY(ss_ext_discount_amt),
@@ -144,26 +144,26 @@ static const Field store_sales[] = {
     MONEY(ss_coupon_amt), MONEY(ss_net_paid), MONEY(ss_net_paid_inc_tax), MONEY(ss_net_profit),
 };
 
-static const Field time_dim[] = {
+static const FormatField time_dim[] = {
     KEY(t_time_sk), CHAR(t_time_id, 16), INT(t_time), INT(t_hour), INT(t_minute), INT(t_second), CHAR(t_am_pm, 2),
     CHAR(t_shift, 20), CHAR(t_sub_shift, 20), CHAR(t_meal_time, 20),
 };
 
-static const Field warehouse[] = {
+static const FormatField warehouse[] = {
     KEY(w_warehouse_sk), CHAR(w_warehouse_id, 16), VARCHAR(w_warehouse_name, 20), INT(w_warehouse_sq_ft),
     CHAR(w_street_number, 10), VARCHAR(w_street_name, 60), CHAR(w_street_type, 15), CHAR(w_suite_number, 10),
     VARCHAR(w_city, 60), VARCHAR(w_county, 30), CHAR(w_state, 2), CHAR(w_zip, 10), VARCHAR(w_country, 20),
     GMT_OFFSET(w_gmt_offset),
 };
 
-static const Field web_page[] = {
+static const FormatField web_page[] = {
     KEY(wp_web_page_sk), CHAR(wp_web_page_id, 16), DATE(wp_rec_start_date), DATE(wp_rec_end_date),
     KEY(wp_creation_date_sk), KEY(wp_access_date_sk), CHAR(wp_autogen_flag, 1), KEY(wp_customer_sk),
     VARCHAR(wp_url, 100), CHAR(wp_type, 50), INT(wp_char_count), INT(wp_link_count), INT(wp_image_count),
     INT(wp_max_ad_count),
 };
 
-static const Field web_returns[] = {
+static const FormatField web_returns[] = {
     KEY(wr_returned_date_sk), KEY(wr_returned_time_sk), KEY(wr_item_sk), KEY(wr_refunded_customer_sk),
     KEY(wr_refunded_cdemo_sk), KEY(wr_refunded_hdemo_sk), KEY(wr_refunded_addr_sk), KEY(wr_returning_customer_sk),
     KEY(wr_returning_cdemo_sk), KEY(wr_returning_hdemo_sk), KEY(wr_returning_addr_sk), KEY(wr_web_page_sk),
@@ -172,7 +172,7 @@ static const Field web_returns[] = {
     MONEY(wr_reversed_charge), MONEY(wr_account_credit), MONEY(wr_net_loss),
 };
 
-static const Field web_sales[] = {
+static const FormatField web_sales[] = {
     KEY(ws_sold_date_sk), KEY(ws_sold_time_sk), KEY(ws_ship_date_sk), KEY(ws_item_sk), KEY(ws_bill_customer_sk),
     KEY(ws_bill_cdemo_sk), KEY(ws_bill_hdemo_sk), KEY(ws_bill_addr_sk), KEY(ws_ship_customer_sk), KEY(ws_ship_cdemo_sk),
     KEY(ws_ship_hdemo_sk), KEY(ws_ship_addr_sk), KEY(ws_web_page_sk), KEY(ws_web_site_sk), KEY(ws_ship_mode_sk),
@@ -183,7 +183,7 @@ static const Field web_sales[] = {
     MONEY(ws_net_paid_inc_ship_tax), MONEY(ws_net_profit),
 };
 
-static const Field web_site[] = {
+static const FormatField web_site[] = {
     KEY(web_site_sk), CHAR(web_site_id, 16), DATE(web_rec_start_date), DATE(web_rec_end_date), VARCHAR(web_name, 50),
     KEY(web_open_date_sk), KEY(web_close_date_sk), VARCHAR(web_class, 50), VARCHAR(web_manager, 40), INT(web_mkt_id),
     VARCHAR(web_mkt_class, 50), VARCHAR(web_mkt_desc, 100), VARCHAR(web_market_manager, 40), INT(web_company_id),

@@ -5,14 +5,14 @@
 #pragma once
 
 #include "base/error.h"
-#include "format/column.h"
+#include "format/batch.h"
 
 enum { TPCDS_TABLE_COUNT = 24, TPCDS_MAX_SCALE = 100000, TPCDS_SEED = 19620718, TPCDS_MAX_SEED = 800000000 };
 
 typedef struct {
     const char *name;
-    int id;              /* data sets store it, so it never changes; a new table takes the next unused number */
-    const Field *fields; /* in the order of text files, with hive-testbench's names and types */
+    int id;                    /* data sets store it, so it never changes; a new table takes the next unused number */
+    const FormatField *fields; /* in the order of text files, with hive-testbench's names and types */
     size_t field_count;
     bool dated; /* partitioned by its first field, a date key: the three sales and three returns tables */
 } TpcdsTable;
@@ -55,7 +55,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(TpcdsCursor, tpcds_cursor_free)
 void tpcds_cursor_seek(TpcdsCursor *cursor, int64_t first, int64_t count);
 
 /* The next rows of the selection, at least one, valid until the next call; NULL at its end. */
-const Batch *tpcds_cursor_next(TpcdsCursor *cursor);
+const FormatBatch *tpcds_cursor_next(TpcdsCursor *cursor);
 
 /* ---- The dated tables, one date at a time. Dates are values of the date key. */
 

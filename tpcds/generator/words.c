@@ -1,34 +1,34 @@
 #include "tpcds/generator/words.h"
 
-static Text literal(GenFill *fill, const char *text)
+static FormatString literal(GenFill *fill, const char *text)
 {
     const char *start = fill->text_end;
     fill_string_unchecked(fill, text);
     return fill_text_since(fill, start);
 }
 
-Text *words_add_constant(GenFill *fill, const char *text)
+FormatString *words_add_constant(GenFill *fill, const char *text)
 {
-    Text *out = fill_add_column(fill)->text, value = literal(fill, text);
+    FormatString *out = fill_add_column(fill)->strings, value = literal(fill, text);
     for (size_t i = 0; i < fill->batch->rows; i++)
         out[i] = value;
     return out;
 }
 
-Text *words_add_flag(GenFill *fill, const int32_t *flags)
+FormatString *words_add_flag(GenFill *fill, const int32_t *flags)
 {
-    Text *out = fill_add_column(fill)->text, letters[] = { literal(fill, "N"), literal(fill, "Y") };
+    FormatString *out = fill_add_column(fill)->strings, letters[] = { literal(fill, "N"), literal(fill, "Y") };
     for (size_t i = 0; i < fill->batch->rows; i++)
         out[i] = letters[flags[i]];
     return out;
 }
 
-Text *words_add_cells(GenFill *fill, const char *file, const char *column, const int32_t *rows)
+FormatString *words_add_cells(GenFill *fill, const char *file, const char *column, const int32_t *rows)
 {
     const DistributionColumn *series = distribution_column(file, column);
-    const Text *cells = series->texts;
-    Column *out = fill_add_column(fill);
-    Text *texts = out->text;
+    const FormatString *cells = series->texts;
+    FormatColumn *out = fill_add_column(fill);
+    FormatString *texts = out->strings;
     size_t count = fill->batch->rows;
     for (size_t i = 0; i < count; i++)
         texts[i] = cells[rows[i]];
@@ -38,14 +38,14 @@ Text *words_add_cells(GenFill *fill, const char *file, const char *column, const
     return texts;
 }
 
-Text *words_add_drawn(GenFill *fill, GenStream stream, const char *file)
+FormatString *words_add_drawn(GenFill *fill, GenStream stream, const char *file)
 {
     return words_add_cells(fill, file, "name", lanes_draw_row(fill->rows, stream, file, "weight"));
 }
 
-Text *words_add_business_key(GenFill *fill, const int32_t *numbers)
+FormatString *words_add_business_key(GenFill *fill, const int32_t *numbers)
 {
-    Text *out = fill_add_column(fill)->text;
+    FormatString *out = fill_add_column(fill)->strings;
     for (size_t i = 0; i < fill->batch->rows; i++) {
         /* A letter for each four bits, lowest first; the upper half of dsdgen's 64-bit number leads, and is zero. */
         uint64_t nibbles = (uint32_t)numbers[i];
@@ -53,7 +53,7 @@ Text *words_add_business_key(GenFill *fill, const int32_t *numbers)
         nibbles = (nibbles | nibbles << 8) & UINT64_C(0x00FF00FF00FF00FF);
         nibbles = (nibbles | nibbles << 4) & UINT64_C(0x0F0F0F0F0F0F0F0F);
         const uint64_t all_a = UINT64_C(0x4141414141414141), letters[] = { all_a, GUINT64_TO_LE(all_a + nibbles) };
-        out[i] = (Text){ .bytes = memcpy(fill->text_end, letters, sizeof letters), .length = sizeof letters };
+        out[i] = (FormatString){ .bytes = memcpy(fill->text_end, letters, sizeof letters), .length = sizeof letters };
         fill->text_end += sizeof letters;
     }
     return out;
@@ -67,10 +67,10 @@ void words_syllables_unchecked(GenFill *fill, const DistributionColumn *syllable
     }
 }
 
-Text *words_add_syllables(GenFill *fill, const int32_t *numbers, size_t limit)
+FormatString *words_add_syllables(GenFill *fill, const int32_t *numbers, size_t limit)
 {
     const DistributionColumn *syllables = distribution_column("syllables", "name");
-    Text *out = fill_add_column(fill)->text;
+    FormatString *out = fill_add_column(fill)->strings;
     for (size_t i = 0; i < fill->batch->rows; i++) {
         const char *start = fill->text_end;
         words_syllables_unchecked(fill, syllables, numbers[i], limit);
@@ -79,13 +79,13 @@ Text *words_add_syllables(GenFill *fill, const int32_t *numbers, size_t limit)
     return out;
 }
 
-Text *words_add_person(GenFill *fill, GenStream stream)
+FormatString *words_add_person(GenFill *fill, GenStream stream)
 {
     const int32_t *first = lanes_draw_row(fill->rows, stream, "first_names", "male");
     const int32_t *last = lanes_draw_row(fill->rows, stream_later(stream, 1), "last_names", "weight");
-    const Text *first_names = distribution_column("first_names", "name")->texts;
-    const Text *last_names = distribution_column("last_names", "name")->texts;
-    Text *out = fill_add_column(fill)->text;
+    const FormatString *first_names = distribution_column("first_names", "name")->texts;
+    const FormatString *last_names = distribution_column("last_names", "name")->texts;
+    FormatString *out = fill_add_column(fill)->strings;
     for (size_t i = 0; i < fill->batch->rows; i++) {
         const char *start = fill->text_end;
         fill_text_unchecked(fill, first_names[first[i]]);
@@ -97,7 +97,7 @@ Text *words_add_person(GenFill *fill, GenStream stream)
 }
 
 typedef struct {
-    const Text *words;
+    const FormatString *words;
     const DistributionWeights *weights;
 } Vocabulary;
 
@@ -113,19 +113,19 @@ static Vocabulary vocabulary(const char *file)
                          .weights = distribution_weights(file, "weight") };
 }
 
-static Text draw_word(const Vocabulary *from, uint32_t *state)
+static FormatString draw_word(const Vocabulary *from, uint32_t *state)
 {
     *state = random_multiply(*state, RANDOM_MULTIPLIER);
     return from->words[distribution_find_row(from->weights, (int32_t)*state % from->weights->total)];
 }
 
 /* The count of draws depends on the words drawn, so each row walks its own stream. */
-static Text write_prose(GenFill *fill, const Grammar *grammar, uint32_t state, size_t length)
+static FormatString write_prose(GenFill *fill, const Grammar *grammar, uint32_t state, size_t length)
 {
     char *start = fill->text_end, *end = start + length;
     for (bool capital = true; fill->text_end < end; fill_char_unchecked(fill, ' ')) {
         char *sentence = fill->text_end;
-        Text pattern = draw_word(&grammar->patterns, &state);
+        FormatString pattern = draw_word(&grammar->patterns, &state);
         for (size_t i = 0; i < pattern.length && fill->text_end < end; i++) {
             const Vocabulary *kind = &grammar->kinds[(unsigned char)pattern.bytes[i]];
             if (kind->words)
@@ -141,7 +141,7 @@ static Text write_prose(GenFill *fill, const Grammar *grammar, uint32_t state, s
     return fill_text_since(fill, start);
 }
 
-Text *words_add_prose(GenFill *fill, GenStream stream, int32_t min_length, int32_t max_length)
+FormatString *words_add_prose(GenFill *fill, GenStream stream, int32_t min_length, int32_t max_length)
 {
     const Grammar grammar = {
         .patterns = vocabulary("sentences"),
@@ -156,7 +156,7 @@ Text *words_add_prose(GenFill *fill, GenStream stream, int32_t min_length, int32
     };
     const int32_t *states = lanes_draw_raw(fill->rows, stream);
     const int32_t *lengths = lanes_draw_uniform(fill->rows, stream, min_length, max_length);
-    Text *out = fill_add_column(fill)->text;
+    FormatString *out = fill_add_column(fill)->strings;
     for (size_t i = 0; i < fill->batch->rows; i++)
         out[i] = write_prose(fill, &grammar, (uint32_t)states[i], (size_t)lengths[i]);
     return out;

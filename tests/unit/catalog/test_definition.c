@@ -11,15 +11,17 @@
         assert_string_equal(sql_, expected);                                                                           \
     } while (0)
 
-static const Field fields[] = {
-    { .name = "order", .type = TYPE_BIGINT, .kind = VALUES_INT64 },
-    { .name = "fare", .type = TYPE_DECIMAL, .kind = VALUES_INT32, .width = 7, .scale = 2 },
-    { .name = "driver's name", .type = TYPE_VARCHAR, .kind = VALUES_TEXT, .width = 40 },
+static const FormatField fields[] = {
+    { .name = "order", .type = FORMAT_TYPE_BIGINT, .kind = FORMAT_VALUES_INT64 },
+    { .name = "fare", .type = FORMAT_TYPE_DECIMAL, .kind = FORMAT_VALUES_INT32, .width = 7, .scale = 2 },
+    { .name = "driver's name", .type = FORMAT_TYPE_VARCHAR, .kind = FORMAT_VALUES_STRING, .width = 40 },
 };
-static const Field city = { .name = "city", .type = TYPE_VARCHAR, .kind = VALUES_TEXT, .width = 20 };
-static const Field year = { .name = "year", .type = TYPE_INT, .kind = VALUES_INT32 };
+static const FormatField city = {
+    .name = "city", .type = FORMAT_TYPE_VARCHAR, .kind = FORMAT_VALUES_STRING, .width = 20
+};
+static const FormatField year = { .name = "year", .type = FORMAT_TYPE_INT, .kind = FORMAT_VALUES_INT32 };
 
-static CatalogTable *define_trips(const Format *format, const Field *partition_key)
+static CatalogTable *define_trips(const Format *format, const FormatField *partition_key)
 {
     CatalogTable *table = catalog_table_new("taxi", "trips", "s3a://bucket/it's", format);
     catalog_table_add_column(table, &fields[0], NULL);
@@ -32,7 +34,7 @@ static CatalogTable *define_trips(const Format *format, const Field *partition_k
 
 static void add_file(CatalogTable *table, const char *partition, int64_t rows, int64_t lowest_fare)
 {
-    const ColumnSummary summaries[] = {
+    const FormatColumnSummary summaries[] = {
         { .values = rows, .min = 1, .max = rows },
         { .values = rows - 1, .nulls = 1, .min = lowest_fare, .max = 9999 },
         { .values = rows, .total_length = 5 * rows, .max_length = 9 },

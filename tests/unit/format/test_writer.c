@@ -2,24 +2,24 @@
  * the values that TPC-DS seldom or never has. */
 #include "tests/unit/unit.h"
 
-#include "format/bytes.h"
+#include "base/bytes.h"
 #include "format/format.h"
-#include "format/orc_rle.h"
-#include "format/pack.h"
+#include "format/orc/rle.h"
+#include "format/vector/int_pack.h"
 
-enum { MOST_ROWS = 45000, ROOM = MOST_ROWS + BATCH_PADDING, FIELDS = 5 };
+enum { MOST_ROWS = 45000, ROOM = MOST_ROWS + FORMAT_BATCH_PADDING, FIELDS = 5 };
 
-static const Field fields[FIELDS] = {
-    { "integer", TYPE_INT, VALUES_INT32 },          { "ticket", TYPE_BIGINT, VALUES_INT64 },
-    { "money", TYPE_DECIMAL, VALUES_INT32, 15, 2 }, { "key", TYPE_BIGINT, VALUES_INT32 },
-    { "name", TYPE_CHAR, VALUES_TEXT, 40 },
+static const FormatField fields[FIELDS] = {
+    { "integer", FORMAT_TYPE_INT, FORMAT_VALUES_INT32 },          { "ticket", FORMAT_TYPE_BIGINT, FORMAT_VALUES_INT64 },
+    { "money", FORMAT_TYPE_DECIMAL, FORMAT_VALUES_INT32, 15, 2 }, { "key", FORMAT_TYPE_BIGINT, FORMAT_VALUES_INT32 },
+    { "name", FORMAT_TYPE_CHAR, FORMAT_VALUES_STRING, 40 },
 };
 
 typedef struct {
     size_t count;
     int64_t wide[FIELDS][ROOM];
     int32_t narrow[FIELDS][ROOM];
-    Text texts[ROOM];
+    FormatString strings[ROOM];
     uint8_t nulls[FIELDS][ROOM];
     char letters[4096];
 } Rows;
@@ -52,11 +52,11 @@ static void draw_rows(GRand *random, Rows *rows)
         rows->letters[i] = (char)g_rand_int_range(random, 'a', 'e');
     for (size_t field = 0; field < FIELDS; field++) {
         double null_share = null_shares[g_rand_int_range(random, 0, G_N_ELEMENTS(null_shares))];
-        draw_numbers(random, rows->wide[field], rows->count, fields[field].kind == VALUES_INT64 ? 63 : 32);
+        draw_numbers(random, rows->wide[field], rows->count, fields[field].kind == FORMAT_VALUES_INT64 ? 63 : 32);
         for (size_t i = 0; i < rows->count; i++) {
             int64_t value = rows->wide[field][i];
             rows->narrow[field][i] = (int32_t)value;
-            rows->texts[i] = (Text){ rows->letters + value % 3001, (size_t)(1 + value % 40) };
+            rows->strings[i] = (FormatString){ rows->letters + value % 3001, (size_t)(1 + value % 40) };
             rows->nulls[field][i] = g_rand_double(random) < null_share;
         }
     }
@@ -71,15 +71,16 @@ static bool collect(void *context, const void *bytes, size_t length, G_GNUC_UNUS
 static bool write_rows(FormatWriter *writer, Rows *rows, size_t batch_rows, GError **error)
 {
     for (size_t first = 0; first < rows->count; first += batch_rows) {
-        Column columns[FIELDS];
+        FormatColumn columns[FIELDS];
         for (size_t i = 0; i < FIELDS; i++) {
-            columns[i] = (Column){ &fields[i], { rows->narrow[i] + first }, rows->nulls[i] + first, true };
-            if (fields[i].kind == VALUES_INT64)
+            columns[i] = (FormatColumn){ &fields[i], { rows->narrow[i] + first }, rows->nulls[i] + first, true };
+            if (fields[i].kind == FORMAT_VALUES_INT64)
                 columns[i].int64 = rows->wide[i] + first;
-            if (fields[i].kind == VALUES_TEXT)
-                columns[i].text = rows->texts + first;
+            if (fields[i].kind == FORMAT_VALUES_STRING)
+                columns[i].strings = rows->strings + first;
         }
-        if (!format_writer_write(writer, &(Batch){ MIN(batch_rows, rows->count - first), FIELDS, columns }, error))
+        if (!format_writer_write(writer, &(FormatBatch){ MIN(batch_rows, rows->count - first), FIELDS, columns },
+                                 error))
             return false;
     }
     return true;
@@ -99,7 +100,7 @@ static void bytes_depend_on_the_rows_alone(G_GNUC_UNUSED void **state)
     g_autofree Rows *rows = g_new0(Rows, 1);
     for (int round = 0; round < 40; round++) {
         const Format *format = round % 2 ? &format_orc : &format_parquet;
-        Compression compression = (Compression)(round % 5);
+        FormatCompression compression = (FormatCompression)(round % 5);
         cpu_limit_variant(CPU_AVX512);
         g_autoptr(FormatWriter) used = format_writer_new(format, compression, fields, FIELDS, true);
         draw_rows(random, rows);
@@ -108,11 +109,12 @@ static void bytes_depend_on_the_rows_alone(G_GNUC_UNUSED void **state)
         assert_true(write_rows(used, rows, 1000, NULL)); /* and never finished */
 
         draw_rows(random, rows);
-        g_autoptr(GString) expected = write_file(used, rows, BATCH_CAPACITY);
+        g_autoptr(GString) expected = write_file(used, rows, FORMAT_BATCH_CAPACITY);
         for (CpuVariant variant = CPU_PORTABLE; variant <= CPU_AVX512; variant++) {
             cpu_limit_variant(variant);
             g_autoptr(FormatWriter) fresh = format_writer_new(format, compression, fields, FIELDS, true);
-            g_autoptr(GString) file = write_file(fresh, rows, (size_t)g_rand_int_range(random, 1, BATCH_CAPACITY));
+            g_autoptr(GString) file =
+                write_file(fresh, rows, (size_t)g_rand_int_range(random, 1, FORMAT_BATCH_CAPACITY));
             assert_true(g_string_equal(file, expected));
         }
     }
@@ -133,14 +135,14 @@ static void a_failure_to_emit_is_reported_and_ends_the_file(G_GNUC_UNUSED void *
         draw_rows(random, rows);
     for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
         g_autoptr(FormatWriter) writer =
-            format_writer_new(format_find(names[i]), COMPRESSION_NONE, fields, FIELDS, true);
+            format_writer_new(format_find(names[i]), FORMAT_COMPRESSION_NONE, fields, FIELDS, true);
         g_autoptr(GError) error = NULL;
         int calls = 0;
         format_writer_begin(writer, refuse, &calls);
-        assert_false(write_rows(writer, rows, BATCH_CAPACITY, &error) && format_writer_finish(writer, &error));
+        assert_false(write_rows(writer, rows, FORMAT_BATCH_CAPACITY, &error) && format_writer_finish(writer, &error));
         assert_contains(error->message, "the disk is full");
         assert_int_equal(calls, 1);
-        g_autoptr(GString) next = write_file(writer, rows, BATCH_CAPACITY);
+        g_autoptr(GString) next = write_file(writer, rows, FORMAT_BATCH_CAPACITY);
         assert_true(next->len > rows->count);
     }
 }
@@ -207,48 +209,50 @@ static size_t take_run(Reader *reader, int64_t *out)
     return count;
 }
 
-static void assert_page_decodes(const Page *page)
+static void assert_page_decodes(const ColumnPage *page)
 {
     g_autoptr(GString) bytes = g_string_new(NULL);
-    orc_rle_page(bytes, page, true);
+    orc_rle_append_page(bytes, page, true);
     Reader reader = { (const uint8_t *)bytes->str };
     for (size_t done = 0; done < page->values.count;) {
         int64_t run[512];
         for (size_t i = 0, count = take_run(&reader, run); i < count; i++)
-            assert_int_equal(run[i], numbers_at(page->values, done++));
+            assert_int_equal(run[i], int_vector_get_unchecked(page->values, done++));
     }
     assert_int_equal(reader.bit, 8 * bytes->len);
 }
 
-static void assert_varints_decode(Numbers numbers, int64_t limit)
+static void assert_varints_decode(IntVector numbers, int64_t limit)
 {
     g_autoptr(GString) bytes = g_string_new(NULL);
     Reader reader = { bytes_reserve(bytes, 5 * numbers.count) };
-    const uint8_t *end = KERNEL_PICK(pack_kernels)->varints((uint8_t *)bytes->str, numbers, limit);
+    const uint8_t *end = KERNEL_PICK(int_pack_kernels)->varints((uint8_t *)bytes->str, numbers, limit);
     for (size_t i = 0; i < numbers.count; i++)
-        assert_int_equal(take_varint(&reader), numbers_at(numbers, i));
+        assert_int_equal(take_varint(&reader), int_vector_get_unchecked(numbers, i));
     assert_ptr_equal(reader.bytes + reader.bit / 8, end);
 }
 
 static void orc_numbers_decode_to_themselves(G_GNUC_UNUSED void **state)
 {
     enum { MOST = 1500 };
-    static int64_t wide[MOST + NUMBERS_PADDING], heads[MOST + NUMBERS_PADDING];
-    static int32_t narrow[MOST + NUMBERS_PADDING], ends[MOST + NUMBERS_PADDING];
+    static int64_t wide[MOST + INT_VECTOR_PADDING], run_values[MOST + INT_VECTOR_PADDING];
+    static int32_t narrow[MOST + INT_VECTOR_PADDING], ends[MOST + INT_VECTOR_PADDING];
     g_autoptr(GRand) random = g_rand_new_with_seed(4);
     for (int round = 0; round < 1500; round++) {
         cpu_limit_variant((CpuVariant)(round % 3));
-        Numbers numbers = { round % 2 ? (void *)wide : narrow, (size_t)g_rand_int_range(random, 1, MOST), round % 2 };
+        IntVector numbers = { round % 2 ? (void *)wide : narrow, (size_t)g_rand_int_range(random, 1, MOST), round % 2 };
         draw_numbers(random, wide, numbers.count, numbers.wide ? 63 : 32);
         for (size_t i = 0; i < numbers.count; i++)
             narrow[i] = (int32_t)(wide[i] - round % 5 * 40);
 
-        NumbersShape shape = KERNEL_PICK(numbers_kernels)->measure(numbers);
-        Page page = { .extent = { .min = shape.min, .max = shape.max }, .values = numbers };
+        IntVectorShape shape = KERNEL_PICK(int_vector_kernels)->measure(numbers);
+        ColumnPage page = { .statistics = { .min = shape.min, .max = shape.max }, .values = numbers };
         assert_page_decodes(&page);
-        page.heads = (Numbers){ heads, KERNEL_PICK(numbers_kernels)->find_runs(heads, ends, numbers), numbers.wide };
+        page.run_values =
+            (IntVector){ run_values, KERNEL_PICK(int_vector_kernels)->find_runs(run_values, ends, numbers),
+                         numbers.wide };
         page.run_ends = ends;
-        assert_int_equal(page.heads.count, shape.runs);
+        assert_int_equal(page.run_values.count, shape.runs);
         assert_page_decodes(&page);
         if (!numbers.wide)
             assert_varints_decode(numbers, MAX(shape.max, -shape.min));

@@ -5,14 +5,14 @@
 
 #include "base/file.h"
 #include "base/pool.h"
-#include "format/text.h"
+#include "format/text/delimited.h"
 
 /* Fields in a task: about a megabyte of text, which is still in the cache when its turn comes. */
 enum { TASK_FIELDS = 200 * 1000 };
 
 typedef struct {
     TpcdsCursor *cursor;
-    TextEncoder *encoder;
+    FormatTextEncoder *encoder;
     GString *lines;
 } Worker;
 
@@ -49,14 +49,14 @@ static bool run_task(void *context, size_t task, int number, GError **error)
     Worker *worker = &job->workers[number];
     if (!worker->cursor) {
         worker->cursor = tpcds_cursor_new(text->tpcds, text->table);
-        worker->encoder = text_encoder_new(text->delimiter, text->terminate);
+        worker->encoder = format_text_encoder_new(text->delimiter, text->terminate);
         worker->lines = g_string_new(NULL);
     }
     int64_t offset = (int64_t)task * job->task_rows;
     tpcds_cursor_seek(worker->cursor, text->first + offset, MIN(job->task_rows, text->count - offset));
     g_string_truncate(worker->lines, 0);
-    for (const Batch *batch; (batch = tpcds_cursor_next(worker->cursor));)
-        text_encoder_append(worker->encoder, batch, worker->lines);
+    for (const FormatBatch *batch; (batch = tpcds_cursor_next(worker->cursor));)
+        format_text_encoder_append(worker->encoder, batch, worker->lines);
     return write_in_turn(job, task, worker->lines, error);
 }
 
@@ -78,7 +78,7 @@ bool ordered_text_write(const OrderedText *text, int descriptor, const char *nam
     bool done = pool_run(text->threads, tasks, run_task, &job, error);
     for (Worker *worker = workers; worker < workers + text->threads; worker++) {
         tpcds_cursor_free(worker->cursor);
-        text_encoder_free(worker->encoder);
+        format_text_encoder_free(worker->encoder);
         if (worker->lines)
             g_string_free(worker->lines, true);
     }

@@ -17,7 +17,7 @@ static CatalogTable *define_columns(const Dataset *dataset, const Storage *stora
     definition->filled_by_server = !dataset->spec.format->encoder;
     g_autoptr(GArray) fields = dataset_file_fields(dataset, table);
     for (guint i = 0; i < fields->len; i++) {
-        const Field *field = &g_array_index(fields, Field, i);
+        const FormatField *field = &g_array_index(fields, FormatField, i);
         g_autofree char *type = dataset_column_type(field);
         catalog_table_add_column(definition, field, type);
     }
@@ -92,11 +92,11 @@ void dataset_definition_add_files(CatalogTable *definition, const DatasetFiles *
 
 typedef struct {
     CatalogTable *definition;
-    GPtrArray *records;       /* the table's, that have summaries */
-    ColumnSummary *summaries; /* room for those of one record */
+    GPtrArray *records;             /* the table's, that have summaries */
+    FormatColumnSummary *summaries; /* room for those of one record */
 } SummaryMerge;
 
-static bool fits_rows(const ColumnSummary *summary, int64_t rows)
+static bool fits_rows(const FormatColumnSummary *summary, int64_t rows)
 {
     return summary->values >= 0 && summary->values <= rows && summary->nulls == rows - summary->values &&
            summary->total_length >= 0 && summary->total_length <= summary->values * LONGEST_VALUE;
@@ -109,7 +109,8 @@ static bool unpack_summaries(const SummaryMerge *merge, const ManifestRecord *re
     const uint8_t *cursor = (const uint8_t *)bytes->str + record->summary_offset;
     const uint8_t *end = cursor + record->summary_length;
     for (guint i = 0; i < merge->definition->columns->len; i++) {
-        if (!summary_unpack(&merge->summaries[i], &cursor, end) || !fits_rows(&merge->summaries[i], record->rows))
+        if (!format_summary_unpack(&merge->summaries[i], &cursor, end) ||
+            !fits_rows(&merge->summaries[i], record->rows))
             return false;
     }
     return cursor == end;
@@ -139,7 +140,7 @@ bool dataset_definition_add_summaries(CatalogTable *definition, const DatasetFil
         if (is_file_of(record, table) && record->summary_file)
             g_ptr_array_add(records, record);
     }
-    g_autofree ColumnSummary *summaries = g_new(ColumnSummary, definition->columns->len);
+    g_autofree FormatColumnSummary *summaries = g_new(FormatColumnSummary, definition->columns->len);
     SummaryMerge merge = { .definition = definition, .records = records, .summaries = summaries };
     return dataset_files_read_summaries(files, table_set_of(table), merge_summary_file, &merge, error);
 }

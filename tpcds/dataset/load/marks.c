@@ -12,7 +12,7 @@ void dataset_marks_write(GHashTable *properties, const DatasetSpec *spec, const 
     catalog_properties_set(properties, CATALOG_PROPERTY_DESCRIPTION, description);
     catalog_properties_set(properties, CATALOG_PROPERTY_SCALE, scale);
     catalog_properties_set(properties, CATALOG_PROPERTY_FORMAT, spec->format->name);
-    catalog_properties_set(properties, CATALOG_PROPERTY_COMPRESSION, compression_names[spec->compression]);
+    catalog_properties_set(properties, CATALOG_PROPERTY_COMPRESSION, format_compression_names[spec->compression]);
     catalog_properties_set(properties, CATALOG_PROPERTY_LAYOUT, spec->flat ? LAYOUT_FLAT : LAYOUT_PARTITIONED);
     catalog_properties_set(properties, CATALOG_PROPERTY_LOCATION, location);
 }

@@ -63,7 +63,7 @@ bool manifest_write_spec(Storage *storage, const DatasetSpec *spec, GError **err
 {
     g_autoptr(json_t) root =
         json_pack("{si sf ss ss sb}", "version", MANIFEST_VERSION, "scale", spec->scale, "format", spec->format->name,
-                  "compression", compression_names[spec->compression], "flat", spec->flat);
+                  "compression", format_compression_names[spec->compression], "flat", spec->flat);
     g_autofree char *json = json_dumps(root, JSON_INDENT(2));
     g_autofree char *text = g_strconcat(json, "\n", NULL);
     return storage_commit_after(storage, MANIFEST_SPEC_PATH, text, strlen(text), error);

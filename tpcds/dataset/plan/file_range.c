@@ -75,9 +75,9 @@ static double bytes_per_row(const Dataset *dataset, const TpcdsTable *table)
     double growth = 1 + 0.015 * digits;
     size_t format = (size_t)(measured - measured_formats);
     double zstd = row_bytes[i].zstd[format], uncompressed = row_bytes[i].uncompressed[format];
-    if (spec->compression == COMPRESSION_NONE)
+    if (spec->compression == FORMAT_COMPRESSION_NONE)
         return growth * uncompressed;
-    if (spec->compression == COMPRESSION_SNAPPY || spec->compression == COMPRESSION_LZ4)
+    if (spec->compression == FORMAT_COMPRESSION_SNAPPY || spec->compression == FORMAT_COMPRESSION_LZ4)
         return growth * ((zstd + uncompressed) / 2);
     return growth * zstd;
 }
@@ -109,7 +109,7 @@ static bool has_strings(const TpcdsTable *table)
 {
     bool found = false;
     for (size_t i = 0; i < table->field_count; i++)
-        found |= table->fields[i].kind == VALUES_TEXT;
+        found |= table->fields[i].kind == FORMAT_VALUES_STRING;
     return found;
 }
 

@@ -78,9 +78,9 @@ static void worker_use_table(Worker *worker, const FileWriter *writing, const Tp
     worker->table = table;
     worker->fields = dataset_file_fields(dataset, table);
     worker->cursor = tpcds_cursor_new(dataset->tpcds, table);
-    worker->writer =
-        format_writer_new(dataset->spec.format, dataset->spec.compression, &g_array_index(worker->fields, Field, 0),
-                          worker->fields->len, writing->mode != FILE_WRITER_FILES);
+    worker->writer = format_writer_new(dataset->spec.format, dataset->spec.compression,
+                                       &g_array_index(worker->fields, FormatField, 0), worker->fields->len,
+                                       writing->mode != FILE_WRITER_FILES);
 }
 
 static bool seek(const Job *job, TpcdsCursor *cursor, GError **error)
@@ -124,16 +124,16 @@ static void report_progress(FileWriter *writing, const Job *job, Output *output,
 }
 
 /* `batch` is the first. A partition's key is in the name of its folder, so that column is left out of the file. */
-static bool write_rows(FileWriter *writing, const Job *job, Worker *worker, const Batch *batch, Output *output,
+static bool write_rows(FileWriter *writing, const Job *job, Worker *worker, const FormatBatch *batch, Output *output,
                        GError **error)
 {
     double expected_rows = file_range_expected_rows(writing->dataset, &job->record->range);
     format_writer_begin(worker->writer, write_bytes, output);
     for (int count = 1; batch; batch = tpcds_cursor_next(worker->cursor), count++) {
         size_t keys = batch->column_count - worker->fields->len;
-        Batch without_key = { .rows = batch->rows,
-                              .column_count = worker->fields->len,
-                              .columns = batch->columns + keys };
+        FormatBatch without_key = { .rows = batch->rows,
+                                    .column_count = worker->fields->len,
+                                    .columns = batch->columns + keys };
         if (!interrupt_check(error) || !format_writer_write(worker->writer, &without_key, error))
             return false;
         output->rows += (int64_t)batch->rows;
@@ -143,7 +143,7 @@ static bool write_rows(FileWriter *writing, const Job *job, Worker *worker, cons
     return format_writer_finish(worker->writer, error);
 }
 
-static bool write_file(FileWriter *writing, const Job *job, Worker *worker, const Batch *first, GError **error)
+static bool write_file(FileWriter *writing, const Job *job, Worker *worker, const FormatBatch *first, GError **error)
 {
     g_autofree char *path = file_range_path(writing->dataset, &job->record->range);
     g_autoptr(StorageSink) sink = NULL;
@@ -168,7 +168,7 @@ static bool run_job(void *context, size_t task, int thread, GError **error)
     Worker *worker = &writing->workers[thread];
     worker_use_table(worker, writing, job->record->range.table);
     bool done = seek(job, worker->cursor, error);
-    const Batch *first = done ? tpcds_cursor_next(worker->cursor) : NULL;
+    const FormatBatch *first = done ? tpcds_cursor_next(worker->cursor) : NULL;
     if (first) /* A range without rows gets a record, but no file. */
         done = write_file(writing, job, worker, first, error);
     if (job->index_entry)
@@ -178,7 +178,7 @@ static bool run_job(void *context, size_t task, int thread, GError **error)
 
     g_autoptr(GString) summaries = g_string_new(NULL);
     for (guint i = 0; first && writing->mode != FILE_WRITER_FILES && i < worker->fields->len; i++)
-        summary_pack(&format_writer_summaries(worker->writer)[i], summaries);
+        format_summary_pack(&format_writer_summaries(worker->writer)[i], summaries);
     return manifest_journal_add(writing->journal, job->record, summaries, error);
 }
 

@@ -69,7 +69,7 @@ static void describe_day(int32_t key, const int32_t *quarters, const int32_t *ho
 
 static void add_quarter_name(GenFill *fill, GenNumbers *facts)
 {
-    Text *out = fill_add_column(fill)->text;
+    FormatString *out = fill_add_column(fill)->strings;
     for (size_t i = 0; i < fill->rows->count; i++) {
         const char *start = fill->text_end;
         fill_digits_unchecked(fill, facts[YEAR][i], 4);

@@ -18,9 +18,9 @@ static void fill_ship_mode(GenFill *fill)
 
     const int32_t *lengths = lanes_draw_uniform(fill->rows, STREAM(256, 21), 1, WORDS_MAX_LETTERS);
     GenLetters *letters = words_draw_letters(fill, stream_later(STREAM(256, 21), 1), WORDS_ALPHANUMERIC);
-    Text *contracts = fill_add_column(fill)->text;
+    FormatString *contracts = fill_add_column(fill)->strings;
     for (size_t i = 0; i < fill->rows->count; i++)
-        contracts[i] = (Text){ .bytes = letters[i], .length = (size_t)lengths[i] };
+        contracts[i] = (FormatString){ .bytes = letters[i], .length = (size_t)lengths[i] };
 }
 
 const GenTableDefinition gen_reason = { .fill_rows = fill_reason };

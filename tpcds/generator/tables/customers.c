@@ -20,22 +20,23 @@ static void add_birth_date(GenFill *fill, GenStream stream)
     }
 }
 
-static void add_email(GenFill *fill, GenStream stream, const Text *first_names, const Text *last_names)
+static void add_email(GenFill *fill, GenStream stream, const FormatString *first_names, const FormatString *last_names)
 {
     GenLanes *rows = fill->rows;
-    const Text *domain_names = distribution_column("top_domains", "name")->texts;
+    const FormatString *domain_names = distribution_column("top_domains", "name")->texts;
     const int32_t *domains = lanes_draw_row(rows, stream, "top_domains", "weight");
     const int32_t *limits = lanes_draw_uniform(rows, stream_later(stream, 1), 10, WORDS_MAX_LETTERS);
     const int32_t *lengths = lanes_draw_uniform(rows, stream_later(stream, 2), 1, WORDS_MAX_LETTERS);
     GenLetters *companies = words_draw_letters(fill, stream_later(stream, 3), WORDS_ALPHANUMERIC);
-    Text *out = fill_add_column(fill)->text;
+    FormatString *out = fill_add_column(fill)->strings;
     for (size_t i = 0; i < rows->count; i++) {
         const char *start = fill->text_end;
         fill_text_unchecked(fill, first_names[i]);
         fill_char_unchecked(fill, '.');
         fill_text_unchecked(fill, last_names[i]);
         fill_char_unchecked(fill, '@');
-        fill_text_unchecked(fill, (Text){ .bytes = companies[i], .length = (size_t)MIN(lengths[i], limits[i]) });
+        fill_text_unchecked(fill,
+                            (FormatString){ .bytes = companies[i], .length = (size_t)MIN(lengths[i], limits[i]) });
         fill_char_unchecked(fill, '.');
         fill_text_unchecked(fill, domain_names[domains[i]]);
         out[i] = fill_text_since(fill, start);
@@ -59,8 +60,8 @@ static void fill_customer(GenFill *fill)
                     lanes_choose(rows, lanes_look_up(rows, "first_names", "female", names), 1,
                                  lanes_draw_row(rows, STREAM(121, 1), "salutations", "male"),
                                  lanes_draw_row(rows, STREAM(121, 1), "salutations", "female")));
-    const Text *first_names = words_add_cells(fill, "first_names", "name", names);
-    const Text *last_names = words_add_drawn(fill, STREAM(123, 1), "last_names");
+    const FormatString *first_names = words_add_cells(fill, "first_names", "name", names);
+    const FormatString *last_names = words_add_drawn(fill, STREAM(123, 1), "last_names");
     words_add_flag(fill, lanes_draw_chance(rows, STREAM(124, 2), 49));
     add_birth_date(fill, STREAM(125, 1));
     words_add_drawn(fill, STREAM(128, 1), "countries");

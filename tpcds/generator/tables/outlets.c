@@ -12,10 +12,10 @@
  * that of another city. */
 static void add_revised_address(GenFill *fill, GenStream stream, GenTableIndex table, int first)
 {
-    Column *address = address_add_columns(fill, stream, table);
+    FormatColumn *address = address_add_columns(fill, stream, table);
     revisions_inherit(fill, first + 2, address[ADDRESS_GMT_OFFSET].int32);
-    revisions_inherit_text(fill, first + 7, address[ADDRESS_STREET_NUMBER].text);
-    revisions_inherit_text(fill, first + 8, address[ADDRESS_ZIP].text);
+    revisions_inherit_text(fill, first + 7, address[ADDRESS_STREET_NUMBER].strings);
+    revisions_inherit_text(fill, first + 8, address[ADDRESS_ZIP].strings);
 }
 
 static void fill_store(GenFill *fill)
@@ -62,11 +62,11 @@ static void add_organisation(GenFill *fill, GenStream stream, int number_attribu
     revisions_inherit_text(fill, name_attribute, words_add_syllables(fill, numbers, 10));
 }
 
-static Text *add_call_center_name(GenFill *fill)
+static FormatString *add_call_center_name(GenFill *fill)
 {
     const DistributionColumn *names = distribution_column("call_centers", "name");
     const int32_t *keys = fill_row_keys(fill);
-    Text *out = fill_add_column(fill)->text;
+    FormatString *out = fill_add_column(fill)->strings;
     for (size_t i = 0; i < fill->rows->count; i++) {
         const char *start = fill->text_end;
         fill_text_unchecked(fill, names->texts[keys[i] % names->count]);
@@ -111,9 +111,9 @@ static void fill_call_center(GenFill *fill)
     add_organisation(fill, stream_later(STREAM(19, 2), 1), 10, 11);
     add_organisation(fill, STREAM(19, 2), 9, 12);
 
-    Column *address = address_add_columns(fill, STREAM(31, 15), GEN_CALL_CENTER);
+    FormatColumn *address = address_add_columns(fill, STREAM(31, 15), GEN_CALL_CENTER);
     for (int i = 0; i < ADDRESS_GMT_OFFSET; i++)
-        revisions_inherit_text(fill, REVISIONS_ALWAYS, address[i].text);
+        revisions_inherit_text(fill, REVISIONS_ALWAYS, address[i].strings);
     revisions_inherit(fill, REVISIONS_ALWAYS, address[ADDRESS_GMT_OFFSET].int32);
     fill_add_numbers(fill, revisions_inherit(fill, 13, lanes_draw_uniform(rows, STREAM(32, 1), 0, 12)));
 }
@@ -133,7 +133,7 @@ static void fill_web_site(GenFill *fill)
     GenLanes *rows = fill->rows;
     const int32_t *ends = revisions_add_columns(fill, STREAM(475, 70), 138), *keys = fill_row_keys(fill);
     int32_t *openings = lanes_array(rows), *closings = lanes_array(rows);
-    Text *names = fill_add_column(fill)->text;
+    FormatString *names = fill_add_column(fill)->strings;
     for (size_t i = 0; i < rows->count; i++) {
         const char *start = fill->text_end;
         fill_string_unchecked(fill, "site_");

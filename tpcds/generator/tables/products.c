@@ -25,7 +25,7 @@ static const int32_t *add_hierarchy(GenFill *fill)
     const DistributionColumn *syllables = distribution_column("brand_syllables", "name");
 
     int32_t *brand_ids = fill_add_column(fill)->int32;
-    Text *brands = fill_add_column(fill)->text;
+    FormatString *brands = fill_add_column(fill)->strings;
     for (size_t i = 0; i < rows->count; i++) {
         classes[i] += class_ids[i] - 1;
         int32_t brand = ((int32_t)fill->first + (int32_t)i + 1) % brand_counts[classes[i]] + 1;
@@ -45,18 +45,18 @@ static const int32_t *add_hierarchy(GenFill *fill)
 }
 
 /* Digits, with a colour written over some of them. */
-static Text *add_formulation(GenFill *fill, GenStream stream)
+static FormatString *add_formulation(GenFill *fill, GenStream stream)
 {
     GenLetters *letters = words_draw_letters(fill, stream_later(stream, 1), "0123456789");
     const int32_t *colours =
         lanes_draw_row(fill->rows, stream_later(stream, WORDS_MAX_LETTERS + 1), "colors", "weight");
     const int32_t *places = lanes_draw_raw(fill->rows, stream_later(stream, WORDS_MAX_LETTERS + 2));
-    const Text *names = distribution_column("colors", "name")->texts;
-    Text *out = fill_add_column(fill)->text;
+    const FormatString *names = distribution_column("colors", "name")->texts;
+    FormatString *out = fill_add_column(fill)->strings;
     for (size_t i = 0; i < fill->rows->count; i++) {
-        Text colour = names[colours[i]];
+        FormatString colour = names[colours[i]];
         memcpy(letters[i] + (size_t)places[i] % (WORDS_MAX_LETTERS - colour.length), colour.bytes, colour.length);
-        out[i] = (Text){ .bytes = letters[i], .length = WORDS_MAX_LETTERS };
+        out[i] = (FormatString){ .bytes = letters[i], .length = WORDS_MAX_LETTERS };
     }
     return out;
 }

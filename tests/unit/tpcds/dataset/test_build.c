@@ -94,7 +94,7 @@ static void a_data_set_keeps_the_compression_that_it_began_with(void **state)
     for_hive_3.assumed_hive_version = 3;
     assert_int_equal(run(&for_hive_3, files_only(*state), NULL), 2);
     assert_int_equal(run(&for_hive_4, files_only(*state), NULL), 0);
-    assert_int_equal(for_hive_4.spec.compression, COMPRESSION_ZLIB);
+    assert_int_equal(for_hive_4.spec.compression, FORMAT_COMPRESSION_ZLIB);
 }
 
 static void another_data_set_is_replaced_only_by_force(void **state)

@@ -2,7 +2,7 @@
 
 #include "tpcds/dataset/load/marks.h"
 
-static const DatasetSpec spec = { .scale = 0.01, .format = &format_parquet, .compression = COMPRESSION_NONE };
+static const DatasetSpec spec = { .scale = 0.01, .format = &format_parquet, .compression = FORMAT_COMPRESSION_NONE };
 
 static void test_the_description_is_not_parsed(void **state G_GNUC_UNUSED)
 {

@@ -4,7 +4,7 @@
 
 static Dataset *open_dataset(double scale, const Format *format, bool flat)
 {
-    Compression compression = format == &format_textfile ? COMPRESSION_NONE : COMPRESSION_ZSTD;
+    FormatCompression compression = format == &format_textfile ? FORMAT_COMPRESSION_NONE : FORMAT_COMPRESSION_ZSTD;
     return dataset_new(&(DatasetSpec){ scale, format, compression, flat }, NULL);
 }
 

@@ -64,12 +64,12 @@ static void an_identity_keeps_its_spelling_and_is_read_back(void **state G_GNUC_
         const char *text;
         DatasetSpec spec;
     } cases[] = {
-        { "scale 1, orc, zstd, partitioned", { 1, &format_orc, COMPRESSION_ZSTD, false } },
-        { "scale 100000, orc, zlib, flat", { 100000, &format_orc, COMPRESSION_ZLIB, true } },
-        { "scale 10, parquet, snappy, flat", { 10, &format_parquet, COMPRESSION_SNAPPY, true } },
-        { "scale 10, parquet, lz4, flat", { 10, &format_parquet, COMPRESSION_LZ4, true } },
-        { "scale 0.001, textfile, uncompressed, flat", { 0.001, &format_textfile, COMPRESSION_NONE, true } },
-        { "scale 0.5, rcfile, uncompressed, partitioned", { 0.5, &format_rcfile, COMPRESSION_NONE, false } },
+        { "scale 1, orc, zstd, partitioned", { 1, &format_orc, FORMAT_COMPRESSION_ZSTD, false } },
+        { "scale 100000, orc, zlib, flat", { 100000, &format_orc, FORMAT_COMPRESSION_ZLIB, true } },
+        { "scale 10, parquet, snappy, flat", { 10, &format_parquet, FORMAT_COMPRESSION_SNAPPY, true } },
+        { "scale 10, parquet, lz4, flat", { 10, &format_parquet, FORMAT_COMPRESSION_LZ4, true } },
+        { "scale 0.001, textfile, uncompressed, flat", { 0.001, &format_textfile, FORMAT_COMPRESSION_NONE, true } },
+        { "scale 0.5, rcfile, uncompressed, partitioned", { 0.5, &format_rcfile, FORMAT_COMPRESSION_NONE, false } },
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         g_autofree char *text = dataset_spec_text(&cases[i].spec);

@@ -4,7 +4,7 @@
 #include <math.h>
 
 #include "base/cpu.h"
-#include "format/text.h"
+#include "format/text/delimited.h"
 #include "tpcds/generator/tpcds.h"
 
 /* NOLINTNEXTLINE(bugprone-macro-parentheses) */
@@ -12,10 +12,10 @@
 
 static void append_selection(TpcdsCursor *cursor, GString *text)
 {
-    g_autoptr(TextEncoder) encoder = text_encoder_new('|', true);
-    for (const Batch *batch; (batch = tpcds_cursor_next(cursor));) {
-        assert_in_range(batch->rows, 1, BATCH_CAPACITY);
-        text_encoder_append(encoder, batch, text);
+    g_autoptr(FormatTextEncoder) encoder = format_text_encoder_new('|', true);
+    for (const FormatBatch *batch; (batch = tpcds_cursor_next(cursor));) {
+        assert_in_range(batch->rows, 1, FORMAT_BATCH_CAPACITY);
+        format_text_encoder_append(encoder, batch, text);
     }
 }
 
@@ -59,12 +59,12 @@ static void batches_keep_their_promises(void **state G_GNUC_UNUSED)
     {
         g_autoptr(TpcdsCursor) cursor = tpcds_cursor_new(tpcds, table);
         tpcds_cursor_seek(cursor, 0, MIN(tpcds_source_rows(tpcds, table), 30000) / (table->dated ? 20 : 1));
-        for (const Batch *batch; (batch = tpcds_cursor_next(cursor));) {
-            for (const Column *column = batch->columns; column < batch->columns + batch->column_count; column++) {
+        for (const FormatBatch *batch; (batch = tpcds_cursor_next(cursor));) {
+            for (const FormatColumn *column = batch->columns; column < batch->columns + batch->column_count; column++) {
                 for (size_t i = 0; i < batch->rows; i++) {
                     assert_true(column->nulls[i] <= column->has_nulls);
-                    if (column->field->kind == VALUES_TEXT && !column->nulls[i])
-                        assert_in_range(g_utf8_strlen(column->text[i].bytes, (gssize)column->text[i].length), 1,
+                    if (column->field->kind == FORMAT_VALUES_STRING && !column->nulls[i])
+                        assert_in_range(g_utf8_strlen(column->strings[i].bytes, (gssize)column->strings[i].length), 1,
                                         column->field->width);
                 }
             }
