@@ -25,6 +25,8 @@ static const Option up_rows[] = {
       .placeholder = "GB", .help = "HiveServer2's heap (default: 45% of the machine's memory, up to 8)" },
     { .name = "open-metastore", .type = OPTION_FLAG, .offset = offsetof(SandboxSettings, open_metastore),
       .help = "Let every user of this machine into the Metastore, for clients that cannot send its password" },
+    { .name = "with", .type = OPTION_WORDS, .offset = offsetof(SandboxSettings, optional_servers),
+      .placeholder = "SERVER", .help = "Also run this optional server" },
 };
 static const Option status_rows[] = {
     { .name = "show-secrets", .type = OPTION_FLAG, .offset = offsetof(StatusOptions, show_secrets),
@@ -117,6 +119,17 @@ static void print_status(const CommandInvocation *invocation, const Sandbox *san
         print_text(sandbox, show_secrets);
 }
 
+static void check_up(const CommandInvocation *invocation)
+{
+    const SandboxSettings *settings = options_get(invocation->options, &up_group);
+    FOR_EACH (const char, name, settings->optional_servers) {
+        g_autoptr(GError) error = NULL;
+        if (!sandbox_server_check_name(name, &error))
+            options_complain(invocation->options, &settings->optional_servers, "there is no server \"%s\"; %s", name,
+                             error->message);
+    }
+}
+
 static bool run_up(const CommandInvocation *invocation, GError **error)
 {
     g_autoptr(Sandbox) sandbox = sandbox_open(error);
@@ -148,8 +161,9 @@ static bool run_status(const CommandInvocation *invocation, GError **error)
         return false;
     print_status(invocation, sandbox, options->show_secrets);
     fflush(stdout);
-    return sandbox_is_running(sandbox) ||
-           fail(error, ERROR_CONNECT, "the sandbox is not running; start it with `mr3ctl local up`");
+    if (!sandbox_is_running(sandbox))
+        return fail(error, ERROR_CONNECT, "the sandbox is not running; start it with `mr3ctl local up`");
+    return true;
 }
 
 static bool run_logs(const CommandInvocation *invocation, GError **error)
@@ -210,6 +224,7 @@ static const Command command_up = {
     .description = "The first start downloads Hive. A running sandbox is restarted only if a flag asks for a change.",
     .groups = COMMAND_GROUPS(&up_group),
     .ignores_config = true,
+    .check = check_up,
     .run = run_up,
 };
 

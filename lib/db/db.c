@@ -64,7 +64,8 @@ static Db *open_server(const DbAddress *address, unsigned index, GError **error)
     return g_steal_pointer(&db);
 }
 
-/* MySQL lets an administrator write to a read-only replica, which then differs from its source for good. */
+/* The server is asked, since a write need not fail: MySQL lets an administrator write to a read-only replica, which
+ * then differs from its source for good. */
 static bool check_writable(Db *db, GError **error)
 {
     const char *query = db->dialect->client->read_only_query;
@@ -133,7 +134,7 @@ unsigned db_server_index(const Db *db)
     return db->server_index;
 }
 
-/* libpq has no time limit of its own, but every library returns once its socket is shut. */
+/* libpq cannot limit a statement's time. So an alarm shuts the socket, which makes any library return. */
 static volatile sig_atomic_t watched_socket, is_overdue;
 
 static void on_alarm(int number G_GNUC_UNUSED)
@@ -219,18 +220,6 @@ bool db_query_integer(Db *db, const char *sql, int64_t *number, GError **error)
     g_autofree char *value = db_query_value(db, error, "%s", sql);
     *number = value ? g_ascii_strtoll(value, NULL, 10) : 0;
     return value != NULL;
-}
-
-char *db_dialect_enclose(const char *opening, const char *text, const char *doubled, char closing)
-{
-    GString *quoted = g_string_new(opening);
-    for (; *text; text++) {
-        if (strchr(doubled, *text))
-            g_string_append_c(quoted, *text);
-        g_string_append_c(quoted, *text);
-    }
-    g_string_append_c(quoted, closing);
-    return g_string_free(quoted, false);
 }
 
 char *db_quote_password(Db *db, const char *user, const char *password)

@@ -1,7 +1,8 @@
 /* SQL dialects. All that differs between one kind of database server and another is in its DbDialect, which is defined
- * in the folder of that name and listed in dialects.c. No other code asks which dialect it has.
+ * in the file or folder of that name and listed in dialects.c. No other code asks which dialect it has.
  *
- * A DbDialect points to one table for each job, and each table is declared beside the code that uses it. */
+ * A DbDialect points to one table for each job, and each table is declared beside the code that uses it. Dialects may
+ * share tables. */
 #pragma once
 
 #include "db/address.h"
@@ -9,8 +10,15 @@
 typedef struct Db Db;
 
 struct DbDialect {
-    const char *name;    /* as schematool's -dbType and the files in sql/ spell it, such as "postgres" */
+    const char *name;    /* as --db-type and schematool's -dbType spell it, such as "postgres" */
     const char *product; /* for messages, such as "PostgreSQL" */
+
+    /* Its name in the files of sql/: that of its catalog queries, and of the lines that apply only to it. A dialect
+     * that takes another's SQL has that one's name here. */
+    const char *sql_name;
+
+    const char *const *url_schemes; /* what follows "jdbc:", in lower case; ends in NULL */
+    unsigned default_port;
 
     /* These return a name, or a text, as SQL must spell it. Free the result with g_free. */
     char *(*quote_name)(const char *name);

@@ -1,4 +1,4 @@
-/* The list of dialects, and finding one by its name or by its URL. */
+/* The list of dialects, finding one by its name or by its URL, and the quoting that they share. */
 #include "db/jdbc.h"
 
 enum { URL_LIMIT = 64 * 1024 };
@@ -37,7 +37,7 @@ static char *list_url_starts(void)
 {
     g_autoptr(GPtrArray) starts = g_ptr_array_new_with_free_func(g_free);
     for (const DbDialect *const *dialect = db_dialects; *dialect; dialect++) {
-        for (const char *const *scheme = (*dialect)->url->schemes; *scheme; scheme++)
+        for (const char *const *scheme = (*dialect)->url_schemes; *scheme; scheme++)
             g_ptr_array_add(starts, g_strdup_printf("jdbc:%s:", *scheme));
     }
     return join_alternatives(starts);
@@ -47,7 +47,7 @@ const DbDialect *db_dialect_parse(const char *name, GError **error)
 {
     g_autofree char *lower = g_ascii_strdown(name, -1);
     for (const DbDialect *const *dialect = db_dialects; *dialect; dialect++) {
-        if (g_str_equal(lower, (*dialect)->name) || g_strv_contains((*dialect)->url->schemes, lower))
+        if (g_str_equal(lower, (*dialect)->name) || g_strv_contains((*dialect)->url_schemes, lower))
             return *dialect;
     }
 
@@ -83,4 +83,16 @@ DbAddress *db_address_parse(const char *jdbc_url, GError **error)
     }
     const DbDialect *dialect = db_dialect_parse(scheme, error);
     return dialect ? db_jdbc_read(dialect, scheme, rest, error) : NULL;
+}
+
+char *db_dialect_enclose(const char *opening, const char *text, const char *doubled, char closing)
+{
+    GString *quoted = g_string_new(opening);
+    for (; *text; text++) {
+        if (strchr(doubled, *text))
+            g_string_append_c(quoted, *text);
+        g_string_append_c(quoted, *text);
+    }
+    g_string_append_c(quoted, closing);
+    return g_string_free(quoted, false);
 }

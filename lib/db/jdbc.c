@@ -50,11 +50,11 @@ void db_jdbc_refuse(DbJdbcUrl *url, const char *keys, const char *advice)
     }
 }
 
-void db_jdbc_read_timeout(DbJdbcUrl *url, const char *key, unsigned units_a_second)
+void db_jdbc_read_timeout(DbJdbcUrl *url, const char *key, unsigned units_per_second)
 {
     guint64 units;
     if (db_jdbc_get(url, key) && g_ascii_string_to_unsigned(db_jdbc_get(url, key), 10, 1, G_MAXINT, &units, NULL))
-        url->address->connect_seconds = ((unsigned)units + units_a_second - 1) / units_a_second;
+        url->address->connect_seconds = ((unsigned)units + units_per_second - 1) / units_per_second;
 }
 
 bool db_jdbc_hides_option(const char *value)
@@ -73,21 +73,26 @@ static bool refuse_server(GError **error)
 
 bool db_jdbc_add_server(DbAddress *address, const char *server, GError **error)
 {
-    const DbJdbcSyntax *syntax = address->dialect->url;
     if (address->servers->len == SERVER_LIMIT)
         return fail(error, ERROR_USAGE, "the URL names more than %d servers", SERVER_LIMIT);
     /* The groups are the host, which is [IPV6], NAME or NAME\INSTANCE, and the port. */
     g_auto(GStrv) parts = g_regex_split_simple(
         "^(?|\\[([[:xdigit:]:.]+)\\]|([\\w.-]*(?:\\\\[\\w$-]+)?))(?::(\\d+))?\\z", server, G_REGEX_RAW, 0);
     guint count = g_strv_length(parts);
-    const char *port = count > 2 && *parts[2] ? parts[2] : NULL;
-    bool has_instance = strchr(server, '\\') != NULL;
-    /* The port of a named instance is looked up when connecting. */
-    guint64 number = has_instance ? 0 : syntax->usual_port;
-    if ((*server && count < 2) || (port && !g_ascii_string_to_unsigned(port, 10, 1, G_MAXUINT16, &number, NULL)) ||
-        (has_instance && (!syntax->has_instances || *server == '\\')))
+    if (*server && count < 2)
         return refuse_server(error);
-    db_address_add_server(address, count > 1 && *parts[1] ? parts[1] : "localhost", (unsigned)number);
+    const char *host = count > 1 && *parts[1] ? parts[1] : "localhost";
+    const char *port = count > 2 && *parts[2] ? parts[2] : NULL;
+
+    bool has_instance = strchr(server, '\\') != NULL;
+    if (has_instance && (!address->dialect->url->has_instances || *server == '\\'))
+        return refuse_server(error);
+
+    /* The port of a named instance is looked up when connecting. */
+    guint64 number = has_instance ? 0 : address->dialect->default_port;
+    if (port && !g_ascii_string_to_unsigned(port, 10, 1, G_MAXUINT16, &number, NULL))
+        return refuse_server(error);
+    db_address_add_server(address, host, (unsigned)number);
     return true;
 }
 
@@ -109,7 +114,7 @@ static char *decode(char *written, bool escaped)
     return escaped ? g_uri_unescape_string(g_strdelimit(written, "+", ' '), NULL) : g_strdup(written);
 }
 
-static bool ask_for_ampersands(GError **error)
+static bool refuse_separator(GError **error)
 {
     return fail(error, ERROR_USAGE, "in this URL, options follow a ? and have & between them");
 }
@@ -126,7 +131,7 @@ static bool read_query(DbJdbcUrl *url, const char *query, bool escaped, GError *
         if (g_str_has_prefix(*pair, "amp;"))
             return fail(error, ERROR_USAGE, "the URL holds &amp;, which is XML; write a plain &");
         if (db_jdbc_hides_option(g_strchug(*pair)))
-            return ask_for_ampersands(error);
+            return refuse_separator(error);
         size_t key_length = strcspn(*pair, "=");
         char *value = (*pair)[key_length] ? decode(*pair + key_length + 1, escaped) : g_strdup("true");
         if (!value)
@@ -173,14 +178,17 @@ bool db_jdbc_read_path(DbJdbcUrl *url, char *rest, DbJdbcPathForm form, GError *
         return fail(error, ERROR_USAGE, "the URL must go on with //HOST/DATABASE");
     }
     if (database && strpbrk(database, ";&="))
-        return ask_for_ampersands(error);
+        return refuse_separator(error);
     /* This happens when the password in //user:password@host/database holds a slash. */
     if (database && strchr(database, '/'))
         return refuse_server(error);
     if (!add_servers(address, servers, form, error))
         return false;
-    if (database && !(address->database = decode(g_strstrip(database), form.has_escapes)))
-        return refuse_percent(error);
+    if (database) {
+        address->database = decode(g_strstrip(database), form.has_escapes);
+        if (!address->database)
+            return refuse_percent(error);
+    }
     if (rest && !read_query(url, rest, form.has_escapes, error))
         return false;
     db_jdbc_refuse(url, "host|port|dbname|PGHOST|PGPORT|PGDBNAME|service", "write //HOST:PORT/DATABASE");
@@ -189,7 +197,7 @@ bool db_jdbc_read_path(DbJdbcUrl *url, char *rest, DbJdbcPathForm form, GError *
 
 /* ---- The whole URL */
 
-/* Each driver passes over the others' options, but whoever wrote one of these meant to have TLS. */
+/* A driver ignores the TLS options of other vendors. We obey them all, because whoever wrote one meant to have TLS. */
 static bool mentions_tls(DbJdbcUrl *url)
 {
     return db_jdbc_get_flag(url, "ssl") == 1 || db_jdbc_get_flag(url, "useSSL") == 1 ||

@@ -13,8 +13,7 @@ typedef struct {
 } DbJdbcUrl;
 
 typedef struct DbJdbcSyntax {
-    const char *const *schemes; /* in lower case; ends in NULL */
-    unsigned usual_port;
+
     bool has_instances; /* a server may be written HOST\INSTANCE */
     /* Fills the address from `rest`, which follows "jdbc:SCHEME:" and may be overwritten. The caller reads the user,
      * the password and the other options that all drivers share. */
@@ -60,7 +59,7 @@ int db_jdbc_get_flag(DbJdbcUrl *url, const char *key);
 int db_jdbc_get_encrypt(DbJdbcUrl *url);
 
 /* Sets the address's connect_seconds, if the option holds a number. */
-void db_jdbc_read_timeout(DbJdbcUrl *url, const char *key, unsigned units_a_second);
+void db_jdbc_read_timeout(DbJdbcUrl *url, const char *key, unsigned units_per_second);
 
 /* Makes it a fault to set any of `keys`, which have | between them. */
 void db_jdbc_refuse(DbJdbcUrl *url, const char *keys, const char *advice);

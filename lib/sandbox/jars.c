@@ -160,9 +160,14 @@ static bool run_jdk_tool(const char *java_folder, const char *work, const char *
     return process_run(&process, error);
 }
 
-/* Two small jars go first on the class path. One holds our own classes, from data/.
- * The other holds Hive's DagUtils, since whichever jar does is copied for every Tez task, and hive-exec has 80 MB.
- * Hive cannot copy it from a path with a space, so the first jar's manifest names it by a path that has none. */
+/* Builds two small jars that go first on the class path:
+ *
+ *   - `own_jar` holds our own classes, from data/.
+ *   - `task_jar` holds a copy of Hive's class DagUtils. Hive copies the jar in which it finds that class for every Tez
+ *     task, and its own hive-exec has 80 MB.
+ *
+ * Hive cannot copy a jar from a path with a space. So the task jar is not put on the class path directly: the other's
+ * manifest names a link to it, by a path that has none. */
 static bool build_own_jars(const char *own_jar, const char *task_jar, const char *class_path, const char *java_folder,
                            GError **error)
 {
@@ -190,8 +195,9 @@ static bool build_own_jars(const char *own_jar, const char *task_jar, const char
         if (!run_jdk_tool(java_folder, work, steps[i], error))
             return false;
     }
-    return publish(work, "task.jar", task_jar, error) && publish(work, "own.jar", own_jar, error) &&
-           file_remove_folder(work, error);
+    if (!publish(work, "task.jar", task_jar, error) || !publish(work, "own.jar", own_jar, error))
+        return false;
+    return file_remove_folder(work, error);
 }
 
 static bool add_own_jars(GString *class_path, const char *cache, const char *java_folder, GError **error)

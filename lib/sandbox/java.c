@@ -12,11 +12,13 @@ static bool is_usable(const char *home)
 {
     g_autofree char *compiler = g_build_filename(home, "bin", "javac", NULL);
     g_autofree char *java = g_build_filename(home, "bin", "java", NULL);
+    if (!g_utf8_validate(home, -1, NULL) || !g_file_test(compiler, G_FILE_TEST_IS_EXECUTABLE))
+        return false;
+
     /* This flag starts no JVM. The answer is like: openjdk full version "17.0.15+6" */
+    char *argv[] = { java, "-fullversion", NULL };
     g_autofree char *answer = NULL;
-    if (!g_utf8_validate(home, -1, NULL) || !g_file_test(compiler, G_FILE_TEST_IS_EXECUTABLE) ||
-        !g_spawn_sync(NULL, (char *[]){ java, "-fullversion", NULL }, NULL, G_SPAWN_STDOUT_TO_DEV_NULL, NULL, NULL,
-                      NULL, &answer, NULL, NULL))
+    if (!g_spawn_sync(NULL, argv, NULL, G_SPAWN_STDOUT_TO_DEV_NULL, NULL, NULL, NULL, &answer, NULL, NULL))
         return false;
     const char *quote = strchr(answer, '"');
     long version = quote ? strtol(quote + 1, NULL, 10) : 0;

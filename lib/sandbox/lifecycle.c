@@ -76,7 +76,9 @@ static bool finish_deletion(const Sandbox *sandbox, GError **error)
 /* `destroy` deletes the whole folder, so it must never adopt one that holds someone's files. */
 static bool create(Sandbox *sandbox, GError **error)
 {
-    g_autoptr(GDir) folder = finish_deletion(sandbox, error) ? g_dir_open(sandbox->folder, 0, error) : NULL;
+    if (!finish_deletion(sandbox, error))
+        return false;
+    g_autoptr(GDir) folder = g_dir_open(sandbox->folder, 0, error);
     if (!folder)
         return false;
     for (const char *name; (name = g_dir_read_name(folder));) {
@@ -111,8 +113,10 @@ static void startup_free(void *pointer)
 
 static bool is_wanted(const SandboxServer *server, const SandboxSettings *settings)
 {
-    return !server->is_optional ||
-           (settings->optional_servers && g_strv_contains(settings->optional_servers, server->name));
+    if (!server->is_optional)
+        return true;
+    GPtrArray *names = settings->optional_servers;
+    return names && g_ptr_array_find_with_equal_func(names, server->name, g_str_equal, NULL);
 }
 
 static GPtrArray *list_startups(const Sandbox *sandbox, const SandboxSettings *settings, const char *java_folder)
@@ -252,9 +256,10 @@ static bool start(Sandbox *sandbox, const SandboxSettings *settings, GError **er
     if (!java_folder)
         return false;
     g_autoptr(GPtrArray) startups = list_startups(sandbox, settings, java_folder);
+    if (!prepare(sandbox, startups, error) || !stop(sandbox, error))
+        return false;
     ProcessGuard guard;
-    if (!prepare(sandbox, startups, error) || !stop(sandbox, error) ||
-        !process_guard(&guard, stop_unattended, sandbox, error))
+    if (!process_guard(&guard, stop_unattended, sandbox, error))
         return false;
 
     g_free(sandbox->java);
@@ -284,17 +289,21 @@ static bool satisfies(const Sandbox *sandbox, const SandboxSettings *settings)
         if (is_wanted(*server, settings) && !sandbox_instance_find(sandbox, (*server)->name))
             return false;
     }
-    return sandbox_is_running(sandbox) && (!settings->open_metastore || sandbox->open_metastore) &&
-           (settings->memory == 0 || settings->memory == sandbox->memory);
+    if (settings->open_metastore && !sandbox->open_metastore)
+        return false;
+    if (settings->memory != 0 && settings->memory != sandbox->memory)
+        return false;
+    return sandbox_is_running(sandbox);
 }
 
 /* Root must not run what another user has configured, nor leave that user files which only root can read. */
 static bool check_owner(const Sandbox *sandbox, int descriptor, GError **error)
 {
     struct stat status;
-    return (fstat(descriptor, &status) == 0 && status.st_uid == geteuid()) ||
-           fail(error, ERROR_USAGE, "%s belongs to another user; set MR3CTL_HOME to a folder of your own",
-                sandbox->folder);
+    if (fstat(descriptor, &status) != 0 || status.st_uid != geteuid())
+        return fail(error, ERROR_USAGE, "%s belongs to another user; set MR3CTL_HOME to a folder of your own",
+                    sandbox->folder);
+    return true;
 }
 
 static bool bring_up(Sandbox *sandbox, const SandboxSettings *settings, int lock, GError **error)
@@ -325,7 +334,8 @@ bool sandbox_up(Sandbox *sandbox, const SandboxSettings *settings, GError **erro
 
 /* ---- Shutting down */
 
-/* One rename, which works even on a full disk, ends the sandbox. Half-deleted tables can then never be served. */
+/* Once the state file is renamed, the sandbox no longer exists, so half-deleted tables can never be served. A rename
+ * works even on a full disk. */
 static bool begin_deletion(Sandbox *sandbox, GError **error)
 {
     g_autofree char *state = sandbox_path(sandbox, SANDBOX_STATE_FILE);
@@ -349,7 +359,7 @@ static bool shut_down(Sandbox *sandbox, bool destroy, GError **error)
         done = stop(sandbox, error);
     if (done && destroy)
         done = begin_deletion(sandbox, error) && finish_deletion(sandbox, error);
-    /* This spares a folder that holds anything, or is a link or a mount point. */
+    /* This fails, harmlessly, when the folder holds anything, or is a link or a mount point. */
     if (done && destroy)
         g_rmdir(sandbox->folder);
     close(lock);

@@ -74,7 +74,7 @@ char *sandbox_jar_folder(void);
 typedef struct {
     double memory;
     bool open_metastore;
-    const char *const *optional_servers; /* those to run too; ends in NULL, and may be NULL */
+    GPtrArray *optional_servers; /* the names of those to run too; may be NULL */
 } SandboxSettings;
 
 /* These three wait for one another across processes, and bring `sandbox` up to date. */

@@ -16,7 +16,7 @@ typedef struct {
 
 struct SandboxServer {
     const char *name;         /* also names its log, its lock, and its key in the state file */
-    bool is_optional;         /* it runs only when SandboxSettings asks for it */
+    bool is_optional;         /* it runs only after `up --with NAME` */
     const char *starts_after; /* an earlier server that must be ready first; may be NULL */
     int stop_signal;
 

@@ -65,8 +65,9 @@ bool sandbox_load(Sandbox *sandbox, GError **error)
     g_autoptr(json_t) state = json_loads(text, 0, NULL);
     if (json_integer_value(json_object_get(state, "version")) > STATE_VERSION)
         return fail(error, ERROR_USAGE, "the sandbox in %s was made by a newer mr3ctl; use that one", sandbox->folder);
-    return unpack_state(sandbox, state) ||
-           fail(error, ERROR_USAGE, "%s is damaged; restore it, or set MR3CTL_HOME to another folder", path);
+    if (!unpack_state(sandbox, state))
+        return fail(error, ERROR_USAGE, "%s is damaged; restore it, or set MR3CTL_HOME to another folder", path);
+    return true;
 }
 
 bool sandbox_save(const Sandbox *sandbox, GError **error)

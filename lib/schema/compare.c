@@ -203,7 +203,7 @@ static void compare_key(const Comparison *comparison, const DbKey *found, const 
     };
     const char *name = wanted->part.name;
     if (!found) {
-        SchemaGrade grade = wanted->kind <= DB_KEY_UNIQUE ? SCHEMA_GRADE_ERROR : SCHEMA_GRADE_WARNING;
+        SchemaGrade grade = db_key_kind_is_unique(wanted->kind) ? SCHEMA_GRADE_ERROR : SCHEMA_GRADE_WARNING;
         report(comparison, grade, "key", name, "none", db_ddl_describe_key(wanted), breaks[wanted->kind],
                repair_key(comparison, NULL, wanted));
     } else if (wanted->pinned && name && !db_names_equal(found->part.name, name)) {

@@ -42,7 +42,7 @@ static bool selects(const Reader *reader, const char *word)
 {
     if (*word == '<')
         return is_below(reader, word + 1);
-    return db_names_contain(word, reader->structure->dialect->name);
+    return db_names_contain(word, reader->structure->dialect->sql_name);
 }
 
 /* Takes the next word. Blanks between single quotes are part of it. */
@@ -198,7 +198,8 @@ static void read_key(Reader *reader, DbKeyKind kind)
                   .cascade = find_flag(reader, "cascade", "restrict"),
                   .immediate = find_flag(reader, "immediate", "deferrable"),
                   .hash = conventions->has_hash_indexes && find_flag(reader, "hash", "btree"),
-                  .pinned = find_flag(reader, "pinned", NULL) || (kind <= DB_KEY_INDEX && changes_later(reader)) };
+                  .pinned =
+                      find_flag(reader, "pinned", NULL) || (db_key_kind_has_index(kind) && changes_later(reader)) };
     if (kind == DB_KEY_PRIMARY && !conventions->names_primary_keys)
         key.part.name = NULL;
     if (kind == DB_KEY_UNIQUE && key.part.name)

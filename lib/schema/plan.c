@@ -98,7 +98,7 @@ static void guard_key(Planner *planner, const DbKey *key)
     if (key->kind == DB_KEY_CHECK)
         add_guard(planner, db_stringf("SELECT %s FROM %s WHERE %s NOT IN (%s)", columns, table, columns, key->allowed),
                   db_stringf("has rows whose %s is not %s", key->columns, key->allowed));
-    else if (key->kind <= DB_KEY_UNIQUE)
+    else if (db_key_kind_is_unique(key->kind))
         add_guard(planner, db_stringf("SELECT %s FROM %s GROUP BY %s HAVING COUNT(*) > 1", columns, table, columns),
                   db_stringf("has rows with the same %s", key->columns));
 }
@@ -160,7 +160,7 @@ static void add_new_keys(Planner *planner, bool last)
     FOR_EACH (const DbKey, after, planner->after->keys) {
         const DbKey *before = find_counterpart(planner->before ? planner->before->keys : NULL, &after->part);
         const DbKey *live = db_table_find_equivalent_key(planner->table, after);
-        bool is_there = after->kind <= DB_KEY_INDEX ? same_key(live, after) : live != NULL;
+        bool is_there = db_key_kind_has_index(after->kind) ? same_key(live, after) : live != NULL;
         if (db_ddl_key_comes_last(planner->live->dialect, after) != last || same_key(before, after) || is_there)
             continue;
         /* A key that only gains columns, or changes their order, cannot meet duplicates. */

@@ -222,3 +222,9 @@ def test_destroy_asks_first_on_a_terminal(home):
 def test_a_path_that_hadoop_would_misread_is_refused(tmp_path):
     assert "set MR3CTL_HOME" in local(tmp_path / "a,b", "up", status=2).stderr
     assert list(tmp_path.iterdir()) == []
+
+
+def test_an_unknown_optional_server_is_refused(home):
+    result = local(home, "up", "--with", "trino", status=2)
+    assert 'there is no server "trino"; the servers are postgres, metastore' in result.stderr
+    assert not (home / "sandbox").exists()

@@ -15,7 +15,7 @@ static void parse(const char *start, const char *rest)
     for (unsigned i = 0; i < address->servers->len; i++) {
         const DbServer *server = db_address_server(address, i);
         g_assert(*server->host && !strpbrk(server->host, " \n#;=/,()"));
-        g_assert(server->port || (g_str_equal(address->dialect->name, "mssql") && strchr(server->host, '\\')));
+        g_assert(server->port || (address->dialect->url->has_instances && strchr(server->host, '\\')));
     }
     db_address_free(db_address_copy(address));
 }

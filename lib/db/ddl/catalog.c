@@ -104,7 +104,8 @@ DbStructure *db_catalog_read(Db *db, GError **error)
 {
     g_autoptr(GPtrArray) all = g_ptr_array_new_with_free_func((GDestroyNotify)g_strfreev);
     g_autoptr(DbScript) queries = db_script_new(db_dialect(db));
-    db_script_add_file(queries, db_stringf("sql/catalog/%s.sql", db_dialect(db)->name));
+    db_script_add_file(queries, db_stringf("sql/catalog/%s.sql", db_dialect(db)->sql_name));
+    g_assert(queries->statements->len > 0); /* Without its queries, every database would look empty. */
     FOR_EACH (const char, query, queries->statements) {
         GPtrArray *rows = db_query(db, query, error);
         if (!rows) {

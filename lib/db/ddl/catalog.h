@@ -1,4 +1,5 @@
-/* Reading which tables a live database has. The queries are in sql/catalog/DIALECT.sql. */
+/* Reading which tables a live database has. The queries are in sql/catalog/NAME.sql, where NAME is the dialect's
+ * sql_name. */
 #pragma once
 
 #include "db/ddl/script.h"
@@ -16,9 +17,9 @@ const DbTable *db_catalog_find_usable(const DbStructure *live, const DbStructure
 
 /* A way of storing a table that puts its rows at risk. */
 typedef struct {
-    const char *name; /* as the catalog gives it in DbTable's `engine` */
-    bool is_unusable; /* and not just short of transactions */
-    const char *breaks;
+    const char *name;   /* as the catalog gives it in DbTable's `engine` */
+    bool is_unusable;   /* it loses or refuses rows; false when it only lacks transactions */
+    const char *breaks; /* what goes wrong because of it */
 } DbUnsafeEngine;
 
 typedef struct DbCatalogRules {

@@ -107,13 +107,20 @@ void db_ddl_drop_key(DbScript *script, DbTable *live, DbKey *key)
     g_ptr_array_remove(live->keys, key);
 }
 
+/* A table has one primary key. Its indexes need different names, and so do its other constraints. */
+static bool keys_conflict(const DbKey *one, const DbKey *other)
+{
+    if (one->kind == DB_KEY_PRIMARY && other->kind == DB_KEY_PRIMARY)
+        return true;
+    bool same_name = one->part.name && other->part.name && db_names_equal(one->part.name, other->part.name);
+    return same_name && db_key_kind_has_index(one->kind) == db_key_kind_has_index(other->kind);
+}
+
 void db_ddl_replace_key(DbScript *script, DbTable *live, const DbKey *key)
 {
     for (guint i = live->keys->len; i-- > 0;) {
         DbKey *other = live->keys->pdata[i];
-        bool same_name = key->part.name && other->part.name && db_names_equal(key->part.name, other->part.name);
-        bool both_primary = key->kind == DB_KEY_PRIMARY && other->kind == DB_KEY_PRIMARY;
-        if (!both_primary && !(same_name && (key->kind <= DB_KEY_INDEX) == (other->kind <= DB_KEY_INDEX)))
+        if (!keys_conflict(key, other))
             continue;
         bool generated = g_str_equal(other->columns, DB_DDL_GENERATED_KEY_COLUMN);
         db_ddl_drop_key(script, live, other);

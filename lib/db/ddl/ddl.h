@@ -57,7 +57,7 @@ typedef struct DbDdl {
 
     bool merges_alterations; /* changes to one table that follow one another are joined in one ALTER TABLE */
     bool defines_all_keys;   /* indexes and foreign keys are part of CREATE TABLE too */
-    /* Then this statement lets the user create a table before those that it refers to. */
+    /* With defines_all_keys: the statement that lets a table be created before those that it refers to. May be NULL. */
     const char *allow_missing_parents;
 
     void (*rename_table)(DbScript *script, const DbTable *table, const char *name);

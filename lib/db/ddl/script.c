@@ -39,9 +39,10 @@ void db_script_add_all(DbScript *script, const DbScript *other)
         db_script_add(script, "%s", statement);
 }
 
+/* Each statement may have comment lines before it, and one of those may be "-- only DIALECT". */
 void db_script_add_text(DbScript *script, const char *text)
 {
-    g_autofree char *ours = g_strconcat("-- only ", script->dialect->name, "\n", NULL);
+    g_autofree char *ours = g_strconcat("-- only ", script->dialect->sql_name, "\n", NULL);
     g_auto(GStrv) statements = g_strsplit(text, ";\n", -1);
     for (char **statement = statements; *statement; statement++) {
         const char *line = *statement;

@@ -80,7 +80,9 @@ void *db_part_find(const GPtrArray *parts, const char *name)
 {
     DbPart *found = NULL;
     FOR_EACH (DbPart, part, parts) {
-        if (name && part->name && !g_ascii_strcasecmp(part->name, name) && (!found || g_str_equal(part->name, name)))
+        if (!name || !part->name || !db_names_equal(part->name, name))
+            continue;
+        if (!found || g_str_equal(part->name, name))
             found = part;
     }
     return found;
@@ -122,13 +124,18 @@ static bool names_equal_in_any_order(const char *left, const char *right)
     return true;
 }
 
+/* Whether a list's first names are those of `start`. */
+static bool names_start_with(const char *list, const char *start)
+{
+    size_t length = strlen(start);
+    return g_ascii_strncasecmp(list, start, length) == 0 && (list[length] == '\0' || list[length] == ',');
+}
+
 static bool serves_as(const DbKey *key, const DbKey *wanted)
 {
-    size_t length = strlen(wanted->columns);
     switch (wanted->kind) {
     case DB_KEY_INDEX:
-        return key->kind <= DB_KEY_INDEX && !g_ascii_strncasecmp(key->columns, wanted->columns, length) &&
-               (!key->columns[length] || key->columns[length] == ',');
+        return db_key_kind_has_index(key->kind) && names_start_with(key->columns, wanted->columns);
     case DB_KEY_FOREIGN:
         return key->kind == DB_KEY_FOREIGN && db_names_equal(key->columns, wanted->columns) &&
                db_names_equal(key->parent, wanted->parent);
@@ -136,7 +143,7 @@ static bool serves_as(const DbKey *key, const DbKey *wanted)
         /* MySQL does not say which columns a check reads. */
         return key->kind == DB_KEY_CHECK && (!*key->columns || db_names_equal(key->columns, wanted->columns));
     default:
-        return key->kind <= DB_KEY_UNIQUE && names_equal_in_any_order(key->columns, wanted->columns);
+        return db_key_kind_is_unique(key->kind) && names_equal_in_any_order(key->columns, wanted->columns);
     }
 }
 

@@ -6,10 +6,10 @@
 #include "db/db.h"
 #include "db/ddl/string_pool.h"
 
-/* The first member of a table, a column, a key and a seed row, so that one search serves all four. */
+/* DbTable, DbColumn, DbKey and DbSeed each start with this struct, so that db_part_find can search an array of any. */
 typedef struct {
     const char *name; /* NULL for a key that the server names */
-    unsigned id;      /* the model's line, which is the same in every version; 0 in a catalog */
+    unsigned id;      /* its line number in the model, the same in every version; 0 in a catalog */
     bool varies;      /* in a model: real databases have it in several forms, so a difference is no error */
 } DbPart;
 
@@ -27,8 +27,17 @@ typedef struct {
     unsigned position;         /* from 1, when it is not where the model lists it */
 } DbColumn;
 
-/* The kinds up to DB_KEY_UNIQUE forbid duplicates, and those up to DB_KEY_INDEX have an index. */
 typedef enum { DB_KEY_PRIMARY, DB_KEY_UNIQUE, DB_KEY_INDEX, DB_KEY_FOREIGN, DB_KEY_CHECK, DB_KEY_NONE } DbKeyKind;
+
+static inline bool db_key_kind_is_unique(DbKeyKind kind)
+{
+    return kind == DB_KEY_PRIMARY || kind == DB_KEY_UNIQUE;
+}
+
+static inline bool db_key_kind_has_index(DbKeyKind kind)
+{
+    return db_key_kind_is_unique(kind) || kind == DB_KEY_INDEX;
+}
 
 /* Reads "primary", "unique", "index", "foreign" or "check". Anything else gives DB_KEY_NONE. */
 DbKeyKind db_key_kind_parse(const char *name);

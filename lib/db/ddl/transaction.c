@@ -15,9 +15,11 @@ static bool take_lock(DbTransaction *transaction, GError **error)
             return false;
     }
     transaction->locked = granted;
-    return granted || fail(error, ERROR_TIMEOUT,
-                           "another mr3ctl has held this database's lock for " DB_LOCK_WAIT_SECONDS
-                           " seconds; see whether it hangs, then try again");
+    if (!granted)
+        return fail(error, ERROR_TIMEOUT,
+                    "another mr3ctl has held this database's lock for " DB_LOCK_WAIT_SECONDS
+                    " seconds; see whether it hangs, then try again");
+    return true;
 }
 
 DbTransaction *db_transaction_begin(Db *db, bool writes, GError **error)

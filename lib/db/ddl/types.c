@@ -42,7 +42,7 @@ static const DbTypeSize *find_type(const DbDialect *dialect, const char *type)
 {
     g_autofree char *bare_name = g_strndup(type, strcspn(type, "( "));
     for (const DbTypeSize *size = dialect->catalog->types; size && size->name; size++) {
-        /* MySQL's float has 32 bits, for example, but its float(53) does not. */
+        /* An entry with a capacity must match the whole type: MySQL's float has 32 bits, but its float(53) has 64. */
         if (g_str_equal(size->name, size->capacity ? type : bare_name))
             return size;
     }

@@ -22,7 +22,7 @@ static bool create_if_missing(Db *db, const char *list, const char *name_text, c
 static bool provision(Db *db, const DbAddress *admin, const DbProvision *request, const DbProvisionNames *names,
                       GError **error)
 {
-    /* The lock only spares other copies a failed first try, so a server that does not grant it is no obstacle. */
+    /* The lock is optional: without it, create_if_missing copes with another mr3ctl that does the same work. */
     if (!db_execute(db, "EXEC sp_getapplock 'mr3ctl provision', 'Exclusive', 'Session'", NULL))
         log_debug("Going on without a lock");
     g_autofree char *create_database = g_strdup_printf("CREATE DATABASE %s", names->database);
@@ -35,9 +35,12 @@ static bool provision(Db *db, const DbAddress *admin, const DbProvision *request
     if (!create_if_missing(db, "sys.sql_logins", names->user_text, create_login, error))
         return false;
     g_autoptr(Db) inside = db_open(admin, error);
+    if (!inside)
+        return false;
     g_autofree char *create_user = g_strdup_printf("CREATE USER %s FOR LOGIN %s", names->user, names->user);
-    return inside && create_if_missing(inside, "sys.database_principals", names->user_text, create_user, error) &&
-           db_executef(inside, error, "ALTER ROLE db_owner ADD MEMBER %s", names->user);
+    if (!create_if_missing(inside, "sys.database_principals", names->user_text, create_user, error))
+        return false;
+    return db_executef(inside, error, "ALTER ROLE db_owner ADD MEMBER %s", names->user);
 }
 
 static const char *missing_right_to_see_clients(Db *db)

@@ -13,8 +13,8 @@
 static char *find_library(const char *driver)
 {
     char path[PATH_MAX];
-    return SQLGetPrivateProfileString(driver, "Driver", "", path, sizeof path, "odbcinst.ini") > 0 ? g_strdup(path)
-                                                                                                   : NULL;
+    int length = SQLGetPrivateProfileString(driver, "Driver", "", path, sizeof path, "odbcinst.ini");
+    return length > 0 ? g_strdup(path) : NULL;
 }
 
 static const char *find_driver(GError **error)
@@ -31,6 +31,7 @@ static const char *find_driver(GError **error)
     return NULL;
 }
 
+/* When FreeTDS gives no cause for a refusal over TLS, a greeting tells whether the server is up; see mssql.h. */
 static OdbcConnection *log_in(const DbAddress *address, const DbServer *server, const GString *connection_string,
                               GError **error)
 {
@@ -162,10 +163,12 @@ static bool convert_for_freetds(char **text, const char *what, GError **error)
     char *converted = strstr(*text, "};") ? NULL : g_convert(*text, -1, "ISO-8859-1", "UTF-8", NULL, NULL, NULL);
     g_free(*text);
     *text = converted;
-    return converted || fail(error, ERROR_USAGE,
-                             "FreeTDS cannot send a %s that holds }; or a character outside Latin-1; "
-                             "change it, or install msodbcsql18",
-                             what);
+    if (!converted)
+        return fail(error, ERROR_USAGE,
+                    "FreeTDS cannot send a %s that holds }; or a character outside Latin-1; "
+                    "change it, or install msodbcsql18",
+                    what);
+    return true;
 }
 
 static OdbcConnection *connect_freetds(const DbAddress *given, const DbServer *server, const char *driver,

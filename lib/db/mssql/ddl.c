@@ -68,7 +68,7 @@ static void alter_type(DbScript *script, DbTable *live, const DbColumn *old, DbC
     g_autoptr(GArray) dropped = g_array_new(false, false, sizeof(DbKey));
     for (guint i = live->keys->len; i-- > 0;) {
         DbKey *key = live->keys->pdata[i];
-        if (key->kind <= DB_KEY_INDEX && key->part.name && db_names_contain(key->columns, old->part.name)) {
+        if (db_key_kind_has_index(key->kind) && key->part.name && db_names_contain(key->columns, old->part.name)) {
             g_array_append_val(dropped, *key);
             db_ddl_drop_key(script, live, key);
         }

@@ -1,14 +1,12 @@
 /* SQL Server: its quoting, its transactions, what its catalog means, and the row that joins all its parts. */
-#include "db/ddl/catalog.h"
-#include "db/ddl/transaction.h"
 #include "db/mssql/mssql.h"
 
-static char *quote_name(const char *name)
+char *db_mssql_quote_name(const char *name)
 {
     return db_dialect_enclose("[", name, "]", ']');
 }
 
-static char *quote_text(const char *text)
+char *db_mssql_quote_text(const char *text)
 {
     return db_dialect_enclose("N'", text, "'", '\'');
 }
@@ -23,7 +21,7 @@ static char *quote_text(const char *text)
     "DECLARE @status int; EXEC @status = sp_getapplock 'mr3ctl', 'Exclusive', 'Transaction', " milliseconds            \
     "; SELECT CASE WHEN @status >= 0 THEN 1 ELSE 0 END"
 
-static const DbTransactions transactions = {
+const DbTransactions db_mssql_transactions = {
     .begin_reading = BEGIN,
     .begin_writing = BEGIN,
     .roll_back = "IF @@TRANCOUNT > 0 ROLLBACK",
@@ -45,18 +43,21 @@ static const char *read_default(const DbDialect *dialect G_GNUC_UNUSED, const Db
     return g_str_equal(column->default_value, "(NULL)") ? NULL : column->default_value;
 }
 
-static const DbCatalogRules catalog = { .read_default = read_default };
+const DbCatalogRules db_mssql_catalog = { .read_default = read_default };
 
 const DbDialect db_mssql = {
     .name = "mssql",
     .product = "SQL Server",
-    .quote_name = quote_name,
-    .quote_text = quote_text,
+    .sql_name = "mssql",
+    .url_schemes = (const char *const[]){ "sqlserver", NULL },
+    .default_port = 1433,
+    .quote_name = db_mssql_quote_name,
+    .quote_text = db_mssql_quote_text,
     .double_quote = '"',
     .url = &db_mssql_url,
     .client = &db_mssql_client,
     .admin = &db_mssql_admin,
-    .transactions = &transactions,
-    .catalog = &catalog,
+    .transactions = &db_mssql_transactions,
+    .catalog = &db_mssql_catalog,
     .ddl = &db_mssql_ddl,
 };

@@ -47,7 +47,8 @@ static bool read_servers_and_attributes(DbAddress *address, char *rest, DbJdbcUr
 {
     if (!g_str_has_prefix(rest, "//"))
         return fail(error, ERROR_USAGE, "the URL must go on with //HOST;databaseName=NAME");
-    char *written_instance = strsep(&rest, ";") + 2, *written_port = strrchr(written_instance, ':');
+    char *written_instance = strsep(&rest, ";") + strlen("//");
+    char *written_port = strrchr(written_instance, ':');
     if (written_port && !strchr(written_port, ']')) {
         set_attribute(url, "portNumber", g_strdup(written_port + 1));
         *written_port = 0;
@@ -56,7 +57,8 @@ static bool read_servers_and_attributes(DbAddress *address, char *rest, DbJdbcUr
     if (rest && !read_attributes(url, rest, error))
         return false;
 
-    const char *name = db_jdbc_get(url, "serverName") ?: written_name, *port = db_jdbc_get(url, "portNumber");
+    const char *name = db_jdbc_get(url, "serverName") ?: written_name;
+    const char *port = db_jdbc_get(url, "portNumber");
     const char *instance = db_jdbc_get(url, "instanceName") ?: written_instance;
     g_autofree char *host = NULL;
     if (instance && !port)
@@ -83,6 +85,7 @@ static void read_options(DbJdbcUrl *url, DbAddress *address)
     db_address_set(&address->database, db_jdbc_get(url, "databaseName"));
     db_jdbc_refuse(url, "clientCertificate|accessToken|accessTokenCallbackClass", "log in with a password");
     db_jdbc_refuse(url, "trustManagerClass", "give the certificates to trust with --ca-file");
+    /* These two are read only so that any other value is a fault. */
     db_jdbc_get_choice(url, "integratedSecurity", "false");
     db_jdbc_get_choice(url, "authentication", "SqlPassword|NotSpecified");
     db_jdbc_read_timeout(url, "loginTimeout", 1);
@@ -97,8 +100,6 @@ static bool read_url(DbJdbcUrl *url, char *rest, GError **error)
 }
 
 const DbJdbcSyntax db_mssql_url = {
-    .schemes = (const char *const[]){ "sqlserver", NULL },
-    .usual_port = 1433,
     .has_instances = true,
     .read = read_url,
 };

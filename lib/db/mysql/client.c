@@ -43,8 +43,13 @@ static void ask_for_tls(MYSQL *connection, const DbAddress *address, DbTls tls)
     mysql_options(connection, MYSQL_OPT_SSL_ENFORCE, &(my_bool){ (my_bool)(tls != DB_TLS_OFF) });
     mysql_options(connection, MYSQL_OPT_SSL_VERIFY_SERVER_CERT, &(my_bool){ (my_bool)(tls >= DB_TLS_VERIFY_CA) });
 #else
-    static const unsigned modes[] = { SSL_MODE_DISABLED, SSL_MODE_PREFERRED, SSL_MODE_REQUIRED, SSL_MODE_VERIFY_CA,
-                                      SSL_MODE_VERIFY_IDENTITY };
+    static const unsigned modes[] = {
+        [DB_TLS_OFF] = SSL_MODE_DISABLED,
+        [DB_TLS_PREFER] = SSL_MODE_PREFERRED,
+        [DB_TLS_REQUIRE] = SSL_MODE_REQUIRED,
+        [DB_TLS_VERIFY_CA] = SSL_MODE_VERIFY_CA,
+        [DB_TLS_VERIFY_FULL] = SSL_MODE_VERIFY_IDENTITY,
+    };
     mysql_options(connection, MYSQL_OPT_SSL_MODE, &modes[tls]);
     mysql_options(connection, MYSQL_OPT_GET_SERVER_PUBLIC_KEY, &address->fetch_public_key);
     if (tls >= DB_TLS_VERIFY_CA && !address->ca_file)
@@ -66,8 +71,9 @@ static ErrorCode classify_refusal(unsigned code)
 #ifdef MARIADB_PACKAGE_VERSION
 
 /* Unless it verifies the server, this library goes on without TLS when there is none, and runs whichever login plugin
- * the server names. Its SHA-2 plugins even take TLS that was asked for to be TLS that is there. So the login starts
- * with a plugin that only hashes, and the others are allowed once the state of that very connection is known. */
+ * the server names. Its SHA-2 plugins even send the password as if TLS were in use whenever it was merely asked for. So
+ * the login starts with a plugin that only hashes, and the others are allowed once the state of that very connection is
+ * known. */
 #define HASHING_PLUGINS "mysql_native_password,client_ed25519,parsec,auth_gssapi_client"
 #define SHA2_PLUGINS "caching_sha2_password,sha256_password"
 #define CLEARTEXT_PLUGINS "mysql_clear_password,dialog"
@@ -126,7 +132,7 @@ static bool refused_plugin(MYSQL *connection)
 
 #endif
 
-/* Gives a handle even when it fails; mysql_errno tells. */
+/* Returns a handle even when it fails, so the caller must check mysql_errno. */
 static MYSQL *try_connection(const DbAddress *address, const DbServer *server, DbTls tls)
 {
     /* Oracle's library reads this as it starts, and would then send clear text on any connection. */

@@ -32,7 +32,7 @@ static void change_column(DbScript *script, const DbStructure *structure G_GNUC_
 
 static void drop_key(DbScript *script, const DbTable *table, const DbKey *key)
 {
-    db_ddl_alter(script, table, "DROP %s %s", key->kind <= DB_KEY_INDEX ? "KEY" : "CONSTRAINT",
+    db_ddl_alter(script, table, "DROP %s %s", db_key_kind_has_index(key->kind) ? "KEY" : "CONSTRAINT",
                  DB_DDL_NAME(script, key));
 }
 

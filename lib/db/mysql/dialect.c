@@ -1,14 +1,12 @@
 /* MySQL and MariaDB: its quoting, its transactions, what its catalog means, and the row that joins all its parts. */
-#include "db/ddl/catalog.h"
-#include "db/ddl/transaction.h"
 #include "db/mysql/mysql.h"
 
-static char *quote_name(const char *name)
+char *db_mysql_quote_name(const char *name)
 {
     return db_dialect_enclose("`", name, "`", '`');
 }
 
-static char *quote_text(const char *text)
+char *db_mysql_quote_text(const char *text)
 {
     return db_dialect_enclose("'", text, "'\\", '\'');
 }
@@ -27,20 +25,22 @@ static bool check_primary_key_policy(const DbTransaction *transaction, DbScript 
                  error);
     if (!rows)
         return false;
-    const char *demand = NULL;
+    const char *setting = NULL;
     FOR_EACH (char *, row, rows) {
+        /* A server that adds the missing keys by itself meets its own requirement. */
         if (strstr(row[0], "generate"))
             return true;
-        demand = row[0];
+        setting = row[0];
     }
-    return !demand ||
-           fail(error, ERROR_FAILED,
-                "the server has %s=ON, but some of Hive's tables have no primary key; "
-                "nothing was changed. Turn it off for now, or on MySQL turn on sql_generate_invisible_primary_key",
-                demand);
+    if (setting)
+        return fail(error, ERROR_FAILED,
+                    "the server has %s=ON, but some of Hive's tables have no primary key; "
+                    "nothing was changed. Turn it off for now, or on MySQL turn on sql_generate_invisible_primary_key",
+                    setting);
+    return true;
 }
 
-static const DbTransactions transactions = {
+const DbTransactions db_mysql_transactions = {
     .begin_reading = "START TRANSACTION READ ONLY",
     .begin_writing =
         "SET SESSION foreign_key_checks = 0, sql_safe_updates = 0, lock_wait_timeout = " DB_LOCK_WAIT_SECONDS,
@@ -86,7 +86,7 @@ static void make_safe(DbScript *script, const DbStructure *live G_GNUC_UNUSED, c
     db_ddl_alter(script, table, "ENGINE=InnoDB");
 }
 
-static const DbCatalogRules catalog = {
+const DbCatalogRules db_mysql_catalog = {
     .lists_views = true,
     .read_default = read_default,
     .types = types,
@@ -100,13 +100,16 @@ static const DbCatalogRules catalog = {
 const DbDialect db_mysql = {
     .name = "mysql",
     .product = "MySQL",
-    .quote_name = quote_name,
-    .quote_text = quote_text,
+    .sql_name = "mysql",
+    .url_schemes = (const char *const[]){ "mysql", "mariadb", NULL },
+    .default_port = 3306,
+    .quote_name = db_mysql_quote_name,
+    .quote_text = db_mysql_quote_text,
     .double_quote = '`',
     .url = &db_mysql_url,
     .client = &db_mysql_client,
     .admin = &db_mysql_admin,
-    .transactions = &transactions,
-    .catalog = &catalog,
+    .transactions = &db_mysql_transactions,
+    .catalog = &db_mysql_catalog,
     .ddl = &db_mysql_ddl,
 };

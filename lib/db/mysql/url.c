@@ -73,7 +73,8 @@ static bool add_server(DbAddress *address, const char *server, GError **error)
     return db_jdbc_add_server(address, server, error);
 }
 
-/* These say how Hive's driver spreads its connections. One to a server that takes writes is all that we need. */
+/* A failover mode says how Hive's driver spreads its connections over the servers. It can be ignored, since we need
+ * only one connection, to a server that takes writes. */
 static char *skip_failover_mode(char *rest)
 {
     bool has_mode = g_regex_match_simple("^(load-?balance(-read)?|replication|sequential|failover|aurora)://", rest,
@@ -92,7 +93,5 @@ static bool read_url(DbJdbcUrl *url, char *rest, GError **error)
 }
 
 const DbJdbcSyntax db_mysql_url = {
-    .schemes = (const char *const[]){ "mysql", "mariadb", NULL },
-    .usual_port = 3306,
     .read = read_url,
 };

@@ -3,16 +3,23 @@
 static bool create_user(Db *db, const DbProvisionNames *names, GError **error)
 {
     g_autofree char *found = db_query_value(db, error, "SELECT 1 FROM pg_roles WHERE rolname = %s", names->user_text);
+    if (!found)
+        return false;
+    if (*found)
+        return true;
     /* An administrator who is no superuser must be a member of the role to give it a database. */
-    return found && (*found || db_executef(db, error, "CREATE ROLE %s LOGIN PASSWORD %s ROLE CURRENT_USER", names->user,
-                                           names->password));
+    return db_executef(db, error, "CREATE ROLE %s LOGIN PASSWORD %s ROLE CURRENT_USER", names->user, names->password);
 }
 
 static bool create_database(Db *db, const DbProvisionNames *names, GError **error)
 {
     g_autofree char *found =
         db_query_value(db, error, "SELECT 1 FROM pg_database WHERE datname = %s", names->database_text);
-    return found && (*found || db_executef(db, error, "CREATE DATABASE %s OWNER %s", names->database, names->user));
+    if (!found)
+        return false;
+    if (*found)
+        return true;
+    return db_executef(db, error, "CREATE DATABASE %s OWNER %s", names->database, names->user);
 }
 
 static bool provision(Db *db, const DbAddress *admin, const DbProvision *request, const DbProvisionNames *names,

@@ -72,7 +72,10 @@ static ErrorCode classify_refusal(const PGconn *connection)
 static PGconn *start_connection(const DbAddress *address, const DbServer *server)
 {
     g_autofree char *port = g_strdup_printf("%u", server->port);
-    static const char *const modes[] = { "disable", "prefer", "require", "verify-ca", "verify-full" };
+    static const char *const modes[] = {
+        [DB_TLS_OFF] = "disable",         [DB_TLS_PREFER] = "prefer",           [DB_TLS_REQUIRE] = "require",
+        [DB_TLS_VERIFY_CA] = "verify-ca", [DB_TLS_VERIFY_FULL] = "verify-full",
+    };
     const char *const settings[][2] = {
         { "host", server->host },
         { "port", port },

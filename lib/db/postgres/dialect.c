@@ -1,14 +1,12 @@
 /* PostgreSQL: its quoting, its transactions, what its catalog means, and the row that joins all its parts. */
-#include "db/ddl/catalog.h"
-#include "db/ddl/transaction.h"
 #include "db/postgres/postgres.h"
 
-static char *quote_name(const char *name)
+char *db_postgres_quote_name(const char *name)
 {
     return db_dialect_enclose("\"", name, "\"", '"');
 }
 
-static char *quote_text(const char *text)
+char *db_postgres_quote_text(const char *text)
 {
     return db_dialect_enclose(strchr(text, '\\') ? "E'" : "'", text, "'\\", '\'');
 }
@@ -52,7 +50,7 @@ static bool prepare_home(const DbTransaction *transaction, DbScript *script, GEr
     return true;
 }
 
-static const DbTransactions transactions = {
+const DbTransactions db_postgres_transactions = {
     .begin_reading = "BEGIN READ ONLY; " LOCAL_SETTINGS,
     .begin_writing = "BEGIN ISOLATION LEVEL READ COMMITTED; " LOCAL_SETTINGS,
     .roll_back = "ROLLBACK",
@@ -112,7 +110,7 @@ static GPtrArray *query_lagging_sequence(Db *db, const DbTable *table, const DbC
     return db_query(db, sql, error);
 }
 
-static const DbCatalogRules catalog = {
+const DbCatalogRules db_postgres_catalog = {
     .folds_names_to_lower = true,
     .unsafe_engines = unsafe_engines,
     .safe_engine = "a logged table",
@@ -123,13 +121,16 @@ static const DbCatalogRules catalog = {
 const DbDialect db_postgres = {
     .name = "postgres",
     .product = "PostgreSQL",
-    .quote_name = quote_name,
-    .quote_text = quote_text,
+    .sql_name = "postgres",
+    .url_schemes = (const char *const[]){ "postgresql", NULL },
+    .default_port = 5432,
+    .quote_name = db_postgres_quote_name,
+    .quote_text = db_postgres_quote_text,
     .double_quote = '"',
     .url = &db_postgres_url,
     .client = &db_postgres_client,
     .admin = &db_postgres_admin,
-    .transactions = &transactions,
-    .catalog = &catalog,
+    .transactions = &db_postgres_transactions,
+    .catalog = &db_postgres_catalog,
     .ddl = &db_postgres_ddl,
 };

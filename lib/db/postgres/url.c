@@ -34,14 +34,12 @@ static bool read_url(DbJdbcUrl *url, char *rest, GError **error)
     db_address_set(&address->search_path, db_jdbc_get(url, "currentSchema"));
     db_address_set(&address->server_options, db_jdbc_get(url, "options"));
     address->binds_channel = db_jdbc_get_choice(url, "channelBinding", "require|prefer|disable") == 0;
-    db_jdbc_get_choice(url, "gssEncMode", "disable|allow|prefer");
+    db_jdbc_get_choice(url, "gssEncMode", "disable|allow|prefer"); /* Any other value is a fault. */
     db_jdbc_refuse(url, "requireAuth", "channelBinding=require demands SCRAM over TLS");
     db_jdbc_read_timeout(url, "connectTimeout", 1);
     return true;
 }
 
 const DbJdbcSyntax db_postgres_url = {
-    .schemes = (const char *const[]){ "postgresql", NULL },
-    .usual_port = 5432,
     .read = read_url,
 };

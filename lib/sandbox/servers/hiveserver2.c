@@ -53,10 +53,12 @@ static bool check_answers(const Sandbox *sandbox, GError **error)
     WireSession *session = url ? hs2_session_open(url, &cause) : NULL;
     bool answered = session && ask(session, "show databases", &cause);
     hs2_protocol.session_close(session);
-    return answered || fail(error, ERROR_CONNECT,
-                            "the sandbox's servers run, but do not answer: %s\n"
-                            "See `mr3ctl local logs`; `mr3ctl local down` and then `up` restarts them.",
-                            cause->message);
+    if (!answered)
+        return fail(error, ERROR_CONNECT,
+                    "the sandbox's servers run, but do not answer: %s\n"
+                    "See `mr3ctl local logs`; `mr3ctl local down` and then `up` restarts them.",
+                    cause->message);
+    return true;
 }
 
 static char *format_url(int port, const char *password)

@@ -77,12 +77,14 @@ static bool create_cluster(const Sandbox *sandbox, Process process, const char *
     process.input = "CREATE DATABASE " SANDBOX_DATABASE "\n";
     process.argv = (const char *const[]){ postgres, "--single",         "-D",       CHILD_SHARED_FOLDER,
                                           "-c",     "exit_on_error=on", "postgres", NULL };
-    return process_run(&process, error) &&
-           (g_rename(unfinished, cluster) == 0 || fail_errno(error, "cannot create %s", cluster));
+    if (!process_run(&process, error))
+        return false;
+    return g_rename(unfinished, cluster) == 0 || fail_errno(error, "cannot create %s", cluster);
 }
 
-/* After a crash, postmaster.pid may name a stranger or a zombie, and PostgreSQL would refuse to start. It overlooks the
- * process that this variable names, and still checks that no old one uses the cluster's shared memory. */
+/* After a crash, the id in postmaster.pid may belong to another process or a zombie, and PostgreSQL would refuse to
+ * start. It ignores the process that this variable names, and still checks that no old server uses the shared memory.
+ */
 static char *stale_pid_variable(const char *cluster)
 {
     g_autofree char *path = g_build_filename(cluster, "postmaster.pid", NULL);

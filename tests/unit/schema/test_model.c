@@ -1,5 +1,6 @@
 #include "tests/unit/unit.h"
 
+#include "base/embedded.h"
 #include "db/ddl/catalog.h"
 #include "db/ddl/ddl.h"
 #include "schema/findings.h"
@@ -46,6 +47,12 @@ static void every_version_is_consistent_and_recognised(void **state G_GNUC_UNUSE
             assert_int_equal(schema_compare_nearest_version(model, -1), version);
         }
     }
+}
+
+static void every_dialect_has_catalog_queries(void **state G_GNUC_UNUSED)
+{
+    for (const DbDialect *const *dialect = db_dialects; *dialect; dialect++)
+        assert_non_null(embedded_find(db_stringf("sql/catalog/%s.sql", (*dialect)->sql_name)));
 }
 
 static void a_lost_column_is_an_error_that_names_it(void **state G_GNUC_UNUSED)
@@ -109,6 +116,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_version_is_consistent_and_recognised),
+        cmocka_unit_test(every_dialect_has_catalog_queries),
         cmocka_unit_test(a_lost_column_is_an_error_that_names_it),
         cmocka_unit_test(a_table_that_is_made_again_keeps_its_checks),
         cmocka_unit_test(types_are_ranked),
