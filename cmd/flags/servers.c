@@ -57,7 +57,7 @@ ServerChoice *servers_choose(const CommandInvocation *invocation, bool sql_only,
     EndpointServers *chosen = endpoint_servers_choose(&request, sql_only, error);
     if (!chosen)
         return NULL;
-    g_autofree char *label = endpoint_servers_label(chosen);
+    g_autofree char *label = endpoint_servers_describe(chosen);
     connection_announce_label(invocation, label, chosen->sql && chosen->sql->sandbox);
 
     ServerChoice *choice = g_new(ServerChoice, 1);

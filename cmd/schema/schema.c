@@ -139,9 +139,12 @@ static bool confirm(GError **error)
         return fail(error, ERROR_USAGE, "nothing was changed; pass --yes to upgrade without a question");
     fputs("Upgrade now? [y/N] ", stderr);
     char answer[16];
-    bool agreed = fgets(answer, sizeof answer, stdin) &&
-                  (!g_ascii_strcasecmp(g_strstrip(answer), "y") || !g_ascii_strcasecmp(answer, "yes"));
-    return agreed || fail(error, ERROR_FAILED, "nothing was changed");
+    if (fgets(answer, sizeof answer, stdin)) {
+        g_strstrip(answer);
+        if (g_ascii_strcasecmp(answer, "y") == 0 || g_ascii_strcasecmp(answer, "yes") == 0)
+            return true;
+    }
+    return fail(error, ERROR_FAILED, "nothing was changed");
 }
 
 static bool run_upgrade(const CommandInvocation *invocation, GError **error)
@@ -259,9 +262,10 @@ static bool run_info(const CommandInvocation *invocation, GError **error)
     if (!state.version)
         return fail(error, ERROR_FAILED, "there is no schema version: %s. Run `mr3ctl schema %s`", state.why_no_version,
                     state.tables ? "verify" : "init");
-    return !needed || g_str_equal(needed, state.version) ||
-           fail(error, ERROR_FAILED, "the schema is %s, but Hive needs %s; `mr3ctl schema verify` says what to do",
-                state.version, needed);
+    if (needed && !g_str_equal(needed, state.version))
+        return fail(error, ERROR_FAILED, "the schema is %s, but Hive needs %s; `mr3ctl schema verify` says what to do",
+                    state.version, needed);
+    return true;
 }
 
 static const Command command_init = {

@@ -74,11 +74,13 @@ bool schema_target_version(const CommandInvocation *invocation, const char **ver
 {
     const SchemaOptions *options = options_get(invocation->options, &schema_group);
     const ConfigBasics *basics = options_get(invocation->options, &config_basics_group);
-    if (options->to)
-        return (*version = schema_version_find(options->to, error)) != NULL;
+    if (options->to) {
+        *version = schema_version_find(options->to, error);
+        return *version != NULL;
+    }
     /* A file's default Hive says nothing about a database that was named elsewhere. */
-    bool describes = invocation->config_path && !options->url && !options->hive_site;
-    *version =
-        describes || options_given(invocation->options, &basics->hive_version) ? config_schema_version(basics) : NULL;
+    bool file_names_database = invocation->config_path && !options->url && !options->hive_site;
+    bool hive_is_known = file_names_database || options_given(invocation->options, &basics->hive_version);
+    *version = hive_is_known ? config_schema_version(basics) : NULL;
     return true;
 }

@@ -136,7 +136,7 @@ json_t *data_json(const DataRun *run, const DatasetTotals tables[TPCDS_TABLE_COU
 }
 
 /* Such as "19,557,335". */
-static char *grouped(int64_t number)
+static char *format_thousands(int64_t number)
 {
     GString *text = g_string_new(NULL);
     g_string_printf(text, "%" PRId64, number);
@@ -147,14 +147,14 @@ static char *grouped(int64_t number)
 
 char *data_totals_text(const DatasetTotals *totals)
 {
-    g_autofree char *files = grouped(totals->files), *count = grouped(totals->rows);
+    g_autofree char *files = format_thousands(totals->files), *count = format_thousands(totals->rows);
     g_autofree char *size = progress_format_size(totals->bytes);
     return g_strdup_printf("%s file%s, %s rows, %s", files, totals->files == 1 ? "" : "s", count, size);
 }
 
 static void print_row(const char *name, const DatasetTotals *totals)
 {
-    g_autofree char *files = grouped(totals->files), *count = grouped(totals->rows);
+    g_autofree char *files = format_thousands(totals->files), *count = format_thousands(totals->rows);
     g_autofree char *size = progress_format_size(totals->bytes);
     printf("%-22s %9s %16s %10s\n", name, files, count, size);
 }
@@ -170,20 +170,21 @@ void data_print_table(const DatasetTotals tables[TPCDS_TABLE_COUNT])
     print_row("total", &total);
 }
 
-void data_print_removals(const GPtrArray *removals, json_t *result)
+void data_print_removals(const GPtrArray *removals)
 {
-    if (!result) {
-        g_autofree char *text = removals_text(removals);
-        printf("\n%s%s\n", removals->len ? "To be removed first:" : "Nothing is in the way.", text);
-        return;
-    }
+    g_autofree char *text = removals_text(removals);
+    printf("\n%s%s\n", removals->len ? "To be removed first:" : "Nothing is in the way.", text);
+}
+
+json_t *data_removals_json(const GPtrArray *removals)
+{
     json_t *list = json_array();
     for (guint i = 0; i < removals->len; i++) {
         const Removal *removal = removals->pdata[i];
         json_array_append_new(list, json_pack("{ss ss ss}", "action", removal_action_names[removal->action], "name",
                                               removal->name, "detail", removal->detail));
     }
-    json_object_set_new(result, "removals", list);
+    return list;
 }
 
 void data_print_ready(const DataRun *run)

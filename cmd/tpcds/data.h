@@ -41,8 +41,9 @@ json_t *data_json(const DataRun *run, const DatasetTotals tables[TPCDS_TABLE_COU
 /* Such as "24 files, 19,557,335 rows, 1.2 GB". Free it with g_free. */
 char *data_totals_text(const DatasetTotals *totals);
 
-/* For --dry-run: prints them, or adds them to the JSON result if that is not NULL. */
-void data_print_removals(const GPtrArray *removals, json_t *result);
+/* For --dry-run: what would be removed. */
+void data_print_removals(const GPtrArray *removals);
+json_t *data_removals_json(const GPtrArray *removals);
 
 void data_print_table(const DatasetTotals tables[TPCDS_TABLE_COUNT]);
 void data_print_ready(const DataRun *run);

@@ -26,8 +26,11 @@ static bool parse_shard(const char *text, DatasetShard *shard)
 {
     g_auto(GStrv) numbers = g_strsplit(text ? text : "0/1", "/", -1);
     gint64 index, count;
-    if (g_strv_length(numbers) != 2 || !g_ascii_string_to_signed(numbers[1], 10, 1, DATASET_MAX_SHARDS, &count, NULL) ||
-        !g_ascii_string_to_signed(numbers[0], 10, 0, count - 1, &index, NULL))
+    if (g_strv_length(numbers) != 2)
+        return false;
+    if (!g_ascii_string_to_signed(numbers[1], 10, 1, DATASET_MAX_SHARDS, &count, NULL))
+        return false;
+    if (!g_ascii_string_to_signed(numbers[0], 10, 0, count - 1, &index, NULL))
         return false;
     shard->index = (int)index;
     shard->count = (int)count;
@@ -77,7 +80,7 @@ static bool print_plan(const DataRun *run, const GenOptions *flags, DatasetBuild
     dataset_build_estimate(build, tables);
     if (run->invocation->json) {
         json_t *result = data_json(run, tables);
-        data_print_removals(removals, result);
+        json_object_set_new(result, "removals", data_removals_json(removals));
         command_print_json(result);
         return true;
     }
@@ -87,7 +90,7 @@ static bool print_plan(const DataRun *run, const GenOptions *flags, DatasetBuild
            target->storage ? storage_uri(target->storage) : "the server's warehouse", target->database,
            dataset_build_loads(build) ? "" : " (not loaded by this command)");
     if (removals->len)
-        data_print_removals(removals, NULL);
+        data_print_removals(removals);
     printf("\nLeft to write%s%s, as estimated:\n", flags->shard ? " in shard " : "", flags->shard ? flags->shard : "");
     data_print_table(tables);
     return true;

@@ -1,4 +1,5 @@
 /* `tpcds load` and `tpcds verify`, which both start from files that `tpcds gen` wrote. */
+#include "tpcds/dataset/load/load.h"
 #include "base/log.h"
 #include "cmd/cli/command.h"
 #include "cmd/tpcds/data.h"
@@ -39,16 +40,10 @@ static bool adopt_spec(DataRun *run, const Dataset *dataset, GError **error)
 
 static DatasetFiles *open_files(DataRun *run, GError **error)
 {
-    if (!run->target.spec.format->encoder) {
-        error_set(error, ERROR_USAGE, "the server writes %s, so it has no manifest; tpcds gen finishes its tables",
-                  run->target.spec.format->name);
+    g_autoptr(DatasetFiles) files = dataset_load_open_files(&run->target, error);
+    if (!files || !adopt_spec(run, files->dataset, error))
         return NULL;
-    }
-    if (!dataset_target_open_storage(&run->target, error))
-        return NULL;
-    dataset_target_disconnect(&run->target);
-    g_autoptr(DatasetFiles) files = dataset_files_open(run->target.storage, run->target.named_tables, error);
-    return files && adopt_spec(run, files->dataset, error) ? g_steal_pointer(&files) : NULL;
+    return g_steal_pointer(&files);
 }
 
 static json_t *files_json(const DataRun *run, const DatasetFiles *files)
@@ -69,7 +64,7 @@ static void print_plan(const DataRun *run, const DatasetFiles *files)
     loader_list_removals(run->target.loader, removals);
     if (run->invocation->json) {
         json_t *result = files_json(run, files);
-        data_print_removals(removals, result);
+        json_object_set_new(result, "removals", data_removals_json(removals));
         command_print_json(result);
         return;
     }
@@ -77,7 +72,7 @@ static void print_plan(const DataRun *run, const DatasetFiles *files)
     log_progress_clear();
     printf("Data set: %s\nLocation: %s\nDatabase: %s\n", files->dataset->identity, storage_uri(run->target.storage),
            run->target.database);
-    data_print_removals(removals, NULL);
+    data_print_removals(removals);
     printf("\nLeft to load: %s\n", *pending ? pending : "nothing");
 }
 
@@ -86,16 +81,13 @@ static bool run_load(const CommandInvocation *invocation, GError **error)
     g_autoptr(DataRun) run = data_run_new(invocation);
     const LoadOptions *flags = options_get(invocation->options, &load_group);
     g_autoptr(DatasetFiles) files = open_files(run, error);
-    if (!files || !dataset_target_inspect(&run->target, files->dataset, files->tables, flags->force, error))
-        return false;
-    if (!loader_plan(run->target.loader, files, error))
+    if (!files || !dataset_load_plan(&run->target, files, flags->force, error))
         return false;
     if (flags->dry_run) {
         print_plan(run, files);
         return true;
     }
-    dataset_files_save_verified(files);
-    if (!loader_prepare(run->target.loader, error) || !loader_run(run->target.loader, files, error))
+    if (!dataset_load_run(&run->target, files, error))
         return false;
     if (invocation->json)
         print_json(run, files);

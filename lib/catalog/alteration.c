@@ -1,6 +1,6 @@
-/* A table's definition on the server is compared with ours: first the table, and then each partition. The caller
- * vouches for the files, so equal definitions mean equal rows. The server counts the rows only where that cannot be
- * relied on, since counting may take a scan. */
+/* A table's definition on the server is compared with ours: first the table, and then each partition. The caller has
+ * checked the files, so equal definitions mean equal rows. The server counts the rows only where that cannot be relied
+ * on, since counting may take a scan. */
 #include "catalog/alteration.h"
 
 #include <inttypes.h>

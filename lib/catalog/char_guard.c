@@ -1,6 +1,6 @@
 /* Before each statement the guard has the server explain it, and finds in the plan the tables that it reads and writes.
- * Each table is ours and unpadded, someone else's and perhaps padded, or beyond the fault's reach. The remedy is needed
- * for the first kind and may harm the second, so a statement that has both is refused. */
+ * Each table is ours and unpadded, someone else's and perhaps padded, or not affected by the fault. The remedy is
+ * needed for the first kind and may harm the second, so a statement that has both is refused. */
 #include "catalog/char_guard.h"
 
 #include "catalog/properties.h"

@@ -41,24 +41,24 @@ static void set_spark_type(HmsDefinition *definition, const char *text)
     set_once(&definition->type, g_str_equal(text, "VIEW") ? HMS_VIEW : table_type);
 }
 
-/* Hive's labels end in a colon, and Spark's do not. */
-static void parse_detail(HmsDefinition *definition, const char *label, const char *value)
+/* Hive's headings end in a colon, and Spark's do not. */
+static void parse_detail(HmsDefinition *definition, const char *heading, const char *value)
 {
-    if (g_str_equal(label, "Location:"))
+    if (g_str_equal(heading, "Location:"))
         set_once(&definition->location, value);
-    else if (g_str_equal(label, "Location"))
+    else if (g_str_equal(heading, "Location"))
         set_spark_location(definition, value);
-    else if (g_str_equal(label, "Table Type:"))
+    else if (g_str_equal(heading, "Table Type:"))
         set_once(&definition->type, value);
-    else if (g_str_equal(label, "Type"))
+    else if (g_str_equal(heading, "Type"))
         set_spark_type(definition, value);
-    else if (g_str_equal(label, "SerDe Library:") || g_str_equal(label, "Serde Library"))
+    else if (g_str_equal(heading, "SerDe Library:") || g_str_equal(heading, "Serde Library"))
         set_once(&definition->serde, value);
-    else if (g_str_equal(label, "InputFormat:") || g_str_equal(label, "InputFormat"))
+    else if (g_str_equal(heading, "InputFormat:") || g_str_equal(heading, "InputFormat"))
         set_once(&definition->input_format, value);
-    else if (g_str_equal(label, "Num Buckets:") || g_str_equal(label, "Num Buckets"))
+    else if (g_str_equal(heading, "Num Buckets:") || g_str_equal(heading, "Num Buckets"))
         definition->buckets = g_ascii_strtoll(value, NULL, 10);
-    else if (g_str_equal(label, "Storage Properties"))
+    else if (g_str_equal(heading, "Storage Properties"))
         parse_spark_properties(value, definition->serde_parameters);
 }
 
@@ -75,27 +75,27 @@ HmsDefinition *catalog_describe_parse_table(const GPtrArray *rows)
     HmsDefinition *definition = hms_definition_new();
     Section section = SECTION_COLUMNS;
     for (guint i = 0; i < rows->len; i++) {
-        g_autofree char *label = stripped_cell(rows->pdata[i], 0);
+        g_autofree char *heading = stripped_cell(rows->pdata[i], 0);
         g_autofree char *second = stripped_cell(rows->pdata[i], 1);
         g_autofree char *third = stripped_cell(rows->pdata[i], 2);
-        if (g_str_equal(label, "# col_name") || (!*label && !*second))
+        if (g_str_equal(heading, "# col_name") || (!*heading && !*second))
             continue;
-        if (g_str_equal(label, "# Partition Information"))
+        if (g_str_equal(heading, "# Partition Information"))
             section = SECTION_PARTITION_KEYS;
-        else if (g_str_equal(label, "Storage Desc Params:"))
+        else if (g_str_equal(heading, "Storage Desc Params:"))
             section = SECTION_SERDE_PARAMETERS;
-        else if (g_str_has_prefix(label, "# "))
+        else if (g_str_has_prefix(heading, "# "))
             section = SECTION_DETAILS;
         else if (section == SECTION_COLUMNS)
-            hms_columns_append(definition->columns, label, second);
+            hms_columns_append(definition->columns, heading, second);
         else if (section == SECTION_PARTITION_KEYS)
-            hms_columns_append(definition->partition_keys, label, second);
+            hms_columns_append(definition->partition_keys, heading, second);
         else if (section == SECTION_SERDE_PARAMETERS)
             g_hash_table_insert(definition->serde_parameters, g_strdup(second), g_strdup(third));
-        else if (!*label && g_str_equal(second, "numRows"))
+        else if (!*heading && g_str_equal(second, "numRows"))
             definition->rows = g_ascii_strtoll(third, NULL, 10);
         else
-            parse_detail(definition, label, second);
+            parse_detail(definition, heading, second);
     }
     remove_keys_from_columns(definition);
     return definition;

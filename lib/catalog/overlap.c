@@ -38,7 +38,7 @@ static void overlap_free(void *pointer)
 
 /* Others' tables may be closed to us, broken, or dropped meanwhile. Any other failure is passed on.
  * Takes over `failure`. */
-static bool pass_over(GError *failure, GError **error)
+static bool ignore_inaccessible(GError *failure, GError **error)
 {
     if (!error_is(failure, ERROR_FAILED) && !error_is(failure, ERROR_NOT_FOUND)) {
         g_propagate_error(error, failure);
@@ -126,7 +126,7 @@ static bool list_candidates(Search *search, GArray *candidates, GStringChunk *na
         const char *database = g_array_index(databases, Candidate, i).database;
         GError *failure = NULL;
         g_auto(GStrv) tables = driver->list_tables(search->connection, database, &failure);
-        if (!tables && !pass_over(failure, error))
+        if (!tables && !ignore_inaccessible(failure, error))
             return false;
         for (char **name = tables; name && *name; name++) {
             if (g_str_equal(database, search->request->database) && is_asked_for(search, *name))
@@ -146,7 +146,7 @@ static bool examine(const Search *search, const Candidate *candidate, GPtrArray 
     g_autoptr(HmsDefinition) definition =
         connection->driver->describe_table(connection, candidate->database, candidate->table, &failure);
     if (!definition)
-        return pass_over(failure, error);
+        return ignore_inaccessible(failure, error);
     if (!definition->location)
         return true;
 
@@ -163,7 +163,7 @@ static bool examine(const Search *search, const Candidate *candidate, GPtrArray 
 
     GHashTable *properties =
         connection->driver->read_properties(connection, candidate->database, candidate->table, &failure);
-    if (!properties && !pass_over(failure, error))
+    if (!properties && !ignore_inaccessible(failure, error))
         return false;
     CatalogOverlap *overlap = g_new(CatalogOverlap, 1);
     *overlap = (CatalogOverlap){

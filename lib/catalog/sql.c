@@ -253,15 +253,17 @@ static bool define_table(CatalogConnection *connection, const CatalogTable *tabl
     return execute_and_free(connection, catalog_ddl_create_table(table, engine_of(connection)->has_constraints), error);
 }
 
-/* Hive refuses a value that holds its NULL partition's name, and any other that is no number. Only the second test
- * ignores letter case, so while that name is in lower case the usual one gets past both. Servers with authorization
- * allow this setting. */
+/* Hive makes two checks of a partition's value. It must not contain the name of the NULL partition, and it must be a
+ * number unless it is that name. Only the second check ignores letter case. So while the name is set to its lower-case
+ * form, the usual upper-case one passes both. Servers with authorization allow this setting. */
 static bool add_null_partition(CatalogConnection *connection, const CatalogTable *table, GError **error)
 {
     g_autofree char *lower = g_ascii_strdown(CATALOG_NULL_PARTITION, -1);
-    return execute(connection, error, "SET hive.exec.default.partition.name=%s", lower) &&
-           execute_and_free(connection, catalog_ddl_add_null_partition(table), error) &&
-           execute(connection, error, "SET hive.exec.default.partition.name=" CATALOG_NULL_PARTITION);
+    if (!execute(connection, error, "SET hive.exec.default.partition.name=%s", lower))
+        return false;
+    if (!execute_and_free(connection, catalog_ddl_add_null_partition(table), error))
+        return false;
+    return execute(connection, error, "SET hive.exec.default.partition.name=" CATALOG_NULL_PARTITION);
 }
 
 static bool add_partitions(CatalogConnection *connection, const CatalogTable *table, GError **error)

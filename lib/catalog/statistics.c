@@ -14,7 +14,7 @@ enum {
 
 static const struct {
     HmsStatisticsKind kind;
-    int64_t java_bytes;  /* what Hive reckons that a value takes in memory, apart from the characters of a string */
+    int64_t java_bytes;  /* what Hive assumes that a value takes in memory, apart from the characters of a string */
     int64_t spark_bytes; /* the length that Spark assumes where it has measured none */
 } types[] = {
     [FORMAT_TYPE_INT] = { .kind = HMS_LONG, .java_bytes = 4, .spark_bytes = 4 },

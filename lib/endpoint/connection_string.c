@@ -13,21 +13,21 @@ static GArray *read_keys(const char *connection_string)
     return pairs;
 }
 
-char *endpoint_string_label(const char *connection_string)
+char *endpoint_string_describe(const char *connection_string)
 {
     static const char *const keys[] = { "DSN", "Driver", "Host", "Server", "Servername", "Port", "Database" };
-    GString *label = g_string_new(NULL);
+    GString *description = g_string_new(NULL);
     g_autoptr(GArray) pairs = read_keys(connection_string);
     for (size_t i = 0; i < G_N_ELEMENTS(keys); i++)
-        odbc_append_attribute(label, keys[i], odbc_keys_get(pairs, keys[i]));
+        odbc_append_attribute(description, keys[i], odbc_keys_get(pairs, keys[i]));
     const char *text = odbc_keys_get(pairs, "URL");
     g_autoptr(HiveUrl) url = text ? hive_url_parse(text, NULL) : NULL;
     g_autofree char *addresses = url ? hive_url_format_addresses(url) : NULL;
-    odbc_append_attribute(label, "URL", addresses);
-    if (label->len)
-        g_string_truncate(label, label->len - 1); /* the last semicolon */
-    g_string_prepend(label, "ODBC ");
-    return g_string_free(label, false);
+    odbc_append_attribute(description, "URL", addresses);
+    if (description->len)
+        g_string_truncate(description, description->len - 1); /* the last semicolon */
+    g_string_prepend(description, "ODBC ");
+    return g_string_free(description, false);
 }
 
 bool endpoint_string_has_key(const char *connection_string, const char *key)
@@ -61,7 +61,7 @@ bool endpoint_string_read_settings(const char *connection_string, GArray *pairs,
 {
     g_autoptr(GArray) keys = read_keys(connection_string);
     g_autoptr(GString) ignored = g_string_new(NULL);
-    /* A data source has the address in odbc.ini, and the rest cannot be read without one. */
+    /* hs2_url_from_keys needs an address, and a data source keeps its own in odbc.ini. Any host will do here. */
     if (!odbc_keys_get(keys, "URL"))
         odbc_keys_add(keys, "Host", "unused");
     g_autoptr(HiveUrl) url = hs2_url_from_keys(keys, ignored, NULL);

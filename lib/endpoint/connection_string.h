@@ -4,7 +4,7 @@
 #include "hive/url/url.h"
 
 /* Names a server by the few keys that are known to hold no secret. */
-char *endpoint_string_label(const char *connection_string);
+char *endpoint_string_describe(const char *connection_string);
 
 bool endpoint_string_has_key(const char *connection_string, const char *key);
 

@@ -3,7 +3,7 @@
 #include "hive/site/site.h"
 
 #define JDO "javax.jdo.option.Connection"
-#define KEY_STORE_MARK "_" /* MR3's stand-in for a password that is in the key store */
+#define KEY_STORE_PLACEHOLDER "_" /* what MR3 writes in place of a password that is in the key store */
 
 void endpoint_database_free(EndpointDatabase *database)
 {
@@ -69,11 +69,11 @@ static Site *read_site(const EndpointDatabaseRequest *request, GError **error)
 /* Fills in only what the URL left out. */
 static void fill_login(EndpointDatabase *database, const char *user, const char *password)
 {
-    bool is_mark = g_strcmp0(password, KEY_STORE_MARK) == 0;
-    database->has_key_store |= is_mark;
+    bool is_placeholder = g_strcmp0(password, KEY_STORE_PLACEHOLDER) == 0;
+    database->has_key_store |= is_placeholder;
     if (!database->address->user)
         db_address_set(&database->address->user, user);
-    if (!database->address->password && !is_mark)
+    if (!database->address->password && !is_placeholder)
         db_address_set(&database->address->password, password);
 }
 

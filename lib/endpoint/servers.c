@@ -157,15 +157,15 @@ void endpoint_servers_free(EndpointServers *servers)
     g_free(servers);
 }
 
-char *endpoint_servers_label(const EndpointServers *servers)
+char *endpoint_servers_describe(const EndpointServers *servers)
 {
-    GString *label = g_string_new(servers->sql ? servers->sql->label : NULL);
+    GString *description = g_string_new(servers->sql ? servers->sql->label : NULL);
     if (servers->metastores->len)
-        g_string_append(label, servers->sql ? " and the Metastore at " : "the Metastore at ");
+        g_string_append(description, servers->sql ? " and the Metastore at " : "the Metastore at ");
     for (guint i = 0; i < servers->metastores->len; i++) {
         const NetSettings *metastore = metastore_at(servers, i);
         g_autofree char *address = hive_address_format(metastore->host, metastore->port);
-        g_string_append_printf(label, "%sthrift://%s", i ? "," : "", address);
+        g_string_append_printf(description, "%sthrift://%s", i ? "," : "", address);
     }
-    return g_string_free(label, false);
+    return g_string_free(description, false);
 }

@@ -21,4 +21,4 @@ void endpoint_servers_free(EndpointServers *servers);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(EndpointServers, endpoint_servers_free)
 
 /* Names them all, without secrets. */
-char *endpoint_servers_label(const EndpointServers *servers);
+char *endpoint_servers_describe(const EndpointServers *servers);

@@ -47,7 +47,7 @@ static void use_odbc(Builder *builder)
     const EndpointRequest *request = builder->request;
     g_string_assign(builder->string, request->odbc ? request->odbc : "");
     odbc_append_attribute(builder->string, "DSN", request->dsn);
-    builder->target->label = endpoint_string_label(builder->string->str);
+    builder->target->label = endpoint_string_describe(builder->string->str);
 }
 
 static bool use_url(Builder *builder, const char *text, GError **error)
@@ -174,7 +174,7 @@ static bool add_login(Builder *builder, EndpointValue value, const char *odbc_ke
     bool in_odbc_flag = odbc && (endpoint_string_has_key(odbc, odbc_key) || endpoint_string_has_key(odbc, name));
     if (value.by_flag && in_odbc_flag)
         return fail(error, ERROR_USAGE, "the %s is given both by a flag and in --odbc; give it once", name);
-    /* The environment yields to a login that came with the address. */
+    /* A login that came with the address wins over one from the environment. */
     bool came_with_address = builder->target->sandbox || in_odbc_flag || url_flag_has_key(builder->request, name);
     if (value.by_flag || !came_with_address)
         odbc_append_attribute(builder->string, odbc_key, value.text);

@@ -61,9 +61,9 @@ bool run_char_policy_decide(RunCharPolicy *policy, const RunPlan *plan, OdbcConn
         return true;
     bool dataset_needs = dataset_needs_remedy(connection, &header->dataset);
     RecordedSettings *settings = header->settings;
-    const char *chosen = run_plan_sweeps(plan, remedy->key, odbc_engine(connection))
-                             ? "swept"
-                             : recorded_settings_get(settings, remedy->key);
+    const char *chosen = recorded_settings_get(settings, remedy->key);
+    if (run_plan_sweeps(plan, remedy->key, odbc_engine(connection)))
+        chosen = "swept";
     if (chosen && *chosen) {
         if (dataset_needs && g_ascii_strcasecmp(chosen, remedy->value) != 0)
             log_warning("filters on char columns lose rows on this server unless %s is %s; drop your setting of it",

@@ -59,7 +59,9 @@ bool run_explain_queries(RunSession *session, RunRecorder *recorder, GError **er
         log_progress("Saving the plan of %s", statement->query->file);
         if ((!statement->name || has_plan(statement)) && !explain_statement(recorder, session, statement, error))
             return false;
-        if (!session->plan->session && siblings->len > 1 && statement == siblings->pdata[siblings->len - 1])
+        /* What a file with several statements has set must not reach the next file. */
+        bool ends_file = statement == siblings->pdata[siblings->len - 1];
+        if (!session->plan->session && siblings->len > 1 && ends_file)
             run_session_end(session);
     }
     return true;

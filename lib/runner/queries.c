@@ -33,14 +33,14 @@ static bool prepares_session(const char *text)
 
 static void name_statements(RunQuery *query)
 {
-    g_autofree char *label = query_file_label(query->file);
+    g_autofree char *query_name = query_file_label(query->file);
     int total = 0, count = 0;
     for (guint i = 0; i < query->statements->len; i++)
         total += !prepares_session(((RunStatement *)query->statements->pdata[i])->text);
     for (guint i = 0; i < query->statements->len; i++) {
         RunStatement *statement = query->statements->pdata[i];
         if (!prepares_session(statement->text))
-            statement->name = total == 1 ? g_strdup(label) : g_strdup_printf("%s-%d", label, ++count);
+            statement->name = total == 1 ? g_strdup(query_name) : g_strdup_printf("%s-%d", query_name, ++count);
     }
 }
 

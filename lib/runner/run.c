@@ -71,9 +71,10 @@ static RunExecution new_execution(const Pass *pass, int stream, const RunStateme
 /* Its status from before a resume; RUN_STATUS_NOT_RUN when the statement has yet to run. */
 static RunStatus earlier_status(const Pass *pass, int stream, const RunStatement *statement)
 {
+    if (pass->kind == PASS_WARMUP)
+        return RUN_STATUS_NOT_RUN;
     RunExecution execution = new_execution(pass, stream, statement);
-    return pass->kind == PASS_WARMUP ? RUN_STATUS_NOT_RUN
-                                     : run_recorder_earlier_status(pass->run->recorder, &execution);
+    return run_recorder_earlier_status(pass->run->recorder, &execution);
 }
 
 static size_t count_pending(const Pass *pass)
@@ -168,7 +169,8 @@ static bool run_file(const Pass *pass, int stream, const RunQuery *query, GError
             run_session_remember(&pass->sessions[stream], statement);
         if (earlier == RUN_STATUS_NOT_RUN && !run_statement(pass, stream, statement, prepared, &succeeded, error))
             return false;
-        prepared = prepared && (succeeded || statement->name);
+        if (!succeeded && !statement->name)
+            prepared = false;
     }
     if (!pass->run->plan->session)
         run_session_end(&pass->sessions[stream]);

@@ -41,12 +41,12 @@ static void add_definition(Search *search, const char *key, const char *value, b
     Definition *definition = g_new(Definition, 1);
     *definition = (Definition){ .key = g_strdup(key), .value = g_strdup(value), .swept = swept };
     g_ptr_array_add(search->definitions, definition);
-    GPtrArray *namesakes = g_hash_table_lookup(search->by_name, bare_name(key));
-    if (!namesakes) {
-        namesakes = g_ptr_array_new();
-        g_hash_table_insert(search->by_name, g_strdup(bare_name(key)), namesakes);
+    GPtrArray *same_name = g_hash_table_lookup(search->by_name, bare_name(key));
+    if (!same_name) {
+        same_name = g_ptr_array_new();
+        g_hash_table_insert(search->by_name, g_strdup(bare_name(key)), same_name);
     }
-    g_ptr_array_add(namesakes, definition);
+    g_ptr_array_add(same_name, definition);
 }
 
 static void add_definitions(Search *search, const RunPlan *plan, const GPtrArray *statements)
@@ -82,9 +82,9 @@ static void follow_references(Search *search, const char *key, const char *text,
             return;
         if (!g_hash_table_add(search->followed, g_strconcat(key, " ", bare_name(name), NULL)))
             continue;
-        const GPtrArray *namesakes = g_hash_table_lookup(search->by_name, bare_name(name));
-        for (guint i = 0; namesakes && i < namesakes->len; i++) {
-            const Definition *definition = namesakes->pdata[i];
+        const GPtrArray *same_name = g_hash_table_lookup(search->by_name, bare_name(name));
+        for (guint i = 0; same_name && i < same_name->len; i++) {
+            const Definition *definition = same_name->pdata[i];
             follow_references(search, key, definition->value, depth + 1);
             if (secret_risk(key, definition->value) < SECRET_LIKELY)
                 continue;

@@ -38,10 +38,14 @@ char *run_secrets_mask_command_line(int argc, char **argv, const GPtrArray *know
     for (int i = 1; i < argc; i++) {
         const char *equals = g_str_has_prefix(argv[i], "--") ? strchr(argv[i], '=') : NULL;
         bool is_value = g_str_has_prefix(argv[i - 1], "--") && !strchr(argv[i - 1], '=') && *argv[i] != '-';
-        g_autofree char *flag = equals ? g_strndup(argv[i], (size_t)(equals - argv[i])) : NULL;
-        if (flag)
+        g_autofree char *shown = NULL;
+        if (equals) {
+            g_autofree char *flag = g_strndup(argv[i], (size_t)(equals - argv[i]));
             append_word(line, flag);
-        g_autofree char *shown = flag ? show_value(flag, equals + 1) : show_value(is_value ? argv[i - 1] : "", argv[i]);
+            shown = show_value(flag, equals + 1);
+        } else {
+            shown = show_value(is_value ? argv[i - 1] : "", argv[i]);
+        }
         g_autofree char *masked = secret_mask(shown, known);
         append_word(line, masked);
     }

@@ -95,17 +95,17 @@ static bool check_exists(const Chooser *chooser, int64_t number, GError **error)
                 chooser->selection->workload->file_prefix, number, describe_folder(chooser));
 }
 
-/* By its label, or by its file's name with or without .sql. */
+/* Finds a query by its own name, or by its file's name with or without .sql. */
 static const RunSource *find_named(const Chooser *chooser, const char *name)
 {
     const RunSource *in_other_case = NULL;
     g_autofree char *as_file = g_strconcat(name, ".sql", NULL);
     for (guint i = 0; i < chooser->offered->len; i++) {
         const RunSource *source = chooser->offered->pdata[i];
-        g_autofree char *label = query_file_label(source->file);
-        if (g_str_equal(name, label) || g_str_equal(name, source->file))
+        g_autofree char *query_name = query_file_label(source->file);
+        if (g_str_equal(name, query_name) || g_str_equal(name, source->file))
             return source;
-        if (g_ascii_strcasecmp(name, label) == 0 || g_ascii_strcasecmp(name, source->file) == 0 ||
+        if (g_ascii_strcasecmp(name, query_name) == 0 || g_ascii_strcasecmp(name, source->file) == 0 ||
             g_ascii_strcasecmp(as_file, source->file) == 0)
             in_other_case = source;
     }
@@ -134,12 +134,12 @@ static bool refuse_unknown(const Chooser *chooser, const char *item, GError **er
 {
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     for (guint i = 0; i < chooser->offered->len; i++) {
-        g_autofree char *label = query_file_label(((RunSource *)chooser->offered->pdata[i])->file);
-        if (!g_ascii_isdigit(*label))
-            g_strv_builder_add(builder, label);
+        g_autofree char *query_name = query_file_label(((RunSource *)chooser->offered->pdata[i])->file);
+        if (!g_ascii_isdigit(*query_name))
+            g_strv_builder_add(builder, query_name);
     }
-    g_auto(GStrv) labels = g_strv_builder_end(builder);
-    g_autofree char *suggestion = spelling_suggest(item, (const char *const *)labels);
+    g_auto(GStrv) query_names = g_strv_builder_end(builder);
+    g_autofree char *suggestion = spelling_suggest(item, (const char *const *)query_names);
     return fail(error, ERROR_USAGE, "there is no query \"%s\" in %s.%s", item, describe_folder(chooser), suggestion);
 }
 
@@ -222,7 +222,9 @@ static bool choose(Chooser *chooser, GError **error)
 
     warn_of_strays(chooser);
     int64_t start = selection->start, end = selection->end;
-    if ((start >= 0 && !check_exists(chooser, start, error)) || (end >= 0 && !check_exists(chooser, end, error)))
+    if (start >= 0 && !check_exists(chooser, start, error))
+        return false;
+    if (end >= 0 && !check_exists(chooser, end, error))
         return false;
     if (start < 0 && end < 0) {
         add_all(chooser);

@@ -3,7 +3,8 @@
 
 #include "runner/queries.h"
 
-/* An item of a list is a number, a range such as 12-20, a file's name or label, or one statement, as in 14a or 14-1. */
+/* An item of a list is a number, a range such as 12-20, a query's name or its file's, or one statement, as in 14a or
+ * 14-1. */
 typedef struct {
     const Workload *workload;
     const char *folder;    /* NULL for the built-in queries */

@@ -77,10 +77,10 @@ bool run_session_open(RunSession *session, GError **error)
         g_autoptr(GError) cause = NULL;
         if (connect_once(session, &cause))
             break;
-        bool away = backoff_is_worthwhile(cause);
+        bool unreachable = backoff_is_worthwhile(cause);
         double left = session->plan->reconnect - clock_seconds_since(start);
-        if (!away || left <= 0)
-            return fail(error, away ? ERROR_CONNECT : (ErrorCode)cause->code, "%s", cause->message);
+        if (!unreachable || left <= 0)
+            return fail(error, unreachable ? ERROR_CONNECT : (ErrorCode)cause->code, "%s", cause->message);
         if (backoff.pauses == 0)
             log_warning("the server is away; trying again for %.0f s", left);
         double pause = backoff_next(&backoff);

@@ -20,7 +20,7 @@ void run_session_init(RunSession *session, const RunPlan *plan, const RunPreflig
 void run_session_clear(RunSession *session);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(RunSession, run_session_clear)
 
-/* Connects, unless it is connected. Goes on trying for as long as the plan says while the server is away. */
+/* Connects, unless it is connected. Goes on trying for as long as the plan says while the server cannot be reached. */
 MUST_CHECK bool run_session_open(RunSession *session, GError **error);
 
 /* Disconnects and forgets what query files have set. */

@@ -189,7 +189,7 @@ static bool refers_to_secret(const char *value)
 }
 
 /* Hive garbles line ends as it reads a value back, and in a locale without UTF-8 also what is not ASCII. */
-static bool reads_back_truly(const char *value)
+static bool reads_back_unchanged(const char *value)
 {
     return !strpbrk(value, "\r\n") && g_str_is_ascii(value);
 }
@@ -204,7 +204,7 @@ static bool record_setting(const Setting *setting, OdbcConnection *connection, R
     }
     g_autofree char *held = NULL;
     /* The server is asked, since it may have expanded variables in the value, unless it would garble its answer. */
-    bool known = given && setting->verbatim && !strstr(given, "${") && !reads_back_truly(given);
+    bool known = given && setting->verbatim && !strstr(given, "${") && !reads_back_unchanged(given);
     if (!known && !odbc_read_setting(connection, setting->key, &held, error))
         return false;
     const char *value = held ? held : given;

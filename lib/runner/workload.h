@@ -1,8 +1,8 @@
 /* What the runner needs to know about a benchmark in order to time it.
  *
  * The runner itself knows about SQL files, sessions, passes, streams and records. A workload adds its own queries, the
- * data that they need, and their right answers. Every call may be NULL, so the least workload is just the two texts at
- * the top, and runs a folder of the user's files in the connection's database. */
+ * data that they need, and their right answers. Every call may be NULL, so the smallest workload has just the two texts
+ * at the top, and runs a folder of the user's files in the connection's database. */
 #pragma once
 
 #include "odbc/client/client.h"

@@ -12,7 +12,7 @@ SchemaOutcome schema_preview_creation(const DbDialect *dialect, const char *vers
     return (SchemaOutcome){ .changed = true, .sql = db_transaction_format(NULL, script) };
 }
 
-/* Locations are left to verify: they take a scan, and a bad one is no reason to keep a Metastore from starting. */
+/* Only `schema verify` checks locations. That takes a scan, and a bad one need not keep a Metastore from starting. */
 static bool check_sound(const SchemaSession *session, const DbStructure *model, const char *version, GError **error)
 {
     g_autoptr(GPtrArray) findings = schema_findings_new();

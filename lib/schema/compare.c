@@ -8,7 +8,7 @@
 #include "schema/model.h"
 
 static const char *const NOTHING = "nothing";
-static const char *const NO_NEED = "-- Nothing to mend.";
+static const char *const NO_REPAIR = "-- Nothing to mend.";
 
 typedef struct {
     const DbStructure *live;
@@ -16,7 +16,7 @@ typedef struct {
     GPtrArray *findings;
 } Comparison;
 
-/* A repair is planned on a copy of the live table, so that each stands by itself. */
+/* A repair is planned on a copy of the live table, so that it does not depend on any other repair. */
 typedef struct {
     DbScript *script;
     DbStructure *structure;
@@ -94,7 +94,7 @@ static void compare_column(const Comparison *comparison, const DbColumn *found, 
     DbColumn repaired = repaired_column(comparison->live->dialect, found, wanted);
     DbTypeFit fit = db_type_compare(comparison->live->dialect, found->type, wanted->type);
     if (fit == DB_TYPE_WIDER)
-        report(comparison, SCHEMA_GRADE_NOTE, "column", name, found->type, wanted->type, NOTHING, NO_NEED);
+        report(comparison, SCHEMA_GRADE_NOTE, "column", name, found->type, wanted->type, NOTHING, NO_REPAIR);
     else if (fit != DB_TYPE_SAME)
         report(comparison, wanted->part.varies && fit == DB_TYPE_NARROWER ? SCHEMA_GRADE_WARNING : SCHEMA_GRADE_ERROR,
                "column", name, found->type, wanted->type, "values that Hive writes here may be refused or cut short",
@@ -115,16 +115,16 @@ static void compare_column(const Comparison *comparison, const DbColumn *found, 
         bool matters = found->required && !wanted->part.varies;
         report(comparison, matters ? SCHEMA_GRADE_WARNING : SCHEMA_GRADE_NOTE, "column", name, describe_nulls(found),
                describe_nulls(wanted), matters ? "Hive fails when it has no value to store" : NOTHING,
-               matters ? repair_column(comparison, &repaired) : NO_NEED);
+               matters ? repair_column(comparison, &repaired) : NO_REPAIR);
     }
 
     if (wanted->collation && found->collation && found->collation != wanted->collation)
-        report(comparison, SCHEMA_GRADE_NOTE, "column", name, found->collation, wanted->collation, NOTHING, NO_NEED);
+        report(comparison, SCHEMA_GRADE_NOTE, "column", name, found->collation, wanted->collation, NOTHING, NO_REPAIR);
 }
 
 static void report_missing_column(const Comparison *comparison, const DbColumn *wanted)
 {
-    /* Existing rows need some value: 0 for integers and for the types boolean, bit, blob and bytea, or else no text. */
+    /* Existing rows need a value. Integers and the types boolean, bit, blob and bytea get 0, and the rest get ''. */
     DbColumn addition = *wanted;
     if (wanted->required && !wanted->fill && !wanted->default_value && !wanted->automatic)
         addition.fill = strstr(wanted->type, "int") || g_str_has_prefix(wanted->type, "b") ? "'0'" : "''";
@@ -152,7 +152,8 @@ static void report_extra_column(const Comparison *comparison, const DbColumn *fo
         report(comparison, SCHEMA_GRADE_ERROR, "column", found->part.name, "a required column with no default", "none",
                "Hive gives it no value, so every insert fails", repair_column(comparison, &relaxed));
     else
-        report(comparison, SCHEMA_GRADE_NOTE, "column", found->part.name, "an extra column", "none", NOTHING, NO_NEED);
+        report(comparison, SCHEMA_GRADE_NOTE, "column", found->part.name, "an extra column", "none", NOTHING,
+               NO_REPAIR);
 }
 
 static void compare_columns(const Comparison *comparison)
@@ -178,7 +179,7 @@ static void compare_columns(const Comparison *comparison)
     }
     if (!in_order)
         report(comparison, SCHEMA_GRADE_NOTE, "table", NULL, "columns in another order", "a fresh schema's order",
-               NOTHING, NO_NEED);
+               NOTHING, NO_REPAIR);
 }
 
 /* `old`, which may be NULL, is dropped first. */
@@ -207,10 +208,10 @@ static void compare_key(const Comparison *comparison, const DbKey *found, const 
         report(comparison, grade, "key", name, "none", db_ddl_describe_key(wanted), breaks[wanted->kind],
                repair_key(comparison, NULL, wanted));
     } else if (wanted->pinned && name && !db_names_equal(found->part.name, name)) {
-        bool is_twin = found->kind == wanted->kind && db_names_equal(found->columns, wanted->columns);
+        bool is_same_key = found->kind == wanted->kind && db_names_equal(found->columns, wanted->columns);
         report(comparison, SCHEMA_GRADE_WARNING, "key", name, db_stringf("the name %s", found->part.name), name,
                "Hive's later upgrade scripts drop it by name, and stop there",
-               repair_key(comparison, is_twin ? found : NULL, wanted));
+               repair_key(comparison, is_same_key ? found : NULL, wanted));
     }
 }
 
@@ -225,7 +226,7 @@ static void compare_keys(const Comparison *comparison)
     FOR_EACH (const DbKey, found, comparison->found->keys) {
         if (!g_ptr_array_find(matched, found, NULL) && !g_str_equal(found->columns, DB_DDL_GENERATED_KEY_COLUMN))
             report(comparison, SCHEMA_GRADE_NOTE, "key", found->part.name, db_ddl_describe_key(found), "none",
-                   found->kind == DB_KEY_INDEX ? NOTHING : "nothing, unless it refuses Hive's rows", NO_NEED);
+                   found->kind == DB_KEY_INDEX ? NOTHING : "nothing, unless it refuses Hive's rows", NO_REPAIR);
     }
 }
 
@@ -281,7 +282,7 @@ void schema_compare_structure(const DbStructure *live, const DbStructure *model,
     FOR_EACH (const DbTable, found, live->tables) {
         if (!db_part_find(model->tables, found->part.name))
             report(&(Comparison){ .wanted = found, .findings = findings }, SCHEMA_GRADE_NOTE, "table", NULL,
-                   "an extra table", "none", NOTHING, NO_NEED);
+                   "an extra table", "none", NOTHING, NO_REPAIR);
     }
 }
 

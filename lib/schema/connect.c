@@ -41,10 +41,10 @@ static bool try_to_connect(const DbAddress *address, DbProvision creation, bool 
 
 static const char *advise(const EndpointDatabase *database, double wait, const GError *refusal)
 {
+    if (backoff_is_worthwhile(refusal) && wait > 0)
+        return "Check the host and the port, or raise --wait-limit";
     if (backoff_is_worthwhile(refusal))
-        return wait > 0
-                   ? "Check the host and the port, or raise --wait-limit"
-                   : "Check the host and the port, and that the server runs; --wait waits for one that is starting";
+        return "Check the host and the port, and that the server runs; --wait waits for one that is starting";
     if (error_is(refusal, ERROR_NOT_FOUND))
         return "Check the database's name, or run `mr3ctl schema init --create-database`";
     if (strstr(refusal->message, "SSL") || strstr(refusal->message, "TLS") || strstr(refusal->message, "certificate"))
@@ -54,8 +54,8 @@ static const char *advise(const EndpointDatabase *database, double wait, const G
     return "Check --user, and the password in --password-file or $MR3CTL_DB_PASSWORD";
 }
 
-static bool connect_patiently(const EndpointDatabase *database, double wait, DbProvision creation, bool dry_run,
-                              Db **db, GError **error)
+static bool connect_with_retries(const EndpointDatabase *database, double wait, DbProvision creation, bool dry_run,
+                                 Db **db, GError **error)
 {
     g_autofree char *server = db_address_describe(database->address);
     log_info("Connecting to %s (%s)", server, database->source);
@@ -86,12 +86,12 @@ static bool connect_patiently(const EndpointDatabase *database, double wait, DbP
 Db *schema_connect(const EndpointDatabase *database, double wait, GError **error)
 {
     Db *db;
-    return connect_patiently(database, wait, (DbProvision){ 0 }, false, &db, error) ? db : NULL;
+    return connect_with_retries(database, wait, (DbProvision){ 0 }, false, &db, error) ? db : NULL;
 }
 
 bool schema_connect_creating(const EndpointDatabase *database, double wait, DbProvision creation, bool dry_run, Db **db,
                              GError **error)
 {
     creation.database |= database->address->create_database;
-    return connect_patiently(database, wait, creation, dry_run, db, error);
+    return connect_with_retries(database, wait, creation, dry_run, db, error);
 }

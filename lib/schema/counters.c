@@ -23,7 +23,7 @@ static const char *name_row(const DbTable *table, const DbSeed *seed)
     return db_stringf("%s %.*s", table->part.name, (int)strlen(start) - 1, start);
 }
 
-/* Keeps the row whose number, the last of the seed's columns, is highest. */
+/* Replaces all rows with one, which has `highest` in the last of the seed's columns. */
 static void keep_one_row(DbScript *script, const DbTable *table, const DbSeed *seed, int64_t highest)
 {
     const char *name = db_sql_name(script->dialect, table->part.name), *comma = strrchr(seed->values, ',');

@@ -31,7 +31,8 @@ bool schema_findings_check(const GPtrArray *findings, const char *problem, GErro
     }
     if (errors > ERRORS_SHOWN)
         g_string_append_printf(list, "\n  and %u more", errors - ERRORS_SHOWN);
-    return !errors ||
-           fail(error, ERROR_FAILED, "%s:%s\n`mr3ctl schema verify` lists every fault, with the SQL that mends it",
+    if (errors == 0)
+        return true;
+    return fail(error, ERROR_FAILED, "%s:%s\n`mr3ctl schema verify` lists every fault, with the SQL that mends it",
                 problem, list->str);
 }

@@ -7,7 +7,7 @@
 GPtrArray *schema_findings_new(void);
 void schema_findings_add(GPtrArray *findings, SchemaFinding finding);
 
-/* How many are at least as grave as `grade`. */
+/* How many are at least as severe as `grade`. */
 unsigned schema_findings_count(const GPtrArray *findings, SchemaGrade grade);
 
 /* When there are errors, fails with `problem`, the first few of them, and the advice to run verify. */
@@ -26,7 +26,7 @@ void schema_check_durability(const DbStructure *live, const DbStructure *model, 
 
 /* ---- Rows. Tables that are missing or lack columns are skipped. The server does the scanning. */
 
-/* In counters.c: seed rows and counters. This takes no longer in a large database. */
+/* In counters.c: seed rows and counters. This is quick, however large the database is. */
 MUST_CHECK bool schema_check_counters(Db *db, const DbStructure *live, const DbStructure *model, GPtrArray *findings,
                                       GError **error);
 

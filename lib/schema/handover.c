@@ -6,8 +6,8 @@
 
 #include "base/log.h"
 
-/* A launcher may lead back to mr3ctl's link, so it is given two marks of this name: a variable, and an open file, which
- * outlasts a wrapper that clears the environment. */
+/* Hive's launcher may itself run mr3ctl's link, which would loop. To detect that, the launcher is given a variable of
+ * this name, and also an open file of this name, which survives a wrapper that clears the environment. */
 #define HANDED_OVER "MR3CTL_SCHEMATOOL_HANDED_OVER"
 
 bool schema_handover_want(SchemaHandover *handover)
@@ -48,7 +48,7 @@ bool schema_handover_check_database(SchemaHandover *handover, Db *db, const char
     return true;
 }
 
-/* Hive's tool ignores the variable, and would go on to its own version, from which there is no way down. */
+/* Hive's tool ignores MR3CTL_SCHEMA_VERSION, and would upgrade to its own version, which cannot be undone. */
 static bool would_pass_chosen_version(const SchemaHandover *handover)
 {
     const char *chosen = g_getenv("MR3CTL_SCHEMA_VERSION"), *installed = handover->installation->version;

@@ -145,7 +145,8 @@ static void set_default(const char *variable, const char *folder, const char *be
         g_setenv(variable, path, true);
 }
 
-/* Only a shell can tell what such a script sets. It knows the tool as $0, and the service as $SERVICE. */
+/* Runs hive-env.sh or metastore-env.sh in bash, and takes on the environment that it leaves. As under Hive's launcher,
+ * the script finds the tool's path in $0 and the service's name in $SERVICE. */
 static bool run_env_script(const char *link, const Layout *layout, GError **error)
 {
     g_autofree char *script = g_build_filename(g_getenv(layout->conf_variable), layout->env_script, NULL);

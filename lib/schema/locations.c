@@ -54,7 +54,7 @@ static const char *grade_location(const char *column)
 static bool check_kind(Db *db, const LocationKind *kind, GPtrArray *findings, GError **error)
 {
     const char *grade = grade_location(kind->location);
-    /* A planner may not know that few locations are bad, and would look each one up from its partition. */
+    /* Few locations are bad, so it is fastest to filter them first and then join. A planner may not know that. */
     const char *hint = db_dialect(db)->catalog->join_in_order;
     const char *order = hint && kind->is_large ? hint : "";
     const char *sql =
@@ -120,8 +120,9 @@ bool schema_check_locations(Db *db, const DbStructure *live, const DbStructure *
             !check_kind(db, &location_kinds[i], findings, error))
             return false;
     }
-    return check_descriptors(db, "tables", "\"TBLS\" t WHERE t.\"SD_ID\" IS NULL AND " NOT_A_VIEW, findings, error) &&
-           check_descriptors(db, "partitions",
+    if (!check_descriptors(db, "tables", "\"TBLS\" t WHERE t.\"SD_ID\" IS NULL AND " NOT_A_VIEW, findings, error))
+        return false;
+    return check_descriptors(db, "partitions",
                              "\"PARTITIONS\" p JOIN \"TBLS\" t ON t.\"TBL_ID\" = p.\"TBL_ID\" "
                              "WHERE p.\"SD_ID\" IS NULL AND " NOT_A_VIEW,
                              findings, error);

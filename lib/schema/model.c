@@ -73,15 +73,18 @@ static void split_line(Reader *reader, char *line)
     }
 }
 
-/* The last word that starts with `prefix`, less the prefix and any brackets around the rest. */
+/* The last word that starts with `prefix`, less the prefix and any brackets around the rest. Returns `fallback`
+ * when there is none or its value is empty, and NULL for the value "-". */
 static const char *find_value(const Reader *reader, const char *prefix, const char *fallback)
 {
     for (unsigned i = reader->count - 1; i > 0; i--) {
         if (!g_str_has_prefix(reader->words[i], prefix))
             continue;
         const char *value = reader->words[i] + strlen(prefix);
-        if (*prefix == '(' || *value == '(')
-            return db_stringf("%.*s", (int)strlen(value) - 1 - (*value == '('), value + (*value == '('));
+        if (*value == '(')
+            return db_stringf("%.*s", (int)strlen(value) - 2, value + 1);
+        if (*prefix == '(')
+            return db_stringf("%.*s", (int)strlen(value) - 1, value);
         if (!*value)
             return fallback;
         return g_str_equal(value, "-") ? NULL : db_string(value);
@@ -93,8 +96,12 @@ static const char *find_value(const Reader *reader, const char *prefix, const ch
 static bool find_flag(const Reader *reader, const char *on, const char *off)
 {
     bool set = false;
-    for (unsigned i = 1; i < reader->count; i++)
-        set = g_str_equal(reader->words[i], on) || (set && g_strcmp0(reader->words[i], off) != 0);
+    for (unsigned i = 1; i < reader->count; i++) {
+        if (g_str_equal(reader->words[i], on))
+            set = true;
+        else if (g_strcmp0(reader->words[i], off) == 0)
+            set = false;
+    }
     return set;
 }
 
@@ -102,8 +109,11 @@ static bool is_present(const Reader *reader)
 {
     const char *since = find_value(reader, "since=", NULL), *before = find_value(reader, "before=", NULL);
     const char *only = find_value(reader, "only=", NULL);
-    return (!since || !is_below(reader, since)) && (!before || is_below(reader, before)) &&
-           (!only || selects(reader, only));
+    if (since && is_below(reader, since))
+        return false;
+    if (before && !is_below(reader, before))
+        return false;
+    return !only || selects(reader, only);
 }
 
 static const char *in_table_case(const Reader *reader, const char *name)
@@ -270,7 +280,7 @@ static int compare_positions(const void *left, const void *right)
     return (int)(*(const DbColumn *const *)left)->position - (int)(*(const DbColumn *const *)right)->position;
 }
 
-/* The sort is stable, so it leaves the columns that have no position in order, and in front. */
+/* Moves each column that has a position to it. The sort is stable, so the other columns keep their order. */
 static void place_columns(GPtrArray *columns)
 {
     g_ptr_array_sort(columns, compare_positions);

@@ -57,8 +57,8 @@ static void *find_counterpart(const GPtrArray *parts, const DbPart *part)
     return parts ? db_part_find_by_id(parts, part->id) : NULL;
 }
 
-/* The table's present name and the columns' present names, quoted. False when an find_counterpart step has yet to add
- * them. */
+/* The table's present name and the columns' present names, quoted. False when an earlier step of this upgrade adds
+ * them, so that there are no rows to check. */
 static bool find_present_names(const Planner *planner, const char *list, const char **table, const char **columns)
 {
     const DbTable *original = db_part_find(planner->original->tables, planner->after->part.name);
@@ -107,14 +107,15 @@ static void guard_key(Planner *planner, const DbKey *key)
 static void plan_column_change(Planner *planner, DbColumn *live, const DbColumn *before, const DbColumn *after)
 {
     DbColumn wanted = *live;
-    if ((!before || before->type != after->type) &&
-        db_type_compare(planner->live->dialect, live->type, after->type) == DB_TYPE_NARROWER)
+    bool type_changes = !before || before->type != after->type;
+    if (type_changes && db_type_compare(planner->live->dialect, live->type, after->type) == DB_TYPE_NARROWER)
         wanted.type = after->type;
     if (before && before->required != after->required && !after->part.varies)
         wanted.required = after->required;
     if (!live->default_value)
         wanted.default_value = after->default_value;
-    wanted.automatic |= after->automatic && before && !before->automatic;
+    if (before && !before->automatic && after->automatic)
+        wanted.automatic = true;
 
     if (wanted.required && !live->required)
         guard_required(planner, live);
@@ -155,6 +156,7 @@ static void drop_old_key(Planner *planner, const DbKey *before)
         db_ddl_drop_key(planner->script, planner->table, live);
 }
 
+/* Adds the keys for which db_ddl_key_comes_last gives `last`. */
 static void add_new_keys(Planner *planner, bool last)
 {
     FOR_EACH (const DbKey, after, planner->after->keys) {
@@ -163,7 +165,7 @@ static void add_new_keys(Planner *planner, bool last)
         bool is_there = db_key_kind_has_index(after->kind) ? same_key(live, after) : live != NULL;
         if (db_ddl_key_comes_last(planner->live->dialect, after) != last || same_key(before, after) || is_there)
             continue;
-        /* A key that only gains columns, or changes their order, cannot meet duplicates. */
+        /* A key that existed before only gains columns, or changes their order, so no rows can violate it. */
         if (!before)
             guard_key(planner, after);
         db_ddl_replace_key(planner->script, planner->table, after);
@@ -235,8 +237,8 @@ static void drop_old_tables(Planner *planner, const DbStructure *before, const D
     }
 }
 
-/* Where definitions commit one by one, the rows still commit with the version row, which thus marks the step as done.
- */
+/* Plans the step to `version`. Its changes to rows share a transaction with the version row, even in a dialect that
+ * commits each definition by itself. So the version row always tells whether the step is done. */
 static void plan_step(Planner *planner, int version, bool has_version_row)
 {
     g_autoptr(DbStructure) before = schema_model_load(planner->live->dialect, version - 1);
@@ -284,10 +286,12 @@ static bool run_guards(Db *db, const GArray *guards, GError **error)
 static bool check_version_is_current(const DbStructure *live, int from, GError **error)
 {
     int nearest = schema_compare_nearest_version(live, from);
-    return nearest <= from + 1 || fail(error, ERROR_FAILED,
-                                       "the label says %s, but the structure is that of %s; nothing was changed. "
-                                       "Run `mr3ctl schema verify`",
-                                       schema_versions[from], schema_versions[nearest]);
+    if (nearest > from + 1)
+        return fail(error, ERROR_FAILED,
+                    "the label says %s, but the structure is that of %s; nothing was changed. "
+                    "Run `mr3ctl schema verify`",
+                    schema_versions[from], schema_versions[nearest]);
+    return true;
 }
 
 bool schema_plan_upgrade(DbScript *script, SchemaSession *session, int from, int to, GError **error)
@@ -309,7 +313,8 @@ bool schema_plan_upgrade(DbScript *script, SchemaSession *session, int from, int
     /* What is still wrong after every step was wrong before the first. */
     g_autoptr(DbStructure) goal = schema_model_load(script->dialect, to);
     schema_compare_structure(session->live, goal, findings);
-    return schema_findings_check(findings, "the schema has errors that an upgrade would not mend; nothing was changed",
-                                 error) &&
-           run_guards(session->db, guards, error);
+    if (!schema_findings_check(findings, "the schema has errors that an upgrade would not mend; nothing was changed",
+                               error))
+        return false;
+    return run_guards(session->db, guards, error);
 }

@@ -36,7 +36,7 @@ typedef struct {
     const char *repair; /* SQL, or an SQL comment where no statement can do it */
 } SchemaFinding;
 
-/* Gives SchemaFindings, the gravest first. `needed` is the version that Hive needs, or NULL for any. */
+/* Gives SchemaFindings, the most severe first. `needed` is the version that Hive needs, or NULL for any. */
 MUST_CHECK GPtrArray *schema_verify(Db *db, const char *needed, SchemaState *state, GError **error);
 
 /* ---- Changing, under a lock that other copies of this program wait for */

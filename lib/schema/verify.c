@@ -44,20 +44,23 @@ static bool fits(const DbStructure *live, int version)
     return schema_findings_count(findings, SCHEMA_GRADE_ERROR) == 0;
 }
 
-/* This and the next check the version row, and return the version to compare everything else with. */
+/* Reports a version row that is missing or unknown. Returns the version to compare everything else with. */
 static int check_unusable_version(const SchemaSession *session, const char *needed, GPtrArray *findings)
 {
     const SchemaState *state = &session->version_row.state;
     int version = schema_version_index(needed ? needed : SCHEMA_DEFAULT_VERSION);
     if (state->tables >= MIN_TABLES_TO_RECOGNISE)
         version = schema_compare_nearest_version(session->live, -1);
-    add_version_finding(findings, state->version ? db_stringf("the label %s", state->version) : state->why_no_version,
-                        db_stringf("one row with %s", schema_versions[version]), "the Metastore refuses to start",
-                        fits(session->live, version) ? repair_version_row(session, version)
-                                                     : "-- Mend the structure first, and verify again.");
+    const char *found = state->version ? db_stringf("the label %s", state->version) : state->why_no_version;
+    const char *repair = "-- Mend the structure first, and verify again.";
+    if (fits(session->live, version))
+        repair = repair_version_row(session, version);
+    add_version_finding(findings, found, db_stringf("one row with %s", schema_versions[version]),
+                        "the Metastore refuses to start", repair);
     return version;
 }
 
+/* Reports a version row that the tables contradict. Returns the version to compare everything else with. */
 static int check_known_version(const SchemaSession *session, int recorded, GPtrArray *findings)
 {
     int nearest = schema_compare_nearest_version(session->live, recorded);
@@ -71,6 +74,16 @@ static int check_known_version(const SchemaSession *session, int recorded, GPtrA
         db_stringf("the label %s on the structure of %s", schema_versions[recorded], schema_versions[nearest]),
         "the two to agree", "Hive and upgrades trust the label, and work on the wrong tables", repair);
     return nearest;
+}
+
+static void check_needed_version(int version, const char *needed, GPtrArray *findings)
+{
+    if (version == schema_version_index(needed))
+        return;
+    const char *repair = "-- There is no way down: use a newer Hive, or restore a backup.";
+    if (version < schema_version_index(needed))
+        repair = db_stringf("-- Run `mr3ctl schema upgrade --to %s`.", needed);
+    add_version_finding(findings, schema_versions[version], needed, "the Hive that needs it does not work", repair);
 }
 
 static int compare_grades(const void *left, const void *right)
@@ -94,13 +107,13 @@ GPtrArray *schema_verify(Db *db, const char *needed, SchemaState *state, GError 
         return NULL;
 
     int recorded = state->version ? schema_version_index(state->version) : -1;
-    int version = recorded < 0 ? check_unusable_version(session, needed, findings)
-                               : check_known_version(session, recorded, findings);
-    if (needed && version != schema_version_index(needed))
-        add_version_finding(findings, schema_versions[version], needed, "the Hive that needs it does not work",
-                            version < schema_version_index(needed)
-                                ? db_stringf("-- Run `mr3ctl schema upgrade --to %s`.", needed)
-                                : "-- There is no way down: use a newer Hive, or restore a backup.");
+    int version;
+    if (recorded < 0)
+        version = check_unusable_version(session, needed, findings);
+    else
+        version = check_known_version(session, recorded, findings);
+    if (needed)
+        check_needed_version(version, needed, findings);
     g_autoptr(DbStructure) model = schema_model_load(db_dialect(db), version);
     schema_compare_structure(session->live, model, findings);
     schema_check_durability(session->live, model, findings);

@@ -35,7 +35,9 @@ static void scan_statement(GArray *reads, const RunStatement *statement, char *c
             continue;
         g_auto(GStrv) parts = split_name(sql_skip_blanks(end));
         guint count = g_strv_length(parts);
-        const TpcdsTable *table = count == 1 || (count > 1 && after_word) ? tpcds_table_find(parts[count - 1]) : NULL;
+        if (count == 0 || (count > 1 && !after_word))
+            continue;
+        const TpcdsTable *table = tpcds_table_find(parts[count - 1]);
         if (table)
             note_read(reads, (TpcdsTableRead){ .table = table,
                                                .database = count > 1 ? parts[count - 2] : current,
@@ -59,8 +61,10 @@ GArray *tpcds_table_reads_find(const RunPlan *plan)
     GArray *reads = g_array_new(false, false, sizeof(TpcdsTableRead));
     g_array_set_clear_func(reads, clear_read);
     g_autoptr(GPtrArray) statements = run_queries_list_all_statements(plan->queries);
-    /* A session that comes back to the first files is still where the last USE left it. */
-    int rounds = plan->session && (plan->repeats > 1 || plan->warmups > 0 || plan->order != RUN_ORDER_LISTED) ? 2 : 1;
+    /* A session that runs the files again, or in another order, keeps the database that the last USE selected. A second
+     * round finds what the first files then read. */
+    bool may_wrap_around = plan->repeats > 1 || plan->warmups > 0 || plan->order != RUN_ORDER_LISTED;
+    int rounds = plan->session && may_wrap_around ? 2 : 1;
     g_autofree char *current = NULL;
     for (guint i = 0; i < statements->len * (guint)rounds; i++) {
         const RunStatement *statement = statements->pdata[i % statements->len];

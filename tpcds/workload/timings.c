@@ -91,6 +91,18 @@ static RunExecution *latest_in(const Import *import, const char *stream)
     return number ? run_record_execution(import->record, number - 1) : NULL;
 }
 
+/* Whether a row is a further statement of the same query file. Both scripts give a file of two statements two rows,
+ * each with the time of the whole file. In a file of ours, each row has the number and the time of its own statement.
+ */
+static bool continues_execution(const RunExecution *latest, const char *file, const char *statement, double seconds)
+{
+    if (!g_str_equal(latest->file, file))
+        return false;
+    if (*statement)
+        return !g_str_equal(statement, "1");
+    return latest->seconds == seconds;
+}
+
 static bool read_row(const Import *import, const char *const *row, GError **error)
 {
     char *end;
@@ -109,12 +121,9 @@ static bool read_row(const Import *import, const char *const *row, GError **erro
     if (seconds == 0 && !ours)
         seconds = RUN_IMPORTED_ZERO_SECONDS;
 
-    /* Both scripts give a file of two statements two rows, each with the time of the whole file. In a file of ours,
-     * each row has the time of its own statement. */
     g_autofree char *file = g_path_get_basename(row[COLUMN_FILE]);
     RunExecution *latest = latest_in(import, row[COLUMN_STREAM]);
-    bool continues = latest && g_str_equal(latest->file, file) &&
-                     (ours ? !g_str_equal(row[COLUMN_STATEMENT], "1") : latest->seconds == seconds);
+    bool continues = latest && continues_execution(latest, file, row[COLUMN_STATEMENT], seconds);
     if (!continues)
         add_execution(import, file, row[COLUMN_STREAM], seconds);
     else if (ours)
@@ -158,11 +167,13 @@ static bool read_csv(RunRecord *record, GHashTable *passes, const char *path, GE
     }
     if (g_hash_table_size(latest) > 1)
         record->header->imported_streams = (int)g_hash_table_size(latest);
-    return g_hash_table_size(latest) ||
-           fail(error, ERROR_USAGE,
-                "%s has no time for any query file: expected the line filename,status,time,rows and then rows such as "
-                "query12.sql,success,8,100",
-                path);
+    if (g_hash_table_size(latest) == 0)
+        return fail(
+            error, ERROR_USAGE,
+            "%s has no time for any query file: expected the line filename,status,time,rows and then rows such as "
+            "query12.sql,success,8,100",
+            path);
+    return true;
 }
 
 static int compare_paths(const void *left, const void *right)

@@ -7,7 +7,7 @@
 /* Keeps the server's memory small, and each of its transactions short. */
 enum { PARTITIONS_PER_CALL = 250 };
 
-/* As Hive writes one: without trailing zeros, in the fewest bytes of two's complement. */
+/* Writes a decimal as Hive does: without trailing zeros, in the fewest bytes of two's complement. */
 static void write_decimal(ThriftWriter *w, int id, int64_t unscaled, int scale)
 {
     for (; scale > 0 && unscaled % 10 == 0; scale--)

@@ -250,13 +250,13 @@ static void the_settings_of_a_url_are_noted_and_checked(void **state)
 #define CONFIG_SQL "jdbc:hive2://config.invalid:10000"
 #define SANDBOX_SQL "jdbc:hive2://127.0.0.1:2"
 
-/* `expected` is the label, and then each Metastore's login in brackets. */
+/* `expected` is the description, and then each Metastore's login in brackets. */
 static void assert_servers(const EndpointRequest *request, bool sql_only, const char *expected)
 {
     g_autoptr(EndpointServers) servers = endpoint_servers_choose(request, sql_only, NULL);
     assert_non_null(servers);
-    g_autofree char *label = endpoint_servers_label(servers);
-    g_autoptr(GString) actual = g_string_new(label);
+    g_autofree char *description = endpoint_servers_describe(servers);
+    g_autoptr(GString) actual = g_string_new(description);
     for (guint i = 0; i < servers->metastores->len; i++) {
         const NetSettings *metastore = &g_array_index(servers->metastores, NetSettings, i);
         const KerberosSettings *kerberos = &metastore->kerberos;

@@ -25,7 +25,7 @@ struct Loader {
     TableSet finished_before[TPCDS_TABLE_COUNT]; /* of each finished table, as in DatasetMarks */
     TableSet begun;                              /* this data set's, in this place, but unfinished or altered */
     GPtrArray *in_the_way;                       /* of Drop *: tables of another data set or place, or not ours */
-    GPtrArray *made_again;                       /* of Drop *: the tables that are begun */
+    GPtrArray *to_recreate;                      /* of Drop *: the tables that are begun */
 
     pthread_mutex_t link_lock; /* held by a worker while it links a table to the finished ones */
 };
@@ -55,7 +55,7 @@ Loader *loader_open(CatalogServers *servers, GError **error)
     *loader = (Loader){
         .catalog = catalog,
         .in_the_way = g_ptr_array_new_with_free_func(drop_free),
-        .made_again = g_ptr_array_new_with_free_func(drop_free),
+        .to_recreate = g_ptr_array_new_with_free_func(drop_free),
         .link_lock = PTHREAD_MUTEX_INITIALIZER,
     };
     return loader;
@@ -67,7 +67,7 @@ void loader_free(Loader *loader)
         return;
     catalog_close(loader->catalog);
     g_ptr_array_unref(loader->in_the_way);
-    g_ptr_array_unref(loader->made_again);
+    g_ptr_array_unref(loader->to_recreate);
     g_free(loader);
 }
 
@@ -88,12 +88,12 @@ static CatalogTable *define_table(const Loader *loader, const TpcdsTable *table)
 
 /* ---- Inspecting */
 
-static void make_again(Loader *loader, const TpcdsTable *table, const char *fault)
+static void plan_to_recreate(Loader *loader, const TpcdsTable *table, const char *fault)
 {
     loader->finished &= ~table_set_of(table);
     loader->begun |= table_set_of(table);
     g_autofree char *reason = g_strdup_printf("a table %s; it will be registered again", fault);
-    add_drop(loader->made_again, loader->settings.database, table->name, reason);
+    add_drop(loader->to_recreate, loader->settings.database, table->name, reason);
 }
 
 /* A table that the server wrote cannot be made again without overwriting its files, so an altered one is in the way. */
@@ -171,7 +171,7 @@ static bool inspect_table(Loader *loader, const TpcdsTable *table, GError **erro
         loader->finished_before[tpcds_table_index(table)] = marks.finished_before;
         loader->finished |= table_set_of(table);
     } else if (table_set_contains(loader->settings.tables, table)) {
-        make_again(loader, table, "whose loading did not finish");
+        plan_to_recreate(loader, table, "whose loading did not finish");
     }
     return true;
 }
@@ -186,7 +186,7 @@ static bool lacks_link(const Loader *loader, const TpcdsTable *one, const TpcdsT
            !table_set_contains(loader->finished_before[tpcds_table_index(other)], one);
 }
 
-static void make_unlinked_again(Loader *loader)
+static void recreate_unlinked_tables(Loader *loader)
 {
     const GPtrArray *constraints = dataset_constraints_all();
     for (guint i = 0; i < constraints->len; i++) {
@@ -196,7 +196,7 @@ static void make_unlinked_again(Loader *loader)
         const TpcdsTable *table =
             table_set_contains(loader->settings.tables, key->table) ? key->table : key->parent->table;
         if (table_set_contains(loader->settings.tables, table))
-            make_again(loader, table, "which lacks a foreign key");
+            plan_to_recreate(loader, table, "which lacks a foreign key");
     }
 }
 
@@ -216,7 +216,7 @@ bool loader_inspect(Loader *loader, const Dataset *dataset, Storage *storage, co
         if (table && !inspect_table(loader, table, error))
             return false;
     }
-    make_unlinked_again(loader);
+    recreate_unlinked_tables(loader);
     return true;
 }
 
@@ -304,7 +304,7 @@ bool loader_compare(Loader *loader, const DatasetFiles *files, GError **error)
             return false;
         }
         if (alteration)
-            make_again(loader, table, alteration);
+            plan_to_recreate(loader, table, alteration);
     }
     return true;
 }
@@ -328,7 +328,7 @@ static void list_drops(const GPtrArray *drops, GPtrArray *removals)
 void loader_list_removals(const Loader *loader, GPtrArray *removals)
 {
     list_drops(loader->in_the_way, removals);
-    list_drops(loader->made_again, removals);
+    list_drops(loader->to_recreate, removals);
 }
 
 TableSet loader_pending(const Loader *loader)
@@ -447,7 +447,8 @@ static int widest_first(const void *a, const void *b)
     return (int)(*(const TpcdsTable *const *)b)->field_count - (int)(*(const TpcdsTable *const *)a)->field_count;
 }
 
-/* Loads the pending tables that are dated, or those that are not. The widest take longest, and so start first. */
+/* Loads the pending sales and returns tables, which are `dated`, or else the others. The widest take longest, and so
+ * start first. */
 static bool load_tables(Loader *loader, const DatasetFiles *files, bool dated, GError **error)
 {
     g_autoptr(GPtrArray) tables = g_ptr_array_new();
@@ -476,7 +477,7 @@ bool loader_run(Loader *loader, DatasetFiles *files, GError **error)
              catalog_has_metastore(loader->catalog) ? "the Metastore" : "SQL, with ANALYZE");
     if (!server_writes_files(loader) && !dataset_files_summarize(files, pending, loader->settings.threads, error))
         return false;
-    if (!catalog_create_database(loader->catalog, database, error) || !drop_tables(loader, loader->made_again, error))
+    if (!catalog_create_database(loader->catalog, database, error) || !drop_tables(loader, loader->to_recreate, error))
         return false;
     /* Sales and returns go first. Every query also needs a dimension, so none can run on a table that still lacks its
      * partitions. */

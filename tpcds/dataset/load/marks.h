@@ -1,4 +1,4 @@
-/* The properties with which a table says what data set it holds, where, and whether it was loaded in full. */
+/* A table's "marks": the table properties that say what data set it holds, where, and whether it was loaded in full. */
 #pragma once
 
 #include "catalog/properties.h"
@@ -15,7 +15,7 @@ typedef struct {
     TableSet finished_before; /* the tables that its loader knew to be finished, and so linked with foreign keys */
 } DatasetMarks;
 
-/* Sets all the marks but the last. */
+/* Sets every mark except `finished`, which the second function sets. */
 void dataset_marks_write(GHashTable *properties, const DatasetSpec *spec, const char *location);
 void dataset_marks_write_finished(GHashTable *properties, TableSet finished_before);
 

@@ -25,7 +25,7 @@ GPtrArray *staging_find_foreign(Storage *target, TableSet tables, bool force, GE
 
 bool staging_remove(Storage *target, GError **error)
 {
-    /* The manifest is the last to go, or else what is left would look foreign. */
+    /* The manifest is removed last. Without it, files that an interruption leaves would look like another's. */
     TABLE_SET_FOREACH (table, TABLE_SET_ALL) {
         g_autofree char *folder = g_strconcat(FOLDER "/", table->name, NULL);
         if (!storage_remove_folder(target, folder, error))

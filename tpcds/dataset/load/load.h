@@ -1,0 +1,13 @@
+/* Loading files that an earlier generation wrote. The three steps come in the order in which they stand here. */
+#pragma once
+
+#include "tpcds/dataset/target.h"
+
+/* Opens the data set in the target's location, and checks its files against the manifest. Leaves no connection open. */
+MUST_CHECK DatasetFiles *dataset_load_open_files(DatasetTarget *target, GError **error);
+
+/* Connects, and works out what must be dropped and registered, which target->loader then tells. Changes nothing. */
+MUST_CHECK bool dataset_load_plan(DatasetTarget *target, const DatasetFiles *files, bool force, GError **error);
+
+/* Drops the tables that are in the way, and registers those that are pending. */
+MUST_CHECK bool dataset_load_run(DatasetTarget *target, DatasetFiles *files, GError **error);
