@@ -2,6 +2,7 @@
 #include "tests/fuzz/fuzz.h"
 
 #include "db/db.h"
+#include "db/jdbc.h"
 
 static void parse(const char *start, const char *rest)
 {
