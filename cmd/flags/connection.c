@@ -106,7 +106,7 @@ bool connection_has_any_driver(const CommandInvocation *invocation)
     return flags->dsn || flags->odbc;
 }
 
-bool connection_find_dialect(const CommandInvocation *invocation, const SqlSyntax **syntax, GError **error)
+bool connection_find_syntax(const CommandInvocation *invocation, const SqlSyntax **syntax, GError **error)
 {
     *syntax = &sql_syntax_hive;
     if (!connection_has_any_driver(invocation))

@@ -32,7 +32,7 @@ MUST_CHECK OdbcTarget *connection_resolve(const CommandInvocation *invocation, G
 bool connection_has_any_driver(const CommandInvocation *invocation);
 
 /* The syntax in which scripts for the server must be read. It connects to ask, unless that can only be Hive's. */
-MUST_CHECK bool connection_find_dialect(const CommandInvocation *invocation, const SqlSyntax **syntax, GError **error);
+MUST_CHECK bool connection_find_syntax(const CommandInvocation *invocation, const SqlSyntax **syntax, GError **error);
 
 /* Prints the one line that names the server and the configuration file. */
 void connection_announce(const CommandInvocation *invocation, const OdbcTarget *target);

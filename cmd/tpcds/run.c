@@ -198,7 +198,7 @@ static bool run_queries(const CommandInvocation *invocation, GError **error)
 {
     const RunOptions *run = options_get(invocation->options, &run_group);
     const SqlSyntax *syntax;
-    if (!connection_find_dialect(invocation, &syntax, error))
+    if (!connection_find_syntax(invocation, &syntax, error))
         return false;
     TpcdsDataChoice data = data_from_flags(invocation->options);
     RunInputs inputs = inputs_from_flags(invocation->options, run, syntax);

@@ -33,7 +33,7 @@ static bool affects(const SqlEngineCharFault *fault, const char *format)
     return g_str_equal(format, "parquet") || (fault->affects_orc && g_str_equal(format, "orc"));
 }
 
-const CharRemedy *char_remedy_find(const OdbcServer *server, const char *format)
+const SqlEngineRemedy *char_remedy_find(const OdbcServer *server, const char *format)
 {
     const SqlEngineCharFault *fault = find_fault(server);
     return fault && (!format || affects(fault, format)) ? &fault->remedy : NULL;
@@ -143,7 +143,7 @@ static bool find_tables(CharGuard *guard, const char *plan, const char *pattern,
 
 /* ---- Setting */
 
-bool char_remedy_apply(const CharRemedy *remedy, OdbcConnection *connection, GError **error)
+bool char_remedy_apply(const SqlEngineRemedy *remedy, OdbcConnection *connection, GError **error)
 {
     if (odbc_apply_setting(connection, remedy->key, remedy->value, error))
         return true;

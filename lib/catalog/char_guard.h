@@ -7,14 +7,12 @@
 
 #include "odbc/client/client.h"
 
-typedef SqlEngineRemedy CharRemedy;
-
 /* The remedy that the server needs for tables of this file format, or for any format if that is NULL. Returns NULL when
  * it needs none. */
-const CharRemedy *char_remedy_find(const OdbcServer *server, const char *format);
+const SqlEngineRemedy *char_remedy_find(const OdbcServer *server, const char *format);
 
 /* Applies it to the rest of the session. A refusal is ERROR_USAGE. */
-MUST_CHECK bool char_remedy_apply(const CharRemedy *remedy, OdbcConnection *connection, GError **error);
+MUST_CHECK bool char_remedy_apply(const SqlEngineRemedy *remedy, OdbcConnection *connection, GError **error);
 
 typedef struct CharGuard CharGuard;
 

@@ -56,7 +56,7 @@ static bool examine_statements(const GPtrArray *statements, OdbcConnection *conn
 bool run_char_policy_decide(RunCharPolicy *policy, const RunPlan *plan, OdbcConnection *connection, RunHeader *header,
                             GError **error)
 {
-    const CharRemedy *remedy = char_remedy_find(odbc_server(connection), NULL);
+    const SqlEngineRemedy *remedy = char_remedy_find(odbc_server(connection), NULL);
     if (!remedy)
         return true;
     bool dataset_needs = dataset_needs_remedy(connection, &header->dataset);

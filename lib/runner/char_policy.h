@@ -6,8 +6,8 @@
 #include "runner/plan.h"
 
 typedef struct {
-    const CharRemedy *remedy; /* the setting that every session needs; NULL for none */
-    bool per_statement;       /* sessions must decide for each statement, with a CharGuard */
+    const SqlEngineRemedy *remedy; /* the setting that every session needs; NULL for none */
+    bool per_statement;            /* sessions must decide for each statement, with a CharGuard */
 } RunCharPolicy;
 
 /* The header must already describe the data set and the settings. The decision is added to those settings, and is

@@ -142,7 +142,7 @@ static bool check_settings(RunPreflight *preflight, const RunPlan *plan, OdbcCon
         return false;
     if (!run_char_policy_decide(&preflight->char_policy, plan, connection, header, error))
         return false;
-    const CharRemedy *remedy = preflight->char_policy.remedy;
+    const SqlEngineRemedy *remedy = preflight->char_policy.remedy;
     if (remedy)
         run_settings_add_own(chosen, remedy->key, remedy->value);
     return run_settings_check_queries(chosen, error);

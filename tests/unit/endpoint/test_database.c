@@ -83,7 +83,7 @@ static void the_sandboxs_password_goes_nowhere_else(void **state G_GNUC_UNUSED)
     assert_chosen(&request, "--local means the sandbox");
 }
 
-static void the_mark_of_a_key_store_is_not_sent(void **state G_GNUC_UNUSED)
+static void the_placeholder_of_a_key_store_is_not_sent(void **state G_GNUC_UNUSED)
 {
     ConfigDatabase configured = file;
     configured.password = "_";
@@ -115,7 +115,7 @@ int main(void)
         cmocka_unit_test(a_flag_beats_the_url_which_beats_the_environment_which_beats_the_file),
         cmocka_unit_test(the_sandbox_takes_a_password_from_a_flag_only),
         cmocka_unit_test(the_sandboxs_password_goes_nowhere_else),
-        cmocka_unit_test(the_mark_of_a_key_store_is_not_sent),
+        cmocka_unit_test(the_placeholder_of_a_key_store_is_not_sent),
         cmocka_unit_test(a_site_files_database_does_not_get_the_configurations_password),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

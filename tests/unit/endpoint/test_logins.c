@@ -217,18 +217,18 @@ static void a_login_cannot_add_keys(void **state)
     assert_sends(request, "DSN=other;PWD={a}};Host=elsewhere};");
 }
 
-static void assert_label(const EndpointRequest *request, const char *expected)
+static void assert_described_as(const EndpointRequest *request, const char *expected)
 {
     g_autoptr(OdbcTarget) target = endpoint_sql_choose(request, NULL);
     assert_string_equal(target->label, expected);
 }
 
-static void labels_hold_no_secrets(void **state)
+static void descriptions_hold_no_secrets(void **state)
 {
     EndpointRequest *request = request_of(state);
-    assert_label(request, "jdbc:hive2://127.0.0.1:2");
+    assert_described_as(request, "jdbc:hive2://127.0.0.1:2");
     request->odbc = "Driver=other;PWD=a;Token=b;URL={" GIVEN_URL ";password=c}";
-    assert_label(request, "ODBC Driver=other;URL=jdbc:hive2://given.invalid:1");
+    assert_described_as(request, "ODBC Driver=other;URL=jdbc:hive2://given.invalid:1");
 }
 
 static void the_settings_of_a_url_are_noted_and_checked(void **state)
@@ -415,7 +415,7 @@ int main(void)
         TEST(a_flag_beats_the_url_which_beats_the_environment),
         TEST(a_connection_string_keeps_its_own_login),
         TEST(a_login_cannot_add_keys),
-        TEST(labels_hold_no_secrets),
+        TEST(descriptions_hold_no_secrets),
         TEST(the_settings_of_a_url_are_noted_and_checked),
         TEST(the_sandbox_comes_with_its_metastore),
         TEST(another_metastore_gets_neither_the_sandbox_nor_its_password),
