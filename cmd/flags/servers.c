@@ -2,7 +2,7 @@
 
 #include "sandbox/sandbox.h"
 
-#define AT(field) .offset = offsetof(MetastoreOptions, field)
+#define AT(field) .offset = offsetof(EndpointMetastoreFlags, field)
 
 /* clang-format off */
 static const Option rows[] = {
@@ -18,11 +18,11 @@ static const Option rows[] = {
 };
 /* clang-format on */
 
-const OptionGroup servers_group = OPTION_GROUP("Metastore", MetastoreOptions, rows);
+const OptionGroup servers_group = OPTION_GROUP("Metastore", EndpointMetastoreFlags, rows);
 
 void servers_check(Options *options)
 {
-    const MetastoreOptions *flags = options_get(options, &servers_group);
+    const EndpointMetastoreFlags *flags = options_get(options, &servers_group);
     if (flags->uri && !endpoint_metastore_uri_is_valid(flags->uri))
         options_complain(options, &flags->uri, "write thrift://HOST:PORT, several such with commas between, or none");
     config_metastore_check(options);
@@ -46,7 +46,7 @@ static void read_sandbox_metastore(EndpointRequest *request, const Sandbox *sand
 
 ServerChoice *servers_choose(const CommandInvocation *invocation, bool sql_only, GError **error)
 {
-    const MetastoreOptions *flags = options_get(invocation->options, &servers_group);
+    const EndpointMetastoreFlags *flags = options_get(invocation->options, &servers_group);
     g_auto(EndpointRequest) request = connection_read_request(invocation);
     request.metastore = *flags;
     request.config.metastore = options_get(invocation->options, &config_metastore_group);

@@ -5,8 +5,6 @@
 #include "cmd/flags/connection.h"
 #include "endpoint/servers.h"
 
-typedef EndpointMetastoreFlags MetastoreOptions;
-
 extern const OptionGroup servers_group;
 
 #define SERVERS_GROUPS CONNECTION_GROUPS, &servers_group, &config_metastore_group

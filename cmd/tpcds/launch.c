@@ -295,7 +295,7 @@ static LaunchStack configured_stack(const Options *options)
 
 static LaunchMetastore given_metastore(const Options *options)
 {
-    const MetastoreOptions *flags = options_get(options, &servers_group);
+    const EndpointMetastoreFlags *flags = options_get(options, &servers_group);
     return (LaunchMetastore){
         .uri = flags->uri,
         .user = flags->user,
