@@ -2,7 +2,7 @@
 
 #include <glib.h>
 
-/* The padding also keeps the arrays of different columns off each other's cache sets. */
+/* The padding has a second use: arrays whose size is a power of two would compete for the same sets of the cache. */
 enum { ALLOCATED_ROWS = FORMAT_BATCH_CAPACITY + FORMAT_BATCH_PADDING, ALIGNMENT = 64 };
 
 FormatBatch *format_batch_new(const FormatField *fields, size_t field_count)

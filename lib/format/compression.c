@@ -15,14 +15,14 @@ const char *const format_compression_names[] = { "none", "zstd", "zlib", "snappy
 struct FormatCompressor {
     FormatCompression compression;
     bool gzip;
-    ZSTD_CCtx *zstd[HINT_COUNT];
+    ZSTD_CCtx *zstd[HINT_COUNT];              /* by hint */
     struct libdeflate_compressor *deflate[2]; /* by level */
 };
 
 FormatCompressor *format_compressor_new(FormatCompression compression, bool gzip)
 {
     FormatCompressor *compressor = g_new(FormatCompressor, 1);
-    *compressor = (FormatCompressor){ compression, gzip };
+    *compressor = (FormatCompressor){ .compression = compression, .gzip = gzip };
     return compressor;
 }
 
@@ -37,22 +37,30 @@ void format_compressor_free(FormatCompressor *compressor)
     g_free(compressor);
 }
 
-/* Snappy's is the loosest; the rest is for the others' headers. */
+/* Snappy's bound is the largest of all, and the 64 bytes leave room for the headers of the other codecs. */
 size_t format_compress_bound(size_t length)
 {
     return snappy_max_compressed_length(length) + 64;
 }
 
-/* Negative levels skip ahead in search of matches, and leave out Huffman coding unless it is asked for. So the lowest
- * level, with a tiny table to clear, is either a plain copy or Huffman coding alone. */
+/* Negative levels skip ahead while they search for repeats, and leave out Huffman coding unless it is asked for. So the
+ * lowest level is a plain copy, or Huffman coding alone. */
+static int zstd_level(FormatCompressionHint hint)
+{
+    if (hint == FORMAT_HINT_TEXT)
+        return 1;
+    if (hint == FORMAT_HINT_REPEATING)
+        return -1;
+    return ZSTD_minCLevel();
+}
+
 static ZSTD_CCtx *zstd_new(FormatCompressionHint hint)
 {
     ZSTD_CCtx *context = ZSTD_createCCtx();
     g_assert(context);
-    bool matches = hint == FORMAT_HINT_REPEATING || hint == FORMAT_HINT_TEXT;
-    int level = hint == FORMAT_HINT_TEXT ? 1 : matches ? -1 : ZSTD_minCLevel();
-    ZSTD_CCtx_setParameter(context, ZSTD_c_compressionLevel, level);
-    if (!matches)
+    ZSTD_CCtx_setParameter(context, ZSTD_c_compressionLevel, zstd_level(hint));
+    /* Where nothing repeats, the table of earlier sequences is of no use, and the smallest is the quickest to clear. */
+    if (hint == FORMAT_HINT_RANDOM || hint == FORMAT_HINT_SKEWED)
         ZSTD_CCtx_setParameter(context, ZSTD_c_hashLog, ZSTD_HASHLOG_MIN);
     if (hint == FORMAT_HINT_SKEWED)
         ZSTD_CCtx_setParameter(context, ZSTD_c_literalCompressionMode, 1);
@@ -77,8 +85,10 @@ static size_t run_deflate(FormatCompressor *compressor, FormatCompressionHint hi
                           void *out)
 {
     /* Deflate is slowest where nothing repeats, and LZ4 finds that out in a small part of the time. */
-    bool noise = hint == FORMAT_HINT_RANDOM || (hint == FORMAT_HINT_REPEATING && run_lz4(in, length, out) >= length);
-    int level = noise ? 0 : 1;
+    bool incompressible = hint == FORMAT_HINT_RANDOM;
+    if (hint == FORMAT_HINT_REPEATING)
+        incompressible = run_lz4(in, length, out) >= length;
+    int level = incompressible ? 0 : 1;
     if (!compressor->deflate[level])
         compressor->deflate[level] = libdeflate_alloc_compressor(level);
     g_assert(compressor->deflate[level]);

@@ -1,7 +1,8 @@
-/* The list of formats. */
+/* Finding a format in the list. */
 #include "format/format.h"
 
-static const Format *const formats[] = { &format_orc, &format_parquet, &format_textfile, &format_rcfile };
+#define ADDRESS_OF(name) &(name),
+static const Format *const formats[] = { FORMAT_LIST(ADDRESS_OF) };
 
 const Format *format_at(int index)
 {

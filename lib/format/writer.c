@@ -1,9 +1,20 @@
+/* The FormatWriter: it passes rows to a format's encoder, gathers their statistics, and emits the bytes. */
 #include "format/encoder.h"
 
 #include "base/bytes.h"
+#include "format/columnar/row_group.h"
 
-/* Few calls of the system for each file, on pieces that are still in the processor's cache. */
-enum { EMIT_BYTES = 256 << 10 };
+enum {
+    /* Bytes are emitted once there are this many: enough for few system calls, but few enough to be in the cache. */
+    EMIT_BYTES = 256 << 10,
+
+    /* The bytes of unencoded values in a row group of a columnar format. Encoded, they are about half as many. */
+    COLUMNAR_GROUP_MEMORY = 64 << 20,
+
+    /* The rows of a row format pass through a row group only to be summarized, so it can be small. */
+    SUMMARY_GROUP_MEMORY = 1 << 20,
+    SUMMARY_PAGE_ROWS = 4096,
+};
 
 struct FormatWriter {
     const FormatEncoder *encoder;
@@ -14,6 +25,11 @@ struct FormatWriter {
     FormatColumnSummary *summaries;
     FormatOutputFile output;
 };
+
+static bool is_columnar(const FormatWriter *writer)
+{
+    return writer->encoder->add_column_chunk != NULL;
+}
 
 static void emit_bytes(FormatOutputFile *output, const GString *bytes)
 {
@@ -54,7 +70,10 @@ FormatWriter *format_writer_new(const Format *format, FormatCompression compress
     writer->encoder = format->encoder;
     writer->field_count = field_count;
     writer->summarize = summarize;
-    writer->group = row_group_new(fields, field_count, writer->encoder->page_rows, writer->encoder->row_group_memory);
+    if (is_columnar(writer))
+        writer->group = row_group_new(fields, field_count, writer->encoder->page_rows, COLUMNAR_GROUP_MEMORY);
+    else
+        writer->group = row_group_new(fields, field_count, SUMMARY_PAGE_ROWS, SUMMARY_GROUP_MEMORY);
     writer->summaries = g_new(FormatColumnSummary, field_count);
     writer->output.pending = g_string_new(NULL);
     writer->state = writer->encoder->create(&writer->output, compression, fields, field_count);
@@ -73,11 +92,6 @@ void format_writer_free(FormatWriter *writer)
     g_free(writer);
 }
 
-static bool by_column(const FormatWriter *writer)
-{
-    return !writer->encoder->add_batch;
-}
-
 void format_writer_begin(FormatWriter *writer, FormatEmit *emit, void *context)
 {
     g_clear_error(&writer->output.error);
@@ -85,16 +99,20 @@ void format_writer_begin(FormatWriter *writer, FormatEmit *emit, void *context)
         (FormatOutputFile){ .pending = g_string_truncate(writer->output.pending, 0), .emit = emit, .context = context };
     memset(writer->summaries, 0, writer->field_count * sizeof *writer->summaries);
     row_group_reset(writer->group);
-    if (by_column(writer))
+    if (writer->encoder->begin_file)
         writer->encoder->begin_file(writer->state);
 }
 
-static void write_row_group(FormatWriter *writer)
+/* Empties the row group into the summaries and, for a columnar format, into the file. */
+static void flush_row_group(FormatWriter *writer)
 {
     for (size_t i = 0; i < writer->field_count; i++) {
-        const ColumnChunk *chunk = row_group_analyze_column(writer->group, i, by_column(writer), &writer->summaries[i]);
-        if (by_column(writer))
+        if (is_columnar(writer)) {
+            const ColumnChunk *chunk = row_group_analyze_column(writer->group, i, &writer->summaries[i]);
             writer->encoder->add_column_chunk(writer->state, i, chunk);
+        } else {
+            row_group_summarize_column(writer->group, i, &writer->summaries[i]);
+        }
         emit_pending(&writer->output, EMIT_BYTES);
     }
     if (writer->encoder->end_row_group)
@@ -102,14 +120,23 @@ static void write_row_group(FormatWriter *writer)
     row_group_reset(writer->group);
 }
 
+static void add_to_row_groups(FormatWriter *writer, const FormatBatch *batch)
+{
+    size_t first = 0;
+    while (first < batch->rows) {
+        size_t taken = row_group_add(writer->group, batch, first);
+        if (taken == 0)
+            flush_row_group(writer);
+        first += taken;
+    }
+}
+
 bool format_writer_write(FormatWriter *writer, const FormatBatch *batch, GError **error)
 {
     g_assert(batch->column_count == writer->field_count);
-    bool grouped = writer->summarize || by_column(writer);
-    for (size_t first = 0, taken; grouped && first < batch->rows; first += taken)
-        if ((taken = row_group_add(writer->group, batch, first)) == 0)
-            write_row_group(writer);
-    if (!by_column(writer))
+    if (writer->summarize || is_columnar(writer))
+        add_to_row_groups(writer, batch);
+    if (!is_columnar(writer))
         writer->encoder->add_batch(writer->state, batch);
     emit_pending(&writer->output, EMIT_BYTES);
     return output_check(&writer->output, error);
@@ -118,8 +145,8 @@ bool format_writer_write(FormatWriter *writer, const FormatBatch *batch, GError 
 bool format_writer_finish(FormatWriter *writer, GError **error)
 {
     if (row_group_rows(writer->group) > 0)
-        write_row_group(writer);
-    if (by_column(writer))
+        flush_row_group(writer);
+    if (writer->encoder->end_file)
         writer->encoder->end_file(writer->state);
     emit_pending(&writer->output, 0);
     return output_check(&writer->output, error);

@@ -54,7 +54,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(TpcdsCursor, tpcds_cursor_free)
 /* Selects the rows of `count` source rows from `first` on. However a table is divided, its rows are the same. */
 void tpcds_cursor_seek(TpcdsCursor *cursor, int64_t first, int64_t count);
 
-/* The next rows of the selection, at least one, valid until the next call; NULL at its end. */
+/* The next rows of the selection, at least one, valid until the next call; NULL at its end. In TPC-DS no string is
+ * empty, every decimal has a scale of 2, and the keys that need 64 bits are from 0 to 10^11 - 1. */
 const FormatBatch *tpcds_cursor_next(TpcdsCursor *cursor);
 
 /* ---- The dated tables, one date at a time. Dates are values of the date key. */

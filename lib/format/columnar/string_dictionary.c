@@ -4,16 +4,23 @@
 
 #include "format/statistics/murmur.h"
 
-enum { SLOT_BITS = 16, SLOTS = 1 << SLOT_BITS, DICTIONARY_ENTRIES = SLOTS / 2, DICTIONARY_BYTES = 1 << 20 };
+enum {
+    SLOT_BITS = 16,
+    SLOTS = 1 << SLOT_BITS,
+    /* The search for equal strings stops at either of these. */
+    MAX_DISTINCT_ENTRIES = SLOTS / 2,
+    MAX_DISTINCT_BYTES = 1 << 20,
+};
 
-enum { HEAD_BYTES = 16 };
-typedef uint64_t Head __attribute__((vector_size(HEAD_BYTES)));
+/* Most strings are short, so their first bytes are hashed and compared as one SIMD value. */
+enum { PREFIX_BYTES = 16 };
+typedef uint64_t Prefix __attribute__((vector_size(PREFIX_BYTES)));
 
 StringDictionary *string_dictionary_new(const FormatField *field, size_t capacity)
 {
     StringDictionary *dictionary = g_new(StringDictionary, 1);
     *dictionary = (StringDictionary){
-        .padded = field->type == FORMAT_TYPE_CHAR,
+        .is_char = field->type == FORMAT_TYPE_CHAR,
         .distinct = true,
         .entries = g_new(StringDictionaryEntry, capacity),
         .hashes = g_new(uint64_t, capacity),
@@ -42,45 +49,49 @@ void string_dictionary_reset(StringDictionary *dictionary)
     dictionary->distinct = true;
 }
 
-static FormatString entry_string(const StringDictionary *dictionary, size_t number)
+static FormatString entry_string(const StringDictionary *dictionary, size_t index)
 {
-    return (FormatString){ dictionary->bytes->str + dictionary->entries[number].offset,
-                           dictionary->entries[number].length };
+    const StringDictionaryEntry *entry = &dictionary->entries[index];
+    return (FormatString){ .bytes = dictionary->bytes->str + entry->offset, .length = entry->length };
 }
 
-/* A word of the text, with zeros for the bytes past its end. */
+/* Returns 8 bytes of the string, with zeros for those past its end. */
 static inline uint64_t word_at(FormatString string, size_t offset)
 {
     uint64_t word = bytes_load64_unchecked(string.bytes + offset);
     return string.length - offset < 8 ? word & ((1ULL << 8 * (string.length - offset)) - 1) : word;
 }
 
-/* The first HEAD_BYTES, with zeros past the end. It has no branch on the length, which no predictor could learn. */
-static inline Head head_of(FormatString string)
+/* Returns the first bytes, with zeros past the end. A mask takes the place of a branch on the length, which the
+ * processor could not predict. */
+static inline Prefix prefix_of(FormatString string)
 {
-    static const uint8_t window[2 * HEAD_BYTES] = { [0 ... HEAD_BYTES - 1] = UINT8_MAX };
-    Head head, mask;
-    memcpy(&head, string.bytes, sizeof head);
-    memcpy(&mask, window + HEAD_BYTES - MIN(string.length, HEAD_BYTES), sizeof mask);
-    return head & mask;
+    static const uint8_t window[2 * PREFIX_BYTES] = { [0 ... PREFIX_BYTES - 1] = UINT8_MAX };
+    Prefix prefix, mask;
+    memcpy(&prefix, string.bytes, sizeof prefix);
+    memcpy(&mask, window + PREFIX_BYTES - MIN(string.length, PREFIX_BYTES), sizeof mask);
+    return prefix & mask;
 }
 
 static inline bool strings_equal(FormatString left, FormatString right)
 {
-    Head difference = head_of(left) ^ head_of(right);
-    return (difference[0] | difference[1] | (left.length ^ right.length)) == 0 &&
-           (left.length <= HEAD_BYTES || memcmp(left.bytes, right.bytes, left.length) == 0);
+    Prefix difference = prefix_of(left) ^ prefix_of(right);
+    if ((difference[0] | difference[1] | (left.length ^ right.length)) != 0)
+        return false;
+    return left.length <= PREFIX_BYTES || memcmp(left.bytes, right.bytes, left.length) == 0;
 }
 
+/* This hash is cheaper than Hive's, which only new entries need. The multiplier is 2^64 over the golden ratio. */
 static inline size_t slot_of(FormatString string)
 {
-    Head head = head_of(string);
-    uint64_t rest =
-        string.length > HEAD_BYTES ? murmur_bytes_unchecked(string.bytes + HEAD_BYTES, string.length - HEAD_BYTES) : 0;
-    return (murmur_scramble(head[0]) + head[1] + rest) * 0x9e3779b97f4a7c15 >> (64 - SLOT_BITS);
+    Prefix prefix = prefix_of(string);
+    uint64_t rest = 0;
+    if (string.length > PREFIX_BYTES)
+        rest = murmur_bytes_unchecked(string.bytes + PREFIX_BYTES, string.length - PREFIX_BYTES);
+    return (murmur_scramble(prefix[0]) + prefix[1] + rest) * 0x9e3779b97f4a7c15 >> (64 - SLOT_BITS);
 }
 
-int format_string_compare(FormatString left, FormatString right)
+int string_dictionary_compare(FormatString left, FormatString right)
 {
     for (size_t i = 0; i < left.length && i < right.length; i += 8) {
         uint64_t a = __builtin_bswap64(word_at(left, i)), b = __builtin_bswap64(word_at(right, i));
@@ -90,6 +101,7 @@ int format_string_compare(FormatString left, FormatString right)
     return (left.length > right.length) - (left.length < right.length);
 }
 
+/* Every byte starts a character, except UTF-8's continuation bytes, whose top bits are 10. */
 static uint32_t count_characters(FormatString string)
 {
     size_t characters = string.length;
@@ -101,33 +113,49 @@ static uint32_t count_characters(FormatString string)
     return (uint32_t)characters;
 }
 
-static size_t number_of(StringDictionary *dictionary, FormatString string)
+static FormatString without_trailing_spaces(FormatString string)
 {
-    if (dictionary->distinct) {
-        size_t slot = slot_of(string);
-        for (; dictionary->slots[slot]; slot = (slot + 1) % SLOTS)
-            if (strings_equal(string, entry_string(dictionary, dictionary->slots[slot] - 1U)))
-                return dictionary->slots[slot] - 1U;
-        dictionary->slots[slot] = (uint16_t)(dictionary->count + 1);
-        dictionary->distinct = dictionary->count < DICTIONARY_ENTRIES && dictionary->bytes->len < DICTIONARY_BYTES;
-    }
-    FormatString seen = string;
-    while (dictionary->padded && seen.length > 0 && seen.bytes[seen.length - 1] == ' ')
-        seen.length--;
-    dictionary->hashes[dictionary->count] = murmur_bytes_unchecked(seen.bytes, seen.length);
-    dictionary->entries[dictionary->count] =
-        (StringDictionaryEntry){ (uint32_t)dictionary->bytes->len, (uint32_t)string.length, count_characters(seen) };
+    while (string.length > 0 && string.bytes[string.length - 1] == ' ')
+        string.length--;
+    return string;
+}
+
+static size_t add_entry(StringDictionary *dictionary, FormatString string)
+{
+    FormatString significant = dictionary->is_char ? without_trailing_spaces(string) : string;
+    dictionary->hashes[dictionary->count] = murmur_bytes_unchecked(significant.bytes, significant.length);
+    dictionary->entries[dictionary->count] = (StringDictionaryEntry){
+        .offset = (uint32_t)dictionary->bytes->len,
+        .length = (uint32_t)string.length,
+        .characters = count_characters(significant),
+    };
     bytes_append(dictionary->bytes, string.bytes, string.length);
     return dictionary->count++;
 }
 
+/* Returns the index of the string's entry. */
+static size_t find_or_add(StringDictionary *dictionary, FormatString string)
+{
+    if (dictionary->distinct) {
+        size_t slot = slot_of(string);
+        for (; dictionary->slots[slot]; slot = (slot + 1) % SLOTS) {
+            size_t index = dictionary->slots[slot] - 1U;
+            if (strings_equal(string, entry_string(dictionary, index)))
+                return index;
+        }
+        dictionary->slots[slot] = (uint16_t)(dictionary->count + 1);
+        dictionary->distinct = dictionary->count < MAX_DISTINCT_ENTRIES && dictionary->bytes->len < MAX_DISTINCT_BYTES;
+    }
+    return add_entry(dictionary, string);
+}
+
 size_t string_dictionary_add_unchecked(StringDictionary *dictionary, const FormatString *strings, const uint8_t *nulls,
-                                       size_t rows, int32_t *numbers)
+                                       size_t rows, int32_t *indexes)
 {
     size_t count = 0;
     for (size_t row = 0; row < rows; row++)
         if (!nulls[row])
-            numbers[count++] = (int32_t)number_of(dictionary, strings[row]);
+            indexes[count++] = (int32_t)find_or_add(dictionary, strings[row]);
     return count;
 }
 
@@ -137,13 +165,13 @@ void string_dictionary_list(const StringDictionary *dictionary, FormatString *st
         strings[i] = entry_string(dictionary, i);
 }
 
-static int compare_entries(const void *left, const void *right, void *strings)
+static int compare_entries(const void *left, const void *right, void *context)
 {
-    return format_string_compare(((FormatString *)strings)[*(const int32_t *)left],
-                                 ((FormatString *)strings)[*(const int32_t *)right]);
+    const FormatString *strings = context;
+    return string_dictionary_compare(strings[*(const int32_t *)left], strings[*(const int32_t *)right]);
 }
 
-void string_dictionary_sort(const StringDictionary *dictionary, FormatString *strings, int32_t *numbers, size_t count)
+void string_dictionary_sort(const StringDictionary *dictionary, FormatString *strings, int32_t *indexes, size_t count)
 {
     g_autofree int32_t *order = g_new(int32_t, dictionary->count), *ranks = g_new(int32_t, dictionary->count);
     for (size_t i = 0; i < dictionary->count; i++)
@@ -154,7 +182,7 @@ void string_dictionary_sort(const StringDictionary *dictionary, FormatString *st
         strings[rank] = entry_string(dictionary, (size_t)order[rank]);
     }
     for (size_t i = 0; i < count; i++)
-        numbers[i] = ranks[numbers[i]];
+        indexes[i] = ranks[indexes[i]];
 }
 
 size_t string_dictionary_memory(const StringDictionary *dictionary)

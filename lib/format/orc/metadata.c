@@ -8,10 +8,10 @@ enum {
     /* Apache ORC has given us no number. Readers take an unknown writer to have none of the old writers' faults. */
     WRITER_ID = 0x6d7233,
     WRITER_VERSION = 6, /* the first that a writer other than the Java one may have */
-    ITEM_ROOM = 256,    /* enough for any item but for its strings */
+    ITEM_ROOM = 256,    /* enough bytes for any item, apart from its strings */
 };
 
-/* A Statistics message with the parts that it points to. */
+/* A Statistics message, with room for the parts that it points to. */
 typedef struct {
     Orc__Statistics message;
     Orc__NumberRange numbers;
@@ -19,24 +19,30 @@ typedef struct {
     char digits[2][DECIMAL_TEXT_SIZE];
 } StatisticsMessage;
 
+/* `string_bytes` is the total length of the message's strings. */
 static void append(GString *out, const ProtobufCMessage *message, size_t string_bytes)
 {
     uint8_t *at = bytes_reserve(out, ITEM_ROOM + string_bytes);
     bytes_commit(out, at + protobuf_c_message_pack(message, at));
 }
 
-static size_t bound_bytes(const ColumnStatistics *statistics)
+static size_t string_bounds_length(const ColumnStatistics *statistics)
 {
     return statistics->min_string.length + statistics->max_string.length;
 }
 
-static ProtobufCBinaryData decimal_digits(char room[DECIMAL_TEXT_SIZE], int64_t value, int scale)
+static ProtobufCBinaryData binary_data(const char *bytes, size_t length)
 {
-    return (ProtobufCBinaryData){ .len = decimal_format(room, decimal_from_int64(value), scale),
-                                  .data = (uint8_t *)room };
+    return (ProtobufCBinaryData){ .len = length, .data = (uint8_t *)bytes };
 }
 
-static Orc__Statistics *describe(StatisticsMessage *parts, const FormatField *field, const ColumnStatistics *statistics)
+static ProtobufCBinaryData decimal_digits(char room[DECIMAL_TEXT_SIZE], int64_t value, int scale)
+{
+    return binary_data(room, decimal_format(room, decimal_from_int64(value), scale));
+}
+
+static Orc__Statistics *statistics_message(StatisticsMessage *parts, const FormatField *field,
+                                           const ColumnStatistics *statistics)
 {
     Orc__Statistics *message = &parts->message;
     Orc__NumberRange *numbers = &parts->numbers;
@@ -50,10 +56,8 @@ static Orc__Statistics *describe(StatisticsMessage *parts, const FormatField *fi
     orc__number_range__init(numbers);
     orc__text_range__init(strings);
     if (field->kind == FORMAT_VALUES_STRING) {
-        strings->minimum =
-            (ProtobufCBinaryData){ statistics->min_string.length, (uint8_t *)statistics->min_string.bytes };
-        strings->maximum =
-            (ProtobufCBinaryData){ statistics->max_string.length, (uint8_t *)statistics->max_string.bytes };
+        strings->minimum = binary_data(statistics->min_string.bytes, statistics->min_string.length);
+        strings->maximum = binary_data(statistics->max_string.bytes, statistics->max_string.length);
         strings->has_total_length = true;
         strings->total_length = (int64_t)statistics->string_bytes;
         message->strings = strings;
@@ -64,7 +68,10 @@ static Orc__Statistics *describe(StatisticsMessage *parts, const FormatField *fi
     } else {
         numbers->minimum = statistics->min;
         numbers->maximum = statistics->max;
-        *(field->type == FORMAT_TYPE_DATE ? &message->dates : &message->integers) = numbers;
+        if (field->type == FORMAT_TYPE_DATE)
+            message->dates = numbers;
+        else
+            message->integers = numbers;
     }
     return message;
 }
@@ -75,10 +82,10 @@ void orc_index_add(GString *out, const FormatField *field, const ColumnStatistic
     Orc__IndexEntry entry = ORC__INDEX_ENTRY__INIT;
     entry.n_positions = positions->count;
     entry.positions = positions->numbers;
-    entry.statistics = describe(&parts, field, statistics);
+    entry.statistics = statistics_message(&parts, field, statistics);
     Orc__RowIndex index = ORC__ROW_INDEX__INIT;
     index.entry = &entry;
-    append(out, &index.base, bound_bytes(statistics));
+    append(out, &index.base, string_bounds_length(statistics));
 }
 
 void orc_stripe_footer_add_stream(GString *out, size_t column, Orc__Stream__Kind kind, size_t length)
@@ -107,14 +114,14 @@ void orc_stripe_statistics_add(GString *out, const FormatField *field, const Col
 {
     StatisticsMessage parts;
     Orc__StripeStatistics stripe = ORC__STRIPE_STATISTICS__INIT;
-    stripe.column = describe(&parts, field, statistics);
-    append(out, &stripe.base, bound_bytes(statistics));
+    stripe.column = statistics_message(&parts, field, statistics);
+    append(out, &stripe.base, string_bounds_length(statistics));
 }
 
 void orc_metadata_add(GString *out, const GString *stripe_statistics)
 {
     Orc__Metadata metadata = ORC__METADATA__INIT;
-    metadata.stripe = (ProtobufCBinaryData){ stripe_statistics->len, (uint8_t *)stripe_statistics->str };
+    metadata.stripe = binary_data(stripe_statistics->str, stripe_statistics->len);
     append(out, &metadata.base, stripe_statistics->len);
 }
 
@@ -160,20 +167,25 @@ void orc_footer_add_types(GString *out, const FormatField *fields, size_t field_
         add_field_type(out, &fields[i]);
 }
 
-void orc_footer_add_stripe(GString *out, uint64_t offset, size_t index, size_t data, size_t footer, size_t rows)
+void orc_footer_add_stripe(GString *out, const OrcStripe *stripe)
 {
-    Orc__Stripe stripe = { PROTOBUF_C_MESSAGE_INIT(&orc__stripe__descriptor), offset, index, data, footer, rows };
-    Orc__Footer message = ORC__FOOTER__INIT;
-    message.stripe = &stripe;
-    append(out, &message.base, 0);
+    Orc__Stripe item = ORC__STRIPE__INIT;
+    item.offset = stripe->offset;
+    item.index_length = stripe->index_length;
+    item.data_length = stripe->data_length;
+    item.footer_length = stripe->footer_length;
+    item.rows = stripe->rows;
+    Orc__Footer footer = ORC__FOOTER__INIT;
+    footer.stripe = &item;
+    append(out, &footer.base, 0);
 }
 
 void orc_footer_add_statistics(GString *out, const FormatField *field, const ColumnStatistics *statistics)
 {
     StatisticsMessage parts;
     Orc__Footer footer = ORC__FOOTER__INIT;
-    footer.statistics = describe(&parts, field, statistics);
-    append(out, &footer.base, bound_bytes(statistics));
+    footer.statistics = statistics_message(&parts, field, statistics);
+    append(out, &footer.base, string_bounds_length(statistics));
 }
 
 void orc_footer_add_totals(GString *out, uint64_t content_length, uint64_t rows)

@@ -1,23 +1,30 @@
-/* Writes Parquet: a row group for each group, then the page indexes and the footer. The numbers before Thrift values
- * are field ids from the specification's parquet.thrift, and the comments name them. */
+/* Writes Parquet. A file is laid out so:
+ *
+ *     "PAR1"
+ *     for each row group, for each column: a dictionary page if there is a dictionary, then the data pages
+ *     the column index of each column chunk, with the bounds and the count of NULLs of each page
+ *     the offset index of each column chunk, with the place of each page
+ *     the footer, with the schema, and the place and statistics of each column chunk
+ *     the footer's length, and "PAR1"
+ *
+ * Pages go to the file at once, and values.h encodes their bodies. The indexes, and a record of each column chunk for
+ * the footer, are kept until the file ends. All metadata is Thrift in the compact protocol, with the ids of fields.h.
+ */
 #include "base/bytes.h"
 #include "format/encoder.h"
+#include "format/parquet/fields.h"
 #include "format/parquet/values.h"
 #include "net/thrift/writer.h"
 
 #define MAGIC "PAR1"
 
-enum { INT32 = 1, INT64 = 2, BYTE_ARRAY = 6, FIXED_LEN_BYTE_ARRAY = 7 };
-enum { CONVERTED_UTF8 = 0, CONVERTED_DECIMAL = 5, CONVERTED_DATE = 6 };
-enum { LOGICAL_STRING = 1, LOGICAL_DECIMAL = 5, LOGICAL_DATE = 6 };
-enum { PLAIN = 0, PLAIN_DICTIONARY = 2, RLE = 3 };
-enum { DATA_PAGE = 0, DICTIONARY_PAGE = 2 };
-enum { OPTIONAL = 1, UNORDERED = 0 };
+enum { FILE_VERSION = 1 };
 
-/* Number 7 is LZ4_RAW. The older LZ4 is deprecated, since readers disagree on its framing. */
+/* Parquet's older LZ4 codec is deprecated, since readers disagree on its framing. */
 static const int32_t codecs[] = {
-    [FORMAT_COMPRESSION_NONE] = 0, [FORMAT_COMPRESSION_SNAPPY] = 1, [FORMAT_COMPRESSION_ZLIB] = 2,
-    [FORMAT_COMPRESSION_ZSTD] = 6, [FORMAT_COMPRESSION_LZ4] = 7,
+    [FORMAT_COMPRESSION_NONE] = PARQUET_CODEC_UNCOMPRESSED, [FORMAT_COMPRESSION_SNAPPY] = PARQUET_CODEC_SNAPPY,
+    [FORMAT_COMPRESSION_ZLIB] = PARQUET_CODEC_GZIP,         [FORMAT_COMPRESSION_ZSTD] = PARQUET_CODEC_ZSTD,
+    [FORMAT_COMPRESSION_LZ4] = PARQUET_CODEC_LZ4_RAW,
 };
 
 typedef struct {
@@ -27,11 +34,13 @@ typedef struct {
 /* What the footer says of a column chunk. */
 typedef struct {
     ColumnStatistics statistics;
-    bool dictionary;
-    uint64_t start, data_start, end;
-    size_t uncompressed;
-    Span column_index, offset_index; /* within their buffers */
+    bool has_dictionary;
+    uint64_t start, data_start, end; /* offsets in the file; a dictionary page lies between the first two */
+    size_t uncompressed;             /* the bytes of its pages with their headers, were they not compressed */
+    Span column_index, offset_index; /* within the writer's buffers of indexes */
 } ChunkRecord;
+
+typedef enum { BOUND_MIN, BOUND_MAX } Bound;
 
 typedef struct {
     FormatOutputFile *output;
@@ -47,14 +56,24 @@ typedef struct {
     ThriftWriter schema; /* the start of the footer, which every file shares */
 } ParquetWriter;
 
-/* Hive 3 reads decimals only from byte arrays. */
-static int32_t physical_type(const FormatField *field)
+static ParquetType physical_type(const FormatField *field)
 {
     if (field->kind == FORMAT_VALUES_STRING)
-        return BYTE_ARRAY;
-    return field->type == FORMAT_TYPE_DECIMAL  ? FIXED_LEN_BYTE_ARRAY
-           : field->type == FORMAT_TYPE_BIGINT ? INT64
-                                               : INT32;
+        return PARQUET_TYPE_BYTE_ARRAY;
+    /* Hive 3 reads decimals only from byte arrays. */
+    if (field->type == FORMAT_TYPE_DECIMAL)
+        return PARQUET_TYPE_FIXED_LEN_BYTE_ARRAY;
+    return field->type == FORMAT_TYPE_BIGINT ? PARQUET_TYPE_INT64 : PARQUET_TYPE_INT32;
+}
+
+static int32_t value_encoding(const ChunkRecord *record)
+{
+    return record->has_dictionary ? PARQUET_ENCODING_PLAIN_DICTIONARY : PARQUET_ENCODING_PLAIN;
+}
+
+static int64_t null_count(const ColumnStatistics *statistics)
+{
+    return (int64_t)(statistics->rows - statistics->values);
 }
 
 static ThriftWriter begin_message(GString *out)
@@ -66,19 +85,20 @@ static ThriftWriter begin_message(GString *out)
 
 /* ---- The schema */
 
+/* Says what a physical type stands for, twice: as a converted type for old readers, and as a logical type. */
 static void write_annotation(ThriftWriter *thrift, const FormatField *field, int converted, int logical)
 {
     bool decimal = field->type == FORMAT_TYPE_DECIMAL;
-    thrift_write_i32(thrift, 6, converted);
+    thrift_write_i32(thrift, PARQUET_SCHEMA_CONVERTED_TYPE, converted);
     if (decimal) {
-        thrift_write_i32(thrift, 7, field->scale);
-        thrift_write_i32(thrift, 8, field->width);
+        thrift_write_i32(thrift, PARQUET_SCHEMA_SCALE, field->scale);
+        thrift_write_i32(thrift, PARQUET_SCHEMA_PRECISION, field->width);
     }
-    thrift_begin_struct(thrift, 10); /* logicalType */
+    thrift_begin_struct(thrift, PARQUET_SCHEMA_LOGICAL_TYPE);
     thrift_begin_struct(thrift, logical);
     if (decimal) {
-        thrift_write_i32(thrift, 1, field->scale);
-        thrift_write_i32(thrift, 2, field->width);
+        thrift_write_i32(thrift, PARQUET_DECIMAL_SCALE, field->scale);
+        thrift_write_i32(thrift, PARQUET_DECIMAL_PRECISION, field->width);
     }
     thrift_end_struct(thrift);
     thrift_end_struct(thrift);
@@ -87,27 +107,28 @@ static void write_annotation(ThriftWriter *thrift, const FormatField *field, int
 static void write_schema_element(ThriftWriter *thrift, const FormatField *field)
 {
     thrift_begin_struct(thrift, THRIFT_ITEM);
-    thrift_write_i32(thrift, 1, physical_type(field));
+    thrift_write_i32(thrift, PARQUET_SCHEMA_TYPE, physical_type(field));
     if (field->type == FORMAT_TYPE_DECIMAL)
-        thrift_write_i32(thrift, 2, (int32_t)parquet_number_size(field)); /* type_length */
-    thrift_write_i32(thrift, 3, OPTIONAL);
-    thrift_write_string(thrift, 4, field->name);
+        thrift_write_i32(thrift, PARQUET_SCHEMA_TYPE_LENGTH, (int32_t)parquet_number_size(field));
+    thrift_write_i32(thrift, PARQUET_SCHEMA_REPETITION_TYPE, PARQUET_REPETITION_OPTIONAL);
+    thrift_write_string(thrift, PARQUET_SCHEMA_NAME, field->name);
     if (field->kind == FORMAT_VALUES_STRING)
-        write_annotation(thrift, field, CONVERTED_UTF8, LOGICAL_STRING);
+        write_annotation(thrift, field, PARQUET_CONVERTED_UTF8, PARQUET_LOGICAL_STRING);
     else if (field->type == FORMAT_TYPE_DECIMAL)
-        write_annotation(thrift, field, CONVERTED_DECIMAL, LOGICAL_DECIMAL);
+        write_annotation(thrift, field, PARQUET_CONVERTED_DECIMAL, PARQUET_LOGICAL_DECIMAL);
     else if (field->type == FORMAT_TYPE_DATE)
-        write_annotation(thrift, field, CONVERTED_DATE, LOGICAL_DATE);
+        write_annotation(thrift, field, PARQUET_CONVERTED_DATE, PARQUET_LOGICAL_DATE);
     thrift_end_struct(thrift);
 }
 
+/* The schema is a list of elements: a root, and then its children. */
 static void write_schema(ThriftWriter *thrift, const FormatField *fields, size_t field_count)
 {
-    thrift_write_i32(thrift, 1, 1); /* version */
-    thrift_begin_list(thrift, 2, THRIFT_STRUCT, field_count + 1);
+    thrift_write_i32(thrift, PARQUET_FILE_VERSION, FILE_VERSION);
+    thrift_begin_list(thrift, PARQUET_FILE_SCHEMA, THRIFT_STRUCT, field_count + 1);
     thrift_begin_struct(thrift, THRIFT_ITEM);
-    thrift_write_string(thrift, 4, "hive_schema");
-    thrift_write_i32(thrift, 5, (int32_t)field_count); /* num_children */
+    thrift_write_string(thrift, PARQUET_SCHEMA_NAME, "hive_schema");
+    thrift_write_i32(thrift, PARQUET_SCHEMA_NUM_CHILDREN, (int32_t)field_count);
     thrift_end_struct(thrift);
     for (size_t i = 0; i < field_count; i++)
         write_schema_element(thrift, &fields[i]);
@@ -153,67 +174,89 @@ static void destroy(void *state)
 
 /* ---- Pages and their indexes */
 
-/* Moves the body to the file. `count` is of rows or of the dictionary's entries. */
-static void write_page(ParquetWriter *writer, ChunkRecord *record, int type, size_t count, FormatCompressionHint hint)
+/* `count` is that of the rows, or of the dictionary's entries. */
+static void write_page_header(GString *out, const ChunkRecord *record, ParquetPageType type, size_t count,
+                              size_t uncompressed_size, size_t compressed_size)
 {
-    GString *body = writer->body, *out = writer->output->pending;
-    uint8_t *compressed = bytes_reserve(writer->compressed, format_compress_bound(body->len));
-    size_t size = format_compress_unchecked(writer->compressor, hint, body->str, body->len, compressed),
-           start = out->len;
-
     ThriftWriter thrift = begin_message(out);
-    thrift_write_i32(&thrift, 1, type);
-    thrift_write_i32(&thrift, 2, (int32_t)body->len); /* uncompressed_page_size */
-    thrift_write_i32(&thrift, 3, (int32_t)size);
-    thrift_begin_struct(&thrift, type == DATA_PAGE ? 5 : 7); /* the header of that type */
-    thrift_write_i32(&thrift, 1, (int32_t)count);
-    thrift_write_i32(&thrift, 2, record->dictionary ? PLAIN_DICTIONARY : PLAIN);
-    if (type == DATA_PAGE) {
-        thrift_write_i32(&thrift, 3, RLE); /* definition_level_encoding */
-        thrift_write_i32(&thrift, 4, RLE); /* repetition_level_encoding */
+    thrift_write_i32(&thrift, PARQUET_HEADER_TYPE, type);
+    thrift_write_i32(&thrift, PARQUET_HEADER_UNCOMPRESSED_SIZE, (int32_t)uncompressed_size);
+    thrift_write_i32(&thrift, PARQUET_HEADER_COMPRESSED_SIZE, (int32_t)compressed_size);
+    if (type == PARQUET_DATA_PAGE) {
+        thrift_begin_struct(&thrift, PARQUET_HEADER_DATA_PAGE);
+        thrift_write_i32(&thrift, PARQUET_DATA_PAGE_NUM_VALUES, (int32_t)count);
+        thrift_write_i32(&thrift, PARQUET_DATA_PAGE_ENCODING, value_encoding(record));
+        thrift_write_i32(&thrift, PARQUET_DATA_PAGE_DEFINITION_LEVEL_ENCODING, PARQUET_ENCODING_RLE);
+        thrift_write_i32(&thrift, PARQUET_DATA_PAGE_REPETITION_LEVEL_ENCODING, PARQUET_ENCODING_RLE);
+    } else {
+        thrift_begin_struct(&thrift, PARQUET_HEADER_DICTIONARY_PAGE);
+        thrift_write_i32(&thrift, PARQUET_DICTIONARY_PAGE_NUM_VALUES, (int32_t)count);
+        thrift_write_i32(&thrift, PARQUET_DICTIONARY_PAGE_ENCODING, value_encoding(record));
     }
     thrift_end_struct(&thrift);
     thrift_end_struct(&thrift);
+}
 
-    record->uncompressed += out->len - start + body->len;
+/* Compresses the writer's `body` into the file as a page, and empties it. */
+static void write_page(ParquetWriter *writer, ChunkRecord *record, ParquetPageType type, size_t count,
+                       FormatCompressionHint hint)
+{
+    GString *body = writer->body, *out = writer->output->pending;
+    uint8_t *compressed = bytes_reserve(writer->compressed, format_compress_bound(body->len));
+    size_t size = format_compress_unchecked(writer->compressor, hint, body->str, body->len, compressed);
+
+    size_t header_start = out->len;
+    write_page_header(out, record, type, count, body->len, size);
+    record->uncompressed += out->len - header_start + body->len;
     bytes_append(out, compressed, size);
     body->len = 0;
 }
 
+/* Writes the chunk's data pages, and its offset index as their places become known. */
 static void write_data_pages(ParquetWriter *writer, ChunkRecord *record, const ColumnChunk *chunk)
 {
     record->offset_index.start = writer->offset_indexes->len;
     ThriftWriter index = begin_message(writer->offset_indexes);
-    thrift_begin_list(&index, 1, THRIFT_STRUCT, chunk->page_count); /* page_locations */
+    thrift_begin_list(&index, PARQUET_OFFSET_INDEX_PAGE_LOCATIONS, THRIFT_STRUCT, chunk->page_count);
     for (size_t i = 0; i < chunk->page_count; i++) {
         uint64_t offset = format_output_offset(writer->output);
         FormatCompressionHint hint = parquet_values_append_page(writer->values, &chunk->pages[i], writer->body);
-        write_page(writer, record, DATA_PAGE, chunk->pages[i].statistics.rows, hint);
+        write_page(writer, record, PARQUET_DATA_PAGE, chunk->pages[i].statistics.rows, hint);
         thrift_begin_struct(&index, THRIFT_ITEM);
-        thrift_write_i64(&index, 1, (int64_t)offset);
-        thrift_write_i32(&index, 2, (int32_t)(format_output_offset(writer->output) - offset));
-        thrift_write_i64(&index, 3, (int64_t)i * PARQUET_PAGE_ROWS); /* first_row_index */
+        thrift_write_i64(&index, PARQUET_LOCATION_OFFSET, (int64_t)offset);
+        thrift_write_i32(&index, PARQUET_LOCATION_COMPRESSED_SIZE,
+                         (int32_t)(format_output_offset(writer->output) - offset));
+        thrift_write_i64(&index, PARQUET_LOCATION_FIRST_ROW_INDEX, (int64_t)i * PARQUET_PAGE_ROWS);
         thrift_end_struct(&index);
     }
     thrift_end_struct(&index);
     record->offset_index.length = writer->offset_indexes->len - record->offset_index.start;
 }
 
-/* The least or greatest value, plain and without a length; empty if there is none. */
+/* Writes the least or greatest value in the plain encoding, but with no length before a string. It is empty if there
+ * are no values. */
 static void write_bound(ThriftWriter *thrift, int id, const FormatField *field, const ColumnStatistics *statistics,
-                        bool greatest)
+                        Bound bound)
 {
-    uint8_t bytes[BYTES_SLACK];
-    int64_t number = greatest ? statistics->max : statistics->min;
-    FormatString string = greatest ? statistics->max_string : statistics->min_string;
-    if (statistics->values == 0)
+    if (statistics->values == 0) {
         thrift_write_string(thrift, id, "");
-    else if (field->kind == FORMAT_VALUES_STRING)
+    } else if (field->kind == FORMAT_VALUES_STRING) {
+        FormatString string = bound == BOUND_MAX ? statistics->max_string : statistics->min_string;
         thrift_write_binary(thrift, id, string.bytes, string.length);
-    else
-        thrift_write_binary(
-            thrift, id, bytes,
-            (size_t)(parquet_put_numbers_unchecked(bytes, field, (IntVector){ &number, 1, true }) - bytes));
+    } else {
+        int64_t number = bound == BOUND_MAX ? statistics->max : statistics->min;
+        IntVector one = { .data = &number, .count = 1, .is_int64 = true };
+        uint8_t bytes[BYTES_SLACK];
+        const uint8_t *end = parquet_put_numbers_unchecked(bytes, field, one);
+        thrift_write_binary(thrift, id, bytes, (size_t)(end - bytes));
+    }
+}
+
+static void write_page_bounds(ThriftWriter *thrift, int id, const ColumnChunk *chunk, Bound bound)
+{
+    thrift_begin_list(thrift, id, THRIFT_STRING, chunk->page_count);
+    for (size_t i = 0; i < chunk->page_count; i++)
+        write_bound(thrift, THRIFT_ITEM, chunk->field, &chunk->pages[i].statistics, bound);
 }
 
 static void write_column_index(ParquetWriter *writer, ChunkRecord *record, const ColumnChunk *chunk)
@@ -221,18 +264,15 @@ static void write_column_index(ParquetWriter *writer, ChunkRecord *record, const
     const ColumnPage *first = chunk->pages, *end = first + chunk->page_count;
     record->column_index.start = writer->column_indexes->len;
     ThriftWriter thrift = begin_message(writer->column_indexes);
-    thrift_begin_list(&thrift, 1, THRIFT_BOOL, chunk->page_count); /* null_pages */
+    thrift_begin_list(&thrift, PARQUET_COLUMN_INDEX_NULL_PAGES, THRIFT_BOOL, chunk->page_count);
     for (const ColumnPage *page = first; page < end; page++)
         thrift_write_bool(&thrift, THRIFT_ITEM, page->statistics.values == 0);
-    for (int greatest = 0; greatest <= 1; greatest++) {
-        thrift_begin_list(&thrift, 2 + greatest, THRIFT_STRING, chunk->page_count); /* min_values, max_values */
-        for (const ColumnPage *page = first; page < end; page++)
-            write_bound(&thrift, THRIFT_ITEM, chunk->field, &page->statistics, greatest);
-    }
-    thrift_write_i32(&thrift, 4, UNORDERED);                      /* boundary_order */
-    thrift_begin_list(&thrift, 5, THRIFT_I64, chunk->page_count); /* null_counts */
+    write_page_bounds(&thrift, PARQUET_COLUMN_INDEX_MIN_VALUES, chunk, BOUND_MIN);
+    write_page_bounds(&thrift, PARQUET_COLUMN_INDEX_MAX_VALUES, chunk, BOUND_MAX);
+    thrift_write_i32(&thrift, PARQUET_COLUMN_INDEX_BOUNDARY_ORDER, PARQUET_BOUNDARY_UNORDERED);
+    thrift_begin_list(&thrift, PARQUET_COLUMN_INDEX_NULL_COUNTS, THRIFT_I64, chunk->page_count);
     for (const ColumnPage *page = first; page < end; page++)
-        thrift_write_i64(&thrift, THRIFT_ITEM, (int64_t)(page->statistics.rows - page->statistics.values));
+        thrift_write_i64(&thrift, THRIFT_ITEM, null_count(&page->statistics));
     thrift_end_struct(&thrift);
     record->column_index.length = writer->column_indexes->len - record->column_index.start;
 }
@@ -250,12 +290,16 @@ static void add_column_chunk(void *state, G_GNUC_UNUSED size_t column, const Col
 {
     ParquetWriter *writer = state;
     size_t entries = parquet_values_begin(writer->values, chunk);
-    ChunkRecord record = { chunk->statistics, .dictionary = entries > 0,
-                           .start = format_output_offset(writer->output) };
+    ChunkRecord record = {
+        .statistics = chunk->statistics,
+        .has_dictionary = entries > 0,
+        .start = format_output_offset(writer->output),
+    };
     column_statistics_copy_strings(&record.statistics, writer->record_strings);
-    if (record.dictionary)
-        write_page(writer, &record, DICTIONARY_PAGE, entries,
-                   parquet_values_append_dictionary(writer->values, writer->body));
+    if (record.has_dictionary) {
+        FormatCompressionHint hint = parquet_values_append_dictionary(writer->values, writer->body);
+        write_page(writer, &record, PARQUET_DICTIONARY_PAGE, entries, hint);
+    }
     record.data_start = format_output_offset(writer->output);
     write_data_pages(writer, &record, chunk);
     record.end = format_output_offset(writer->output);
@@ -265,19 +309,20 @@ static void add_column_chunk(void *state, G_GNUC_UNUSED size_t column, const Col
 
 /* ---- The footer */
 
-/* Presto reads only the deprecated bounds, and old versions take missing ones for 0. They are in signed order, which
- * is wrong for byte arrays. */
+/* Presto reads only the deprecated bounds, and its old versions take missing ones for 0. Those bounds are compared as
+ * signed, which is wrong for byte arrays, so only integers get them. */
 static void write_statistics(ThriftWriter *thrift, const FormatField *field, const ColumnStatistics *statistics)
 {
-    thrift_begin_struct(thrift, 12);
-    if (statistics->values > 0 && (physical_type(field) == INT32 || physical_type(field) == INT64)) {
-        write_bound(thrift, 1, field, statistics, true);  /* max */
-        write_bound(thrift, 2, field, statistics, false); /* min */
+    thrift_begin_struct(thrift, PARQUET_COLUMN_STATISTICS);
+    bool is_integer = physical_type(field) == PARQUET_TYPE_INT32 || physical_type(field) == PARQUET_TYPE_INT64;
+    if (statistics->values > 0 && is_integer) {
+        write_bound(thrift, PARQUET_STATISTICS_DEPRECATED_MAX, field, statistics, BOUND_MAX);
+        write_bound(thrift, PARQUET_STATISTICS_DEPRECATED_MIN, field, statistics, BOUND_MIN);
     }
-    thrift_write_i64(thrift, 3, (int64_t)(statistics->rows - statistics->values)); /* null_count */
+    thrift_write_i64(thrift, PARQUET_STATISTICS_NULL_COUNT, null_count(statistics));
     if (statistics->values > 0) {
-        write_bound(thrift, 5, field, statistics, true);  /* max_value */
-        write_bound(thrift, 6, field, statistics, false); /* min_value */
+        write_bound(thrift, PARQUET_STATISTICS_MAX_VALUE, field, statistics, BOUND_MAX);
+        write_bound(thrift, PARQUET_STATISTICS_MIN_VALUE, field, statistics, BOUND_MIN);
     }
     thrift_end_struct(thrift);
 }
@@ -285,60 +330,66 @@ static void write_statistics(ThriftWriter *thrift, const FormatField *field, con
 static void write_column_metadata(const ParquetWriter *writer, ThriftWriter *thrift, const FormatField *field,
                                   const ChunkRecord *record)
 {
-    thrift_write_i32(thrift, 1, physical_type(field));
-    thrift_begin_list(thrift, 2, THRIFT_I32, 2); /* encodings */
-    thrift_write_i32(thrift, THRIFT_ITEM, record->dictionary ? PLAIN_DICTIONARY : PLAIN);
-    thrift_write_i32(thrift, THRIFT_ITEM, RLE);
-    thrift_begin_list(thrift, 3, THRIFT_STRING, 1); /* path_in_schema */
+    thrift_write_i32(thrift, PARQUET_COLUMN_TYPE, physical_type(field));
+    thrift_begin_list(thrift, PARQUET_COLUMN_ENCODINGS, THRIFT_I32, 2);
+    thrift_write_i32(thrift, THRIFT_ITEM, value_encoding(record));
+    thrift_write_i32(thrift, THRIFT_ITEM, PARQUET_ENCODING_RLE);
+    thrift_begin_list(thrift, PARQUET_COLUMN_PATH_IN_SCHEMA, THRIFT_STRING, 1);
     thrift_write_string(thrift, THRIFT_ITEM, field->name);
-    thrift_write_i32(thrift, 4, codecs[writer->compression]);
-    thrift_write_i64(thrift, 5, (int64_t)record->statistics.rows); /* num_values */
-    thrift_write_i64(thrift, 6, (int64_t)record->uncompressed);
-    thrift_write_i64(thrift, 7, (int64_t)(record->end - record->start)); /* total_compressed_size */
-    thrift_write_i64(thrift, 9, (int64_t)record->data_start);
-    if (record->dictionary)
-        thrift_write_i64(thrift, 11, (int64_t)record->start); /* dictionary_page_offset */
+    thrift_write_i32(thrift, PARQUET_COLUMN_CODEC, codecs[writer->compression]);
+    thrift_write_i64(thrift, PARQUET_COLUMN_NUM_VALUES, (int64_t)record->statistics.rows);
+    thrift_write_i64(thrift, PARQUET_COLUMN_TOTAL_UNCOMPRESSED_SIZE, (int64_t)record->uncompressed);
+    thrift_write_i64(thrift, PARQUET_COLUMN_TOTAL_COMPRESSED_SIZE, (int64_t)(record->end - record->start));
+    thrift_write_i64(thrift, PARQUET_COLUMN_DATA_PAGE_OFFSET, (int64_t)record->data_start);
+    if (record->has_dictionary)
+        thrift_write_i64(thrift, PARQUET_COLUMN_DICTIONARY_PAGE_OFFSET, (int64_t)record->start);
     write_statistics(thrift, field, &record->statistics);
 }
 
-/* An index's offset, and under the next id its length. */
-static void write_span(ThriftWriter *thrift, int id, uint64_t origin, Span span)
+/* The column indexes start at `indexes_start` in the file, and the offset indexes follow them. */
+static void write_column_chunk(const ParquetWriter *writer, ThriftWriter *thrift, const FormatField *field,
+                               const ChunkRecord *record, uint64_t indexes_start)
 {
-    thrift_write_i64(thrift, id, (int64_t)(origin + span.start));
-    thrift_write_i32(thrift, id + 1, (int32_t)span.length);
+    uint64_t column_index_start = indexes_start + record->column_index.start;
+    uint64_t offset_index_start = indexes_start + writer->column_indexes->len + record->offset_index.start;
+    thrift_begin_struct(thrift, THRIFT_ITEM);
+    thrift_write_i64(thrift, PARQUET_CHUNK_FILE_OFFSET, 0); /* it is required, but deprecated */
+    thrift_begin_struct(thrift, PARQUET_CHUNK_META_DATA);
+    write_column_metadata(writer, thrift, field, record);
+    thrift_end_struct(thrift);
+    thrift_write_i64(thrift, PARQUET_CHUNK_OFFSET_INDEX_OFFSET, (int64_t)offset_index_start);
+    thrift_write_i32(thrift, PARQUET_CHUNK_OFFSET_INDEX_LENGTH, (int32_t)record->offset_index.length);
+    thrift_write_i64(thrift, PARQUET_CHUNK_COLUMN_INDEX_OFFSET, (int64_t)column_index_start);
+    thrift_write_i32(thrift, PARQUET_CHUNK_COLUMN_INDEX_LENGTH, (int32_t)record->column_index.length);
+    thrift_end_struct(thrift);
 }
 
+/* `records` has one for each field. */
 static void write_row_group(const ParquetWriter *writer, ThriftWriter *thrift, const ChunkRecord *records,
                             uint64_t indexes_start)
 {
+    const ChunkRecord *first = &records[0], *last = &records[writer->field_count - 1];
     size_t uncompressed = 0;
     thrift_begin_struct(thrift, THRIFT_ITEM);
-    thrift_begin_list(thrift, 1, THRIFT_STRUCT, writer->field_count); /* columns */
+    thrift_begin_list(thrift, PARQUET_ROW_GROUP_COLUMNS, THRIFT_STRUCT, writer->field_count);
     for (size_t i = 0; i < writer->field_count; i++) {
-        thrift_begin_struct(thrift, THRIFT_ITEM);
-        thrift_write_i64(thrift, 2, 0); /* file_offset, which is deprecated */
-        thrift_begin_struct(thrift, 3);
-        write_column_metadata(writer, thrift, &writer->fields[i], &records[i]);
-        thrift_end_struct(thrift);
-        write_span(thrift, 4, indexes_start + writer->column_indexes->len, records[i].offset_index);
-        write_span(thrift, 6, indexes_start, records[i].column_index);
-        thrift_end_struct(thrift);
+        write_column_chunk(writer, thrift, &writer->fields[i], &records[i], indexes_start);
         uncompressed += records[i].uncompressed;
     }
-    thrift_write_i64(thrift, 2, (int64_t)uncompressed); /* total_byte_size */
-    thrift_write_i64(thrift, 3, (int64_t)records->statistics.rows);
-    thrift_write_i64(thrift, 5, (int64_t)records->start);                                          /* file_offset */
-    thrift_write_i64(thrift, 6, (int64_t)(records[writer->field_count - 1].end - records->start)); /* compressed */
+    thrift_write_i64(thrift, PARQUET_ROW_GROUP_TOTAL_BYTE_SIZE, (int64_t)uncompressed);
+    thrift_write_i64(thrift, PARQUET_ROW_GROUP_NUM_ROWS, (int64_t)first->statistics.rows);
+    thrift_write_i64(thrift, PARQUET_ROW_GROUP_FILE_OFFSET, (int64_t)first->start);
+    thrift_write_i64(thrift, PARQUET_ROW_GROUP_TOTAL_COMPRESSED_SIZE, (int64_t)(last->end - first->start));
     thrift_end_struct(thrift);
 }
 
 /* Readers ignore the bounds of strings and decimals unless each column is said to have its type's order. */
 static void write_column_orders(ThriftWriter *thrift, size_t field_count)
 {
-    thrift_begin_list(thrift, 7, THRIFT_STRUCT, field_count);
+    thrift_begin_list(thrift, PARQUET_FILE_COLUMN_ORDERS, THRIFT_STRUCT, field_count);
     for (size_t i = 0; i < field_count; i++) {
         thrift_begin_struct(thrift, THRIFT_ITEM);
-        thrift_begin_struct(thrift, 1); /* TYPE_ORDER */
+        thrift_begin_struct(thrift, PARQUET_COLUMN_ORDER_TYPE_ORDER);
         thrift_end_struct(thrift);
         thrift_end_struct(thrift);
     }
@@ -353,15 +404,16 @@ static void end_file(void *state)
 
     GString *out = writer->output->pending;
     size_t start = out->len, rows = 0;
+    /* The footer goes on from where the schema stopped, so it takes both its bytes and the state of its writer. */
     ThriftWriter thrift = writer->schema;
     thrift.out = g_string_append_len(out, writer->schema.out->str, (gssize)writer->schema.out->len);
     for (size_t first = 0; first < writer->records->len; first += writer->field_count)
         rows += g_array_index(writer->records, ChunkRecord, first).statistics.rows;
-    thrift_write_i64(&thrift, 3, (int64_t)rows);
-    thrift_begin_list(&thrift, 4, THRIFT_STRUCT, writer->records->len / writer->field_count); /* row_groups */
+    thrift_write_i64(&thrift, PARQUET_FILE_NUM_ROWS, (int64_t)rows);
+    thrift_begin_list(&thrift, PARQUET_FILE_ROW_GROUPS, THRIFT_STRUCT, writer->records->len / writer->field_count);
     for (size_t first = 0; first < writer->records->len; first += writer->field_count)
         write_row_group(writer, &thrift, &g_array_index(writer->records, ChunkRecord, first), indexes_start);
-    thrift_write_string(&thrift, 6, FORMAT_WRITER_NAME " version " MR3CTL_VERSION); /* created_by */
+    thrift_write_string(&thrift, PARQUET_FILE_CREATED_BY, FORMAT_WRITER_NAME " version " MR3CTL_VERSION);
     write_column_orders(&thrift, writer->field_count);
     thrift_end_struct(&thrift);
 
@@ -372,7 +424,6 @@ static void end_file(void *state)
 
 static const FormatEncoder encoder = {
     .page_rows = PARQUET_PAGE_ROWS,
-    .row_group_memory = FORMAT_ROW_GROUP_MEMORY,
     .create = create,
     .destroy = destroy,
     .begin_file = begin_file,

@@ -5,27 +5,22 @@
 
 #include "base/bytes.h"
 #include "format/statistics/hll_bias.h"
+#include "format/statistics/hll_kernels.h"
 
-enum {
+/* An entry of the sparse list is a key, which is the low bits of a hash, followed by the rank of that hash. */
+enum { KEY_BITS = 25, RANK_BITS = 6, RANK_MASK = (1 << RANK_BITS) - 1 };
 
-    KEY_BITS = 25, /* an entry of the sparse list is a key, then a rank */
-    RANK_BITS = 6,
-    RANK_MASK = (1 << RANK_BITS) - 1,
-    LINEAR_COUNTING_LIMIT = 900,
-    BIAS_NEIGHBOURS = 6,
-    PACKED_DENSE = 0xff,
-    NIBBLE_MAX = 15,
-};
+/* ---- Adding values */
 
 static void add_entry(HllSketch *sketch, uint32_t entry)
 {
     uint8_t *slot = &sketch->registers[(entry >> RANK_BITS) % HLL_REGISTERS];
-    bool maybe_listed = *slot != 0;
+    bool maybe_listed = *slot != 0; /* a listed key has raised its register */
     *slot = MAX(*slot, (uint8_t)(entry & RANK_MASK));
     if (sketch->dense)
         return;
     for (size_t i = 0; maybe_listed && i < sketch->sparse_count; i++) {
-        if ((sketch->sparse[i] ^ entry) <= RANK_MASK) {
+        if (sketch->sparse[i] >> RANK_BITS == entry >> RANK_BITS) {
             sketch->sparse[i] = MAX(sketch->sparse[i], entry);
             return;
         }
@@ -52,12 +47,13 @@ static size_t count_raised(const HllSketch *sketch)
     return raised;
 }
 
-void hll_add_numbers(HllSketch *sketch, IntVector numbers, bool decimal)
+void hll_add_numbers(HllSketch *sketch, IntVector numbers, const FormatField *field)
 {
     const HllKernels *kernels = KERNEL_PICK(hll_kernels);
-    /* So many numbers mostly overflow the list, which the registers can prove without filling it. */
+    /* This many numbers will probably overflow the sparse list. Raising the registers is much quicker than filling the
+     * list, and if more are raised than the list could hold, it has overflowed. Otherwise the list is filled below. */
     if (sketch->dense || numbers.count > HLL_SPARSE_LIMIT * 5 / 4) {
-        kernels->raise_by_numbers(sketch->registers, numbers, decimal);
+        kernels->raise_by_numbers(sketch->registers, numbers, field);
         sketch->dense |= count_raised(sketch) > HLL_SPARSE_LIMIT;
         if (sketch->dense)
             return;
@@ -65,7 +61,7 @@ void hll_add_numbers(HllSketch *sketch, IntVector numbers, bool decimal)
     for (size_t first = 0; first < numbers.count; first += HLL_HASH_BLOCK) {
         _Alignas(64) uint64_t hashes[HLL_HASH_BLOCK];
         IntVector block = int_vector_slice(numbers, first, HLL_HASH_BLOCK);
-        kernels->hash_numbers(hashes, block, decimal);
+        kernels->hash_numbers_unchecked(hashes, block, field);
         hll_add_hashes(sketch, hashes, block.count);
     }
 }
@@ -87,14 +83,21 @@ void hll_merge(HllSketch *into, const HllSketch *other)
         add_entry(into, other->sparse[i]);
 }
 
-/* ---- Estimating, to the last digit as Hive does */
+/* ---- Estimating. This is HyperLogLog++, with Hive's rounding, so that the results equal Hive's. */
 
+enum {
+    LINEAR_COUNTING_LIMIT = 900, /* below this, the count of empty registers gives the better estimate */
+    BIAS_NEIGHBOURS = 6,
+};
+
+/* Estimates how many values were thrown into the slots at random, from how many slots stayed empty. */
 static int64_t linear_count(double slots, double empty)
 {
     return llround(slots * log(slots / empty));
 }
 
-/* The mean bias at the nearest tabulated estimates. Of two that are equally near, only the later counts. */
+/* Returns the mean bias of the tabulated estimates that are nearest to `raw`. Of two that are equally near, only the
+ * later counts, as in Hive. */
 static int64_t estimate_bias(int64_t raw)
 {
     double sum = 0, passed = -1;
@@ -125,6 +128,7 @@ int64_t hll_estimate(const HllSketch *sketch)
     if (linear < LINEAR_COUNTING_LIMIT)
         return MAX(1, linear);
 
+    /* The raw estimate comes from the sum of 2^-rank over the registers. */
     double sum = 0;
     for (int rank = RANK_MASK; rank >= 0; rank--)
         sum = sum / 2 + counts[rank];
@@ -133,7 +137,8 @@ int64_t hll_estimate(const HllSketch *sketch)
     return raw <= 5 * HLL_REGISTERS ? raw - estimate_bias(raw) : raw;
 }
 
-/* ---- Hive's bytes */
+/* ---- Hive's form: "HLL", a byte for the precision and the width of a register (0 when sparse), the estimate, and then
+ * the sparse list or the registers. */
 
 static int compare_entries(const void *left, const void *right)
 {
@@ -141,7 +146,8 @@ static int compare_entries(const void *left, const void *right)
     return (a > b) - (a < b);
 }
 
-/* Hive lists the entries in its hash map's order, and reads any. Sorted, they are shorter. */
+/* Hive writes the entries in the order of its hash map, and reads them in any order. Each is stored as its difference
+ * from the one before, so sorting makes them shorter. */
 static uint8_t *put_sparse(uint8_t *out, const HllSketch *sketch)
 {
     uint32_t entries[HLL_SPARSE_LIMIT];
@@ -153,6 +159,7 @@ static uint8_t *put_sparse(uint8_t *out, const HllSketch *sketch)
     return out;
 }
 
+/* Bit-packs the registers. Eight of them fill exactly `width` bytes. */
 static uint8_t *put_dense(uint8_t *out, const HllSketch *sketch, unsigned width)
 {
     for (size_t first = 0; first < HLL_REGISTERS; first += 8) {
@@ -181,10 +188,12 @@ void hll_serialize(const HllSketch *sketch, GString *out)
     bytes_commit(out, sketch->dense ? put_dense(at, sketch, width) : put_sparse(at, sketch));
 }
 
-/* ---- Our own bytes, which take no sorting or estimating: a count and that many entries, or PACKED_DENSE, a nibble
- * for each register, and a byte for each whose nibble is full. */
+/* ---- The packed form, which is quicker than Hive's since it needs no sorting or estimating.
+ *
+ * A sparse sketch is a byte for the count, then the entries. A dense one is PACKED_DENSE, then 4 bits (a nibble) for
+ * each register, then a whole byte for each register whose nibble is NIBBLE_MAX. */
 
-enum { HALF = HLL_REGISTERS / 2 };
+enum { PACKED_DENSE = 0xff, NIBBLE_MAX = 15, HALF = HLL_REGISTERS / 2 };
 
 static uint8_t *put_nibbles(uint8_t *restrict out, const uint8_t *restrict registers)
 {

@@ -1,25 +1,31 @@
-#include "format/statistics/hll.h"
+/* Raising a register means loading it, comparing and storing, and each load may have to wait for an earlier store. For
+ * many values it is quicker to mark each hash in a table with a row for each rank and a column for each register, which
+ * takes only a store. The registers are raised from that table at the end. */
+#include "format/statistics/hll_kernels.h"
 
 #include "format/statistics/murmur.h"
 
 enum {
     MARKED_RANKS = 16,
-    WORTH_MARKING = 1024, /* values that repay clearing and reading the marks */
+    WORTH_MARKING = 1024, /* fewer values do not repay clearing and reading the table */
     FLOAT_FRACTION_BITS = 23,
     FLOAT_BIAS = 127,
 };
 
-static void hash_numbers(uint64_t *restrict hashes, IntVector numbers, bool decimal)
+static void hash_numbers(uint64_t *restrict hashes, IntVector numbers, const FormatField *field)
 {
-    if (!decimal) {
+    if (field->type != FORMAT_TYPE_DECIMAL) {
         for (size_t i = 0; i < numbers.count; i++)
             hashes[i] = murmur_long((uint64_t)int_vector_get_unchecked(numbers, i));
         return;
     }
     /* Hive hashes a decimal as the nearest double. */
-    const int32_t *cents = numbers.data;
+    double divisor = 1;
+    for (int i = 0; i < field->scale; i++)
+        divisor *= 10;
+    const int32_t *unscaled = numbers.data;
     for (size_t i = 0; i < numbers.count; i++) {
-        double value = cents[i] / 100.0;
+        double value = unscaled[i] / divisor;
         hashes[i] = murmur_long(bytes_load64_unchecked(&value));
     }
 }
@@ -32,19 +38,22 @@ static void raise_by_hashes(uint8_t *restrict registers, const uint64_t *hashes,
     }
 }
 
-/* Marks each hash in a table with a row for each rank and a column for each register. Unlike raising a register, that
- * is a store which waits for no load. Returns false if a rank was too high, and was marked in the last row. */
+/* Returns false if a rank may have been too high for the table. It is then marked in the last row, and the caller must
+ * raise the registers from these hashes directly. */
 static bool mark(uint8_t *restrict marks, const uint64_t *hashes, size_t count)
 {
     const uint32_t last_row = 1U << (MARKED_RANKS - 1);
     _Alignas(64) uint32_t cells[HLL_HASH_BLOCK];
     uint32_t rows = 0;
     for (size_t i = 0; i < count; i++) {
-        uint32_t hash = (uint32_t)hashes[i], rest = hash >> HLL_INDEX_BITS | last_row, lowest = rest & -rest;
+        uint32_t hash = (uint32_t)hashes[i];
+        uint32_t rest = hash >> HLL_INDEX_BITS | last_row;
+        uint32_t lowest = rest & -rest;
+        /* SIMD cannot count trailing zeros, but the exponent of the lowest set bit, as a float, is that count. */
         union {
             float number;
             uint32_t bits;
-        } power = { (float)(int32_t)lowest }; /* its exponent counts the trailing zeros */
+        } power = { .number = (float)(int32_t)lowest };
         cells[i] = ((power.bits >> FLOAT_FRACTION_BITS) - FLOAT_BIAS) * HLL_REGISTERS + hash % HLL_REGISTERS;
         rows |= lowest;
     }
@@ -61,7 +70,7 @@ static void raise_by_marks(uint8_t *restrict registers, const uint8_t *marks)
             registers[i] = MAX(registers[i], (uint8_t)(marks[i] & rank));
 }
 
-static void raise_by_numbers(uint8_t *registers, IntVector numbers, bool decimal)
+static void raise_by_numbers(uint8_t *registers, IntVector numbers, const FormatField *field)
 {
     _Alignas(64) uint8_t marks[MARKED_RANKS * HLL_REGISTERS];
     bool marking = numbers.count >= WORTH_MARKING;
@@ -70,7 +79,7 @@ static void raise_by_numbers(uint8_t *registers, IntVector numbers, bool decimal
     for (size_t first = 0; first < numbers.count; first += HLL_HASH_BLOCK) {
         _Alignas(64) uint64_t hashes[HLL_HASH_BLOCK];
         IntVector block = int_vector_slice(numbers, first, HLL_HASH_BLOCK);
-        hash_numbers(hashes, block, decimal);
+        hash_numbers(hashes, block, field);
         if (!marking || !mark(marks, hashes, block.count))
             raise_by_hashes(registers, hashes, block.count);
     }
@@ -79,7 +88,7 @@ static void raise_by_numbers(uint8_t *registers, IntVector numbers, bool decimal
 }
 
 const HllKernels KERNEL(hll_kernels) = {
-    .hash_numbers = hash_numbers,
+    .hash_numbers_unchecked = hash_numbers,
     .raise_by_hashes = raise_by_hashes,
     .raise_by_numbers = raise_by_numbers,
 };

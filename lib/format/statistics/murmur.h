@@ -1,4 +1,4 @@
-/* The 64-bit variant of Murmur3 that Hive feeds its sketches with. */
+/* The 64-bit variant of the Murmur3 hash that Hive uses for its HyperLogLog sketches. */
 #pragma once
 
 #include "base/bytes.h"
@@ -28,7 +28,7 @@ static inline uint64_t murmur_finish(uint64_t hash, size_t length)
     return hash ^ hash >> 33;
 }
 
-/* Java hashes a long by its big-endian bytes. */
+/* Hive hashes a long by its big-endian bytes. */
 static inline uint64_t murmur_long(uint64_t value)
 {
     return murmur_finish(murmur_absorb(MURMUR_SEED, __builtin_bswap64(value)), sizeof value);

@@ -5,8 +5,10 @@
 void format_summary_merge(FormatColumnSummary *into, const FormatColumnSummary *other)
 {
     if (other->values > 0) {
-        into->min = into->values > 0 ? MIN(into->min, other->min) : other->min;
-        into->max = into->values > 0 ? MAX(into->max, other->max) : other->max;
+        if (into->values == 0 || other->min < into->min)
+            into->min = other->min;
+        if (into->values == 0 || other->max > into->max)
+            into->max = other->max;
     }
     into->values += other->values;
     into->nulls += other->nulls;
@@ -20,17 +22,20 @@ int64_t format_summary_distinct(const FormatColumnSummary *summary)
     return hll_estimate(&summary->sketch);
 }
 
-/* The packed form is these as zigzag varints, then the sketch. */
-#define NUMBERS(s)                                                                                                     \
-    {                                                                                                                  \
-        &(s)->values, &(s)->nulls, &(s)->min, &(s)->max, &(s)->total_length, &(s)->max_length                          \
-    }
+/* ---- The packed form: six numbers as zigzag varints, then the sketch */
+
+static void append_number(GString *out, int64_t number)
+{
+    uint8_t *at = bytes_reserve(out, BYTES_VARINT_MAX);
+    bytes_commit(out, bytes_put_varint_unchecked(at, bytes_zigzag(number)));
+}
 
 void format_summary_pack(const FormatColumnSummary *summary, GString *out)
 {
-    const int64_t *numbers[] = NUMBERS(summary);
+    const int64_t numbers[] = { summary->values, summary->nulls,        summary->min,
+                                summary->max,    summary->total_length, summary->max_length };
     for (size_t i = 0; i < G_N_ELEMENTS(numbers); i++)
-        bytes_commit(out, bytes_put_varint_unchecked(bytes_reserve(out, BYTES_VARINT_MAX), bytes_zigzag(*numbers[i])));
+        append_number(out, numbers[i]);
     hll_pack(&summary->sketch, out);
 }
 
@@ -50,7 +55,8 @@ static bool take_number(int64_t *number, const uint8_t **cursor, const uint8_t *
 
 bool format_summary_unpack(FormatColumnSummary *summary, const uint8_t **cursor, const uint8_t *end)
 {
-    int64_t *numbers[] = NUMBERS(summary);
+    int64_t *numbers[] = { &summary->values, &summary->nulls,        &summary->min,
+                           &summary->max,    &summary->total_length, &summary->max_length };
     for (size_t i = 0; i < G_N_ELEMENTS(numbers); i++)
         if (!take_number(numbers[i], cursor, end))
             return false;

@@ -1,5 +1,5 @@
 /* Hive's textfile format: UTF-8, with the delimiter after every field, a line feed after each row, and nothing for
- * NULL. Rows pass through small groups only for the sake of their statistics. */
+ * NULL. */
 #include "format/encoder.h"
 #include "format/text/delimited.h"
 
@@ -33,8 +33,6 @@ static void add_batch(void *state, const FormatBatch *batch)
 }
 
 static const FormatEncoder encoder = {
-    .page_rows = 4096,
-    .row_group_memory = 1 << 20,
     .create = create,
     .destroy = destroy,
     .add_batch = add_batch,

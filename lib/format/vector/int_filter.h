@@ -1,5 +1,5 @@
-/* For kernels: dropping the elements of an array whose byte in `skip` is 1 and not 0. Inputs may be read, and outputs
- * spoilt, 64 elements past their ends. */
+/* SIMD filters, for use in kernels. Each keeps the elements of an array whose byte in `skip` is 0, and drops those
+ * whose byte is 1. Inputs may be read, and outputs overwritten, up to 64 elements past their ends. */
 #pragma once
 
 #include <glib.h>
@@ -10,7 +10,7 @@
 #include <immintrin.h>
 #endif
 
-/* A bit for each of the 64 bytes from `first` on, set where the byte is 0 and lies before `count`. */
+/* Returns a bit for each of the 64 bytes from `first` on, which is set where the byte is 0 and lies before `count`. */
 static inline uint64_t int_filter_mask_unchecked(const uint8_t *skip, size_t first, size_t count)
 {
     const uint8_t *bytes = skip + first;
@@ -25,6 +25,7 @@ static inline uint64_t int_filter_mask_unchecked(const uint8_t *skip, size_t fir
     for (size_t i = 0; i < 64; i += 8) {
         uint64_t word;
         memcpy(&word, bytes + i, sizeof word);
+        /* The multiplication gathers the low bit of each byte into the top byte. */
         ones |= ((GUINT64_FROM_LE(word) & 0x0101010101010101) * 0x0102040810204080 >> 56) << i;
     }
 #endif
@@ -43,6 +44,7 @@ static inline size_t int_filter_64_unchecked(int32_t *out, const int32_t *values
     }
 #elif defined __AVX2__
     for (size_t i = 0; i < 64; i += 8, mask >>= 8) {
+        /* AVX2 cannot compress a vector, so list the lanes to keep, a byte each, and permute by that list. */
         uint64_t lanes = _pext_u64(0x0706050403020100, _pdep_u64(mask, 0x0101010101010101) * 0xff);
         __m256i order = _mm256_cvtepu8_epi32(_mm_cvtsi64_si128((int64_t)lanes));
         __m256i sums = _mm256_add_epi32(_mm256_loadu_si256((const void *)(values + i)), _mm256_set1_epi32(addend));
@@ -56,6 +58,7 @@ static inline size_t int_filter_64_unchecked(int32_t *out, const int32_t *values
     return kept;
 }
 
+/* Copies the values that are kept, and returns their count. */
 static inline size_t int_filter_values_unchecked(int32_t *out, const int32_t *values, const uint8_t *skip, size_t count)
 {
     size_t kept = 0;
@@ -64,7 +67,7 @@ static inline size_t int_filter_values_unchecked(int32_t *out, const int32_t *va
     return kept;
 }
 
-/* Writes base + i for each i that is kept. */
+/* Writes base + i for each position i that is kept, and returns their count. */
 static inline size_t int_filter_positions_unchecked(int32_t *out, const uint8_t *skip, size_t count, int32_t base)
 {
     int32_t positions[64];

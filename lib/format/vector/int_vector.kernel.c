@@ -3,16 +3,18 @@
 #include "base/bytes.h"
 #include "format/vector/int_filter.h"
 
-enum { BLOCK = 1024 };
+/* Runs are found in this many numbers at a time. */
+enum { RUN_BLOCK = 1024 };
 
-static size_t compact(void *out, IntVector numbers, const uint8_t *skip)
+static size_t drop_nulls(void *out, IntVector numbers, const uint8_t *nulls)
 {
-    if (!numbers.wide)
-        return int_filter_values_unchecked(out, numbers.data, skip, numbers.count);
+    if (!numbers.is_int64)
+        return int_filter_values_unchecked(out, numbers.data, nulls, numbers.count);
+    /* Every number is stored, and the next overwrites it if it was NULL. That needs no branch. */
     size_t kept = 0;
     for (size_t i = 0; i < numbers.count; i++) {
         ((int64_t *)out)[kept] = int_vector_get_unchecked(numbers, i);
-        kept += 1U - skip[i];
+        kept += 1U - nulls[i];
     }
     return kept;
 }
@@ -25,7 +27,7 @@ static void append_present(uint64_t *bitmap, size_t first, const uint8_t *nulls,
     for (size_t i = 0; i < count; i += 64) {
         uint64_t mask = int_filter_mask_unchecked(nulls, i, count);
         *word++ = carry | mask << shift;
-        carry = mask >> 1 >> (63 - shift);
+        carry = mask >> 1 >> (63 - shift); /* in two steps, since a shift by 64 is undefined */
     }
     *word = carry;
 }
@@ -40,7 +42,7 @@ static size_t count_bits(const uint8_t *bitmap, size_t bytes)
     return count;
 }
 
-/* Arithmetic in the numbers' own type fills a vector with twice as many narrow ones. */
+/* This is a macro so that 32-bit numbers are compared as such, which fits twice as many in a SIMD register. */
 #define MEASURE(Type)                                                                                                  \
     do {                                                                                                               \
         const Type *values = numbers.data;                                                                             \
@@ -50,22 +52,23 @@ static size_t count_bits(const uint8_t *bitmap, size_t bytes)
             max = MAX(max, values[i]);                                                                                 \
             runs += values[i] != values[i - 1];                                                                        \
         }                                                                                                              \
-        return (IntVectorShape){ min, max, (size_t)runs };                                                             \
+        return (IntVectorShape){ .min = min, .max = max, .runs = (size_t)runs };                                       \
     } while (0)
 
 static IntVectorShape measure(IntVector numbers)
 {
-    if (numbers.wide)
+    if (numbers.is_int64)
         MEASURE(int64_t);
     MEASURE(int32_t);
 }
 
+/* A run ends wherever a number differs from the next one, and at the last number. */
 static size_t find_runs(void *values, int32_t *ends, IntVector numbers)
 {
     size_t runs = 0;
-    for (size_t first = 0; first < numbers.count; first += BLOCK) {
-        IntVector block = int_vector_slice(numbers, first, BLOCK);
-        uint8_t continues[BLOCK];
+    for (size_t first = 0; first < numbers.count; first += RUN_BLOCK) {
+        IntVector block = int_vector_slice(numbers, first, RUN_BLOCK);
+        uint8_t continues[RUN_BLOCK];
         for (size_t i = 0; i < block.count; i++)
             continues[i] = int_vector_get_unchecked(block, i) == int_vector_get_unchecked(block, i + 1);
         if (first + block.count == numbers.count)
@@ -74,7 +77,7 @@ static size_t find_runs(void *values, int32_t *ends, IntVector numbers)
     }
     for (size_t run = 0; run < runs; run++) {
         int64_t value = int_vector_get_unchecked(numbers, (size_t)ends[run] - 1);
-        if (numbers.wide)
+        if (numbers.is_int64)
             ((int64_t *)values)[run] = value;
         else
             ((int32_t *)values)[run] = (int32_t)value;
@@ -82,6 +85,7 @@ static size_t find_runs(void *values, int32_t *ends, IntVector numbers)
     return runs;
 }
 
+/* Clears the byte of each number that occurs, then lists the positions of the cleared bytes. */
 static size_t find_distinct(int32_t *out, IntVector numbers, int32_t min, int32_t max, uint8_t *scratch)
 {
     const int32_t *values = numbers.data;
@@ -94,10 +98,10 @@ static size_t find_distinct(int32_t *out, IntVector numbers, int32_t min, int32_
 }
 
 const IntVectorKernels KERNEL(int_vector_kernels) = {
-    .compact = compact,
-    .append_present = append_present,
+    .drop_nulls_unchecked = drop_nulls,
+    .append_present_unchecked = append_present,
     .count_bits = count_bits,
     .measure = measure,
-    .find_runs = find_runs,
-    .find_distinct = find_distinct,
+    .find_runs_unchecked = find_runs,
+    .find_distinct_unchecked = find_distinct,
 };

@@ -151,6 +151,19 @@ static void packed_parts_merge_into_the_whole(G_GNUC_UNUSED void **state)
     }
 }
 
+/* Hive hashes a decimal by its value, so 5, 5.0 and 5.00 are one. */
+static void a_decimal_is_hashed_alike_at_any_scale(G_GNUC_UNUSED void **state)
+{
+    HllSketch sketches[4] = { 0 };
+    for (int scale = 0, unit = 1; scale < 4; scale++, unit *= 10) {
+        const FormatField field = { .type = FORMAT_TYPE_DECIMAL, .width = 9, .scale = scale };
+        const int32_t values[3 + INT_VECTOR_PADDING] = { 5 * unit, -17 * unit, 12345 * unit };
+        hll_add_numbers(&sketches[scale], (IntVector){ .data = values, .count = 3 }, &field);
+        assert_int_equal(sketches[scale].sparse_count, 3);
+        assert_memory_equal(sketches[scale].sparse, sketches[0].sparse, sizeof sketches[0].sparse);
+    }
+}
+
 static void a_cut_summary_is_refused(G_GNUC_UNUSED void **state)
 {
     for (int rows = 10; rows <= 100000; rows *= 100) {
@@ -172,6 +185,7 @@ int main(void)
         cmocka_unit_test(counts_bounds_and_lengths_are_exact),
         cmocka_unit_test(trailing_spaces_of_char_do_not_count),
         cmocka_unit_test(packed_parts_merge_into_the_whole),
+        cmocka_unit_test(a_decimal_is_hashed_alike_at_any_scale),
         cmocka_unit_test(a_cut_summary_is_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
