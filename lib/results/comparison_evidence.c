@@ -39,12 +39,14 @@ static EvidenceRun gather_run(const ComparisonRun *runs, const GPtrArray *statem
     const Summary *summary = runs[index].summary;
     const RunHeader *header = summary->header;
     const SummaryTotals *totals = &summary->totals;
+    bool all_empty = totals->empty == totals->completed;
+    bool all_right = totals->right >= totals->completed;
     return (EvidenceRun){
         .label = runs[index].label,
         .finished = header->finished,
         .empty_tables = header->dataset.empty_tables->len > 0,
-        .empty_results =
-            totals->empty == totals->completed && totals->right<totals->completed, .faulty = summary->faults->len> 0,
+        .empty_results = all_empty && !all_right,
+        .faulty = summary->faults->len > 0,
         .streams = header->imported ? 0 : MAX(header->plan.streams, 1),
         .tick = header->imported && has_whole_seconds(statements, index) ? 1 : 0,
     };
