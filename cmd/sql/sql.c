@@ -113,7 +113,9 @@ static bool parse_scripts(GArray *scripts, const SqlSyntax *syntax, GHashTable *
 
 static bool prepare_session(OdbcConnection *connection, const SqlOptions *options, GError **error)
 {
-    g_autofree char *database = options->database ? sql_quote_name(options->database) : NULL;
+    const SqlEngine *engine = odbc_engine(connection);
+    char *(*quote_name)(const char *) = engine->quote_name ? engine->quote_name : sql_quote_name;
+    g_autofree char *database = options->database ? quote_name(options->database) : NULL;
     if (database && !odbc_executef(connection, error, "USE %s", database))
         return false;
     odbc_set_timeout(connection, options->timeout);

@@ -97,7 +97,7 @@ typedef struct {
     bool has_hive_versions;      /* its version is that of a release of Hive */
 
     const SqlSyntax *syntax;
-    char *(*quote_name)(const char *name);        /* NULL when names are sent as the user wrote them */
+    char *(*quote_name)(const char *name);        /* NULL when the engine's quotes are not known */
     bool (*sorts_nulls_low)(const char *version); /* unless a setting says otherwise; NULL for never */
     bool uses_metastore;                          /* its databases are those of a Hive Metastore */
 
@@ -133,7 +133,7 @@ bool sql_engine_sorts_nulls_low(const SqlEngine *engine, const char *version);
 /* The engine's fault in filters on char columns, if this version has it. */
 const SqlEngineCharFault *sql_engine_char_fault(const SqlEngine *engine, const char *version);
 
-/* The statement that selects a database. */
+/* The statement that selects a database. Where the engine's quotes are not known, the name goes in as it is. */
 char *sql_engine_use_statement(const SqlEngine *engine, const char *database);
 
 /* The statement that gives a key a value, which is put in as it is. */
