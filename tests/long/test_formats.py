@@ -111,7 +111,7 @@ def spark_scans(files, folder, cases):
         (str(files(*data_set) / table), data_set[1], str(files(data_set[0]) / table), conditions)
         for data_set, table, conditions in cases
     ]
-    output = run_spark_script(ROOT / "tests" / "support" / "spark_scan.py", json.dumps(jobs), folder=folder)
+    output = run_spark_script(ROOT / "tests/support/servers/spark_scan.py", json.dumps(jobs), folder=folder)
     results = [json.loads(line) for line in output.splitlines() if line.startswith("{")]
     scans = [(data_set, table, condition) for data_set, table, conditions in cases for condition in conditions]
     for scan, result in zip(scans, results, strict=True):
