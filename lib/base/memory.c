@@ -74,7 +74,7 @@ enum { STATM_ADDRESS_SPACE = 0, STATM_DATA = 5 };
 static int64_t left_of_limit(int resource, guint field)
 {
     struct rlimit limit;
-    if (getrlimit(resource, &limit) != 0 || limit.rlim_cur >= (rlim_t)MEMORY_UNLIMITED)
+    if (getrlimit((unsigned)resource, &limit) != 0 || limit.rlim_cur >= (rlim_t)MEMORY_UNLIMITED)
         return MEMORY_UNLIMITED;
     g_auto(GStrv) pages = read_split("", "/proc/self/statm", " ");
     int64_t used = field < g_strv_length(pages) ? g_ascii_strtoll(pages[field], NULL, 10) * getpagesize() : 0;

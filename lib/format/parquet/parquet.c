@@ -107,7 +107,7 @@ static void write_annotation(ThriftWriter *thrift, const FormatField *field, int
 static void write_schema_element(ThriftWriter *thrift, const FormatField *field)
 {
     thrift_begin_struct(thrift, THRIFT_ITEM);
-    thrift_write_i32(thrift, PARQUET_SCHEMA_TYPE, physical_type(field));
+    thrift_write_i32(thrift, PARQUET_SCHEMA_TYPE, (int32_t)physical_type(field));
     if (field->type == FORMAT_TYPE_DECIMAL)
         thrift_write_i32(thrift, PARQUET_SCHEMA_TYPE_LENGTH, (int32_t)parquet_number_size(field));
     thrift_write_i32(thrift, PARQUET_SCHEMA_REPETITION_TYPE, PARQUET_REPETITION_OPTIONAL);
@@ -179,7 +179,7 @@ static void write_page_header(GString *out, const ChunkRecord *record, ParquetPa
                               size_t uncompressed_size, size_t compressed_size)
 {
     ThriftWriter thrift = begin_message(out);
-    thrift_write_i32(&thrift, PARQUET_HEADER_TYPE, type);
+    thrift_write_i32(&thrift, PARQUET_HEADER_TYPE, (int32_t)type);
     thrift_write_i32(&thrift, PARQUET_HEADER_UNCOMPRESSED_SIZE, (int32_t)uncompressed_size);
     thrift_write_i32(&thrift, PARQUET_HEADER_COMPRESSED_SIZE, (int32_t)compressed_size);
     if (type == PARQUET_DATA_PAGE) {
@@ -330,7 +330,7 @@ static void write_statistics(ThriftWriter *thrift, const FormatField *field, con
 static void write_column_metadata(const ParquetWriter *writer, ThriftWriter *thrift, const FormatField *field,
                                   const ChunkRecord *record)
 {
-    thrift_write_i32(thrift, PARQUET_COLUMN_TYPE, physical_type(field));
+    thrift_write_i32(thrift, PARQUET_COLUMN_TYPE, (int32_t)physical_type(field));
     thrift_begin_list(thrift, PARQUET_COLUMN_ENCODINGS, THRIFT_I32, 2);
     thrift_write_i32(thrift, THRIFT_ITEM, value_encoding(record));
     thrift_write_i32(thrift, THRIFT_ITEM, PARQUET_ENCODING_RLE);
