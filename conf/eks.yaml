@@ -1,16 +1,17 @@
 # yaml-language-server: $schema=mr3ctl.schema.json
 # Amazon EKS: S3 through a role, EFS, an Ingress with TLS, LDAP logins, autoscaling and a cache in each worker.
+# HiveServer2 stays inside the cluster. "On Amazon EKS" in docs/deploying.md says what to set up first.
 basics:
+  mr3Version: "2.4"
   warehouseDir: s3a://example-bucket/warehouse
   s3aRegion: us-west-2
   s3aCredentialProvider: WebIdentityToken
   createPersistentVolume:
     csi: {driver: efs.csi.aws.com, volumeHandle: fs-0123456789abcdef0}
   hostPaths: /ephemeral1
-  hiveserver2Ip: 192.0.2.10
-  hiveserver2IpHostname: hive.example.com
+  clientNamespaces: [analytics]
   externalIpHostname: hive-ui.example.com
-  ingressClassName: nginx
+  ingressClassName: traefik
   ingressTlsSecret: hive-ui-tls
   workerNodeSelector: {key: roles, value: workers}
   workerTolerations: ["dedicated=mr3:NoSchedule"]
@@ -23,6 +24,8 @@ metastore:
 hive:
   authentication: LDAP
   ldap: {url: "ldaps://ldap.example.com", baseDN: "ou=people,dc=example,dc=com"}
+  # The role must trust hive-service-account, metastore-service-account, master-service-account and
+  # worker-service-account, all in the namespace hivemr3.
   serviceAccountAnnotations: {key: eks.amazonaws.com/role-arn, value: "arn:aws:iam::111111111111:role/hive"}
 master:
   autoscalingEnabled: true

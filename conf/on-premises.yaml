@@ -6,8 +6,8 @@ basics:
   createPersistentVolume:
     nfs: {server: 192.0.2.5, path: /srv/nfs/hivemr3}
   hostPaths: [/data1/k8s, /data2/k8s]
-  externalIp: 192.0.2.10
-  externalIpHostname: hive.example.com
+  externalIpHostname: hive-ui.example.com
+  ingressTlsSecret: hive-ui-tls
   masterNodeSelector: {key: roles, value: masters}
   workerNodeSelector: {key: roles, value: workers}
 metastore:

@@ -7,8 +7,9 @@ basics:
   hostPaths: /data1/k8s
   hiveserver2Ip: 192.0.2.10
   hiveserver2IpHostname: hive.example.com
-  externalIp: 192.0.2.10
-  externalIpHostname: hive.example.com
+  loadBalancerSourceRanges: [192.0.2.0/24]
+  externalIpHostname: hive-ui.example.com
+  ingressTlsSecret: hive-ui-tls
   kerberos: {realm: EXAMPLE.COM, adminServer: kdc.example.com, kdc: kdc.example.com}
 metastore:
   databaseHost: 192.0.2.6

@@ -9,11 +9,12 @@ basics:
   # s3aEndpoint: http://HOST:9000       for S3 other than AWS
   hostPaths:                # folders on each worker node for shuffle files, such as /data1/k8s
   # HiveServer2 stays inside the cluster, where mr3ctl reaches it through kubectl. To open it, give these two
-  # and hive.authentication: LDAP, KERBEROS, or NONE to admit anyone.
+  # and hive.authentication: LDAP with hive.enableSsl, KERBEROS, or NONE to admit anyone.
   # hiveserver2Ip:
   # hiveserver2IpHostname:
-  externalIp:               # the web pages' address and name; leave the address blank to use an Ingress
-  externalIpHostname:
+  # The web pages stay inside too. These two open them through an Ingress with TLS.
+  # externalIpHostname:
+  # ingressTlsSecret:
   createPersistentVolume:   # a folder that all Pods share
     nfs:
       server:

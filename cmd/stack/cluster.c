@@ -61,6 +61,8 @@ static void print_urls(const Stack *stack, const json_t *urls)
             printf("  (%s, %s)", json_get_text(url, "user"), json_get_text(url, "password"));
         else if (json_get(url, "user"))
             printf("  (%s, <%s>)", json_get_text(url, "user"), json_get_text(url, "password_name"));
+        else if (json_get(url, "command"))
+            printf("  (while this runs: %s)", json_get_text(url, "command"));
         hidden |= json_get(url, "user") && !json_get(url, "password");
         putchar('\n');
     }

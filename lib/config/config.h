@@ -51,6 +51,8 @@ typedef struct {
     char *external_ip, *external_hostname;
     bool https;
     char *ingress_class, *ingress_tls_secret;
+    GPtrArray *source_ranges; /* of char *: ADDRESS/BITS */
+    bool allows_cleartext;
     struct {
         char *realm, *admin_server, *kdc;
     } kerberos;

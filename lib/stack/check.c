@@ -127,18 +127,7 @@ static void check_basics(const StackDesign *design)
     check_url_has_server(design, &basics->warehouse_dir);
     if (!design->volume)
         check_url_has_server(design, &basics->work_dir);
-    if (basics->hiveserver2_ip || basics->hiveserver2_hostname || config_hiveserver2_has_login(design->hive) ||
-        design->hive->ssl || design->services->timeline.kerberos) {
-        require(design, &basics->hiveserver2_ip, "HiveServer2's Service");
-        require(design, &basics->hiveserver2_hostname, "HiveServer2");
-    }
-    if (design->gateway)
-        require(design, &basics->external_hostname, "the gateway");
-    if (design->gateway && !basics->external_ip && g_hostname_is_ip_address(basics->external_hostname ?: ""))
-        complain(design, &basics->external_hostname, "an Ingress needs a name; give the address as basics.externalIp");
-    if (basics->external_ip && basics->ingress_tls_secret)
-        complain(design, &basics->ingress_tls_secret, "\"%s\" would go unused: with externalIp there is no Ingress",
-                 basics->ingress_tls_secret);
+    stack_check_exposure(design);
     if (basics->hiveserver2_port == basics->hiveserver2_http_port)
         complain(design, &basics->hiveserver2_port, "%" PRId64 " is the HTTP port too", basics->hiveserver2_port);
     if (basics->host_paths->len == 0)

@@ -32,6 +32,7 @@ static Syntax taint = { .pattern = KEY "(=" NAME ")?:(NoSchedule|PreferNoSchedul
 static Syntax ipv4 = { .pattern = IPV4, .description = "an IPv4 address" };
 static Syntax external_ip = { .pattern = "127\\.0\\.0\\.1|(?!0\\.|127\\.|169\\.254\\.|224\\.0\\.0\\.)" IPV4,
                               .description = "an IPv4 address that a Service can have" };
+static Syntax network = { .pattern = IPV4 "/(3[0-2]|[12]?\\d)", .description = "a network such as 10.0.0.0/8" };
 static Syntax annotation = { .pattern = "(?s).{1,65535}", .description = "text of under 64 KiB" };
 static Syntax csi_driver = { .pattern = "(?i)(?=.{1,63}$)" SUBDOMAIN,
                              .description = "a name of at most 63 letters, digits, hyphens and dots" };
@@ -82,6 +83,7 @@ static struct {
     { "basics.hiveserver2IpHostname", &host },
     { "basics.externalIpHostname", &subdomain },
     { "basics.ingress*", &subdomain },
+    { "basics.loadBalancerSourceRanges", &network },
     { "basics.kerberos.realm", &word },
     { "basics.kerberos.*", &server },
     { "basics.*.storageClass", &subdomain },

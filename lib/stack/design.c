@@ -30,6 +30,8 @@ StackDesign stack_design_read(Options *options)
     design.spark = is_2_1 && (design.engines->spark.routes->len || design.engines->spark.drivers->len);
     design.timeline_server = is_2_1 && design.services->timeline.enabled;
     design.gateway = design.superset || design.spark || design.timeline_server || (is_2_1 && design.ranger);
+    design.pages = design.gateway || design.ranger || design.services->timeline.enabled;
+    design.ingress = design.pages && basics->external_hostname && !basics->external_ip;
     design.uses_s3 = is_s3(basics->warehouse_dir) || (!design.volume && is_s3(basics->work_dir));
     return design;
 }

@@ -21,6 +21,8 @@ typedef struct {
     ConfigKeys *keys;
 
     bool volume, kerberos, ranger, superset, spark, timeline_server, gateway;
+    bool pages;   /* some part serves web pages */
+    bool ingress; /* an Ingress leads to them */
     bool uses_s3;
 } StackDesign;
 
@@ -51,6 +53,11 @@ typedef struct {
 GArray *stack_key_files_list(const StackDesign *design);
 
 MUST_CHECK GString *stack_key_file_read(const StackKeyFile *file, GError **error);
+
+/* check_exposure.c */
+
+/* Complains of addresses that cannot work, and of passwords that would leave the cluster in clear. */
+void stack_check_exposure(const StackDesign *design);
 
 /* check_sizes.c */
 

@@ -212,6 +212,7 @@ static void set_parts(json_t *values, const StackDesign *design)
     set_value(values, "spark", json_boolean(design->spark));
     set_value(values, "timelineServer", json_boolean(design->timeline_server));
     set_value(values, "gateway", json_boolean(design->gateway));
+    set_value(values, "ingress", json_boolean(design->ingress));
     set_value(values, "https", json_boolean(design->basics->https || design->basics->ingress_tls_secret));
     bool open = config_hiveserver2_is_open(design->options);
     set_value(values, "hiveserver2.address", open ? json_string(design->basics->hiveserver2_ip) : NULL);

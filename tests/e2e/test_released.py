@@ -89,6 +89,10 @@ def test_a_killed_run_resumes(same_server, stored):
 def test_a_stack_keeps_its_configuration_and_its_secrets(stored):
     folder = stored / "stack"
     secrets = (folder / "mr3ctl.secrets.json").read_text()
+    # Its pages are open over plain HTTP, so it needs the changelog's upgrade step.
+    assert "allowCleartextPasswords" in mr3ctl("stack", "generate", cwd=folder, status=2).stderr
+    config = folder / "mr3ctl.yaml"
+    config.write_text(config.read_text().replace("basics:\n", "basics:\n  allowCleartextPasswords: true\n"))
     paths = mr3ctl("stack", "generate", cwd=folder).stdout.split()
     assert (folder / "mr3ctl.secrets.json").read_text() == secrets
     objects = [item for path in paths for item in yaml.load_all((folder / path).read_text(), yaml.CSafeLoader)]

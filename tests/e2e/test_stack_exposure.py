@@ -1,6 +1,7 @@
 """What a stack opens to the outside, and how our commands reach a HiveServer2 that it does not open."""
 
 import json
+import re
 
 import pytest
 from support.harness.faults import Background
@@ -24,7 +25,8 @@ BALANCED, ADDRESS_ALONE = ("LoadBalancer", ["192.168.10.1"]), ("ClusterIP", ["19
         ({"hive.authentication": "NONE"}, {"apache": BALANCED, "hiveserver2": ADDRESS_ALONE}),
         (LDAP, {"apache": BALANCED, "hiveserver2": BALANCED}),
         ({"timeline.gatewayLogin": False}, {"apache": ADDRESS_ALONE}),
-        ({"basics.externalIp": None}, {"apache": ("NodePort", [])}),
+        ({"basics.externalIp": None}, {}),
+        (LDAP | {"basics.loadBalancerSourceRanges": None}, {"apache": ADDRESS_ALONE, "hiveserver2": ADDRESS_ALONE}),
         ({"basics.externalIp": None, "timeline.gatewayLogin": False}, {}),
         (VARIANTS["mr3-24-hive-3"], {"grafana": BALANCED, "ranger-admin": BALANCED}),
     ],
@@ -34,6 +36,8 @@ def test_a_server_with_no_login_is_opened_only_where_the_file_says(tmp_path, cha
     services = {item["metadata"]["name"]: item["spec"] for item in objects.values() if item["kind"] == "Service"}
     reach = {name: (spec["type"], spec.get("externalIPs", [])) for name, spec in services.items()}
     assert {name: how for name, how in reach.items() if how != ("ClusterIP", [])} == opened
+    for spec in services.values():
+        assert spec.get("loadBalancerSourceRanges") == (["192.168.10.0/24"] if spec["type"] == "LoadBalancer" else None)
     fences = [
         item["spec"]["podSelector"]["matchLabels"] for item in objects.values() if item["kind"] == "NetworkPolicy"
     ]
@@ -48,8 +52,70 @@ def test_an_address_that_stays_closed_is_pointed_out(tmp_path):
     write_config(tmp_path, NO_ADDRESS)
     result = mr3ctl("stack", "client-config", "--for=beeline", cwd=tmp_path)
     assert "//127.0.0.1:9852/" in result.stdout and "port-forward -n hivemr3 service/hiveserver2 9852" in result.stderr
-    write_config(tmp_path, NO_ADDRESS, LDAP)
+    write_config(tmp_path, NO_ADDRESS, {"hive.enableSsl": True})
     assert "hiveserver2Ip: a value is required" in mr3ctl("stack", "validate", cwd=tmp_path, status=2).stderr
+
+
+DEFAULTS = {"basics.allowCleartextPasswords": None, "basics.loadBalancerSourceRanges": None}
+CLOSED_PAGES = {"basics.externalIp": None, "basics.externalIpHostname": None}
+INGRESS = {"basics.externalIp": None, "basics.ingressTlsSecret": "tls"}
+LOOPBACK = {"basics.externalIp": "127.0.0.1", "basics.hiveserver2Ip": "127.0.0.1"}
+TLS = {"hive.enableSsl": True, "secret.ssl": VARIANTS["ranger-kerberos-ssl"]["secret.ssl"]}
+MR3_24 = VARIANTS["mr3-24-hive-3"]
+
+
+@pytest.mark.parametrize(
+    ("changes", "refused"),
+    [
+        ({}, ["basics.externalIp"]),
+        ({"timeline.gatewayLogin": False}, ["basics.externalIp"]),
+        ({"basics.useHttpsService": True}, []),
+        (MR3_24 | {"basics.useHttpsService": True}, ["basics.externalIp"]),
+        ({"basics.externalIp": None}, ["basics.externalIpHostname"]),
+        (MR3_24 | {"basics.externalIp": None}, ["basics.externalIpHostname"]),
+        (INGRESS, []),
+        (CLOSED_PAGES, []),
+        (LOOPBACK | LDAP, []),
+        (LOOPBACK | {"basics.loadBalancerSourceRanges": "10.0.0.0/8"}, ["basics.externalIp"]),
+        (INGRESS | LDAP, ["basics.hiveserver2Ip"]),
+        (INGRESS | LDAP | TLS, []),
+        (INGRESS | LDAP | NO_ADDRESS, []),
+        (INGRESS | LDAP | TLS | {"hive.ldap.url": "ldap://ldap.auth.svc:389 ldap://b.c.svc.cluster.local"}, []),
+        (INGRESS | LDAP | TLS | {"hive.ldap.url": "ldaps://a.example ldap://a.svc.example"}, ["hive.ldap.url"]),
+    ],
+)
+def test_a_password_leaves_the_cluster_in_clear_only_where_the_file_allows_it(tmp_path, changes, refused):
+    write_config(tmp_path, DEFAULTS, changes)
+    errors = mr3ctl("stack", "validate", cwd=tmp_path, status=2 if refused else 0).stderr
+    assert re.findall(r"yaml:\d+: ([\w.]+): .*allowCleartextPasswords", errors) == refused
+    write_config(tmp_path, DEFAULTS, changes, {"basics.allowCleartextPasswords": True})
+    mr3ctl("stack", "validate", cwd=tmp_path)
+
+
+@pytest.mark.parametrize("release", [{}, MR3_24])
+def test_pages_with_no_host_name_stay_inside(tmp_path, release):
+    cluster = MockCluster(tmp_path, release, DEFAULTS, CLOSED_PAGES)
+    shown = cluster.run("apply").stdout
+    assert ("port-forward -n hivemr3 service/apache 8080" in shown) == (not release)
+    for item in cluster.live().values():
+        assert item["kind"] != "Ingress"
+        if item["kind"] == "Service":
+            assert item["spec"]["type"] == "ClusterIP" and not item["spec"].get("externalIPs")
+        if item["kind"] == "NetworkPolicy":
+            assert all("from" in rule for rule in item["spec"]["ingress"])
+
+
+def test_without_a_gateway_the_ingress_leads_to_each_page_that_has_a_login(tmp_path):
+    objects = generate(tmp_path, MR3_24, DEFAULTS, INGRESS, {"basics.ingressClassName": "alb"})
+    spec = objects["Ingress/pages-ingress"]["spec"]
+    assert spec["ingressClassName"] == "alb" and spec["tls"] == [{"hosts": ["orange1"], "secretName": "tls"}]
+    routes = {path["path"]: path["backend"]["service"] for path in spec["rules"][0]["http"]["paths"]}
+    assert {path: service["name"] for path, service in routes.items()} == {"/grafana": "grafana", "/": "ranger-admin"}
+    for service in routes.values():
+        assert objects[f"Service/{service['name']}"]["spec"]["ports"][0]["port"] == service["port"]["number"]
+    assert "root_url = https://orange1/grafana/" in objects["ConfigMap/timeline-conf-configmap"]["data"]["defaults.ini"]
+    write_config(tmp_path, MR3_24, {"basics.ingressClassName": "alb"})
+    assert '"alb" would go unused' in mr3ctl("stack", "validate", cwd=tmp_path, status=2).stderr
 
 
 @pytest.fixture

@@ -268,7 +268,7 @@ def test_ldap_and_ingress(stacks):
         assert settings["hive.server2.authentication.ldap.baseDN"] == "ou=R&D,dc=example"
         assert settings["hive.server2.authentication.ldap.url"] == "ldaps://ldap.example"
         assert env(objects, f"ConfigMap/env-configmap{suffix}")["HIVE_SERVER2_AUTHENTICATION"] == "LDAP"
-    assert objects["Service/apache"]["spec"]["type"] == "NodePort"
+    assert objects["Service/apache"]["spec"]["type"] == "ClusterIP"
     assert objects["Ingress/apache-ingress"]["spec"]["tls"] == [{"hosts": ["orange1"], "secretName": "gateway-tls"}]
     assert env(objects, "ConfigMap/env-configmap-spark")["PROXY_BASE"] == "https://orange1"
     assert objects["Service/hiveserver2"]["spec"]["ports"][0].items() >= {"port": 10000, "targetPort": 9852}.items()

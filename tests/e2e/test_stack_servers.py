@@ -2,6 +2,7 @@
 
 import base64
 import json
+import os
 import re
 import subprocess
 import tempfile
@@ -37,26 +38,40 @@ def debian_form(conf, root, port, back_ends):
     conf = conf.replace("/usr/local/apache2", str(root)).replace("Listen 8080", f"Listen 127.0.0.1:{port}")
     conf = re.sub(r"LoadModule (unixd|log_config)_module .*\n", "", conf)
     for address, server in back_ends.items():
-        conf = conf.replace(address, f"127.0.0.1:{server.server_port}")
-    assert all(target.startswith("127.0.0.1:") for target in re.findall(r"^Proxy.* http://(\S+)", conf, re.M))
+        conf = conf.replace(address, f"localhost:{server.server_port}")
+    assert all(target.startswith("localhost:") for target in re.findall(r"^Proxy.* http://(\S+)", conf, re.M))
     return conf
 
 
+def start_back_end(name, address=("127.0.0.1", 0)):
+    server = ThreadingHTTPServer(address, MockBackEnd)
+    server.name = name
+    threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+    return server
+
+
+def with_own_hosts(hosts):
+    """The start of a command that sees that file as /etc/hosts."""
+    privileges = [] if os.geteuid() == 0 else ["--user", "--map-current-user", "--keep-caps"]
+    return ["unshare", *privileges, "--mount", "sh", "-c", 'mount --bind "$0" /etc/hosts && exec "$@"', hosts]
+
+
 @contextmanager
-def gateway(objects):
-    """Yields a function that gets a path through httpd, and returns the status with the body or the redirect."""
+def gateway(objects, back_ends=None, hosts=None):
+    """Yields a function that gets a path through httpd, and returns the status with the body or the redirect.
+    The mocks behind it are added to `back_ends`."""
     conf = files_of(objects["ConfigMap/apache-configmap"])["httpd.conf"]
-    back_ends = {}
+    back_ends = {} if back_ends is None else back_ends
     for address in set(re.findall(r"[\w-]+\.hivemr3\.svc\.cluster\.local:\d+", conf)):
-        back_ends[address] = server = ThreadingHTTPServer(("127.0.0.1", 0), MockBackEnd)
-        server.name = address.replace(".hivemr3.svc.cluster.local", "")
-        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        back_ends[address] = start_back_end(address.replace(".hivemr3.svc.cluster.local", ""))
     port = free_port()
 
-    def get(path, password=None):
-        login = {"Authorization": "Basic " + base64.b64encode(f"admin:{password}".encode()).decode()}
+    def get(path, password=None, scheme=None):
+        headers = {"X-Forwarded-Proto": scheme} if scheme else {}
+        if password:
+            headers["Authorization"] = "Basic " + base64.b64encode(f"admin:{password}".encode()).decode()
         connection = HTTPConnection("127.0.0.1", port, timeout=30)
-        connection.request("GET", path, headers=login if password else {})
+        connection.request("GET", path, headers=headers)
         response = connection.getresponse()
         return response.status, response.getheader("Location") or response.read().decode()
 
@@ -70,7 +85,8 @@ def gateway(objects):
         if "Secret/apache-secret" in objects:
             (root / "key" / "htpasswd").write_text(files_of(objects["Secret/apache-secret"])["htpasswd"])
         (root / "httpd.conf").write_text(debian_form(conf, root, port, back_ends))
-        with running_server(["/usr/sbin/apache2", "-DNO_DETACH", "-f", root / "httpd.conf"], port, root / "log"):
+        command = ["/usr/sbin/apache2", "-DNO_DETACH", "-f", root / "httpd.conf"]
+        with running_server([*with_own_hosts(hosts), *command] if hosts else command, port, root / "log"):
             yield get
     for server in back_ends.values():
         server.shutdown()
@@ -96,6 +112,25 @@ def test_the_gateway_has_no_route_to_what_is_off(tmp_path):
         assert get("/") == (302, "http://orange1:8080/ui/")
         assert get("/ui/") == (200, "timeline:8080 / None")
         assert get("/ranger/")[0] == 403
+
+
+def test_the_gateway_follows_a_pod_to_its_new_address(tmp_path):
+    hosts, back_ends = tmp_path / "hosts", {}
+    hosts.write_text("127.0.0.1 localhost\n")
+    with gateway(generate(tmp_path), back_ends, hosts) as get:
+        # There are enough requests to reach each of httpd's processes.
+        assert all(get(path)[0] == 200 for path in ["/grafana/", "/"] * 20)
+        for address, old in list(back_ends.items()):
+            back_ends[f"new {address}"] = start_back_end("new", ("127.0.0.2", old.server_port))
+        hosts.write_text("127.0.0.2 localhost\n")
+        assert {get(path) for path in ["/grafana/", "/"] * 20} == {(200, "new / None")}
+
+
+def test_behind_an_ingress_with_tls_no_page_asks_for_a_password_over_plain_http(tmp_path):
+    with gateway(generate(tmp_path, VARIANTS["ingress-ldap"])) as get:
+        for path in "/ui/a?b=c", "/grafana/login", "/":
+            assert get(path, scheme="http") == (302, f"https://orange1{path}")
+        assert get("/ui/", scheme="https")[0] == 401 and get("/healthz")[0] == 204
 
 
 @pytest.fixture(scope="module")

@@ -17,8 +17,6 @@ READY = {"phase": "Running", "conditions": [{"type": "Ready", "status": "True"}]
 BLANKS = {
     "basics.warehouseDir": "/opt/mr3-run/work-dir/warehouse",
     "basics.hostPaths": "/data1/k8s",
-    "basics.externalIp": "192.0.2.10",
-    "basics.externalIpHostname": "web.example.com",
     "basics.createPersistentVolume.nfs": {"server": "192.0.2.11", "path": "/work"},
     "metastore.dbType": "POSTGRES",
     "metastore.databaseHost": "127.0.0.1",

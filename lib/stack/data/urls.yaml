@@ -1,5 +1,8 @@
 # Where users find each service, and the generated password that it asks for.
 - {name: HiveServer2, url: <<hiveserver2.url>>}
+#if gateway !pagesAreOpen
+- {name: Gateway, url: <<gatewayUrl>>/, command: kubectl port-forward -n <<basics.namespace>> service/apache 8080}
+#end
 #if superset
 - {name: Superset, url: <<gatewayUrl>>/, user: admin, password_name: supersetPassword}
 #end
@@ -8,6 +11,9 @@
 #end
 #if ranger !gateway basics.externalIp
 - {name: Ranger, url: 'http://<<basics.externalIp>>:6080/'}
+#end
+#if ranger !gateway ingress
+- {name: Ranger, url: <<gatewayUrl>>/}
 #end
 #if timeline.timelineEnabled
 - {name: Grafana, url: <<grafanaUrl>>, user: admin, password_name: grafanaPassword}

@@ -13,23 +13,6 @@
 
 #include parts/exposed.yaml name=apache address=<<basics.externalIp>> login=<<gatewayHasLogin>>
     ports: [{name: http, port: 8080, targetPort: 8080}]
-#if !basics.externalIp gatewayHasLogin
-    type: NodePort
-#end
-#if !basics.externalIp
-- apiVersion: networking.k8s.io/v1
-  kind: Ingress
-  metadata: {name: apache-ingress}
-  spec:
-    ingressClassName: <<basics.ingressClassName>>
-    #if basics.ingressTlsSecret
-    tls: [{hosts: [<<basics.externalIpHostname>>], secretName: <<basics.ingressTlsSecret>>}]
-    #end
-    rules:
-      - host: <<basics.externalIpHostname>>
-        http:
-          paths: [{path: /, pathType: Prefix, backend: {service: {name: apache, port: {number: 8080}}}}]
-#end
 
 #include parts/singleton.yaml name=apache near= account=
         containers:

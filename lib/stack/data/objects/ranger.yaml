@@ -32,13 +32,13 @@
       - {name: ranger-admin-http, protocol: TCP, port: 6080, targetPort: 6080}
       - {name: ranger-admin-https, protocol: TCP, port: 6182, targetPort: 6182}
       - {name: solr, protocol: TCP, port: 6083, targetPort: 6083}
-#if !gateway basics.externalIp
+#if !gateway pagesAreOpen
 #include parts/exposed.yaml name=ranger-admin address=<<basics.externalIp>> login=yes
     ports: [{name: http, port: 6080, targetPort: 6080}]
 #end
 #if basics.networkPolicy
 #include parts/network-policy.yaml label=hivemr3_app
-      #if !gateway
+      #if !gateway pagesAreOpen
       - ports: [{port: 6080}]
       #end
 #end

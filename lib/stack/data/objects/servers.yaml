@@ -40,3 +40,6 @@
 #if gateway
 #include objects/gateway.yaml app=apache
 #end
+#if ingress
+#include objects/ingress.yaml
+#end

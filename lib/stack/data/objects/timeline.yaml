@@ -62,7 +62,7 @@
 #end
 #if basics.networkPolicy
 #include parts/network-policy.yaml label=hivemr3_app
-      #if !gateway
+      #if !gateway pagesAreOpen
       - ports: [{port: 3000}]
       #end
 #end
