@@ -15,6 +15,8 @@ static const Option rows[] = {
     { .name = "metastore-principal", AT(principal), .placeholder = "PRINCIPAL",
       .help = "Log in with Kerberos; this is the Metastore's principal, such as hive/_HOST@REALM" },
     { .name = "metastore-tls", .type = OPTION_FLAG, AT(tls), .help = "Reach the Metastore over TLS" },
+    { .name = "metastore-wait", .env = "MR3CTL_METASTORE_WAIT", .type = OPTION_DURATION, AT(wait),
+      .placeholder = "TIME", .help = "Keep trying for this long when the Metastore cannot be reached" },
 };
 /* clang-format on */
 
@@ -66,6 +68,7 @@ ServerChoice *servers_choose(const CommandInvocation *invocation, bool sql_only,
         .sql = chosen->sql,
         .metastores = (const NetSettings *)chosen->metastores->data,
         .metastore_count = chosen->metastores->len,
+        .metastore_wait = flags->wait,
     };
     return choice;
 }

@@ -1,5 +1,6 @@
 #include "catalog/catalog.h"
 
+#include "base/interrupt.h"
 #include "base/log.h"
 #include "catalog/alteration.h"
 #include "catalog/connection.h"
@@ -7,6 +8,7 @@
 /* The Metastore works on each call with one thread, and often waits for its database, so several connections are
  * faster than one. SQL gets one session, since each would hold an application master. */
 enum { METASTORE_CONNECTIONS = 6 };
+enum { METASTORE_PAUSE_SECONDS = 1 };
 
 struct CatalogClient {
     CatalogServers *servers;
@@ -41,6 +43,25 @@ static CatalogConnection *open_first_metastore(CatalogServers *servers, GError *
     return NULL;
 }
 
+static CatalogConnection *await_metastore(CatalogServers *servers, GError **error)
+{
+    g_autoptr(GTimer) timer = g_timer_new();
+    for (bool is_first = true;; is_first = false) {
+        g_autoptr(GError) failure = NULL;
+        CatalogConnection *connection = open_first_metastore(servers, &failure);
+        if (connection)
+            return connection;
+        if (!error_is(failure, ERROR_CONNECT) || g_timer_elapsed(timer, NULL) >= servers->metastore_wait) {
+            g_propagate_error(error, g_steal_pointer(&failure));
+            return NULL;
+        }
+        if (is_first)
+            log_info("Waiting for the Metastore");
+        if (!interrupt_sleep(METASTORE_PAUSE_SECONDS, error))
+            return NULL;
+    }
+}
+
 CatalogClient *catalog_open(CatalogServers *servers, GError **error)
 {
     g_autoptr(CatalogClient) client = g_new0(CatalogClient, 1);
@@ -52,7 +73,7 @@ CatalogClient *catalog_open(CatalogServers *servers, GError **error)
     }
     g_autoptr(GError) failure = NULL;
     if (servers->metastore_count)
-        client->metastore[0] = open_first_metastore(servers, &failure);
+        client->metastore[0] = await_metastore(servers, &failure);
     if (client->sql && error_is(failure, ERROR_CONNECT)) {
         log_warning("%s\nLoading through %s instead, which takes longer.", failure->message, servers->sql->label);
         servers->metastore_count = 0;

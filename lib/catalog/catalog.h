@@ -28,6 +28,7 @@ typedef struct {
     const OdbcTarget *sql;
     const NetSettings *metastores; /* instances of one Metastore, to be tried in order */
     size_t metastore_count;
+    double metastore_wait; /* seconds for which to keep trying when none can be reached */
 } CatalogServers;
 
 /* Servers close idle connections, so keep no client open during long work. */

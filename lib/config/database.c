@@ -6,8 +6,10 @@
 static char *mysql_url(const ConfigDatabase *database, char **servers)
 {
     g_autofree char *list = g_strjoinv(",", servers), *name = g_uri_escape_string(database->name, NULL, false);
-    return g_strdup_printf("jdbc:mysql://%s/%s?createDatabaseIfNotExist=true&useSSL=%s", list, name,
-                           database->ssl ? "true&verifyServerCertificate=true" : "false");
+    /* Without TLS, the default login of MySQL 8 and later encrypts the password with a key that the server sends. */
+    const char *security =
+        database->ssl ? "useSSL=true&verifyServerCertificate=true" : "useSSL=false&allowPublicKeyRetrieval=true";
+    return g_strdup_printf("jdbc:mysql://%s/%s?createDatabaseIfNotExist=true&%s", list, name, security);
 }
 
 static char *postgres_url(const ConfigDatabase *database, char **servers)

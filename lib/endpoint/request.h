@@ -27,6 +27,7 @@ typedef struct {
     char *user, *password;
     char *principal; /* the Metastore's own, for Kerberos */
     bool tls;
+    double wait; /* seconds for which to keep trying when none can be reached */
 } EndpointMetastoreFlags;
 
 /* The configuration file. Without one, the sections have their defaults. */

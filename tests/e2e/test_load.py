@@ -6,6 +6,7 @@ from collections import Counter
 import pytest
 from support.harness.catalog import SIZES, Catalog, assert_same_tables
 from support.harness.product import free_port, mr3ctl
+from support.mocks.relay import late_relay
 
 FLAT = ("--scale", "0.01", "--flat", "--format", "textfile")
 REASON = (*FLAT, "--tables", "reason")
@@ -112,6 +113,15 @@ def test_a_metastore_that_is_down_leaves_the_sql_route(sandbox, database, tmp_pa
     )
     mr3ctl("tpcds", "gen", *flags, status=3)
     assert "instead" in sandbox.mr3ctl("tpcds", "gen", *flags, "--local").stderr
+    assert sandbox.query(f"SHOW TABLES IN {database}") == [("reason",)]
+
+
+def test_a_metastore_that_refuses_at_first_is_waited_for(sandbox, database, tmp_path):
+    gen = ("tpcds", "gen", *REASON, "--location", tmp_path, "--database", database, "--metastore-user", sandbox.user)
+    env = {"MR3CTL_METASTORE_PASSWORD": sandbox.status["metastore"]["password"], "MR3CTL_METASTORE_WAIT": "1s"}
+    assert "Waiting" in mr3ctl(*gen, "--metastore", f"thrift://127.0.0.1:{free_port()}", env=env, status=3).stderr
+    with late_relay(int(sandbox.metastore_url.rpartition(":")[2]), seconds=1.5) as port:
+        mr3ctl(*gen, "--metastore", f"thrift://127.0.0.1:{port}", "--metastore-wait", "1m", env=env)
     assert sandbox.query(f"SHOW TABLES IN {database}") == [("reason",)]
 
 

@@ -30,14 +30,15 @@ static void assert_text(char *text, const char *expected)
 static void database_urls(void **state G_GNUC_UNUSED)
 {
     static const char *const cases[][2] = {
-        { "databaseHost: h", "jdbc:mysql://h/d?createDatabaseIfNotExist=true&useSSL=false" },
+        { "databaseHost: h",
+          "jdbc:mysql://h/d?createDatabaseIfNotExist=true&useSSL=false&allowPublicKeyRetrieval=true" },
         { "databaseHost: h, enableMetastoreDatabaseSsl: true",
           "jdbc:mysql://h/d?createDatabaseIfNotExist=true&useSSL=true&verifyServerCertificate=true" },
         { "dbType: postgres, databaseHost: '::1', databasePortRaw: 5", "jdbc:postgresql://[::1]:5/d" },
         { "dbType: MSSQL, databaseHost: h, enableMetastoreDatabaseSsl: true",
           "jdbc:sqlserver://h;DatabaseName=d;encrypt=true;" },
         { "databaseHost: 'a, b:7', databasePortRaw: 5",
-          "jdbc:mysql://a:5,b:7/d?createDatabaseIfNotExist=true&useSSL=false" },
+          "jdbc:mysql://a:5,b:7/d?createDatabaseIfNotExist=true&useSSL=false&allowPublicKeyRetrieval=true" },
         { "dbType: POSTGRES, databaseHost: '[::1]:6,::2', enableMetastoreDatabaseSsl: true",
           "jdbc:postgresql://[::1]:6,[::2]/d?targetServerType=master&ssl=true" },
         { "dbType: MSSQL, databaseHost: 'a,b'", "jdbc:sqlserver://a;DatabaseName=d;encrypt=false;failoverPartner=b;" },

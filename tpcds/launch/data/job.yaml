@@ -48,6 +48,8 @@ spec:
             requests: {cpu: <<threads>>, memory: <<memory>>Mi}
           env:
             - {name: HADOOP_USER_NAME, value: <<docker.user>>}
+            # A network that enforces policies may refuse a new Pod's connections, until it has learnt of the Pod.
+            - {name: MR3CTL_METASTORE_WAIT, value: 30s}
             #if kerberos
             - {name: KRB5_CONFIG, value: /opt/mr3-run/conf/krb5.conf}
             #end

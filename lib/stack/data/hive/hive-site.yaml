@@ -86,7 +86,6 @@ hive.server2.enable.doAs: false
 hive.server2.keystore.password: _
 hive.server2.logging.operation.log.location: /opt/mr3-run/scratch-dir/operation_logs
 hive.server2.mr3.share.session: true
-hive.server2.thrift.bind.host: ${hive.server2.host}
 hive.server2.thrift.http.port: ${hive.server2.http.port}
 hive.server2.thrift.port: ${hive.server2.port}
 hive.server2.transport.mode: all
@@ -112,6 +111,12 @@ iceberg.catalog: iceberg
 iceberg.mr.split.size: 16777216
 metastore.stats.fetch.bitvector: true
 write.format.default: orc
+
+# `kubectl port-forward` connects to the Pod's loopback address.
+hive.server2.thrift.bind.host: 0.0.0.0
+# HiveServer2 and the Metastore start together. By default a HiveServer2 that finds no Metastore pauses for a minute.
+hive.server2.sleep.interval.between.start.attempts: 3s
+hive.server2.max.start.attempts: 300
 
 hive.exec.scratchdir: <<scratchDir>>
 hive.query.results.cache.directory: <<scratchDir>>/_resultscache_
@@ -177,7 +182,6 @@ hive.downloaded.resources.dir: /opt/mr3-run/work-dir/${hive.session.id}_resource
 hive.exec.max.dynamic.partitions.pernode: 100000
 hive.exec.max.dynamic.partitions: 100000
 hive.merge.tezfiles: false
-hive.metastore.pre.event.listeners: org.apache.hadoop.hive.ql.security.authorization.AuthorizationPreEventListener
 hive.mr3.dag.config.remove.prefixes: atlas.,datanucleus.,metastore.,hive.acid.,hive.compactor.,hive.druid.,hive.in.,hive.llap.daemon.,hive.metastore.,hive.query.results.,hive.repl.,hive.scheduled.,hive.security.,hive.server2.,hive.test,hive.zookeeper.,ipc.,javax.jdo.
 hive.orc.cache.stripe.details.mem.size: 1024Mb
 hive.orc.compute.splits.num.threads: 100
@@ -192,6 +196,13 @@ hive.server2.webui.port:
 hive.stats.fetch.column.stats:
 hive.strict.checks.cartesian.product:
 hive.user.install.directory:
+#end
+#if basics.mr3Version=2.4 basics.hiveVersion=3
+# Hive 4 does all of these by default.
+hive.optimize.index.filter: true
+hive.optimize.sort.dynamic.partition: true
+hive.stats.fetch.column.stats: true
+hive.tez.bucket.pruning: true
 #end
 
 +: <<config.metastore>>
