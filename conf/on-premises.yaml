@@ -1,6 +1,7 @@
 # yaml-language-server: $schema=mr3ctl.schema.json
 # Hive, Spark, Superset and monitoring, with MinIO, NFS and MySQL. The addresses are examples.
 basics:
+  mr3Version: "2.1"   # later releases have neither Spark nor Superset
   warehouseDir: s3a://hive/warehouse
   s3aEndpoint: http://minio.example.com:9000
   createPersistentVolume:

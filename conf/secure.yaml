@@ -1,6 +1,7 @@
 # yaml-language-server: $schema=mr3ctl.schema.json
 # Kerberos, TLS and Ranger, with the warehouse in HDFS. Paths start at this file's folder.
 basics:
+  mr3Version: "2.4"
   warehouseDir: hdfs://namenode.example.com:8020/warehouse
   createPersistentVolume:
     nfs: {server: 192.0.2.5, path: /srv/nfs/hivemr3}

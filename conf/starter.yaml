@@ -4,6 +4,7 @@
 
 basics:
   namespace: hivemr3
+  mr3Version: "2.4"         # or 2.5; or 2.1, which alone has Spark and Superset
   hiveVersion: 4            # or 3
   warehouseDir:             # s3a://BUCKET/warehouse, hdfs://HOST/warehouse or /opt/mr3-run/work-dir/warehouse
   # s3aEndpoint: http://HOST:9000       for S3 other than AWS

@@ -74,7 +74,8 @@ static Site *configured_site(const Options *options)
     config_define_site_keys(options, site);
     for (guint i = 0; i < variables->variables->len; i++) {
         const ConfigVariable *variable = variables->variables->pdata[i];
-        site_define_variable(site, variable->name, variable->value);
+        if (variable->value)
+            site_define_variable(site, variable->name, variable->value);
     }
     return site;
 }

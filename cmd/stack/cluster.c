@@ -59,11 +59,13 @@ static void print_urls(const Stack *stack, const json_t *urls)
         printf("%-16s %s", json_get_text(url, "name"), json_get_text(url, "url"));
         if (json_get(url, "password"))
             printf("  (%s, %s)", json_get_text(url, "user"), json_get_text(url, "password"));
-        else if (json_get(url, "user"))
+        else if (json_get(url, "password_name"))
             printf("  (%s, <%s>)", json_get_text(url, "user"), json_get_text(url, "password_name"));
+        else if (json_get(url, "user"))
+            printf("  (%s, with the password in your Secret)", json_get_text(url, "user"));
         else if (json_get(url, "command"))
             printf("  (while this runs: %s)", json_get_text(url, "command"));
-        hidden |= json_get(url, "user") && !json_get(url, "password");
+        hidden |= json_get(url, "password_name") && !json_get(url, "password");
         putchar('\n');
     }
     if (hidden)

@@ -12,8 +12,8 @@ static void print_json(const Stack *stack, const GArray *requests, const StackRe
     json_t *list = json_array();
     for (guint i = 0; i < requests->len; i++)
         json_array_append_new(list, request_to_json(&g_array_index(requests, StackRequest, i)));
-    command_print_json(json_pack("{s:b, s:o, s:o, s:o}", "valid", true, "requests", list, "total",
-                                 request_to_json(total), "warnings", stack_warnings(stack)));
+    command_print_json(json_pack("{s:b, s:o, s:o, s:o, s:O}", "valid", true, "requests", list, "total",
+                                 request_to_json(total), "warnings", stack_warnings(stack), "secrets", stack->needs));
 }
 
 static void print_request(const StackRequest *request)
@@ -38,13 +38,17 @@ static bool run_validate(const CommandInvocation *invocation, GError **error)
     for (guint i = 0; i < requests->len; i++)
         print_request(&g_array_index(requests, StackRequest, i));
     print_request(&total);
+    g_autofree char *needs = stack_needs_describe(stack, "");
+    if (*needs)
+        printf("\n%s", needs);
     return true;
 }
 
 const Command command_stack_validate = {
     .name = "validate",
     .summary = "Report every error in the configuration, or the CPU and memory that it asks for",
-    .examples = "mr3ctl stack validate",
+    .examples = "mr3ctl stack validate\n"
+                "mr3ctl stack validate --external-secrets",
     .groups = COMMAND_GROUPS(STACK_GROUPS),
     .check = command_stack_check,
     .run = run_validate,

@@ -16,8 +16,8 @@ static const OptionGroup alias_group = OPTION_GROUP("Host alias", ConfigHostAlia
 static const Option rows[] = {
     { CHOICE("basics.hiveVersion", hive_version, "3", "4"), .fallback = "4",
       .help = "Hive's major version, which picks the image, the Metastore schema and the codec" },
-    { CHOICE("basics.mr3Version", release, "2.1", "2.4"), .fallback = "2.1",
-      .help = "The MR3 release; 2.4 has no Spark, Superset or gateway" },
+    { CHOICE("basics.mr3Version", release, "2.1", "2.4", "2.5"), .fallback = "2.1",
+      .help = "The MR3 release; 2.4 and 2.5 have no Spark, Superset or gateway" },
     { TEXT("basics.namespace", namespace), .fallback = "hivemr3", .help = "The Kubernetes namespace of the stack" },
     { TEXT("basics.warehouseDir", warehouse_dir),
       .help = "Where tables live: s3a://, gs://, hdfs:// or a folder under /opt/mr3-run/work-dir/ on the volume" },
@@ -82,6 +82,8 @@ static const Option rows[] = {
     { WORDS("basics.masterTolerations", master_tolerations),
       .help = "Taints that servers tolerate, each KEY[=VALUE]:EFFECT" },
     { WORDS("basics.workerTolerations", worker_tolerations), .help = "Taints that workers tolerate" },
+    { TEXT("basics.priorityClassName", priority_class), .help = "An existing PriorityClass for the servers and Spark drivers" },
+    { TEXT("basics.jobPriorityClassName", job_priority_class), .help = "One for the Jobs that mr3ctl runs on the workers' nodes" },
     { FLAG("basics.networkPolicy", network_policy), .fallback = "true",
       .help = "Let only the namespace's own Pods reach the internal servers" },
     { WORDS("basics.clientNamespaces", client_namespaces),
@@ -92,7 +94,7 @@ static const Option rows[] = {
 #define SECTION ConfigVariable
 static const Option variable_rows[] = {
     { TEXT("name", name), .required = true, .help = "The variable's name" },
-    { SECRET("value", value), .required = true, .help = "Its value" },
+    { STACK_SECRET("value", value), .help = "Its value" },
 };
 static const OptionGroup variable_group = OPTION_GROUP("Secret variable", ConfigVariable, variable_rows);
 #undef SECTION

@@ -34,7 +34,8 @@ typedef enum {
 } ConfigS3Provider;
 typedef enum { CONFIG_VOLUME_CREATE, CONFIG_VOLUME_EXISTING, CONFIG_VOLUME_NONE } ConfigVolumeMode;
 typedef enum { CONFIG_PV_NFS, CONFIG_PV_CSI, CONFIG_PV_HOST_PATH } ConfigPvType;
-typedef enum { CONFIG_MR3_2_1, CONFIG_MR3_2_4 } ConfigRelease;
+/* 2.5 differs from 2.4 only in its image. */
+typedef enum { CONFIG_MR3_2_1, CONFIG_MR3_2_4, CONFIG_MR3_2_5 } ConfigRelease;
 
 typedef struct {
     int hive_version; /* ConfigHiveVersion */
@@ -74,6 +75,7 @@ typedef struct {
     GPtrArray *host_aliases; /* of ConfigHostAlias * */
     ConfigLabel master_selector, worker_selector;
     GPtrArray *master_tolerations, *worker_tolerations; /* of char *: KEY[=VALUE]:EFFECT */
+    char *priority_class, *job_priority_class;
     bool network_policy;
     GPtrArray *client_namespaces; /* of char * */
 } ConfigBasics;
@@ -99,6 +101,8 @@ typedef struct {
     int64_t port; /* 0 when unset */
     char *principal;
     bool init_schema;
+    int64_t instances;
+    char *driver_sub_path, *driver_host_path; /* a folder that holds the JDBC driver */
     ConfigResources resources;
     GPtrArray *fallback_uris; /* of char *: further instances of the Metastore at `host`; may be NULL */
 } ConfigMetastore;
@@ -169,7 +173,8 @@ typedef struct {
     int authentication; /* ConfigAuthentication */
     int authorization;  /* ConfigAuthorization */
     int authenticator;
-    char *ldap_url, *ldap_base_dn;
+    char *ldap_url, *ldap_base_dn, *ldap_bind_user, *ldap_group_pattern;
+    GPtrArray *ldap_groups; /* of char * */
     bool ssl, ssl_internal;
     char *principal; /* see config_hiveserver2_principal */
     int transport;   /* ConfigTransport */
@@ -220,7 +225,8 @@ char *config_hiveserver2_cluster_url(const ConfigBasics *basics, const ConfigHiv
 /* ---- secret.secretEnvVars */
 
 typedef struct {
-    char *name, *value;
+    char *name;
+    char *value; /* NULL when only the cluster has it */
 } ConfigVariable;
 
 typedef struct {

@@ -95,7 +95,7 @@ static const Option database_rows[] = {
     { PORT("metastore.databasePortRaw", port), .help = "The port of each that names none, if not the usual one" },
     { TEXT("metastore.databaseName", name), .help = "The database's name" },
     { TEXT("metastore.userName", user), .help = "The database's user" },
-    { SECRET("metastore.password", password), .env = "MR3CTL_DB_PASSWORD",
+    { STACK_SECRET("metastore.password", password), .env = "MR3CTL_DB_PASSWORD",
       .help = "That user's password; _ leaves it to the key store in secret.ssl" },
     { FLAG("metastore.enableMetastoreDatabaseSsl", ssl), .help = "Reach the database over verified TLS" },
 };

@@ -1,6 +1,7 @@
 /* The sections of the configuration file that only the Kubernetes stack needs. */
 #pragma once
 
+#include "base/json.h"
 #include "config/config.h"
 #include "hive/site/site.h"
 
@@ -52,7 +53,7 @@ typedef struct {
     struct {
         int kind, authentication, db_flavor;
         ConfigResources resources;
-        char *service, *admin_password, *db_host, *db_root_user, *db_root_password, *db_password;
+        char *service, *admin_password, *db_host, *db_root_user, *db_root_password, *db_password, *jdbc_driver;
         bool db_ssl;
     } ranger;
     struct {
@@ -90,10 +91,27 @@ typedef struct {
     char *keystore, *truststore, *store_password;
     char *shuffle_keystore, *shuffle_truststore;
     char *keystore_data, *truststore_data, *shuffle_keystore_data, *shuffle_truststore_data;
+    char *ldap_bind_password;
     char *generated_file;
 } ConfigKeys;
 
 extern const OptionGroup config_keys_group;
+
+/* ---- What is done to the finished objects: labels, annotations, patches, and leaving Secrets out */
+
+typedef struct {
+    char *kind, *name;
+    json_t *patch;
+} ConfigPatch;
+
+typedef struct {
+    GPtrArray *labels, *annotations; /* of OptionPair * */
+    GPtrArray *patches;              /* of ConfigPatch * */
+    bool external_secrets;
+    GPtrArray *existing_secrets; /* of OptionPair *: our name for a Secret, and the name of the one to use instead */
+} ConfigManifests;
+
+extern const OptionGroup config_manifests_group;
 
 /* ---- config: site keys that replace or add to the generated ones. Every row is a list of OptionPair. */
 

@@ -38,6 +38,8 @@ static json_t *field_value(const Option *row, const void *field)
         int index = *(const int *)field;
         return index < 0 ? NULL : json_string(names[index]);
     }
+    case OPTION_TREE:
+        return json_incref(*(json_t *const *)field);
     default:
         g_assert(row->type != OPTION_INTEGERS);
         return list_value(row, *(GPtrArray *const *)field);
@@ -100,8 +102,19 @@ static json_t *number_schema(const Option *row)
 
 static void add_rows(json_t *section, const OptionGroup *group);
 
+/* A mapping here has one key that says where the secret is, or the two keys of a reference. */
+static json_t *referable_secret_schema(void)
+{
+    return json_pack("{s:[ssss], s:{s:[ssss]}, s:{s:[s]}, s:{s:[s], s:i}, s:{s:{s:[ss]}, s:i}}", "type", "string",
+                     "number", "object", "null", "propertyNames", "enum", "file", "env", "secret", "key", "if",
+                     "required", "secret", "then", "required", "key", "maxProperties", 2, "else", "propertyNames",
+                     "enum", "file", "env", "maxProperties", 1);
+}
+
 static json_t *value_schema(const Option *row)
 {
+    if (row->takes_reference)
+        return referable_secret_schema();
     if (row->secret)
         return json_pack("{s:[ssss], s:{s:[ss]}, s:i}", "type", "string", "number", "object", "null", "propertyNames",
                          "enum", "file", "env", "maxProperties", 1);
@@ -117,6 +130,8 @@ static json_t *value_schema(const Option *row)
     case OPTION_NUMBER:
     case OPTION_DURATION:
         return number_schema(row);
+    case OPTION_TREE:
+        return json_pack("{s:[ss]}", "type", "object", "null");
     case OPTION_PAIRS:
         return json_pack("{s:[ssss]}", "type", "object", "array", "string", "null");
     case OPTION_RECORDS: {

@@ -15,7 +15,11 @@ static const Option service_rows[] = {
     { TEXT("metastore.principal", principal), .help = "Its Kerberos principal" },
     { FLAG("metastore.initSchema", init_schema), .help = 
       "Create the schema when the Metastore starts; in an init container, if docker.mr3ctlImage is set" },
-    OPTIONAL_RESOURCE_ROWS("metastore.resources", resources, "the Metastore", "2", "4096", 1024),
+    { INTEGER("metastore.numInstances", instances, 1, 100), .fallback = "1", .help = "How many Metastore Pods to run" },
+    { TEXT("metastore.jdbcDriver.subPath", driver_sub_path),
+      .help = "A folder of the volume that holds the database's JDBC driver, such as lib" },
+    { TEXT("metastore.jdbcDriver.hostPath", driver_host_path), .help = "Or such a folder on each node for servers" },
+    OPTIONAL_RESOURCE_ROWS("metastore.resources", resources, "each Metastore", "2", "4096", 1024),
 };
 /* clang-format on */
 
@@ -78,5 +82,5 @@ int config_metastore_cluster_port(const ConfigBasics *basics, const ConfigMetast
 {
     if (metastore->kind == CONFIG_METASTORE_EXTERNAL)
         return (int)metastore->port ?: HIVE_METASTORE_PORT;
-    return basics->release == CONFIG_MR3_2_4 ? 9850 : 9851;
+    return basics->release == CONFIG_MR3_2_1 ? 9851 : 9850;
 }

@@ -8,6 +8,7 @@
 #define AT(field) .offset = offsetof(SECTION, field)
 #define TEXT(path, field) .key = (path), AT(field)
 #define SECRET(path, field) .key = (path), AT(field), .secret = true
+#define STACK_SECRET(path, field) SECRET(path, field), .takes_reference = true
 #define FILE_PATH(path, field) .key = (path), .type = OPTION_PATH, AT(field)
 #define FLAG(path, field) .key = (path), .type = OPTION_FLAG, AT(field)
 #define WORDS(path, field) .key = (path), .type = OPTION_WORDS, AT(field)

@@ -11,13 +11,15 @@ static const Option service_rows[] = {
     /* Each container gets half, and Ranger's heap is fixed at 1 GiB. */
     OPTIONAL_RESOURCE_ROWS("ranger.resources", ranger.resources, "Ranger and Solr together", "2", "6144", 2560),
     { TEXT("ranger.service", ranger.service), .help = "The name of Hive's service in Ranger" },
-    { SECRET("ranger.adminPassword", ranger.admin_password), .help = "The first password of Ranger's user admin" },
+    { STACK_SECRET("ranger.adminPassword", ranger.admin_password), .help = "The first password of Ranger's user admin" },
     { CHOICE("ranger.dbFlavor", ranger.db_flavor, "MYSQL", "POSTGRES", "MSSQL", "ORACLE"), .fallback = "MYSQL",
       .help = "The kind of Ranger's database" },
     { TEXT("ranger.dbHost", ranger.db_host), .help = "Its address, as HOST or HOST:PORT" },
     { TEXT("ranger.dbRootUser", ranger.db_root_user), .help = "A user who may create databases and users there" },
-    { SECRET("ranger.dbRootPassword", ranger.db_root_password), .help = "That user's password" },
-    { SECRET("ranger.dbPassword", ranger.db_password), .help = "The password of the database user that Ranger makes" },
+    { STACK_SECRET("ranger.dbRootPassword", ranger.db_root_password), .help = "That user's password" },
+    { STACK_SECRET("ranger.dbPassword", ranger.db_password), .help = "The password of the database user that Ranger makes" },
+    { TEXT("ranger.jdbcDriver", ranger.jdbc_driver),
+      .help = "That database's JDBC driver, as a jar's path under the volume's folder ranger" },
     { FLAG("ranger.enableRangerDatabaseSsl", ranger.db_ssl), .help = "Reach the database over verified TLS" },
 
     { FLAG("timeline.timelineEnabled", timeline.enabled), .fallback = "true",

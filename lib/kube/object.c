@@ -106,6 +106,9 @@ json_t *kube_placement(const ConfigBasics *basics, const ConfigDocker *docker, K
         append_to(spec, "tolerations", toleration(taints->pdata[i]));
     if (basics->host_aliases->len > 0)
         json_object_set_new(spec, "hostAliases", host_aliases(basics->host_aliases));
+    const char *priority_class = nodes == KUBE_ON_MASTERS ? basics->priority_class : basics->job_priority_class;
+    if (priority_class)
+        json_object_set_new(spec, "priorityClassName", json_string(priority_class));
     if (docker->pull_secret)
         append_to(spec, "imagePullSecrets", json_pack("{s:s}", "name", docker->pull_secret));
     return spec;

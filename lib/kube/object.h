@@ -24,8 +24,11 @@ json_t *kube_from_json(const char *text);
 /* An array of objects as YAML documents. */
 char *kube_to_yaml(const json_t *objects);
 
+/* The same as a template of Helm's, in which nothing is taken for an action. */
+char *kube_to_helm_template(const json_t *objects);
+
 typedef enum { KUBE_ON_MASTERS, KUBE_ON_WORKERS } KubeNodes;
 
 /* The fields of a Pod's spec that the configuration decides for all Pods on those nodes:
- * nodeSelector, tolerations, hostAliases and imagePullSecrets. */
+ * nodeSelector, tolerations, hostAliases, priorityClassName and imagePullSecrets. */
 json_t *kube_placement(const ConfigBasics *basics, const ConfigDocker *docker, KubeNodes nodes);

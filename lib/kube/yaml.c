@@ -4,12 +4,27 @@
 #include "base/template.h"
 #include "kube/object.h"
 
+/* Go's templates print this for a missing value, so Helm removes it from all that it renders. */
+#define HELM_REMOVED "<no value>"
+
+/* Helm trims each document, which would cut such an end from a block of text that comes last. */
+static bool ends_in_blank_line(const char *text)
+{
+    const char *end = text + strlen(text);
+    if (end > text && end[-1] == '\n')
+        end--;
+    const char *last = g_utf8_find_prev_char(text, end);
+    return !last || g_unichar_isspace(g_utf8_get_char(last));
+}
+
 /* Text stays bare only when no reader of YAML 1.1 or 1.2 could take it for a number, a date or a truth value. */
 static yaml_scalar_style_t style_of(const char *text)
 {
     static const char *const words[] = { "y", "n", "yes", "no", "on", "off", "true", "false", "null" };
     /* These two end a line in YAML 1.1 alone, so they must be escaped. */
     if (strstr(text, "\u2028") || strstr(text, "\u2029"))
+        return YAML_DOUBLE_QUOTED_SCALAR_STYLE;
+    if (strstr(text, HELM_REMOVED) || ends_in_blank_line(text))
         return YAML_DOUBLE_QUOTED_SCALAR_STYLE;
     if (strchr(text, '\n'))
         return YAML_LITERAL_SCALAR_STYLE;
@@ -71,4 +86,14 @@ char *kube_to_yaml(const json_t *objects)
     }
     yaml_emitter_delete(&emitter);
     return g_string_free(text, false);
+}
+
+char *kube_to_helm_template(const json_t *objects)
+{
+    g_autofree char *yaml = kube_to_yaml(objects);
+    g_auto(GStrv) between_braces = g_strsplit(yaml, "{{", -1);
+    g_autofree char *inert = g_strjoinv("{{\"{{\"}}", between_braces);
+    /* These words stand only between double quotes, where YAML has an escape for their first character. */
+    g_auto(GStrv) between_words = g_strsplit(inert, HELM_REMOVED, -1);
+    return g_strjoinv("\\x3Cno value>", between_words);
 }

@@ -6,6 +6,7 @@
  * scope of its own. YAML's aliases and "<<" merges are followed, within limits. */
 #include "base/spelling.h"
 #include "options/document.h"
+#include "options/scalar.h"
 #include "options/store.h"
 
 /* Aliases can make a small file stand for a huge one. */
@@ -19,7 +20,15 @@ typedef struct {
     yaml_document_t document;
     size_t visits, bytes;
     bool stopped;
+    GArray *postponed; /* of Postponed */
 } Reader;
+
+/* A secret that is read last, once it is known whether the file asks for secrets to be withheld. */
+typedef struct {
+    OptionSlot *slot;
+    char *origin;
+    const yaml_node_t *node;
+} Postponed;
 
 /* The keys that may stand in the file, or in one record. */
 typedef struct {
@@ -181,22 +190,79 @@ static void refuse_shape(Reader *reader, OptionSlot *slot, const char *origin, c
     slot->faulted = true;
 }
 
-static void read_secret_source(Reader *reader, OptionSlot *slot, const char *origin, const yaml_node_t *mapping)
+/* The text under `name` among a mapping's entries, or NULL. */
+static const char *find_text(const GArray *entries, const char *name)
 {
-    g_autoptr(GArray) entries = entries_of(reader, mapping);
-    const Entry *entry = (Entry *)entries->data;
-    const char *text = entries->len == 1 ? text_of(entry->value) : NULL;
-    if (text && g_str_equal(entry->name, "file")) {
-        g_autofree char *path = resolve_path(reader, text);
-        options_assign_secret_file(reader->options, slot, OPTION_FROM_FILE, origin, path);
-    } else if (!text || !g_str_equal(entry->name, "env")) {
-        refuse_shape(reader, slot, origin, "text, {file: PATH} or {env: VARIABLE}");
-    } else if (g_getenv(text)) {
-        options_assign(reader->options, slot, OPTION_FROM_FILE, origin, g_getenv(text));
+    for (const Entry *entry = (Entry *)entries->data; entry->name; entry++) {
+        if (g_str_equal(entry->name, name))
+            return text_of(entry->value);
+    }
+    return NULL;
+}
+
+static void read_secret_variable(Reader *reader, OptionSlot *slot, const char *origin, const char *variable)
+{
+    if (g_getenv(variable)) {
+        options_assign(reader->options, slot, OPTION_FROM_FILE, origin, g_getenv(variable));
     } else if (option_slot_override(slot, OPTION_FROM_FILE, origin)) {
-        options_complain(reader->options, slot->field, "the environment variable %s is not set", text);
+        options_complain(reader->options, slot->field, "the environment variable %s is not set", variable);
         slot->faulted = true;
     }
+}
+
+static void read_secret_source(Reader *reader, OptionSlot *slot, const char *origin, const yaml_node_t *mapping,
+                               bool withheld)
+{
+    g_autoptr(GArray) entries = entries_of(reader, mapping);
+    const char *file = find_text(entries, "file"), *variable = find_text(entries, "env");
+    const char *secret = find_text(entries, "secret"), *key = find_text(entries, "key");
+    bool takes_reference = slot->row->takes_reference;
+    if (takes_reference && secret && key && entries->len == 2) {
+        option_slot_override(slot, OPTION_FROM_FILE, origin);
+        slot->reference = (OptionReference){ .secret = g_strdup(secret), .key = g_strdup(key) };
+    } else if (entries->len != 1 || (!file && !variable)) {
+        refuse_shape(reader, slot, origin,
+                     takes_reference ? "text, {file: PATH}, {env: VARIABLE} or {secret: NAME, key: KEY}"
+                                     : "text, {file: PATH} or {env: VARIABLE}");
+    } else if (withheld) {
+        option_slot_override(slot, OPTION_FROM_FILE, origin);
+    } else if (file) {
+        g_autofree char *path = resolve_path(reader, file);
+        options_assign_secret_file(reader->options, slot, OPTION_FROM_FILE, origin, path);
+    } else {
+        read_secret_variable(reader, slot, origin, variable);
+    }
+}
+
+/* Any node as JSON. An alias may lead back to its own anchor, so the depth is limited here too. */
+static json_t *read_tree(Reader *reader, const char *key, const yaml_node_t *node, int depth)
+{
+    if (is_null(node))
+        return json_null();
+    if (text_of(node))
+        return node->data.scalar.style == YAML_PLAIN_SCALAR_STYLE ? options_scalar_parse(text_of(node))
+                                                                  : json_string(text_of(node));
+    if (depth > OPTIONS_DEPTH_LIMIT && !reader->stopped) {
+        refuse_node(reader, node, key, "nested more than 32 deep once aliases are expanded");
+        reader->stopped = true;
+    }
+    if (reader->stopped)
+        return json_null();
+    if (node->type == YAML_SEQUENCE_NODE) {
+        json_t *list = json_array();
+        for (int *item = node->data.sequence.items.start; item < node->data.sequence.items.top; item++) {
+            const yaml_node_t *value = visit(reader, *item);
+            if (!value)
+                break;
+            json_array_append_new(list, read_tree(reader, key, value, depth + 1));
+        }
+        return list;
+    }
+    json_t *object = json_object();
+    g_autoptr(GArray) entries = entries_of(reader, node);
+    for (const Entry *entry = (Entry *)entries->data; entry->name; entry++)
+        json_object_set_new(object, entry->name, read_tree(reader, key, entry->value, depth + 1));
+    return object;
 }
 
 static void read_pairs(Reader *reader, OptionSlot *slot, const char *origin, const yaml_node_t *mapping)
@@ -244,15 +310,23 @@ static void read_item(Reader *reader, OptionSlot *slot, const char *key, const y
     g_autofree char *origin = origin_of(reader, node, key);
     const char *text = text_of(node);
     bool mapping = node->type == YAML_MAPPING_NODE;
-    if (text) {
+    if (row->takes_reference && (text || mapping)) {
+        Postponed secret = { .slot = slot, .origin = g_steal_pointer(&origin), .node = node };
+        g_array_append_val(reader->postponed, secret);
+    } else if (text) {
         read_text(reader, slot, origin, text);
+    } else if (mapping && row->type == OPTION_TREE) {
+        option_slot_override(slot, OPTION_FROM_FILE, origin);
+        *(json_t **)slot->field = read_tree(reader, key, node, 0);
+    } else if (row->type == OPTION_TREE) {
+        refuse_shape(reader, slot, origin, "a mapping");
     } else if (mapping && row->type == OPTION_RECORDS) {
         option_slot_override(slot, OPTION_FROM_FILE, origin);
         read_record(reader, slot, key, node);
     } else if (mapping && row->type == OPTION_PAIRS) {
         read_pairs(reader, slot, origin, node);
     } else if (mapping && row->secret) {
-        read_secret_source(reader, slot, origin, node);
+        read_secret_source(reader, slot, origin, node, false);
     } else {
         refuse_shape(reader, slot, origin, mapping ? "a single value, not a mapping" : "a single value, not a list");
     }
@@ -330,9 +404,46 @@ static void set_default_origins(Options *options, const char *path)
     }
 }
 
+static bool are_secrets_withheld(const Options *options)
+{
+    for (guint i = 0; i < options->ordered->len; i++) {
+        const OptionSlot *slot = options->ordered->pdata[i];
+        if (slot->row->withholds_secrets && *(bool *)slot->field)
+            return true;
+    }
+    return false;
+}
+
+static void forget_secrets_from_environment(Options *options)
+{
+    for (guint i = 0; i < options->ordered->len; i++) {
+        OptionSlot *slot = options->ordered->pdata[i];
+        if (slot->row->takes_reference && slot->source == OPTION_FROM_ENVIRONMENT) {
+            g_clear_pointer((char **)slot->field, g_free);
+            slot->source = OPTION_FROM_DEFAULT;
+        }
+    }
+}
+
+static void read_postponed(Reader *reader)
+{
+    bool withheld = are_secrets_withheld(reader->options);
+    if (withheld)
+        forget_secrets_from_environment(reader->options);
+    for (guint i = 0; i < reader->postponed->len; i++) {
+        const Postponed *secret = &g_array_index(reader->postponed, Postponed, i);
+        if (text_of(secret->node))
+            read_text(reader, secret->slot, secret->origin, text_of(secret->node));
+        else
+            read_secret_source(reader, secret->slot, secret->origin, secret->node, withheld);
+        g_free(secret->origin);
+    }
+}
+
 bool options_read_file(Options *options, const char *path, const OptionGroup *const *known, GError **error)
 {
-    Reader reader = { .options = options, .path = path };
+    g_autoptr(GArray) postponed = g_array_new(false, false, sizeof(Postponed));
+    Reader reader = { .options = options, .path = path, .postponed = postponed };
     if (!options_document_load(path, &reader.document, error))
         return false;
     set_default_origins(options, path);
@@ -350,6 +461,7 @@ bool options_read_file(Options *options, const char *path, const OptionGroup *co
         read_section(&reader, &scope, "", root);
     else if (root && !is_null(root))
         options_add_fault(options, path, "expected sections such as \"basics:\" at the top level");
+    read_postponed(&reader);
     yaml_document_delete(&reader.document);
     return true;
 }

@@ -86,6 +86,12 @@ bool options_given_by_flag(const Options *options, const void *field)
     return slot_of(options, field)->source == OPTION_FROM_FLAG;
 }
 
+const OptionReference *options_reference(const Options *options, const void *field)
+{
+    const OptionSlot *slot = slot_of(options, field);
+    return slot->reference.secret ? &slot->reference : NULL;
+}
+
 void options_assign(Options *options, OptionSlot *slot, OptionSource source, const char *origin, const char *text)
 {
     g_autoptr(GError) error = NULL;

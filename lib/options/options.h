@@ -15,6 +15,7 @@ typedef enum {
     OPTION_NUMBER,   /* double */
     OPTION_DURATION, /* double, in seconds; written as 90, 500ms, 90s, 10m or 2h */
     OPTION_CHOICE,   /* int: the index among the choices, matched in any letter case; -1 when unset */
+    OPTION_TREE,     /* json_t *: any YAML mapping, NULL when unset; from a file only */
     /* The rest are lists: never NULL, given by repeating the flag. A stronger source replaces the whole list. */
     OPTION_STRINGS,  /* GPtrArray * of char * */
     OPTION_WORDS,    /* the same, and commas separate items too */
@@ -27,6 +28,12 @@ typedef struct {
     char *key;
     char *value;
 } OptionPair;
+
+/* A secret that is kept in a Kubernetes Secret, and that we never see. */
+typedef struct {
+    char *secret;
+    char *key;
+} OptionReference;
 
 typedef struct OptionGroup OptionGroup;
 
@@ -53,6 +60,10 @@ typedef struct {
     bool once;
     /* Never echoed. Its flag is --NAME-file; in a file it is text, {file: PATH} or {env: VARIABLE}. */
     bool secret;
+    /* A secret that the file may also give as {secret: NAME, key: KEY}; see options_reference. */
+    bool takes_reference;
+    /* While this flag is true, the rows that take a reference are filled from no other file and no variable. */
+    bool withholds_secrets;
     const char *placeholder; /* stands for the value in help */
     const char *help;
 } Option;
@@ -91,6 +102,10 @@ void *options_get(const Options *options, const OptionGroup *group);
 /* `field` is the address of a field of such a struct, or of a record in it. */
 bool options_given(const Options *options, const void *field);
 bool options_given_by_flag(const Options *options, const void *field);
+
+/* Where the file says that a secret is kept; NULL if it does not. The field itself is then NULL, unless the environment
+ * has set it. */
+const OptionReference *options_reference(const Options *options, const void *field);
 
 /* Records a fault, prefixed with where the field was set ("FILE:LINE: key", "--flag") or else with its name. */
 void options_complain(Options *options, const void *field, const char *format, ...) G_GNUC_PRINTF(3, 4);

@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "base/json.h"
+
 /* Even when the unit is days, this many still fit 64 bits as microseconds. */
 #define LONGEST_DURATION 1e8
 
@@ -18,12 +20,16 @@ void option_slot_free(OptionSlot *slot)
     OptionType type = slot->row->type;
     if (type == OPTION_STRING || type == OPTION_PATH)
         g_free(*(char **)slot->field);
+    else if (type == OPTION_TREE)
+        json_decref(*(json_t **)slot->field);
     else if (type == OPTION_INTEGERS)
         g_array_unref(*(GArray **)slot->field);
     else if (option_is_list(slot->row))
         g_ptr_array_unref(*(GPtrArray **)slot->field);
     if (slot->pairs_by_key)
         g_hash_table_unref(slot->pairs_by_key);
+    g_free(slot->reference.secret);
+    g_free(slot->reference.key);
     g_free(slot->origin);
     g_free(slot);
 }
@@ -223,6 +229,8 @@ bool option_slot_parse(OptionSlot *slot, OptionSource source, const char *text, 
         return append_items(slot, text, error);
     case OPTION_PAIRS:
         return parse_pair(slot, source, text, error);
+    case OPTION_TREE:
+        return fail(error, ERROR_USAGE, "expected a mapping");
     case OPTION_RECORDS:
         break;
     }

@@ -13,6 +13,7 @@ typedef struct {
     char *origin;             /* names the field in messages */
     bool faulted;             /* a fault in this value has been reported already */
     GHashTable *pairs_by_key; /* for OPTION_PAIRS */
+    OptionReference reference;
 } OptionSlot;
 
 /* Leaves the field unset. The slot owns what the field comes to hold. */

@@ -1,7 +1,7 @@
 /* The checks that involve several fields. Those of one field alone are in check_text.c. */
 #include <inttypes.h>
 
-#include "stack/internal.h"
+#include "stack/existing.h"
 
 enum { DRIVER_LIMIT = 1000, MIN_TASK_MB = 1024 };
 
@@ -12,6 +12,13 @@ static void require(const StackDesign *design, char *const *field, const char *r
 {
     if (!*field)
         complain(design, field, "a value is required for %s", required_by);
+}
+
+/* The same for a secret that belongs in our Secret of that name. */
+static void require_secret(const StackDesign *design, char *const *field, const char *secret, const char *required_by)
+{
+    if (!stack_existing_holds(design, field, secret))
+        require(design, field, required_by);
 }
 
 static void refuse_flag(const StackDesign *design, const bool *field, const char *reason)
@@ -147,6 +154,32 @@ static void check_basics(const StackDesign *design)
         check_label(design, labels[i]);
 }
 
+static void check_metastore_instances(const StackDesign *design)
+{
+    const ConfigMetastore *metastore = design->metastore;
+    if (metastore->instances == 1)
+        return;
+    if (config_database_kinds[design->database->type].is_embedded)
+        complain(design, &metastore->instances, "only one Metastore can open a DERBY database");
+    else if (metastore->init_schema && !stack_design_inits_schema_itself(design))
+        complain(
+            design, &metastore->instances,
+            "with initSchema, all the Metastores would run Hive's schematool at once, and it takes no lock. Create "
+            "the schema first with one instance or mr3ctl schema init, and remove initSchema");
+}
+
+static void check_jdbc_drivers(const StackDesign *design)
+{
+    const ConfigMetastore *metastore = design->metastore;
+    if (metastore->driver_sub_path && metastore->driver_host_path)
+        complain(design, &metastore->driver_host_path, "give either this or subPath");
+    char *const *on_volume[] = { &metastore->driver_sub_path, &design->services->ranger.jdbc_driver };
+    for (size_t i = 0; i < G_N_ELEMENTS(on_volume); i++) {
+        if (*on_volume[i] && !design->volume)
+            complain(design, on_volume[i], "\"%s\" is on the volume, and there is none", *on_volume[i]);
+    }
+}
+
 static void check_metastore(const StackDesign *design)
 {
     const ConfigDatabase *database = design->database;
@@ -155,11 +188,12 @@ static void check_metastore(const StackDesign *design)
         require(design, &design->metastore->host, "an external Metastore");
         return;
     }
+    check_metastore_instances(design);
     require(design, &database->name, "the Metastore's database");
     if (!config_database_kinds[database->type].is_embedded) {
         require(design, &database->host, "the Metastore's database");
         require(design, &database->user, "the Metastore's database");
-        require(design, &database->password, "the Metastore's database");
+        require_secret(design, &database->password, "metastore-secret", "the Metastore's database");
     }
     if (config_database_kinds[database->type].takes_only_a_mirror && database->host &&
         strchr(database->host, ',') != strrchr(database->host, ','))
@@ -167,14 +201,28 @@ static void check_metastore(const StackDesign *design)
                  "SQL Server's driver takes at most two servers: the principal and its mirror");
 }
 
+static void check_ldap(const StackDesign *design)
+{
+    const ConfigHive *hive = design->hive;
+    char *const *password = &design->keys->ldap_bind_password;
+    require(design, &hive->ldap_url, "LDAP");
+    require(design, &hive->ldap_base_dn, "LDAP");
+    if (*password || options_reference(design->options, password))
+        require(design, &hive->ldap_bind_user, "hive.ldap.bindPassword");
+    if (hive->ldap_bind_user && design->basics->hive_version == CONFIG_HIVE_3)
+        complain(design, &hive->ldap_bind_user, "Hive 3 has no bind user, and searches as the user who logs in");
+    else if (hive->ldap_bind_user)
+        require_secret(design, password, "ldap-secret", "hive.ldap.bindUser");
+}
+
 static void check_hive(const StackDesign *design)
 {
     const ConfigHive *hive = design->hive;
     refuse_flag(design, &hive->ssl_internal, "the images have no TLS between their servers");
-    if (hive->authentication == CONFIG_AUTH_LDAP) {
-        require(design, &hive->ldap_url, "LDAP");
-        require(design, &hive->ldap_base_dn, "LDAP");
-    }
+    if (hive->authentication == CONFIG_AUTH_LDAP)
+        check_ldap(design);
+    else if (hive->ldap_groups->len > 0)
+        complain(design, &hive->ldap_groups, "this would keep nobody out, since hive.authentication is not LDAP");
     const ConfigBasics *basics = design->basics;
     if (design->kerberos || design->services->timeline.kerberos || basics->hdfs_key_provider ||
         basics->kerberos.realm || basics->kerberos.kdc || basics->kerberos.admin_server) {
@@ -271,7 +319,7 @@ static void check_services(const StackDesign *design)
 {
     const ConfigServices *services = design->services;
     refuse_flag(design, &services->superset.ssl, "the gateway speaks plain HTTP to Superset");
-    if (design->basics->release == CONFIG_MR3_2_4) {
+    if (design->basics->release != CONFIG_MR3_2_1) {
         if (options_given(design->options, &services->superset.enabled))
             refuse_flag(design, &services->superset.enabled, "MR3 2.4 has no Superset");
         refuse_flag(design, &services->timeline.kerberos, "MR3 2.4 has no Timeline Server");
@@ -284,12 +332,14 @@ static void check_services(const StackDesign *design)
         complain(design, &services->timeline.total.memory_mb, "%" PRId64 " leaves under 256 MiB for Prometheus",
                  services->timeline.total.memory_mb);
 
-    char *const *ranger[] = {
-        &services->ranger.service,          &services->ranger.db_host,     &services->ranger.db_root_user,
-        &services->ranger.db_root_password, &services->ranger.db_password, &services->ranger.admin_password,
-    };
-    for (size_t i = 0; design->ranger && i < G_N_ELEMENTS(ranger); i++)
-        require(design, ranger[i], "Ranger");
+    if (!design->ranger)
+        return;
+    require(design, &services->ranger.service, "Ranger");
+    require(design, &services->ranger.db_host, "Ranger");
+    require(design, &services->ranger.db_root_user, "Ranger");
+    require_secret(design, &services->ranger.db_root_password, "ranger-secret", "Ranger");
+    require_secret(design, &services->ranger.db_password, "ranger-secret", "Ranger");
+    require_secret(design, &services->ranger.admin_password, "ranger-secret", "Ranger");
 }
 
 static void check_principal(const StackDesign *design, const StackKeyFile *file)
@@ -311,12 +361,16 @@ static void check_principal(const StackDesign *design, const StackKeyFile *file)
 static void check_key_file(const StackDesign *design, const StackKeyFile *file, GHashTable *paths)
 {
     g_autoptr(GError) error = NULL;
-    g_autoptr(GString) bytes = stack_key_file_read(file, &error);
+    bool reads = stack_existing_reads_file(design, file);
+    g_autoptr(GString) bytes = reads ? stack_key_file_read(file, &error) : NULL;
     char *name = g_path_get_basename(*file->path);
     const char *other_path = g_hash_table_lookup(paths, name);
-    if (!bytes)
+    if (options_reference(design->options, file->data))
+        complain(design, file->data,
+                 "MR3 mounts a Secret of key files whole, so name yours in secret.existingSecrets instead");
+    else if (error)
         complain(design, *file->data ? file->data : file->path, "%s", error->message);
-    else if (bytes->len == 0)
+    else if (bytes && bytes->len == 0)
         complain(design, file->path, "%s is empty", *file->path);
     else if (other_path && !g_str_equal(other_path, *file->path))
         complain(design, file->path, "%s has the name of %s; rename one", *file->path, other_path);
@@ -331,7 +385,7 @@ static void check_secrets(const StackDesign *design)
         if (file->required_by)
             require(design, file->path, file->required_by);
         if (file->required_by && file->path == &design->keys->keystore)
-            require(design, &design->keys->store_password, file->required_by);
+            require_secret(design, &design->keys->store_password, "env-secret", file->required_by);
         if (file->used && file->principal)
             check_principal(design, file);
         if (file->used && *file->path)
@@ -340,6 +394,7 @@ static void check_secrets(const StackDesign *design)
     g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
     for (guint i = 0; i < design->variables->variables->len; i++) {
         const ConfigVariable *variable = design->variables->variables->pdata[i];
+        require_secret(design, &variable->value, "env-secret", "each variable");
         if (variable->name && !g_hash_table_add(names, variable->name))
             complain(design, &variable->name, "\"%s\" is given twice", variable->name);
     }
@@ -352,6 +407,7 @@ void stack_check(Options *options)
     stack_check_zero_sizes(&design);
     check_basics(&design);
     check_metastore(&design);
+    check_jdbc_drivers(&design);
     check_hive(&design);
     check_workers(&design);
     check_spark(&design);

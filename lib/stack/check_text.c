@@ -62,12 +62,18 @@ static Syntax jceks = { .pattern = "(.*/)?\\w[-\\w.]*jceks",
 static Syntax jks = { .pattern = "(.*/)?\\w[-\\w.]*jks",
                       .description = "a .jks file whose name has only letters, digits and -_." };
 static Syntax variable = { .pattern = "[A-Za-z_]\\w*", .description = "the name of an environment variable" };
+static Syntax secret_key = { .pattern = "(?!\\.\\.|\\.$)[-\\w.]{1,253}", .description = "a key of a Secret" };
+static Syntax sub_path = { .pattern = "(?!(.*/)?\\.\\.(/|$))\\w[-\\w./+@]*",
+                           .description = "a relative path of letters, digits and -_./+@, with no .." };
+static Syntax own_key = {
+    .pattern = "mr3ctl.*|(hive|spark)mr3_.*|mr3-pod-role|app\\.kubernetes\\.io/(managed-by|part-of|instance|name)"
+};
 static Syntax site_key = { .pattern = "[^\\s=:#!\\\\<>]+", .description = "a site key" };
 /* The images' scripts expand these unquoted, and Ranger's setup refuses quotes. */
 static Syntax bare_password = { .pattern = "[^\\s\"'`\\\\*?[]+",
                                 .description = "free of blanks, quotes and \\*?[, as the images demand" };
 
-/* Each row is a glob of keys, and their syntax. The first that matches counts. In a record the key is relative. */
+/* Each row is a glob of keys, and their syntax. The first that matches counts. A record's keys follow its list's. */
 static struct {
     const char *keys;
     Syntax *syntax;
@@ -93,8 +99,9 @@ static struct {
     { "basics.*.nfs.server", &host },
     { "basics.hostPaths", &folder },
     { "basics.*Tolerations", &taint },
-    { "ip", &ipv4 },
-    { "hostnames", &subdomain },
+    { "basics.hostAliases.ip", &ipv4 },
+    { "basics.hostAliases.hostnames", &subdomain },
+    { "basics.*riorityClassName", &subdomain },
     { "*.key", &label_key },
     { "*Selector.value", &label_value },
     { "*matchLabels.value", &label_value },
@@ -102,12 +109,15 @@ static struct {
     { "metastore.host", &host },
     { "metastore.databaseHost", &servers },
     { "metastore.databaseName", &word },
+    { "metastore.jdbcDriver.subPath", &sub_path },
+    { "metastore.jdbcDriver.hostPath", &volume_path },
     { "hive.ldap.url", &ldap_url },
     { "hive.httpPath", &http_path },
     { "worker.llapIo.memoryMappedPath", &folder },
     { "spark.driverNameStr", &service },
     { "driver.name", &service },
     { "ranger.service", &word },
+    { "ranger.jdbcDriver", &sub_path },
     { "ranger.dbHost", &server },
     { "ranger.dbRootUser", &word },
     { "ranger.*Password", &bare_password },
@@ -120,14 +130,14 @@ static struct {
     { "secret.*.keytab*", &key_file },
     { "secret.shuffleSsl.*store", &key_file },
     { "*.principal*", &principal },
-    { "name", &variable },
+    { "secret.secretEnvVars.name", &variable },
 };
 
-static Syntax *syntax_of(const Option *row)
+static Syntax *syntax_of(const char *key)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(rules); i++) {
         rules[i].pattern = rules[i].pattern ?: g_pattern_spec_new(rules[i].keys);
-        if (g_pattern_spec_match_string(rules[i].pattern, row->key))
+        if (g_pattern_spec_match_string(rules[i].pattern, key))
             return rules[i].syntax;
     }
     return NULL;
@@ -163,13 +173,18 @@ static void check_syntax(Options *options, const void *field, const char *text, 
         options_complain(options, field, "\"%s\" is not %s", text, syntax->description);
 }
 
-static void check_string(Options *options, const Option *row, char **field)
+static void check_string(Options *options, const Option *row, const char *key, char **field)
 {
+    const OptionReference *reference = options_reference(options, field);
+    if (reference) {
+        check_syntax(options, field, reference->secret, &subdomain, false);
+        check_syntax(options, field, reference->key, &secret_key, false);
+    }
     if (!options_given(options, field))
         return;
     if (*field && !row->secret && row->type == OPTION_STRING)
         g_strstrip(*field);
-    Syntax *syntax = syntax_of(row);
+    Syntax *syntax = syntax_of(key);
     if (*field && **field)
         check_syntax(options, field, *field, syntax, row->secret);
     else if (row->fallback || row->required || syntax == &image)
@@ -178,9 +193,9 @@ static void check_string(Options *options, const Option *row, char **field)
         g_clear_pointer(field, g_free);
 }
 
-static void check_words(Options *options, const Option *row, GPtrArray **field)
+static void check_words(Options *options, const char *key, GPtrArray **field)
 {
-    Syntax *syntax = syntax_of(row);
+    Syntax *syntax = syntax_of(key);
     g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
     for (guint i = 0; i < (*field)->len; i++) {
         char *text = (*field)->pdata[i];
@@ -209,18 +224,47 @@ static void check_site_keys(Options *options, GPtrArray **field)
     }
 }
 
-static void check_group(Options *options, const OptionGroup *group, char *values)
+/* For labels and annotations, whose values may be empty. */
+static void check_metadata(Options *options, GPtrArray **field, Syntax *value_syntax)
+{
+    for (guint i = 0; i < (*field)->len; i++) {
+        const OptionPair *pair = (*field)->pdata[i];
+        check_syntax(options, field, pair->key, &label_key, false);
+        if (matches(&own_key, pair->key))
+            options_complain(options, field, "%s is the stack's own; choose another key", pair->key);
+        if (*pair->value)
+            check_syntax(options, field, pair->value, value_syntax, false);
+    }
+}
+
+static void check_pairs(Options *options, const char *key, GPtrArray **field)
+{
+    if (g_str_equal(key, "basics.labels")) {
+        check_metadata(options, field, &label_value);
+    } else if (g_str_equal(key, "basics.annotations")) {
+        check_metadata(options, field, &annotation);
+    } else if (g_str_equal(key, "secret.existingSecrets")) {
+        for (guint i = 0; i < (*field)->len; i++)
+            check_syntax(options, field, ((OptionPair *)(*field)->pdata[i])->value, &subdomain, false);
+    } else {
+        check_site_keys(options, field);
+    }
+}
+
+/* `list` is the key of the list that holds this record, or NULL. */
+static void check_group(Options *options, const OptionGroup *group, const char *list, char *values)
 {
     for (const Option *row = group->rows; row < group->rows + group->count; row++) {
         void *field = values + row->offset;
+        g_autofree char *key = list ? g_strconcat(list, ".", row->key, NULL) : g_strdup(row->key);
         if (row->type == OPTION_STRING || row->type == OPTION_PATH)
-            check_string(options, row, field);
+            check_string(options, row, key, field);
         else if (row->type == OPTION_WORDS)
-            check_words(options, row, field);
+            check_words(options, key, field);
         else if (row->type == OPTION_PAIRS)
-            check_site_keys(options, field);
+            check_pairs(options, key, field);
         for (guint i = 0; row->type == OPTION_RECORDS && i < (*(GPtrArray **)field)->len; i++)
-            check_group(options, row->fields, (*(GPtrArray **)field)->pdata[i]);
+            check_group(options, row->fields, key, (*(GPtrArray **)field)->pdata[i]);
     }
 }
 
@@ -234,5 +278,5 @@ void stack_check_text(Options *options)
 {
     const OptionGroup *const groups[] = { STACK_GROUPS };
     for (size_t i = 0; i < G_N_ELEMENTS(groups); i++)
-        check_group(options, groups[i], options_get(options, groups[i]));
+        check_group(options, groups[i], NULL, options_get(options, groups[i]));
 }

@@ -140,6 +140,25 @@ static bool check_none_terminating(const Stack *stack, json_t *live, const json_
     return true;
 }
 
+/* Without an existing Secret, the Pods that replace the running ones could not start. */
+static bool check_existing_secrets(const Stack *stack, const json_t *live, GError **error)
+{
+    g_autoptr(GString) missing = g_string_new(NULL);
+    const char *name, *key;
+    json_t *keys, *meaning;
+    json_object_foreach (stack->needs, name, keys) {
+        g_autofree char *reference = g_strconcat("secret/", name, NULL);
+        const json_t *data = json_get(json_object_get(live, reference), "data");
+        json_object_foreach (keys, key, meaning) {
+            if (!json_object_get(data, key))
+                g_string_append_printf(missing, "\n  %s in the Secret %s: %s", key, name, json_string_value(meaning));
+        }
+    }
+    return missing->len == 0 ||
+           fail(error, ERROR_FAILED, "the namespace %s lacks these keys; make them, then apply again:%s",
+                stack->namespace, missing->str);
+}
+
 /* A dry run would refuse any change to a Pod, and a binding to a role that does not exist yet. */
 static bool allows_dry_run(const json_t *object)
 {
@@ -179,7 +198,7 @@ bool stack_cluster_apply(const Kubectl *kubectl, const Stack *stack, bool force,
         return false;
     Removal stale = { .engines = stack_live_stale_engines(live, stack), .wanted = stack->all };
     g_autoptr(json_t) to_delete = select_removed(&stale, live);
-    if (!check_none_terminating(stack, live, to_delete, error))
+    if (!check_none_terminating(stack, live, to_delete, error) || !check_existing_secrets(stack, live, error))
         return false;
 
     /* kubectl goes on after an object that is refused. So nothing that runs is touched until the server has agreed to
@@ -190,7 +209,7 @@ bool stack_cluster_apply(const Kubectl *kubectl, const Stack *stack, bool force,
     if (!remove_all(kubectl, &stale, timeout, &live, to_delete, error) || !apply_objects(kubectl, stack, live, error))
         return false;
 
-    g_autoptr(json_t) unwanted = stack_live_unwanted(live, stack->all);
+    g_autoptr(json_t) unwanted = stack_live_leftovers(live, stack);
     g_autofree char *names = list_some(unwanted);
     if (!*names)
         return true;
@@ -240,7 +259,7 @@ char *stack_cluster_diff(const Kubectl *kubectl, const Stack *stack, GError **er
     describe_each(text, "create", missing);
     describe_each(text, "change", secrets);
     describe_each(text, "replace", select_removed(&stale, live));
-    describe_each(text, "delete", stack_live_unwanted(live, stack->all));
+    describe_each(text, "delete", stack_live_leftovers(live, stack));
     g_autofree char *lines = json_array_size(comparable) ? kubectl_diff(kubectl, comparable, error) : g_strdup("");
     return lines ? g_strconcat(lines, text->str, NULL) : NULL;
 }

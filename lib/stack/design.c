@@ -19,6 +19,7 @@ StackDesign stack_design_read(Options *options)
         .docker = options_get(options, &config_docker_group),
         .variables = options_get(options, &config_variables_group),
         .keys = options_get(options, &config_keys_group),
+        .manifests = options_get(options, &config_manifests_group),
     };
     const ConfigBasics *basics = design.basics;
     /* MR3 2.4 has no Superset, Spark, Timeline Server or gateway. */
@@ -47,6 +48,14 @@ int stack_design_volume_type(const StackDesign *design)
     if (nfs)
         return CONFIG_PV_NFS;
     return csi ? CONFIG_PV_CSI : CONFIG_PV_HOST_PATH;
+}
+
+/* mr3ctl cannot read Hadoop's store of passwords or Java's store of certificates. */
+bool stack_design_inits_schema_itself(const StackDesign *design)
+{
+    const ConfigDatabase *database = design->database;
+    return design->metastore->init_schema && design->docker->mr3ctl && !database->ssl &&
+           config_database_kinds[database->type].our_image_connects && g_strcmp0(database->password, "_") != 0;
 }
 
 ConfigResources stack_design_prometheus(const StackDesign *design)

@@ -55,11 +55,11 @@ void stack_file_set_free(StackFileSet *set)
     g_free(set);
 }
 
-bool stack_file_set_add(StackFileSet *set, const char *path, const char *text, GError **error)
+bool stack_file_set_add(StackFileSet *set, const char *path, const char *text, mode_t mode, GError **error)
 {
     g_autofree char *name = g_path_get_basename(path);
     g_autofree char *hidden_path = g_strconcat(set->folder, "/.", name, HIDDEN_SUFFIX, NULL);
-    AtomicFile *file = atomic_file_create(path, hidden_path, 0600, NULL);
+    AtomicFile *file = atomic_file_create(path, hidden_path, mode, NULL);
     if (!file)
         return fail_errno(error, "cannot write %s", path);
     g_ptr_array_add(set->files, file);
@@ -72,8 +72,8 @@ bool stack_file_set_add(StackFileSet *set, const char *path, const char *text, G
  * first is replaced, and only then do the others appear. */
 bool stack_file_set_commit(StackFileSet *set, GError **error)
 {
-    for (guint i = 1; i < set->files->len; i++) {
-        const AtomicFile *file = set->files->pdata[i];
+    for (guint left = set->files->len; left > 1; left--) {
+        const AtomicFile *file = set->files->pdata[left - 1];
         if (unlink(file->path) != 0 && errno != ENOENT)
             return fail_errno(error, "cannot replace %s", file->path);
     }

@@ -1,5 +1,7 @@
-/* Files that only their owner can read, and that take their places together once all are written. */
+/* Files that take their places together once all are written. */
 #pragma once
+
+#include <sys/types.h>
 
 #include "base/error.h"
 
@@ -13,9 +15,9 @@ MUST_CHECK StackFileSet *stack_file_set_open(const char *folder, bool durable, G
 void stack_file_set_free(StackFileSet *set);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(StackFileSet, stack_file_set_free)
 
-/* `path` is in the folder. */
-MUST_CHECK bool stack_file_set_add(StackFileSet *set, const char *path, const char *text, GError **error);
+/* `path` is in the folder or below it, and no other in the set has its base name. The umask narrows `mode`. */
+MUST_CHECK bool stack_file_set_add(StackFileSet *set, const char *path, const char *text, mode_t mode, GError **error);
 
 /* Even kill -9 never leaves a mixture of old and new files. The first file is always there, old or new, but the
- * others may then be missing. */
+ * others may then be missing. The last is there only while all are. */
 MUST_CHECK bool stack_file_set_commit(StackFileSet *set, GError **error);

@@ -19,6 +19,7 @@ typedef struct {
     ConfigDocker *docker;
     ConfigVariables *variables;
     ConfigKeys *keys;
+    ConfigManifests *manifests;
 
     bool volume, kerberos, ranger, superset, spark, timeline_server, gateway;
     bool pages;   /* some part serves web pages */
@@ -32,6 +33,9 @@ StackDesign stack_design_read(Options *options);
 
 /* ConfigPvType; -1 when pvType is unset and the file does not fill in exactly one of its blocks. */
 int stack_design_volume_type(const StackDesign *design);
+
+/* Whether mr3ctl creates the Metastore's schema, in an init container, rather than the script in Hive's image. */
+bool stack_design_inits_schema_itself(const StackDesign *design);
 
 /* Prometheus's own size if one is given, and otherwise what the rest of the timeline Pod leaves. */
 ConfigResources stack_design_prometheus(const StackDesign *design);
@@ -81,6 +85,9 @@ MUST_CHECK json_t *stack_values_new(const StackDesign *design, GError **error);
 
 /* Adds the generated secrets to `values`, as generated.NAME. If the file is missing, `save` creates it. */
 MUST_CHECK bool stack_secrets_load(json_t *values, const char *path, bool save, GError **error);
+
+/* Adds stand-ins for them instead, for a stack that writes no Secret. */
+void stack_secrets_withhold(json_t *values);
 
 /* A digest that is keyed with a generated secret, so that it reveals nothing about passwords in `content`. */
 char *stack_secrets_digest(const json_t *values, const json_t *content);

@@ -1,8 +1,15 @@
 #include "stack/live.h"
 
-/* For each engine, the Secret with the keys of its DAGAppMaster. Its checksum follows all the engine's settings. */
-static const char *const key_secrets[STACK_ENGINE_COUNT] = { "secret/client-am-config",
-                                                             "secret/client-am-config-spark" };
+/* The object in a set that holds the number of an engine's DAGAppMaster. Its checksum follows all the engine's
+ * settings. It is the Secret with that DAGAppMaster's keys, unless secrets are kept elsewhere. */
+static const json_t *find_master_record(const json_t *set, StackEngine engine)
+{
+    bool hive = engine == STACK_ENGINE_HIVE;
+    const json_t *map = json_object_get(set, hive ? "configmap/client-am-config" : "configmap/client-am-config-spark");
+    if (map && stack_live_is_ours(map))
+        return map;
+    return json_object_get(set, hive ? "secret/client-am-config" : "secret/client-am-config-spark");
+}
 
 json_t *stack_live_fetch(const Kubectl *kubectl, GError **error)
 {
@@ -76,8 +83,9 @@ bool stack_live_has_stack(json_t *live)
 
 bool stack_live_has_other_keys(const json_t *live, const Stack *stack)
 {
-    const char *theirs = annotation(json_object_get(live, key_secrets[STACK_ENGINE_HIVE]), "mr3ctl/keys");
-    return *theirs && !g_str_equal(theirs, json_string_value(json_object_get(stack->values, "generated.fingerprint")));
+    const char *theirs = annotation(find_master_record(live, STACK_ENGINE_HIVE), "mr3ctl/keys");
+    const char *ours = json_string_value(json_object_get(stack->values, "generated.fingerprint"));
+    return *theirs && ours && !g_str_equal(theirs, ours);
 }
 
 /* ---- What MR3 makes, known by its names */
@@ -134,8 +142,7 @@ StackEngineSet stack_live_stale_engines(json_t *live, const Stack *stack)
 {
     StackEngineSet stale = 0;
     for (StackEngine engine = 0; engine < STACK_ENGINE_COUNT; engine++) {
-        if (!stack_live_same_checksum(json_object_get(live, key_secrets[engine]),
-                                      json_object_get(stack->all, key_secrets[engine])))
+        if (!stack_live_same_checksum(find_master_record(live, engine), find_master_record(stack->all, engine)))
             stale |= 1U << engine;
     }
     const char *name;
@@ -187,6 +194,17 @@ json_t *stack_live_unwanted(json_t *live, const json_t *wanted)
     json_object_foreach (live, name, object) {
         if (stack_live_is_ours(object) && !stack_live_is_our_data(object) && !json_object_get(wanted, name))
             json_object_set(found, name, object);
+    }
+    return found;
+}
+
+json_t *stack_live_leftovers(json_t *live, const Stack *stack)
+{
+    json_t *found = stack_live_unwanted(live, stack->all), *keys;
+    const char *name;
+    json_object_foreach (stack->needs, name, keys) {
+        g_autofree char *reference = g_strconcat("secret/", name, NULL);
+        json_object_del(found, reference);
     }
     return found;
 }

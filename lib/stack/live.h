@@ -47,3 +47,6 @@ json_t *stack_live_stale_pods(json_t *live, const json_t *wanted);
 
 /* Our objects that are not wanted and hold no data. */
 json_t *stack_live_unwanted(json_t *live, const json_t *wanted);
+
+/* Our objects that the stack no longer has, except a Secret that it still refers to as an existing one. */
+json_t *stack_live_leftovers(json_t *live, const Stack *stack);

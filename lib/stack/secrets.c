@@ -144,6 +144,18 @@ bool stack_secrets_load(json_t *values, const char *path, bool save, GError **er
     return true;
 }
 
+void stack_secrets_withhold(json_t *values)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(secrets); i++) {
+        g_autofree char *name = g_strconcat("generated.", secrets[i].name, NULL);
+        json_object_set_new(values, name, json_true());
+    }
+    json_object_set_new(values, "generated.gatewayHash", json_true());
+    json_object_set_new(values, "generated.fingerprint", json_null());
+    /* The objects then hold nothing that a checksum could give away. */
+    json_object_set_new(values, "generated.checksumKey", json_string("public"));
+}
+
 static void hash_value(XXH3_state_t *state, const json_t *value)
 {
     const struct {

@@ -11,7 +11,7 @@
 #define STACK_GROUPS                                                                                                   \
     &config_basics_group, &config_metastore_group, &config_database_group, &config_hive_group, &config_engines_group,  \
         &config_services_group, &config_docker_group, &config_variables_group, &config_keys_group,                     \
-        &config_overrides_group
+        &config_overrides_group, &config_manifests_group
 
 /* Records every fault of the configuration with options_complain. It also trims text, and unsets what is empty. */
 void stack_check(Options *options);
@@ -21,11 +21,13 @@ void stack_check_namespace(Options *options);
 
 typedef struct {
     const char *namespace;
-    char *secrets_path;    /* of the generated keys and passwords */
+    char *secrets_path;    /* of the generated keys and passwords; NULL when all Secrets are external */
     bool has_secrets_file; /* if not, the keys and passwords were made up for this run */
     json_t *objects;       /* all but the drivers', in the order in which to make them */
     json_t *drivers;       /* an array of objects under each Spark driver's name */
     json_t *all;           /* both kinds, as kube_index gives them */
+    json_t *components;    /* both kinds again, as an array under each component's name */
+    json_t *needs;         /* the Secrets that someone else must make: under each name, what each key holds */
     json_t *values;        /* what the templates were filled with */
 } Stack;
 
@@ -35,9 +37,19 @@ MUST_CHECK Stack *stack_build(Options *options, const char *config_path, bool sa
 void stack_free(Stack *stack);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Stack, stack_free)
 
-/* Writes run.yaml and a file for each driver, all or none, as stack_write_stamped would. Returns their paths.
- * Removes the unedited files of drivers that the stack no longer has. */
-MUST_CHECK GStrv stack_write(const Stack *stack, const char *folder, GError **error);
+/* The stack's `needs` for people to read, with `indent` before each line; empty when there are none. */
+char *stack_needs_describe(const Stack *stack, const char *indent);
+
+typedef enum {
+    STACK_LAYOUT_SINGLE,    /* run.yaml, and a file for each driver */
+    STACK_LAYOUT_KUSTOMIZE, /* kustomization.yaml, and a file for each component */
+    STACK_LAYOUT_HELM,      /* a chart, with a template for each component */
+} StackLayout;
+
+/* Writes the layout's files, all or none, as stack_write_stamped would; but anyone may read those of a stack that has
+ * no Secret. Returns their paths. Removes what an earlier call wrote there and this one does not, unless it has been
+ * edited or renamed. */
+MUST_CHECK GStrv stack_write(const Stack *stack, StackLayout layout, const char *folder, GError **error);
 
 /* All that stack_write would write, as one array of objects in the order in which to make them. */
 json_t *stack_all_objects(const Stack *stack);

@@ -198,7 +198,7 @@ StackStatus *stack_status_fetch(const Kubectl *kubectl, const Stack *stack, GErr
             add_wanted(parts, name, object, live);
     }
     add_mr3(parts, live, stack);
-    g_autoptr(json_t) unwanted = stack_live_unwanted(live, stack->all);
+    g_autoptr(json_t) unwanted = stack_live_leftovers(live, stack);
     json_object_foreach (unwanted, name, object)
         add_part(parts, name, STACK_PART_STALE, "the configuration no longer has it");
 

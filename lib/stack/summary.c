@@ -20,14 +20,33 @@ static void add_request(GArray *requests, const char *name, double pods, double 
     g_array_append_val(requests, request);
 }
 
+/* A quantity of Kubernetes's, such as 500m or 2Gi, as a plain number. A patch may use any of these units. */
+static double parse_quantity(const json_t *quantity)
+{
+    static const struct {
+        const char *suffix;
+        double factor;
+    } units[] = { { "m", 1e-3 },    { "k", 1e3 },     { "M", 1e6 },     { "G", 1e9 },    { "T", 1e12 },
+                  { "Ki", 0x1p10 }, { "Mi", 0x1p20 }, { "Gi", 0x1p30 }, { "Ti", 0x1p40 } };
+    if (!json_is_string(quantity))
+        return json_number_value(quantity);
+    char *suffix;
+    double number = g_ascii_strtod(json_string_value(quantity), &suffix);
+    for (size_t i = 0; i < G_N_ELEMENTS(units); i++) {
+        if (g_str_equal(suffix, units[i].suffix))
+            return number * units[i].factor;
+    }
+    return number;
+}
+
 static void add_workload(GArray *requests, json_t *object)
 {
     const json_t *containers = json_get(stack_pod_of(object), "spec.containers");
     double pods = MAX(json_number_value(json_get(object, "spec.replicas")), 1), cpu = 0, memory_mb = 0;
     for (size_t i = 0; i < json_array_size(containers); i++) {
         const json_t *amounts = json_get(json_array_get(containers, i), "resources.requests");
-        cpu += json_number_value(json_get(amounts, "cpu"));
-        memory_mb += g_ascii_strtod(json_get_text(amounts, "memory"), NULL);
+        cpu += parse_quantity(json_get(amounts, "cpu"));
+        memory_mb += parse_quantity(json_get(amounts, "memory")) / (1024 * 1024);
     }
     add_request(requests, json_get_text(object, "metadata.name"), pods, pods * cpu, pods * memory_mb);
 }
@@ -77,9 +96,33 @@ static void check_licence(json_t *warnings, const Stack *stack, const char *pref
                                                      whose, gigabytes, UNLICENSED_GIGABYTES));
 }
 
+static const char *get_text(const Stack *stack, const char *name)
+{
+    return json_string_value(json_object_get(stack->values, name)) ?: "";
+}
+
+/* MR3's images, and Apache's, have Hive's version at the start of their tag. Of other images nothing is known. */
+static void check_hive_of_image(json_t *warnings, const Stack *stack, const char *key)
+{
+    g_autoptr(GRegex) regex = g_regex_new("hive[^/:]*:([34]\\.\\d+)\\.\\d", G_REGEX_RAW, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    if (!g_regex_match(regex, get_text(stack, key), 0, &match))
+        return;
+    g_autofree char *found = g_match_info_fetch(match, 1);
+    const char *major = get_text(stack, "basics.hiveVersion");
+    const char *expected = g_str_equal(major, "3") ? "3.1" : "4.0";
+    if (!g_str_equal(found, expected))
+        json_array_append_new(warnings, json_sprintf("%s looks like Hive %s, but the schema and settings of "
+                                                     "basics.hiveVersion: %s are those of Hive %s; change one of them",
+                                                     key, found, major, expected));
+}
+
 json_t *stack_warnings(const Stack *stack)
 {
     json_t *warnings = json_array();
+    check_hive_of_image(warnings, stack, "docker.image");
+    if (!g_str_equal(get_text(stack, "docker.containerWorkerImage"), get_text(stack, "docker.image")))
+        check_hive_of_image(warnings, stack, "docker.containerWorkerImage");
     check_licence(warnings, stack, "master.", "Hive's");
     if (is_true(stack, "spark"))
         check_licence(warnings, stack, "sparkmr3.", "Spark's");
@@ -98,9 +141,26 @@ json_t *stack_warnings(const Stack *stack)
     return warnings;
 }
 
+/* A login's password is not ours to give when the Secret that holds it is not. */
+static void drop_password_kept_elsewhere(const Stack *stack, json_t *url)
+{
+    static const struct {
+        const char *password_name, *secret;
+    } holders[] = { { "gatewayPassword", "apache-secret" },
+                    { "grafanaPassword", "grafana-secret" },
+                    { "supersetPassword", "superset-secret" } };
+    for (size_t i = 0; i < G_N_ELEMENTS(holders); i++) {
+        if (g_str_equal(json_get_text(url, "password_name"), holders[i].password_name) &&
+            !kube_find(stack->objects, "Secret", holders[i].secret))
+            json_object_del(url, "password_name");
+    }
+}
+
 json_t *stack_urls(const Stack *stack, bool show_secrets)
 {
     json_t *urls = kube_template_fill(STACK_DATA "urls.yaml", stack->values);
+    for (size_t i = 0; i < json_array_size(urls); i++)
+        drop_password_kept_elsewhere(stack, json_array_get(urls, i));
     if (!show_secrets || !stack->has_secrets_file)
         return urls;
     for (size_t i = 0; i < json_array_size(urls); i++) {

@@ -2,7 +2,7 @@
 #include <math.h>
 
 #include "config/export.h"
-#include "stack/internal.h"
+#include "stack/existing.h"
 
 enum { VCORES_PER_CORE = 100, HEAP_PERCENT = 80 };
 
@@ -178,6 +178,19 @@ static void set_storage(json_t *values, const StackDesign *design)
     set_value(values, "s3.provider", json_string(providers[basics->s3_provider]));
 }
 
+/* A comma and the URI of each Metastore, when there are several. Hive then spreads its connections over them, and does
+ * not depend on what Java remembers of the Service's addresses. */
+static char *list_metastore_pods(const StackDesign *design)
+{
+    const ConfigBasics *basics = design->basics;
+    GString *text = g_string_new(NULL);
+    for (int i = 0; design->metastore->instances > 1 && i < design->metastore->instances; i++)
+        g_string_append_printf(text, ",thrift://%smetastore-%d.metastore.%s.svc.cluster.local:%d",
+                               basics->release == CONFIG_MR3_2_1 ? "" : "hivemr3-", i, basics->namespace,
+                               config_metastore_cluster_port(basics, design->metastore));
+    return g_string_free(text, false);
+}
+
 static void set_databases(json_t *values, const StackDesign *design)
 {
     const ConfigDatabase *database = design->database;
@@ -188,16 +201,14 @@ static void set_databases(json_t *values, const StackDesign *design)
     set_value(values, "database.url", internal ? take_text(config_database_url(database)) : NULL);
     set_value(values, "database.driver", internal ? json_string(config_database_kinds[database->type].driver) : NULL);
     set_value(values, "database.user", logs_in ? json_string(database->user) : NULL);
+    bool has_password = logs_in && g_strcmp0(database->password, "_") != 0;
     set_value(values, "database.password",
-              logs_in && !g_str_equal(database->password, "_") ? json_string(database->password) : NULL);
-    /* mr3ctl creates the schema in an init container where it can. It cannot read Hadoop's store of passwords or Java's
-     * store of certificates. */
-    bool mr3ctl_inits = design->metastore->init_schema && design->docker->mr3ctl && !database->ssl &&
-                        config_database_kinds[database->type].our_image_connects &&
-                        json_is_string(json_object_get(values, "database.password"));
+              has_password ? stack_existing_value(design, &database->password, "metastore-secret") : NULL);
+    bool mr3ctl_inits = internal && stack_design_inits_schema_itself(design);
     set_value(values, "ownSchemaVersion", mr3ctl_inits ? json_string(config_schema_version(design->basics)) : NULL);
-    g_autofree char *fallbacks = config_metastore_fallbacks(design->metastore);
-    set_value(values, "metastoreFallbacks", json_string(internal ? "" : fallbacks));
+    set_value(values, "metastoreFallbacks",
+              take_text(internal ? list_metastore_pods(design) : config_metastore_fallbacks(design->metastore)));
+    set_value(values, "severalMetastores", json_boolean(internal && design->metastore->instances > 1));
     set_value(values, "metastorePort", json_integer(config_metastore_cluster_port(design->basics, design->metastore)));
     set_value(values, "ranger.connector",
               json_string(config_database_kinds[design->services->ranger.db_flavor].ranger_connector));
@@ -234,20 +245,67 @@ static json_t *passed_variables(const ConfigVariables *variables)
     return names;
 }
 
+/* The secrets that may be kept elsewhere; see existing.h. */
+static void set_secrets(json_t *values, const StackDesign *design)
+{
+    const ConfigKeys *keys = design->keys;
+    set_value(values, "plainSecrets", json_boolean(stack_existing_any(design)));
+    json_t *variables = json_object();
+    if (keys->keystore)
+        set_value(variables, "HADOOP_CREDSTORE_PASSWORD",
+                  stack_existing_value(design, &keys->store_password, "env-secret"));
+    for (guint i = 0; i < design->variables->variables->len; i++) {
+        const ConfigVariable *variable = design->variables->variables->pdata[i];
+        set_value(variables, variable->name, stack_existing_value(design, &variable->value, "env-secret"));
+    }
+    set_value(values, "secretVariables", variables);
+
+    set_value(values, "ldap.password",
+              design->hive->authentication == CONFIG_AUTH_LDAP && design->hive->ldap_bind_user
+                  ? stack_existing_value(design, &keys->ldap_bind_password, "ldap-secret")
+                  : NULL);
+    const typeof(design->services->ranger) *ranger = &design->services->ranger;
+    set_value(values, "ranger.dbRootPassword",
+              stack_existing_value(design, &ranger->db_root_password, "ranger-secret"));
+    set_value(values, "ranger.dbPassword", stack_existing_value(design, &ranger->db_password, "ranger-secret"));
+    set_value(values, "ranger.adminPassword", stack_existing_value(design, &ranger->admin_password, "ranger-secret"));
+
+    /* MR3 mounts these in its own Pods, by the names that env.sh gives it. */
+    static const char *const mounted[] = { "hivemr3-keytab-secret", "hivemr3-worker-secret", "sparkmr3-keytab-secret",
+                                           "sparkmr3-worker-secret" };
+    for (size_t i = 0; i < G_N_ELEMENTS(mounted); i++)
+        set_prefixed(values, "nameOf.", mounted[i], json_string(stack_existing_name(design, mounted[i]) ?: mounted[i]));
+}
+
+/* MR3 takes labels as KEY=VALUE. */
+static json_t *mr3_labels(const GPtrArray *labels)
+{
+    json_t *list = json_array();
+    for (guint i = 0; i < labels->len; i++) {
+        const OptionPair *label = labels->pdata[i];
+        if (*label->value)
+            json_array_append_new(list, json_sprintf("%s=%s", label->key, label->value));
+    }
+    return list;
+}
+
 /* Sets NAME.name, .data, .principal, .user and its path in each image; all are null for a file that is not used. */
-static bool set_key_file(json_t *values, const StackKeyFile *file, GError **error)
+static bool set_key_file(json_t *values, const StackDesign *design, const StackKeyFile *file, GError **error)
 {
     bool present = file->used && *file->path;
-    g_autoptr(GString) bytes = present ? stack_key_file_read(file, error) : NULL;
-    if (present && !bytes)
-        return false;
+    g_autoptr(json_t) data = json_true();
+    if (present && stack_existing_reads_file(design, file)) {
+        g_autoptr(GString) bytes = stack_key_file_read(file, error);
+        if (!bytes)
+            return false;
+        data = take_text(g_base64_encode((guchar *)bytes->str, bytes->len));
+    }
     g_autofree char *name = present ? g_path_get_basename(*file->path) : NULL;
-    g_autofree char *data = present ? g_base64_encode((guchar *)bytes->str, bytes->len) : NULL;
     const char *principal = NULL;
     if (present && file->principal)
         principal = *file->principal ?: file->expected;
     set_prefixed(values, file->name, ".name", json_string(name));
-    set_prefixed(values, file->name, ".data", present ? json_pack("{s:s}", name, data) : NULL);
+    set_prefixed(values, file->name, ".data", present ? json_pack("{s:O}", name, data) : NULL);
     set_prefixed(values, file->name, ".inHive", present ? json_sprintf("/opt/mr3-run/key/%s", name) : NULL);
     set_prefixed(values, file->name, ".inRanger", present ? json_sprintf("/opt/mr3-run/ranger/key/%s", name) : NULL);
     set_prefixed(values, file->name, ".inTimeline", present ? json_sprintf("/opt/mr3-run/ats/key/%s", name) : NULL);
@@ -270,11 +328,13 @@ json_t *stack_values_new(const StackDesign *design, GError **error)
     set_placement(values, design);
     set_storage(values, design);
     set_databases(values, design);
+    set_secrets(values, design);
+    set_value(values, "masterLabels", mr3_labels(design->manifests->labels));
     set_value(values, "passedVariables", passed_variables(design->variables));
 
     g_autoptr(GArray) files = stack_key_files_list(design);
     for (const StackKeyFile *file = (StackKeyFile *)files->data; file->name; file++) {
-        if (!set_key_file(values, file, error))
+        if (!set_key_file(values, design, file, error))
             return NULL;
     }
     /* This template is run only for the values that it sets. */

@@ -1,5 +1,6 @@
 /* Writes the output files. To tell a file that may be replaced from one that the user has written or edited, each gets
  * a stamp in its first comment: "# [HASH] Written by...". The hash covers all that follows the stamp. */
+#include <errno.h>
 #include <inttypes.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -7,12 +8,16 @@
 
 #include "base/log.h"
 #include "stack/file_set.h"
-#include "stack/internal.h"
+#include "stack/layout.h"
 
-#define HEADING "# Written by mr3ctl stack generate. It holds secrets. To change it, edit the configuration.\n"
+/* A generated file names itself, so that a copy which the user has made is known to be theirs. */
+#define HEADING_FORMAT " Written by mr3ctl stack generate as %s. "
 
 #define STAMP_FORMAT " [%016" PRIx64 "]"
 enum { STAMP_LENGTH = 19, LONGEST_COMMENT_SIGN = 4 };
+enum { PRIVATE_FILE = 0600, PRIVATE_FOLDER = 0700, PUBLIC_FILE = 0666, PUBLIC_FOLDER = 0777 };
+
+typedef enum { FILE_FOREIGN, FILE_EDITED, FILE_UNEDITED } Authorship;
 
 static char *add_stamp(const char *text)
 {
@@ -22,40 +27,62 @@ static char *add_stamp(const char *text)
     return g_strconcat(start, rest, NULL);
 }
 
-/* Whether the file is as we wrote it, and its first comment goes on with `heading`. */
-static bool has_valid_stamp(const char *path, const char *heading)
+static bool stamp_fits(const char *stamp, const char *rest, size_t length)
 {
-    g_autoptr(GMappedFile) file = g_mapped_file_new(path, false, NULL);
-    size_t length = file ? g_mapped_file_get_length(file) : 0;
-    if (length <= LONGEST_COMMENT_SIGN + STAMP_LENGTH)
-        return false;
-    const char *text = g_mapped_file_get_contents(file), *stamp = memchr(text, ' ', LONGEST_COMMENT_SIGN + 1);
-    if (!stamp || stamp[1] != '[')
-        return false;
-    const char *rest = stamp + STAMP_LENGTH;
-    length -= (size_t)(rest - text);
-    if (length < strlen(heading) || memcmp(rest, heading, strlen(heading)) != 0)
-        return false;
     g_autofree char *expected = g_strdup_printf(STAMP_FORMAT, XXH3_64bits(rest, length));
     return memcmp(stamp, expected, STAMP_LENGTH) == 0;
 }
 
-/* Refuses to replace a link, a device or an edited file. An empty file, as mktemp makes, has nothing to lose. */
-static bool add_stamped(StackFileSet *set, const char *path, const char *text, GError **error)
+/* Git may check a file out with CRLF at the end of each line, which is no edit. */
+static bool stamp_fits_without_returns(const char *stamp, const char *rest, size_t length)
+{
+    g_autoptr(GString) plain = g_string_sized_new(length);
+    for (size_t i = 0; i < length; i++) {
+        if (rest[i] != '\r' || i + 1 == length || rest[i + 1] != '\n')
+            g_string_append_c(plain, rest[i]);
+    }
+    return stamp_fits(stamp, plain->str, plain->len);
+}
+
+/* A file is ours if it is a regular one, whose first comment has a stamp and goes on with `heading`. */
+static Authorship find_authorship(const char *path, const char *heading)
 {
     struct stat status;
-    if (lstat(path, &status) == 0 && !(S_ISREG(status.st_mode) && (status.st_size == 0 || has_valid_stamp(path, ""))))
+    if (lstat(path, &status) != 0 || !S_ISREG(status.st_mode))
+        return FILE_FOREIGN;
+    g_autoptr(GMappedFile) file = g_mapped_file_new(path, false, NULL);
+    size_t length = file ? g_mapped_file_get_length(file) : 0;
+    if (length <= LONGEST_COMMENT_SIGN + STAMP_LENGTH)
+        return FILE_FOREIGN;
+    const char *text = g_mapped_file_get_contents(file), *stamp = memchr(text, ' ', LONGEST_COMMENT_SIGN + 1);
+    if (!stamp || stamp[1] != '[')
+        return FILE_FOREIGN;
+    const char *rest = stamp + STAMP_LENGTH;
+    length -= (size_t)(rest - text);
+    if (length < strlen(heading) || memcmp(rest, heading, strlen(heading)) != 0)
+        return FILE_FOREIGN;
+    if (stamp_fits(stamp, rest, length) || stamp_fits_without_returns(stamp, rest, length))
+        return FILE_UNEDITED;
+    return FILE_EDITED;
+}
+
+/* Refuses to replace a link, a device or an edited file. An empty file, as mktemp makes, has nothing to lose. */
+static bool add_stamped(StackFileSet *set, const char *path, const char *text, mode_t mode, GError **error)
+{
+    struct stat status;
+    bool is_free = lstat(path, &status) != 0 || (S_ISREG(status.st_mode) && status.st_size == 0);
+    if (!is_free && find_authorship(path, "") != FILE_UNEDITED)
         return fail(error, ERROR_USAGE,
                     "%s exists, and mr3ctl did not write it as it is now; move it or choose another --out", path);
     g_autofree char *whole = add_stamp(text);
-    return stack_file_set_add(set, path, whole, error);
+    return stack_file_set_add(set, path, whole, mode, error);
 }
 
 bool stack_write_stamped(const char *path, const char *text, GError **error)
 {
     g_autofree char *folder = g_path_get_dirname(path);
     g_autoptr(StackFileSet) set = stack_file_set_open(folder, false, error);
-    return set && add_stamped(set, path, text, error) && stack_file_set_commit(set, error);
+    return set && add_stamped(set, path, text, PRIVATE_FILE, error) && stack_file_set_commit(set, error);
 }
 
 bool stack_write_new(const char *path, const char *text, bool *written, GError **error)
@@ -69,67 +96,90 @@ bool stack_write_new(const char *path, const char *text, bool *written, GError *
     if (lstat(path, &status) == 0)
         return true;
     *written = true;
-    return stack_file_set_add(set, path, text, error) && stack_file_set_commit(set, error);
+    return stack_file_set_add(set, path, text, PRIVATE_FILE, error) && stack_file_set_commit(set, error);
 }
 
-/* Whether the file is a driver's, under the name that we gave it. A copy that the user has made is theirs. */
-static bool is_driver_file(const char *path, const char *driver)
+/* ---- A stack's files */
+
+static bool has_secret(const json_t *objects)
+{
+    for (size_t i = 0; i < json_array_size(objects); i++) {
+        if (kube_is(json_array_get(objects, i), "Secret"))
+            return true;
+    }
+    return false;
+}
+
+static bool is_real_folder(const char *path)
 {
     struct stat status;
-    if (lstat(path, &status) != 0 || !S_ISREG(status.st_mode) || !has_valid_stamp(path, strchr(HEADING, ' ')))
-        return false;
-    g_autofree char *text = NULL;
-    if (!g_file_get_contents(path, &text, NULL, NULL))
-        return false;
-    g_autofree char *label = g_strdup_printf("\n    sparkmr3_app: %s\n", driver);
-    g_autofree char *quoted = g_strdup_printf("\n    sparkmr3_app: \"%s\"\n", driver);
-    return strstr(text, label) || strstr(text, quoted);
+    return lstat(path, &status) == 0 && S_ISDIR(status.st_mode);
 }
 
-/* `kubectl apply -f FOLDER` would bring back a driver that the configuration no longer has. */
-static bool remove_old_drivers(const char *folder, const json_t *files, GError **error)
+static bool make_folders(const char *folder, StackLayout layout, int mode, GError **error)
 {
-    g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
+    if (g_mkdir_with_parents(folder, mode) != 0)
+        return fail_errno(error, "cannot make the folder %s", folder);
+    if (layout != STACK_LAYOUT_HELM)
+        return true;
+    g_autofree char *templates = g_build_filename(folder, STACK_LAYOUT_TEMPLATES, NULL);
+    if (mkdir(templates, (mode_t)mode) != 0 && errno != EEXIST)
+        return fail_errno(error, "cannot make the folder %s", templates);
+    return is_real_folder(templates) ||
+           fail(error, ERROR_USAGE, "%s exists, and is a file or a link; move it or choose another --out", templates);
+}
+
+/* Helm and `kubectl apply -f FOLDER` would bring back a component that the configuration no longer has, and a file of
+ * another layout may hold secrets. `subfolder` is empty for the folder itself. */
+static bool remove_old_files(const char *folder, const char *subfolder, const json_t *files, GError **error)
+{
+    g_autofree char *listed = g_build_filename(folder, subfolder, NULL);
+    if (*subfolder && !is_real_folder(listed))
+        return true;
+    g_autoptr(GDir) listing = g_dir_open(listed, 0, NULL);
     if (!listing)
-        return fail_errno(error, "cannot list the folder %s", folder);
+        return fail_errno(error, "cannot list the folder %s", listed);
     for (const char *file; (file = g_dir_read_name(listing));) {
-        if (!g_str_has_suffix(file, ".yaml"))
+        g_autofree char *name = g_build_filename(subfolder, file, NULL);
+        if (!g_str_has_suffix(file, ".yaml") || json_object_get(files, name))
             continue;
-        g_autofree char *name = g_strndup(file, strlen(file) - strlen(".yaml"));
-        g_autofree char *path = g_build_filename(folder, file, NULL);
-        if (json_object_get(files, name) || !is_driver_file(path, name))
+        g_autofree char *path = g_build_filename(listed, file, NULL);
+        g_autofree char *heading = g_strdup_printf(HEADING_FORMAT, name);
+        Authorship authorship = find_authorship(path, heading);
+        if (authorship == FILE_EDITED)
+            log_warning("%s is no longer generated, but it was edited, so it stays; remove it if it is not wanted",
+                        path);
+        if (authorship != FILE_UNEDITED)
             continue;
         if (unlink(path) != 0)
-            return fail_errno(error, "cannot remove %s, whose driver the configuration no longer has", path);
-        log_info("Removed %s, whose driver the configuration no longer has", path);
+            return fail_errno(error, "cannot remove %s, which is no longer generated", path);
+        log_info("Removed %s, which is no longer generated", path);
     }
     return true;
 }
 
-GStrv stack_write(const Stack *stack, const char *folder, GError **error)
+GStrv stack_write(const Stack *stack, StackLayout layout, const char *folder, GError **error)
 {
-    if (g_mkdir_with_parents(folder, 0700) != 0) {
-        error_set_errno(error, "cannot make the folder %s", folder);
+    bool is_private = has_secret(stack->objects);
+    if (!make_folders(folder, layout, is_private ? PRIVATE_FOLDER : PUBLIC_FOLDER, error))
         return NULL;
-    }
     g_autoptr(StackFileSet) set = stack_file_set_open(folder, false, error);
     if (!set)
         return NULL;
     g_autoptr(GStrvBuilder) paths = g_strv_builder_new();
-    g_autoptr(json_t) files = json_pack("{s:O}", "run", stack->objects);
-    json_object_update(files, stack->drivers);
+    g_autoptr(json_t) files = stack_layout_files(stack, layout);
     const char *name;
-    json_t *objects;
-    json_object_foreach (files, name, objects) {
-        g_autofree char *file = g_strconcat(name, ".yaml", NULL);
-        g_autofree char *path = g_build_filename(folder, file, NULL);
-        g_autofree char *yaml = kube_to_yaml(objects);
-        g_autofree char *text = g_strconcat(HEADING, yaml, NULL);
-        if (!add_stamped(set, path, text, error))
+    json_t *content;
+    json_object_foreach (files, name, content) {
+        g_autofree char *path = g_build_filename(folder, name, NULL);
+        g_autofree char *text =
+            g_strdup_printf("#" HEADING_FORMAT "%sTo change it, edit the configuration.\n%s", name,
+                            is_private ? "These files hold secrets. " : "", json_string_value(content));
+        if (!add_stamped(set, path, text, is_private ? PRIVATE_FILE : PUBLIC_FILE, error))
             return NULL;
         g_strv_builder_add(paths, path);
     }
-    if (!remove_old_drivers(folder, files, error) || !stack_file_set_commit(set, error))
+    if (!remove_old_files(folder, "", files, error) || !remove_old_files(folder, STACK_LAYOUT_TEMPLATES, files, error))
         return NULL;
-    return g_strv_builder_end(paths);
+    return stack_file_set_commit(set, error) ? g_strv_builder_end(paths) : NULL;
 }

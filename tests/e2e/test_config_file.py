@@ -73,7 +73,7 @@ def with_password(written):
 
 ALIASES = "".join(f"x-{n}: &a{n} {{<<: [{', '.join([f'*a{n - 1}'] * 9)}]}}\n" for n in range(1, 12))
 REFUSED = {
-    "Latin-1": (TEXT.replace("root", "rôot").encode("latin-1"), ":24: this is not UTF-8 text"),
+    "Latin-1": (TEXT.replace("root", "rôot").encode("latin-1"), ":26: this is not UTF-8 text"),
     "UTF-16 with no mark": (TEXT.encode("utf-16-le"), "save the file as UTF-8"),
     "tabs": (TEXT.replace("\n  dbType", "\n\tdbType"), "indent with spaces"),
     "a section twice": (TEXT + "worker: {}\n", "worker: this key is given twice"),
@@ -82,8 +82,8 @@ REFUSED = {
     "an anchor twice": ("x-a: &a 1\nx-b: &a 2\n", ":2: this anchor's name is taken on line 1"),
     "a list in braces": (TEXT + "config: {hive: {a: b,hunter2}}\n", "text with commas in quotes"),
     "a NUL": (TEXT + 'config: {hive: {a: "b\\0c"}}\n', "NUL"),
-    "a password like a tag": (with_password("!hunter2 x"), ":25: YAML tags are not read"),
-    "a password like an anchor": (with_password("&hunter2"), ":25: an anchor with no value"),
+    "a password like a tag": (with_password("!hunter2 x"), ":27: YAML tags are not read"),
+    "a password like an anchor": (with_password("&hunter2"), ":27: an anchor with no value"),
     "a password like an alias": (with_password("*hunter2"), "in quotes"),
     "a password like a mapping": (with_password("{hunter2}"), "in quotes"),
     "a password like a list": (with_password("[hunter2]"), "not a list"),

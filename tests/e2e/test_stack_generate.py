@@ -197,6 +197,7 @@ def read_ini(path):
 def test_every_file_parses_with_its_own_reader(stacks, sandbox, tmp_path, monkeypatch):
     readers = {
         r"[A-Z_0-9]+|htpasswd|.*\.(keytab|jks|jceks)|httpd\.conf": lambda path: True,  # see test_stack_servers.py
+        r"wgetrc": lambda path: read_lines(path.read_text()),
         r"config\.sh": lambda path: subprocess.run(["bash", "-n", path], check=True),
         r".*\.sh": lambda path: read_shell(path.read_text()),
         r"install\.properties": lambda path: read_lines(path.read_text()),

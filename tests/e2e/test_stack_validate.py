@@ -171,7 +171,7 @@ def test_init_writes_a_file_that_needs_only_its_blanks(tmp_path):
     text = path.read_text()
     assert len(text.splitlines()) < 50 and stat.S_IMODE(path.stat().st_mode) == 0o600
     errors = validate(tmp_path, status=2).stderr
-    assert "mr3ctl.yaml:8: basics.warehouseDir: a value is required" in errors
+    assert "mr3ctl.yaml:9: basics.warehouseDir: a value is required" in errors
     assert "mr3ctl.yaml: basics.createPersistentVolume.pvType: fill in" in errors
 
     blanks = {"warehouseDir": "hdfs://h/w", "hostPaths": "/data", "path": "/nfs"}

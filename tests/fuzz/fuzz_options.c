@@ -4,12 +4,14 @@
 #include <unistd.h>
 
 #include "base/file.h"
+#include "base/json.h"
 #include "options/options.h"
 #include "tests/fuzz/fuzz.h"
 
 typedef struct {
-    char *text, *path, *secret;
-    bool flag;
+    char *text, *path, *secret, *kept;
+    json_t *tree;
+    bool flag, withheld;
     int64_t integer;
     double number, duration;
     int choice;
@@ -28,6 +30,9 @@ static const Option rows[] = {
     { ROW(text, OPTION_STRING), .letter = 't' },
     { ROW(path, OPTION_PATH) },
     { .key = "a.secret", .offset = offsetof(Sample, secret), .secret = true },
+    { .key = "a.kept", .offset = offsetof(Sample, kept), .secret = true, .takes_reference = true },
+    { ROW(withheld, OPTION_FLAG), .withholds_secrets = true },
+    { ROW(tree, OPTION_TREE) },
     { ROW(flag, OPTION_FLAG), .fallback = "true" },
     { ROW(integer, OPTION_INTEGER), .min = -5, .max = 5 },
     { ROW(number, OPTION_NUMBER) },

@@ -11,8 +11,14 @@ DOCKER_HIVE_IMG=<<docker.image>>
 DOCKER_HIVE_WORKER_IMG=<<docker.containerWorkerImage>>
 DOCKER_USER=<<docker.user>>
 CONF_DIR_CONFIGMAP=hivemr3-conf-configmap
-KEYTAB_SECRET=hivemr3-keytab-secret
-WORKER_SECRET=hivemr3-worker-secret
+KEYTAB_SECRET=<<nameOf.hivemr3-keytab-secret>>
+WORKER_SECRET=<<nameOf.hivemr3-worker-secret>>
+#if plainSecrets !serverKeytab.name !keystore.name
+CREATE_KEYTAB_SECRET=false
+#end
+#if plainSecrets !shuffleKeystore.name !keystore.name
+CREATE_WORKER_SECRET=false
+#end
 
 HIVE_WAREHOUSE_DIR=<<basics.warehouseDir>>
 HIVE_DATABASE_HOST=<<metastore.databaseHost>>
@@ -31,6 +37,9 @@ HIVE_SERVER2_HEAPSIZE=<<hive.heap>>
 HIVE_CLIENT_HEAPSIZE=1024
 HIVE_SERVER2_SSL_TRUSTSTORE=<<truststore.inHive>>
 HIVE_SERVER2_SSL_TRUSTSTORETYPE=jks
+#if plainSecrets
+HIVE_SERVER2_SSL_TRUSTSTOREPASS=$HADOOP_CREDSTORE_PASSWORD
+#end
 #if role=metastore !kerberos
 HIVE_SERVER2_AUTHENTICATION=NONE
 #else

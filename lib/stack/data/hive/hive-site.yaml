@@ -159,6 +159,21 @@ hive.security.authorization.manager: org.apache.hadoop.hive.ql.security.authoriz
 #if hive.authentication=LDAP
 hive.server2.authentication.ldap.url: <<hive.ldap.url>>
 hive.server2.authentication.ldap.baseDN: <<hive.ldap.baseDN>>
+hive.server2.authentication.ldap.groupDNPattern: <<hive.ldap.groupDNPattern>>
+#if hive.ldap.groupFilter
+hive.server2.authentication.ldap.groupFilter: '<<hive.ldap.groupFilter>>'
+#end
+#end
+#if ldap.password !role=metastore
+# Workers read this file too, but only HiveServer2 has the variable.
+hive.server2.authentication.ldap.binddn: <<hive.ldap.bindUser>>
+hive.server2.authentication.ldap.bindpw: ${env.LDAP_BIND_PASSWORD}
+# Hive 4's own list lacks that key, which SET and the page /conf would therefore show.
+hive.conf.hidden.list: hive.server2.authentication.ldap.bindpw,LDAP_BIND_PASSWORD,javax.jdo.option.ConnectionPassword,hive.server2.keystore.password,hive.server2.webui.keystore.password,hive.druid.metadata.password,fs.s3.awsAccessKeyId,fs.s3.awsSecretAccessKey,fs.s3n.awsAccessKeyId,fs.s3n.awsSecretAccessKey,fs.s3a.access.key,fs.s3a.secret.key,fs.s3a.proxy.password,dfs.adls.oauth2.credential,fs.adl.oauth2.credential,fs.azure.account.oauth2.client.secret,hive.zookeeper.ssl.keystore.location,hive.zookeeper.ssl.keystore.password,hive.zookeeper.ssl.truststore.location,hive.zookeeper.ssl.truststore.password
+#end
+#if role=metastore severalMetastores kerberos
+# Each Metastore must accept the tokens that the others have given out.
+hive.cluster.delegation.token.store.class: org.apache.hadoop.hive.thrift.DBTokenStore
 #end
 #if role=public
 hive.server2.use.SSL: <<hive.enableSsl>>
@@ -199,6 +214,13 @@ hive.user.install.directory:
 #end
 #if basics.mr3Version=2.4 basics.hiveVersion=3
 # Hive 4 does all of these by default.
+hive.optimize.index.filter: true
+hive.optimize.sort.dynamic.partition: true
+hive.stats.fetch.column.stats: true
+hive.tez.bucket.pruning: true
+#end
+#if basics.mr3Version=2.4 basics.hiveVersion=3
+# MR3 2.4 adds these to its configuration for Hive 3 alone.
 hive.optimize.index.filter: true
 hive.optimize.sort.dynamic.partition: true
 hive.stats.fetch.column.stats: true

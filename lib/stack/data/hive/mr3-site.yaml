@@ -18,6 +18,9 @@ mr3.prometheus.enable.jvm.metrics: false
 mr3.prometheus.worker.enable.jvm.metrics: true
 mr3.prometheus.worker.enable.metrics: false
 
+#if masterLabels
+mr3.k8s.master.pod.additional.labels: hivemr3_aux=prometheus,<<masterLabels>>
+#end
 mr3.dag.queue.scheme: <<master.dagQueueScheme>>
 mr3.dag.priority.scheme: <<master.dagPriorityScheme>>
 mr3.am.max.num.concurrent.dags: <<master.concurrencyLevel>>

@@ -1,4 +1,5 @@
 # The Spark driver named `driver`. Executors find it through the Service of the same name.
+- component: driver-<<driver>>
 #include parts/headless.yaml app=<<driver>>
     selector: {sparkmr3_app: <<driver>>}
     ports: [{name: driver, port: 9850, targetPort: 9850}, {name: webui, port: 4040, targetPort: 4040}]
@@ -26,7 +27,8 @@
         env:
           - {name: DRIVER_NAME, value: <<driver>>}
           #include parts/secret-variable.yaml secret=client-am-config-spark name=CLIENT_TO_AM_TOKEN_KEY
-          #include parts/secret-variable.yaml secret=client-am-config-spark name=MR3_APPLICATION_ID_TIMESTAMP
+          #include parts/master-variable.yaml holder=client-am-config-spark
+          #include parts/base-variables.yaml
           - {name: KRB5_CONFIG, value: /opt/mr3-run/conf/krb5.conf}
           - {name: SPARK_DRIVER_CORES, value: '<<driver.cores>>'}
           - {name: SPARK_DRIVER_MEMORY_MB, value: '<<driver.heap>>'}
@@ -43,7 +45,9 @@
           #end
     volumes:
       - {name: env, configMap: {name: env-configmap-spark}}
+      #if !plainSecrets
       - {name: env-secret, secret: {secretName: env-secret-spark}}
+      #end
       - {name: conf, configMap: {name: sparkmr3-conf-configmap}}
       - {name: key, secret: {secretName: sparkmr3-keytab-secret}}
       #include parts/work-volume.yaml

@@ -1,10 +1,20 @@
 # The namespace, the volume, and the accounts and roles. The names of cluster-wide objects end in the namespace's name.
-- {apiVersion: v1, kind: Namespace, metadata: {name: <<basics.namespace>>}}
+- component: namespace
+- apiVersion: v1
+  kind: Namespace
+  metadata:
+    name: <<basics.namespace>>
+    annotations:
+      #include parts/kept.yaml
 
+- component: volume
 #if basics.persistentVolume=create_new
 - apiVersion: v1
   kind: PersistentVolume
-  metadata: {name: <<volumeName>>}
+  metadata:
+    name: <<volumeName>>
+    annotations:
+      #include parts/kept.yaml
   spec:
     capacity: {storage: <<basics.createPersistentVolume.storageInGb>>Gi}
     volumeMode: <<basics.createPersistentVolume.volumeMode>>
@@ -28,7 +38,11 @@
 #if volume
 - apiVersion: v1
   kind: PersistentVolumeClaim
-  metadata: {name: <<claim>>, annotations: <<claimAnnotations>>}
+  metadata:
+    name: <<claim>>
+    annotations:
+      #include parts/kept.yaml
+      +: <<claimAnnotations>>
   spec:
     accessModes: [ReadWriteMany]
     resources: {requests: {storage: <<basics.persistentVolumeClaim.storageInGb>>Gi}}
@@ -45,6 +59,7 @@
     #end
 #end
 
+- component: accounts
 #include parts/role.yaml engine=hive part=client name=hive
 #include parts/role.yaml engine=hive part=master name=master
 #include parts/role.yaml engine=hive part=worker name=worker

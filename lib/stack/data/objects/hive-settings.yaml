@@ -11,15 +11,24 @@
 #set site.rangerSecurity <<site hive/ranger-security.yaml>>
 #set site.rangerSsl <<site hive/ranger-ssl.yaml>>
 
+- component: hive-settings
 #include parts/hive-conf.yaml role=public suffix=
 #if superset
 #include parts/hive-conf.yaml role=internal suffix=-internal
 #end
+#if !plainSecrets
 - apiVersion: v1
   kind: Secret
   metadata: {name: env-secret}
   stringData:
     env-secret.sh: <<file common/env-secret.sh>>
+#end
+#if plainSecrets secretVariables
+- apiVersion: v1
+  kind: Secret
+  metadata: {name: env-secret}
+  stringData: <<secretVariables>>
+#end
 - apiVersion: v1
   kind: Secret
   metadata: {name: hivemr3-keytab-secret}

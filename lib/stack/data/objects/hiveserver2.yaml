@@ -43,6 +43,10 @@
             args: [start, --kubernetes]
             env:
               #include parts/client-variables.yaml
+              #include parts/base-variables.yaml
+              #if ldap.password
+              #include parts/secret-variable.yaml secret=ldap-secret name=LDAP_BIND_PASSWORD
+              #end
             ports:
               - {name: thrift, containerPort: 9852}
               - {name: http, containerPort: 10001}

@@ -16,12 +16,29 @@
 
 #include parts/headless.yaml
     ports: [{name: tcp, port: <<metastorePort>>, targetPort: <<metastorePort>>}]
+#if severalMetastores
+    publishNotReadyAddresses: false
+- apiVersion: policy/v1
+  kind: PodDisruptionBudget
+  metadata: {name: metastore}
+  spec: {maxUnavailable: 1, selector: {matchLabels: {hivemr3_app: metastore}}}
+#end
 #if basics.networkPolicy
 #include parts/network-policy.yaml label=hivemr3_app
       #include parts/client-namespaces.yaml
 #end
 
 #include parts/singleton.yaml name=metastore near=ranger account=<<metastoreAccount>>
+        #if severalMetastores
+        # They prefer different nodes, rather than Ranger's.
+        affinity:
+          podAntiAffinity:
+            preferredDuringSchedulingIgnoredDuringExecution:
+              - weight: 100
+                podAffinityTerm:
+                  topologyKey: kubernetes.io/hostname
+                  labelSelector: {matchLabels: {hivemr3_app: metastore}}
+        #end
         #if ownSchemaVersion
         initContainers:
           - name: init-schema
@@ -47,6 +64,10 @@
               #if basics.hiveVersion=3
               #include parts/client-variables.yaml
               #end
+              #include parts/base-variables.yaml
+              #if !metastoreNeedsDownload
+              - {name: WGETRC, value: /opt/mr3-run/conf/wgetrc}
+              #end
               #if database.password
               #include parts/secret-variable.yaml secret=metastore-secret name=METASTORE_DB_PASSWORD
               #end
@@ -55,5 +76,16 @@
             #include parts/probes.yaml port=thrift page=
             volumeMounts:
               #include parts/base-mounts.yaml
+              # The script downloads into this folder. Read-only, it keeps just the driver that the user chose.
+              #if metastore.jdbcDriver.subPath
+              - {name: work-dir, mountPath: /opt/mr3-run/lib, subPath: <<metastore.jdbcDriver.subPath>>, readOnly: true}
+              #end
+              #if metastore.jdbcDriver.hostPath
+              - {name: jdbc-driver, mountPath: /opt/mr3-run/lib, readOnly: true}
+              #end
         volumes:
           #include parts/hive-volumes.yaml suffix=-metastore
+          #if metastore.jdbcDriver.hostPath
+          - {name: jdbc-driver, hostPath: {path: <<metastore.jdbcDriver.hostPath>>, type: Directory}}
+          #end
+    replicas: <<metastore.numInstances>>

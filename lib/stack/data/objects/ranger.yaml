@@ -14,6 +14,25 @@
     solr-managed-schema: <<file ranger/solr-schema.xml>>
     solr-solrconfig.xml: <<file ranger/solrconfig.xml>>
     solr-solr.xml: "<solr/>\n"
+    #if !rangerNeedsDownload
+    wgetrc: <<file common/wgetrc>>
+    #end
+    #if plainSecrets
+    install.properties: <<file ranger/install.txt>>
+    solr.in.sh: <<file ranger/solr.in.sh>>
+    assemble-keys.sh: <<file ranger/assemble-keys.sh>>
+- apiVersion: v1
+  kind: Secret
+  metadata: {name: ranger-secret}
+  stringData:
+    RANGER_DB_ROOT_PASSWORD: <<ranger.dbRootPassword>>
+    RANGER_DB_PASSWORD: <<ranger.dbPassword>>
+    RANGER_ADMIN_PASSWORD: <<ranger.adminPassword>>
+    RANGER_TAGSYNC_PASSWORD: <<generated.rangerTagsyncPassword>>
+    RANGER_USERSYNC_PASSWORD: <<generated.rangerUsersyncPassword>>
+    RANGER_KEYADMIN_PASSWORD: <<generated.rangerKeyadminPassword>>
+    RANGER_UNIX_PASSWORD: <<generated.rangerUnixPassword>>
+    #end
 - apiVersion: v1
   kind: Secret
   metadata: {name: ranger-keytab-secret}
@@ -23,9 +42,11 @@
     +: <<lookupKeytab.data>>
     +: <<keystore.data>>
     +: <<truststore.data>>
+  #if !plainSecrets
   stringData:
     install.properties: <<file ranger/install.txt>>
     solr.in.sh: <<file ranger/solr.in.sh>>
+  #end
 
 #include parts/headless.yaml
     ports:
@@ -44,6 +65,29 @@
 #end
 
 #include parts/singleton.yaml name=ranger near= account=
+        #if plainSecrets
+        initContainers:
+          - name: assemble-keys
+            #include parts/container.yaml image=<<docker.rangerImage>> root=yes
+            command: [/bin/bash, /conf/assemble-keys.sh, /conf, /key-files, /key]
+            env:
+              #include parts/secret-variable.yaml secret=ranger-secret name=RANGER_DB_ROOT_PASSWORD
+              #include parts/secret-variable.yaml secret=ranger-secret name=RANGER_DB_PASSWORD
+              #include parts/secret-variable.yaml secret=ranger-secret name=RANGER_ADMIN_PASSWORD
+              #include parts/secret-variable.yaml secret=ranger-secret name=RANGER_TAGSYNC_PASSWORD
+              #include parts/secret-variable.yaml secret=ranger-secret name=RANGER_USERSYNC_PASSWORD
+              #include parts/secret-variable.yaml secret=ranger-secret name=RANGER_KEYADMIN_PASSWORD
+              #include parts/secret-variable.yaml secret=ranger-secret name=RANGER_UNIX_PASSWORD
+              #if keystore.name
+              #include parts/secret-variable.yaml secret=env-secret name=HADOOP_CREDSTORE_PASSWORD
+              #end
+            resources: <<resources.ranger>>
+            terminationMessagePolicy: FallbackToLogsOnError
+            volumeMounts:
+              - {name: conf, mountPath: /conf, readOnly: true}
+              - {name: key-files, mountPath: /key-files, readOnly: true}
+              - {name: key, mountPath: /key}
+        #end
         containers:
           - name: solr
             command: [/opt/mr3-run/ranger/start-solr.sh]
@@ -52,6 +96,9 @@
             #include parts/ranger-container.yaml
           - name: ranger
             command: [/opt/mr3-run/ranger/start-ranger.sh]
+            #if !rangerNeedsDownload
+            env: [{name: WGETRC, value: /opt/mr3-run/ranger/conf/wgetrc}]
+            #end
             ports: [{name: http, containerPort: 6080}, {name: https, containerPort: 6182}]
             #include parts/probes.yaml port=http page=
             #include parts/ranger-container.yaml
@@ -60,7 +107,12 @@
               #end
         volumes:
           - {name: conf, configMap: {name: ranger-conf-configmap}}
+          #if plainSecrets
+          - {name: key-files, secret: {secretName: ranger-keytab-secret}}
+          - {name: key, emptyDir: {medium: Memory}}
+          #else
           - {name: key, secret: {secretName: ranger-keytab-secret}}
+          #end
           #include parts/work-volume.yaml
           #if basics.mr3Version=2.4
           - {name: work-local-dir, emptyDir: {}}

@@ -1,5 +1,6 @@
 # The ConfigMaps and Secrets of Spark's drivers, DAGAppMaster and workers. Any change to them replaces those Pods.
 #set engine spark
+- component: spark-settings
 - apiVersion: v1
   kind: ConfigMap
   metadata: {name: env-configmap-spark}
@@ -16,11 +17,13 @@
     log4j.properties: <<file spark/log4j.properties>>
     jgss.conf: <<file common/jgss.conf>>
     krb5.conf: <<file common/krb5.conf>>
+#if !plainSecrets
 - apiVersion: v1
   kind: Secret
   metadata: {name: env-secret-spark}
   stringData:
     env-secret.sh: <<file common/env-secret.sh>>
+#end
 - apiVersion: v1
   kind: Secret
   metadata: {name: sparkmr3-keytab-secret}

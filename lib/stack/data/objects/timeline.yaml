@@ -27,13 +27,15 @@
   stringData:
     GF_SECURITY_ADMIN_PASSWORD: <<generated.grafanaPassword>>
     GF_SECURITY_SECRET_KEY: <<generated.grafanaKey>>
-#if timelineServer
+#if timelineServer !plainSecrets
 - apiVersion: v1
   kind: Secret
   metadata: {name: timeline-env-secret}
   stringData:
     # Timeline Server gets no key store, so it needs no password.
     env-secret.sh: "export HADOOP_CREDSTORE_PASSWORD=\n"
+#end
+#if timelineServer
 - apiVersion: v1
   kind: Secret
   metadata: {name: timeline-keytab-secret}
@@ -75,13 +77,18 @@
             command: [/opt/mr3-run/ats/timeline-service.sh]
             env:
               #include parts/secret-variable.yaml secret=client-am-config name=ATS_SECRET_KEY
+              #if plainSecrets
+              - {name: HADOOP_CREDSTORE_PASSWORD}
+              #end
             ports: [{name: timeline-tls, containerPort: 9190}, {name: timeline, containerPort: 9188}]
             resources: <<resources.timelineServer>>
             #include parts/probes.yaml port=timeline page=
             volumeMounts:
               - {name: conf, mountPath: /opt/mr3-run/ats/conf, readOnly: true}
               - {name: key, mountPath: /opt/mr3-run/ats/key, readOnly: true}
+              #if !plainSecrets
               - {name: env-secret, mountPath: /opt/mr3-run/ats/env-secret.sh, subPath: env-secret.sh}
+              #end
               - {name: work-dir, mountPath: /opt/mr3-run/ats/work-dir, subPath: timeline}
           - name: mr3-ui-jetty
             #include parts/container.yaml image=<<docker.atsImage>> root=
@@ -117,6 +124,8 @@
           - {name: conf, configMap: {name: timeline-conf-configmap}}
           #if timelineServer
           - {name: key, secret: {secretName: timeline-keytab-secret}}
+          #end
+          #if timelineServer !plainSecrets
           - {name: env-secret, secret: {secretName: timeline-env-secret}}
           #end
           #include parts/work-volume.yaml

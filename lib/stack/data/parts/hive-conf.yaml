@@ -14,6 +14,9 @@
     hive-log4j2.properties: <<file hive/log4j2.properties>>
     jgss.conf: <<file common/jgss.conf>>
     krb5.conf: <<file common/krb5.conf>>
+    #if role=metastore !metastoreNeedsDownload
+    wgetrc: <<file common/wgetrc>>
+    #end
     #if role=metastore basics.hiveVersion=4
     # This Metastore is no client of MR3.
     #else

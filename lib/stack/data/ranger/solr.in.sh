@@ -18,7 +18,8 @@ SOLR_AUTHENTICATION_OPTS+=" "-Djava.security.krb5.conf=/opt/mr3-run/ranger/conf/
 SOLR_AUTHENTICATION_OPTS+=" "-Dsolr.kerberos.cookie.domain=ranger.<<domain>>
 SOLR_AUTHENTICATION_OPTS+=" "-Dsolr.kerberos.principal=<<spnegoKeytab.principal>>
 SOLR_AUTHENTICATION_OPTS+=" "-Dsolr.kerberos.keytab=<<spnegoKeytab.inRanger>>
-#else
+#end
+#if !kerberos !plainSecrets
 SOLR_AUTH_TYPE=basic
 SOLR_AUTHENTICATION_OPTS=-Dbasicauth=solr:<<generated.solrPassword>>
 #end

@@ -9,8 +9,14 @@ WORKER_SERVICE_ACCOUNT=spark-worker-service-account
 DOCKER_SPARK_IMG=<<docker.sparkImage>>
 SPARK_DOCKER_USER=<<docker.sparkUser>>
 SPARK_CONF_DIR_CONFIGMAP=sparkmr3-conf-configmap
-SPARK_KEYTAB_SECRET=sparkmr3-keytab-secret
-SPARK_WORKER_SECRET=sparkmr3-worker-secret
+SPARK_KEYTAB_SECRET=<<nameOf.sparkmr3-keytab-secret>>
+SPARK_WORKER_SECRET=<<nameOf.sparkmr3-worker-secret>>
+#if plainSecrets !sparkKeytab.name !keystore.name
+CREATE_KEYTAB_SECRET=false
+#end
+#if plainSecrets !keystore.name
+CREATE_WORKER_SECRET=false
+#end
 
 SPARK_DRIVER_PORT=9850
 SPARK_UI_PORT=4040

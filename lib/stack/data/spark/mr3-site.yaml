@@ -12,7 +12,7 @@ mr3.dag.history.logging.enabled: false
 mr3.heartbeat.container.timeout.ms: 120000
 mr3.heartbeat.task.timeout.ms: 120000
 mr3.k8s.master.command: /opt/mr3-run/spark/run-master.sh
-mr3.k8s.master.pod.additional.labels: ''
+mr3.k8s.master.pod.additional.labels: '<<masterLabels>>'
 mr3.k8s.master.pod.affinity.match.label: ''
 mr3.k8s.worker.command: /opt/mr3-run/spark/run-worker.sh
 mr3.task.history.logging.enabled: false
