@@ -1,18 +1,16 @@
-#if plainSecrets
 import os
-#end
 from typing import Any
 
 from superset.security import SupersetSecurityManager
 
+SQLALCHEMY_DATABASE_URI = "sqlite:////opt/mr3-run/superset/work-dir/superset/superset.db"
+SUPERSET_WEBSERVER_PORT = 8088
+LOG_LEVEL = "INFO"
 #if plainSecrets
 SECRET_KEY = os.environ["SUPERSET_SECRET_KEY"]
 #else
 SECRET_KEY = "<<generated.supersetKey>>"
 #end
-SQLALCHEMY_DATABASE_URI = "sqlite:////opt/mr3-run/superset/work-dir/superset/superset.db"
-SUPERSET_WEBSERVER_PORT = 8088
-LOG_LEVEL = "INFO"
 
 
 class SecurityManager(SupersetSecurityManager):
