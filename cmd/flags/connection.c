@@ -45,11 +45,10 @@ static EndpointValue read_value(const Options *options, char *const *field)
     return (EndpointValue){ .text = *field, .by_flag = options_given_by_flag(options, field) };
 }
 
-EndpointRequest connection_read_request(const CommandInvocation *invocation)
+EndpointConfig connection_read_config(const CommandInvocation *invocation)
 {
     const Options *options = invocation->options;
-    const ConnectionOptions *flags = options_get(options, &connection_group);
-    EndpointConfig config = {
+    return (EndpointConfig){
         .path = invocation->config_path,
         .basics = options_get(options, &config_basics_group),
         .hive = options_get(options, &config_hive_group),
@@ -57,6 +56,12 @@ EndpointRequest connection_read_request(const CommandInvocation *invocation)
         .describes_deployment = describes_deployment(options),
         .needs_tunnel = config_hiveserver2_is_forwarded(options),
     };
+}
+
+EndpointRequest connection_read_request(const CommandInvocation *invocation)
+{
+    const Options *options = invocation->options;
+    const ConnectionOptions *flags = options_get(options, &connection_group);
     return (EndpointRequest){
         .local = invocation->local,
         .url = read_value(options, &flags->url),
@@ -67,7 +72,7 @@ EndpointRequest connection_read_request(const CommandInvocation *invocation)
         .hive3 = flags->hive3,
         .hive4 = flags->hive4,
         .settings = flags->settings,
-        .config = config,
+        .config = connection_read_config(invocation),
         .kubectl = options_get(options, &kubectl_group),
     };
 }

@@ -11,6 +11,9 @@ extern const OptionGroup connection_group;
 #define CONNECTION_GROUPS                                                                                              \
     &connection_group, &config_basics_group, &config_hive_group, &config_login_group, &kubectl_group
 
+/* What the configuration file says. It needs only config_basics_group, config_hive_group and config_login_group. */
+EndpointConfig connection_read_config(const CommandInvocation *invocation);
+
 /* What the flags, the environment and the configuration file say. It borrows from the invocation, and has nothing of
  * the sandbox or the Metastore. */
 EndpointRequest connection_read_request(const CommandInvocation *invocation);

@@ -1,5 +1,6 @@
 #include "cmd/stack/shared.h"
 
+#include "base/interrupt.h"
 #include "base/log.h"
 
 void command_stack_check(const CommandInvocation *invocation)
@@ -24,6 +25,16 @@ Stack *command_stack_build(const CommandInvocation *invocation, bool save_secret
     for (size_t i = 0; i < json_array_size(warnings); i++)
         log_warning("%s", json_string_value(json_array_get(warnings, i)));
     return stack;
+}
+
+Kubectl *command_stack_open_cluster(const CommandInvocation *invocation, GError **error)
+{
+    const ConfigBasics *basics = options_get(invocation->options, &config_basics_group);
+    if (!command_stack_has_config(invocation, error))
+        return NULL;
+    interrupt_catch();
+    return kubectl_open(options_get(invocation->options, &kubectl_group), basics->namespace, invocation->config_path,
+                        error);
 }
 
 void command_stack_print_files(const CommandInvocation *invocation, char *const *paths)

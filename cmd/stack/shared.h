@@ -2,7 +2,13 @@
 #pragma once
 
 #include "cmd/cli/command.h"
+#include "kube/kubectl.h"
 #include "stack/stack.h"
+
+/* For the help of the commands that take a component. */
+#define COMMAND_STACK_COMPONENTS                                                                                       \
+    "COMPONENT is metastore, hiveserver2, hiveserver2-internal, ranger, timeline, superset or gateway;\n"              \
+    "master or workers for Hive's MR3, and spark-master or spark-workers for Spark's; or one Pod's name."
 
 /* For Command.check. */
 void command_stack_check(const CommandInvocation *invocation);
@@ -12,6 +18,9 @@ MUST_CHECK bool command_stack_has_config(const CommandInvocation *invocation, GE
 
 /* Builds the stack, as stack_build does, and prints its warnings. */
 MUST_CHECK Stack *command_stack_build(const CommandInvocation *invocation, bool save_secrets, GError **error);
+
+/* Finds the cluster, and from here on catches Ctrl-C. It needs kubectl_group and config_basics_group. */
+MUST_CHECK Kubectl *command_stack_open_cluster(const CommandInvocation *invocation, GError **error);
 
 /* Prints the paths of files that were written. They end in NULL. */
 void command_stack_print_files(const CommandInvocation *invocation, char *const *paths);

@@ -10,6 +10,8 @@
     COMMAND(command_stack_apply) \
     COMMAND(command_stack_diff) \
     COMMAND(command_stack_status) \
+    COMMAND(command_stack_logs) \
+    COMMAND(command_stack_restart) \
     COMMAND(command_stack_delete) \
     COMMAND(command_stack_client_config) \
     COMMAND(command_stack_json_schema)

@@ -112,6 +112,11 @@ static bool ensure_tunnel_open(void *tunnel, GError **error)
     return kubectl_tunnel_mend(tunnel, error);
 }
 
+static char *get_tunnel_complaint(void *tunnel)
+{
+    return kubectl_tunnel_complaint(tunnel);
+}
+
 static void free_tunnel(void *tunnel)
 {
     kubectl_tunnel_free(tunnel);
@@ -129,7 +134,9 @@ static bool use_tunnel(Builder *builder, GError **error)
     if (!tunnel)
         return false;
     OdbcTarget *target = builder->target;
-    target->tunnel = (OdbcTunnel){ .state = tunnel, .ensure_open = ensure_tunnel_open, .free = free_tunnel };
+    target->tunnel = (OdbcTunnel){
+        .state = tunnel, .ensure_open = ensure_tunnel_open, .complaint = get_tunnel_complaint, .free = free_tunnel
+    };
     target->advice = g_strdup("See `mr3ctl stack status`.");
     g_autofree char *url =
         config_hiveserver2_url_at(config->basics, config->hive, KUBECTL_TUNNEL_HOST, kubectl_tunnel_port(tunnel));

@@ -44,6 +44,15 @@ static void explain_failure(const Kubectl *kubectl, const char *verb, int status
         error_set(error, ERROR_FAILED, "kubectl %s failed with status %d%s%s", verb, status, gap, message);
 }
 
+bool kubectl_process_fail(const KubectlProcess *process, const Kubectl *kubectl, const char *verb, int status,
+                          GError **error)
+{
+    g_autofree char *message = kubectl_process_read(process, STDERR_FILENO, error);
+    if (message)
+        explain_failure(kubectl, verb, status, g_strchomp(message), error);
+    return false;
+}
+
 char *kubectl_run(const Kubectl *kubectl, const char *const *arguments, const json_t *objects, GError **error)
 {
     g_auto(KubectlProcess) process;

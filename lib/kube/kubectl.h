@@ -54,3 +54,6 @@ void kubectl_tunnel_free(KubectlTunnel *tunnel);
 
 /* kubectl exits when its Pod goes away. If it has exited, this starts another on the same port. Thread-safe. */
 MUST_CHECK bool kubectl_tunnel_mend(KubectlTunnel *tunnel, GError **error);
+
+/* After a connection through the tunnel has failed: the errors that kubectl reports, or NULL for none. Thread-safe. */
+char *kubectl_tunnel_complaint(KubectlTunnel *tunnel);

@@ -16,6 +16,46 @@ bool kube_is(const json_t *object, const char *kind)
     return g_str_equal(json_get_text(object, "kind"), kind);
 }
 
+int64_t kube_time(const json_t *object, const char *path)
+{
+    g_autoptr(GDateTime) time = g_date_time_new_from_iso8601(json_get_text(object, path), NULL);
+    return time ? g_date_time_to_unix(time) : 0;
+}
+
+bool kube_is_observed(const json_t *controller)
+{
+    return json_get_int(controller, "status.observedGeneration") >= json_get_int(controller, "metadata.generation");
+}
+
+bool kube_is_pod_of(const json_t *object, const json_t *controller)
+{
+    json_t *selector = json_get(controller, "spec.selector.matchLabels"), *value;
+    const char *key;
+    json_object_foreach (selector, key, value) {
+        if (!json_equal(value, json_object_get(json_get(object, "metadata.labels"), key)))
+            return false;
+    }
+    return selector && kube_is(object, "Pod");
+}
+
+static const char *deployment_revision(const json_t *object)
+{
+    const json_t *annotations = json_get(object, "metadata.annotations");
+    return json_string_value(json_object_get(annotations, "deployment.kubernetes.io/revision")) ?: "";
+}
+
+bool kube_is_current_pod(const json_t *pod, const json_t *controller, const json_t *set)
+{
+    if (!kube_is_observed(controller))
+        return false;
+    if (kube_is(controller, "StatefulSet"))
+        return g_str_equal(json_get_text(pod, "metadata.labels.controller-revision-hash"),
+                           json_get_text(controller, "status.updateRevision"));
+    const json_t *owner = json_array_get(json_get(pod, "metadata.ownerReferences"), 0);
+    g_autofree char *reference = g_strconcat("replicaset/", json_get_text(owner, "name"), NULL);
+    return g_str_equal(deployment_revision(json_object_get(set, reference)), deployment_revision(controller));
+}
+
 json_t *kube_find(const json_t *objects, const char *kind, const char *name)
 {
     for (size_t i = 0; i < json_array_size(objects); i++) {

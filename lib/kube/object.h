@@ -9,6 +9,18 @@ const json_t *kube_condition(const json_t *object, const char *type, const char 
 
 bool kube_is(const json_t *object, const char *kind);
 
+/* The time at a dotted path, in seconds since 1970; 0 when there is none. */
+int64_t kube_time(const json_t *object, const char *path);
+
+/* Whether the controller's status is about its latest spec. */
+bool kube_is_observed(const json_t *controller);
+
+/* Whether the object is a Pod that the Deployment or StatefulSet selects. */
+bool kube_is_pod_of(const json_t *object, const json_t *controller);
+
+/* Whether that Pod was made from the controller's latest template. `set` has the ReplicaSets, as kube_index gives. */
+bool kube_is_current_pod(const json_t *pod, const json_t *controller, const json_t *set);
+
 /* The object of that kind and name in an array, or NULL. */
 json_t *kube_find(const json_t *objects, const char *kind, const char *name);
 

@@ -51,7 +51,8 @@ static GStrv command_line(const Kubectl *kubectl, const char *const *arguments, 
     add_flag(builder, "--kubeconfig", kubectl->kubeconfig);
     add_flag(builder, "--context", kubectl->context);
     add_flag(builder, "--namespace", kubectl->namespace);
-    add_flag(builder, "--request-timeout", g_str_equal(arguments[0], "port-forward") ? NULL : "30s");
+    bool streams = g_str_equal(arguments[0], "port-forward") || g_str_equal(arguments[0], "logs");
+    add_flag(builder, "--request-timeout", streams ? NULL : "30s");
     return g_strv_builder_end(builder);
 }
 

@@ -19,6 +19,10 @@ MUST_CHECK bool kubectl_process_start(KubectlProcess *process, const Kubectl *ku
 /* All that it has written to the stream so far, as valid UTF-8. */
 MUST_CHECK char *kubectl_process_read(const KubectlProcess *process, int stream, GError **error);
 
+/* Sets the error for a kubectl that has ended with this `status` of child_wait, from what it said. Returns false. */
+bool kubectl_process_fail(const KubectlProcess *process, const Kubectl *kubectl, const char *verb, int status,
+                          GError **error);
+
 /* Closes our ends of the streams, and leaves the process running. */
 void kubectl_process_clear(KubectlProcess *process);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(KubectlProcess, kubectl_process_clear)

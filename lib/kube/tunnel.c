@@ -4,13 +4,15 @@
 
 #include "base/child.h"
 #include "base/interrupt.h"
+#include "kube/logs.h"
 #include "kube/process.h"
 
 struct KubectlTunnel {
     Kubectl *kubectl;
     char *service;
     int local_port, remote_port;
-    pid_t child; /* 0 while none runs */
+    pid_t child;            /* 0 while none runs */
+    KubectlProcess process; /* the latest, even once it has ended; its `pid` is 0 before the first */
     pthread_mutex_t lock;
 };
 
@@ -37,6 +39,13 @@ static void tunnel_stop(KubectlTunnel *tunnel)
     tunnel->child = 0;
 }
 
+static void tunnel_forget_process(KubectlTunnel *tunnel)
+{
+    if (tunnel->process.pid)
+        kubectl_process_clear(&tunnel->process);
+    tunnel->process.pid = 0;
+}
+
 static bool tunnel_start(KubectlTunnel *tunnel, GError **error)
 {
     const Kubectl *kubectl = tunnel->kubectl;
@@ -51,10 +60,14 @@ static bool tunnel_start(KubectlTunnel *tunnel, GError **error)
     /* A local port of 0 is written as nothing, which lets kubectl choose. */
     g_autofree char *ports = g_strdup_printf("%.0d:%d", tunnel->local_port, tunnel->remote_port);
     const char *const *arguments = KUBECTL_ARGUMENTS("port-forward", address, tunnel->service, ports);
-    g_auto(KubectlProcess) process;
+    KubectlProcess process;
     /* It gets a session of its own: Ctrl-C must miss it, since the query is cancelled through it. */
-    if (!kubectl_process_start(&process, kubectl, arguments, NULL, true, error))
+    if (!kubectl_process_start(&process, kubectl, arguments, NULL, true, error)) {
+        kubectl_process_clear(&process);
         return false;
+    }
+    tunnel_forget_process(tunnel);
+    tunnel->process = process;
     tunnel->child = process.pid;
     g_autoptr(GTimer) timer = g_timer_new();
     while (!tunnel_has_ended(tunnel) && g_timer_elapsed(timer, NULL) < kubectl->timeout &&
@@ -102,9 +115,23 @@ bool kubectl_tunnel_mend(KubectlTunnel *tunnel, GError **error)
     return runs;
 }
 
+char *kubectl_tunnel_complaint(KubectlTunnel *tunnel)
+{
+    /* kubectl may close a connection before it says why. */
+    g_usleep(G_USEC_PER_SEC / 4);
+    pthread_mutex_lock(&tunnel->lock);
+    g_autofree char *errors = kubectl_process_read(&tunnel->process, STDERR_FILENO, NULL);
+    pthread_mutex_unlock(&tunnel->lock);
+    if (!errors || !strstr(errors, "error"))
+        return NULL;
+    g_autofree char *excerpt = kube_log_excerpt(errors);
+    return g_strdup_printf("kubectl could not reach the port of %s:\n%s", tunnel->service, g_strchomp(excerpt));
+}
+
 void kubectl_tunnel_free(KubectlTunnel *tunnel)
 {
     tunnel_stop(tunnel);
+    tunnel_forget_process(tunnel);
     kubectl_free(tunnel->kubectl);
     g_free(tunnel->service);
     g_free(tunnel);

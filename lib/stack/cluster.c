@@ -35,7 +35,8 @@ typedef struct {
     StackEngineSet engines; /* these engines, with their clients */
     const json_t *wanted;   /* the Pods of this set that are stale; may be NULL */
     bool ours;              /* all that we made, except data */
-    bool data;              /* the volume and its claim */
+    bool data;              /* the volume and its claim, and our Jobs that hold the claim */
+    json_t *pods;           /* these very Pods, and no successors of the same names; may be NULL */
 } Removal;
 
 static json_t *select_removed(const Removal *removal, json_t *live)
@@ -44,8 +45,17 @@ static json_t *select_removed(const Removal *removal, json_t *live)
     json_object_update_new(found, stack_live_stale_pods(live, removal->wanted));
     if (removal->ours)
         json_object_update_new(found, stack_live_unwanted(live, NULL));
-    if (removal->data)
+    if (removal->data) {
+        json_object_update_new(found, stack_live_our_jobs_on_volume(live));
         json_object_update_new(found, stack_live_select(live, stack_live_is_our_data));
+    }
+    const char *name;
+    json_t *pod;
+    json_object_foreach (removal->pods, name, pod) {
+        json_t *current = json_object_get(live, name);
+        if (current && g_str_equal(json_get_text(current, "metadata.uid"), json_get_text(pod, "metadata.uid")))
+            json_object_set(found, name, current);
+    }
     return found;
 }
 
@@ -53,6 +63,11 @@ static bool delete_set(const Kubectl *kubectl, json_t *set, GError **error)
 {
     g_autoptr(json_t) objects = kube_list(set);
     return kubectl_delete(kubectl, objects, error);
+}
+
+static bool is_undeleted(const json_t *object)
+{
+    return !stack_live_is_terminating(object);
 }
 
 /* Deletes and looks again until nothing is left, since a dying HiveServer2 or DAGAppMaster may still make Pods.
@@ -74,7 +89,10 @@ static bool remove_all(const Kubectl *kubectl, const Removal *removal, double ti
         else
             log_progress("Waiting for the end of %s", names);
         json_object_update(removed, left);
-        if (!delete_set(kubectl, left, error) || !interrupt_sleep(MIN(round, 2), error))
+        /* Deleting again by name could hit a successor. */
+        g_autoptr(json_t) undeleted = stack_live_select(left, is_undeleted);
+        if ((json_object_size(undeleted) > 0 && !delete_set(kubectl, undeleted, error)) ||
+            !interrupt_sleep(MIN(round, 2), error))
             return false;
         json_decref(*live);
         *live = stack_live_fetch(kubectl, error);
@@ -88,6 +106,14 @@ json_t *stack_cluster_delete(const Kubectl *kubectl, bool with_data, double time
     g_autoptr(json_t) live = stack_live_fetch(kubectl, error);
     if (!live)
         return NULL;
+    g_autoptr(json_t) holders = stack_live_others_on_volume(live);
+    g_autofree char *holder_names = list_some(holders);
+    if (with_data && *holder_names) {
+        error_set(error, ERROR_FAILED,
+                  "the volume is held by %s, which mr3ctl did not make; delete that first. Nothing was deleted",
+                  holder_names);
+        return NULL;
+    }
     /* MR3's Pods go first: once our own objects have gone, they could not be told from someone else's. */
     Removal engines = { .engines = stack_live_has_stack(live) ? STACK_ALL_ENGINES : 0 };
     Removal rest = { .ours = true, .data = with_data };
@@ -215,6 +241,71 @@ bool stack_cluster_apply(const Kubectl *kubectl, const Stack *stack, bool force,
         return true;
     log_info("Deleting %s, which the stack no longer has", names);
     return delete_set(kubectl, unwanted, error);
+}
+
+/* ---- Restarting */
+
+static bool is_pod(const json_t *object)
+{
+    return kube_is(object, "Pod");
+}
+
+static bool check_up_to_date(const Stack *stack, const json_t *live, GError **error)
+{
+    const char *name;
+    json_t *object;
+    json_object_foreach (stack->all, name, object) {
+        if (!stack_live_same_checksum(object, json_object_get(live, name)))
+            return fail(error, ERROR_FAILED, "%s differs from the configuration; run mr3ctl stack apply first", name);
+    }
+    return true;
+}
+
+/* Does what applying does when an engine's settings have changed. A DAGAppMaster keeps the keys that it was made with,
+ * so only this gives it new ones. */
+static bool restart_engine(const Kubectl *kubectl, const Stack *stack, StackEngine engine, double timeout,
+                           GError **error)
+{
+    g_autoptr(json_t) live = stack_live_fetch(kubectl, error);
+    g_autoptr(json_t) removed = json_object();
+    if (!live || !check_up_to_date(stack, live, error) || !check_existing_secrets(stack, live, error))
+        return false;
+    return remove_all(kubectl, &(Removal){ .engines = 1U << engine }, timeout, &live, removed, error) &&
+           apply_objects(kubectl, stack, live, error);
+}
+
+bool stack_cluster_restart(const Kubectl *kubectl, const Stack *stack, const StackRestart *restart, GError **error)
+{
+    bool names_driver = json_object_get(stack->drivers, restart->component) != NULL;
+    if (!names_driver && g_str_equal(restart->component, "hive"))
+        return restart_engine(kubectl, stack, STACK_ENGINE_HIVE, restart->timeout, error);
+    if (!names_driver && g_str_equal(restart->component, "spark") && stack_master_id(stack, STACK_ENGINE_SPARK))
+        return restart_engine(kubectl, stack, STACK_ENGINE_SPARK, restart->timeout, error);
+    g_autoptr(json_t) live = stack_live_fetch(kubectl, error);
+    g_autoptr(json_t) found = live ? stack_live_find_component(live, restart->component, error) : NULL;
+    if (!found)
+        return false;
+    /* Of a component's objects we made one at most: its controller, or a Spark driver's Pod. */
+    g_autoptr(json_t) ours = stack_live_select(found, stack_live_is_ours);
+    const char *name = json_object_iter_key(json_object_iter(ours));
+    bool is_driver = name && is_pod(json_object_get(ours, name));
+    if ((restart->needs_current_stack || is_driver) && !check_up_to_date(stack, live, error))
+        return false;
+    if (name && !is_driver) {
+        log_info("Restarting %s", name);
+        g_autofree char *output = kubectl_run(kubectl, KUBECTL_ARGUMENTS("rollout", "restart", name), NULL, error);
+        return output != NULL;
+    }
+    json_t *driver = is_driver ? json_object_get(stack->all, name) : NULL;
+    if (is_driver && !driver)
+        return fail(error, ERROR_FAILED, "the configuration no longer has %s; run mr3ctl stack apply", name);
+
+    g_autoptr(json_t) pods = stack_live_select(found, is_pod);
+    g_autoptr(json_t) removed = json_object();
+    if (!remove_all(kubectl, &(Removal){ .pods = pods }, restart->timeout, &live, removed, error))
+        return false;
+    g_autoptr(json_t) replacement = driver ? json_pack("[O]", driver) : NULL;
+    return !replacement || kubectl_apply(kubectl, replacement, false, error);
 }
 
 /* ---- Comparing */

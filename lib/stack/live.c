@@ -57,10 +57,15 @@ bool stack_live_same_checksum(const json_t *one, const json_t *other)
     return g_str_equal(annotation(one, STACK_CHECKSUM), annotation(other, STACK_CHECKSUM));
 }
 
-bool stack_live_is_ours(const json_t *object)
+static bool has_our_label(const json_t *object)
 {
     const json_t *owner = json_object_get(json_get(object, "metadata.labels"), STACK_OWNER_LABEL);
-    return g_strcmp0(json_string_value(owner), "mr3ctl") == 0 && *annotation(object, STACK_CHECKSUM) &&
+    return g_strcmp0(json_string_value(owner), "mr3ctl") == 0;
+}
+
+bool stack_live_is_ours(const json_t *object)
+{
+    return has_our_label(object) && *annotation(object, STACK_CHECKSUM) &&
            !json_get(object, "metadata.ownerReferences");
 }
 
@@ -90,8 +95,14 @@ bool stack_live_has_other_keys(const json_t *live, const Stack *stack)
 
 /* ---- What MR3 makes, known by its names */
 
-/* The number of the DAGAppMaster that the object is part of; -1 for none. */
-static int64_t master_id(const json_t *object)
+typedef struct {
+    int64_t id; /* -1 when the object is no part of a DAGAppMaster */
+    StackEngine engine;
+} Master;
+
+/* The DAGAppMaster that the object is part of. Spark's workloads say so in their names, but its Service need not: there
+ * the number tells. */
+static Master master_of(const json_t *object)
 {
     bool runs = kube_is(object, "Pod") || json_get(object, "spec.template");
     const char *prefix = NULL;
@@ -99,17 +110,24 @@ static int64_t master_id(const json_t *object)
         prefix = "service-master-";
     else if (runs)
         prefix = "mr3master-";
-    const char *name = name_of(object);
-    if (!prefix || !g_str_has_prefix(name, prefix) || !g_ascii_isdigit(name[strlen(prefix)]))
-        return -1;
-    return g_ascii_strtoll(name + strlen(prefix), NULL, 10);
+    if (!prefix || !g_str_has_prefix(name_of(object), prefix))
+        return (Master){ .id = -1 };
+    const char *rest = name_of(object) + strlen(prefix);
+    bool says_spark = g_str_has_prefix(rest, "spark-");
+    if (says_spark)
+        rest += strlen("spark-");
+    if (!g_ascii_isdigit(*rest))
+        return (Master){ .id = -1 };
+    int64_t id = g_ascii_strtoll(rest, NULL, 10);
+    return (Master){ .id = id, .engine = says_spark ? STACK_ENGINE_SPARK : (StackEngine)(id % STACK_ENGINE_COUNT) };
 }
 
 /* The engine whose DAGAppMaster or worker the object is, as a set. */
 static StackEngineSet mr3_engine(const json_t *object)
 {
-    if (master_id(object) >= 0)
-        return 1U << master_id(object) % STACK_ENGINE_COUNT;
+    Master master = master_of(object);
+    if (master.id >= 0)
+        return 1U << master.engine;
     if (kube_is(object, "Pod") && g_str_has_prefix(name_of(object), "mr3worker-"))
         return 1U << STACK_ENGINE_HIVE;
     if (kube_is(object, "Pod") && g_str_has_prefix(name_of(object), "mr3executor-"))
@@ -148,9 +166,9 @@ StackEngineSet stack_live_stale_engines(json_t *live, const Stack *stack)
     const char *name;
     json_t *object;
     json_object_foreach (live, name, object) {
-        int64_t id = master_id(object);
-        if (id >= 0 && id != stack_master_id(stack, (StackEngine)(id % STACK_ENGINE_COUNT)))
-            stale |= 1U << id % STACK_ENGINE_COUNT;
+        Master master = master_of(object);
+        if (master.id >= 0 && master.id != stack_master_id(stack, master.engine))
+            stale |= 1U << master.engine;
     }
     return stale;
 }
@@ -205,6 +223,113 @@ json_t *stack_live_leftovers(json_t *live, const Stack *stack)
     json_object_foreach (stack->needs, name, keys) {
         g_autofree char *reference = g_strconcat("secret/", name, NULL);
         json_object_del(found, reference);
+    }
+    return found;
+}
+
+/* ---- Components */
+
+const char *stack_live_component(json_t *object)
+{
+    const json_t *pod = stack_pod_of(object);
+    if (!pod || kube_is(object, "ReplicaSet"))
+        return NULL;
+    bool is_spark = mr3_engine(object) == 1U << STACK_ENGINE_SPARK;
+    if (master_of(object).id >= 0)
+        return is_spark ? "spark-master" : "master";
+    if (mr3_engine(object))
+        return is_spark ? "spark-workers" : "workers";
+    const json_t *label = json_get(pod, "metadata.labels.hivemr3_app") ?: json_get(pod, "metadata.labels.sparkmr3_app");
+    const char *app = has_our_label(pod) ? json_string_value(label) : NULL;
+    if (g_strcmp0(app, "apache") == 0)
+        return "gateway";
+    return g_strcmp0(app, "supersetbi") == 0 ? "superset" : app;
+}
+
+json_t *stack_live_find_component(json_t *live, const char *wanted, GError **error)
+{
+    if (!stack_live_has_stack(live)) {
+        error_set(error, ERROR_FAILED, "the namespace has no stack; run mr3ctl stack apply");
+        return NULL;
+    }
+    g_autoptr(json_t) found = json_object();
+    g_autoptr(GPtrArray) present = g_ptr_array_new();
+    const char *name;
+    json_t *object;
+    json_object_foreach (live, name, object) {
+        const char *component = stack_live_component(object);
+        if (!component)
+            continue;
+        if (kube_is(object, "Pod") && g_str_equal(name_of(object), wanted))
+            return json_pack("{s:O}", name, object);
+        if (g_str_equal(component, wanted))
+            json_object_set(found, name, object);
+        if (!g_ptr_array_find_with_equal_func(present, component, g_str_equal, NULL))
+            g_ptr_array_add(present, (char *)component);
+    }
+    if (json_object_size(found) > 0)
+        return g_steal_pointer(&found);
+    g_ptr_array_add(present, NULL);
+    g_autofree char *list = present->len > 1 ? g_strjoinv(", ", (char **)present->pdata) : g_strdup("none");
+    error_set(error, ERROR_USAGE, "the stack has no component or Pod named \"%s\" now; its components are: %s", wanted,
+              list);
+    return NULL;
+}
+
+/* ---- Who holds the volume */
+
+static bool mounts_our_claim(const json_t *pod, const json_t *live)
+{
+    const json_t *volumes = json_get(pod, "spec.volumes");
+    for (size_t i = 0; i < json_array_size(volumes); i++) {
+        const char *claim = json_get_text(json_array_get(volumes, i), "persistentVolumeClaim.claimName");
+        g_autofree char *reference = g_strconcat("persistentvolumeclaim/", claim, NULL);
+        if (stack_live_is_our_data(json_object_get(live, reference)))
+            return true;
+    }
+    return false;
+}
+
+/* The Pods of mr3ctl's Jobs have a label such as mr3ctl-gen. */
+static bool is_of_our_job(const json_t *pod)
+{
+    const char *key;
+    json_t *value;
+    json_object_foreach (json_get(pod, "metadata.labels"), key, value) {
+        if (g_str_has_prefix(key, "mr3ctl-"))
+            return true;
+    }
+    return false;
+}
+
+json_t *stack_live_our_jobs_on_volume(json_t *live)
+{
+    g_autoptr(json_t) objects = json_array();
+    const char *name;
+    json_t *pod;
+    json_object_foreach (live, name, pod) {
+        if (!mounts_our_claim(pod, live) || !is_of_our_job(pod))
+            continue;
+        const json_t *owner = json_array_get(json_get(pod, "metadata.ownerReferences"), 0);
+        if (kube_is(owner, "Job"))
+            json_array_append_new(objects, json_pack("{s:s, s:s, s:{s:s}}", "apiVersion", "batch/v1", "kind", "Job",
+                                                     "metadata", "name", json_get_text(owner, "name")));
+        json_array_append(objects, pod);
+    }
+    return kube_index(objects);
+}
+
+json_t *stack_live_others_on_volume(json_t *live)
+{
+    json_t *found = json_object(), *pod;
+    bool has_stack = stack_live_has_stack(live);
+    const char *name;
+    json_object_foreach (live, name, pod) {
+        bool will_go = has_our_label(pod) || is_of_our_job(pod) || (has_stack && stack_live_is_mr3(pod)) ||
+                       stack_live_is_terminating(pod);
+        /* Kubernetes does not count a Pod that has no node yet. */
+        if (!will_go && mounts_our_claim(pod, live) && *json_get_text(pod, "spec.nodeName"))
+            json_object_set(found, name, pod);
     }
     return found;
 }

@@ -50,3 +50,15 @@ json_t *stack_live_unwanted(json_t *live, const json_t *wanted);
 
 /* Our objects that the stack no longer has, except a Secret that it still refers to as an existing one. */
 json_t *stack_live_leftovers(json_t *live, const Stack *stack);
+
+/* The name by which users know the part that a Pod, Deployment or StatefulSet belongs to, such as "metastore",
+ * "workers" or a Spark driver's name. NULL for any other object. */
+const char *stack_live_component(json_t *object);
+
+/* The Pod of that name, or else the component's Pods and controllers. A name that has none is ERROR_USAGE. */
+MUST_CHECK json_t *stack_live_find_component(json_t *live, const char *name, GError **error);
+
+/* A claim is not deleted while any Pod names it, even one that has ended. These give the Jobs of ours that hold our
+ * claim, with their Pods; and the Pods that hold it and are not ours to delete. */
+json_t *stack_live_our_jobs_on_volume(json_t *live);
+json_t *stack_live_others_on_volume(json_t *live);

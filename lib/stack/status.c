@@ -2,19 +2,29 @@
 
 #include "base/interrupt.h"
 #include "base/log.h"
+#include "kube/trouble.h"
 #include "stack/live.h"
+#include "stack/logs.h"
+#include "stack/statement.h"
 
-enum { POLL_SECONDS = 2 };
+enum { POLL_SECONDS = 2, STATEMENT_PATIENCE_SECONDS = 60, DNS_CACHE_SECONDS = 30, FAILED_STARTS = 3 };
+
+/* The cause of a Java server's end may stand above several long stack traces. */
+enum { LOG_LINES = 1000 };
 
 const char *stack_part_state_name(StackPartState state)
 {
     static const char *const names[] = {
-        [STACK_PART_READY] = "ready",
-        [STACK_PART_NOT_READY] = "not ready",
-        [STACK_PART_STALE] = "stale",
-        [STACK_PART_MISSING] = "missing",
+        [STACK_PART_READY] = "ready", [STACK_PART_NOT_READY] = "not ready", [STACK_PART_FAILED] = "failed",
+        [STACK_PART_STALE] = "stale", [STACK_PART_MISSING] = "missing",
     };
     return names[state];
+}
+
+void stack_part_append_log(const StackPart *part, GString *text)
+{
+    for (const char *line = part->log ?: ""; *line; line = strchr(line, '\n') + 1)
+        g_string_append_printf(text, "    | %.*s\n", (int)strcspn(line, "\n"), line);
 }
 
 static void part_free(void *data)
@@ -22,164 +32,301 @@ static void part_free(void *data)
     StackPart *part = data;
     g_free(part->name);
     g_free(part->detail);
+    g_free(part->log);
+    g_free(part->component);
     g_free(part);
 }
 
-static void add_part(GPtrArray *parts, const char *name, StackPartState state, const char *detail)
+/* One look at the cluster. */
+typedef struct {
+    const Kubectl *kubectl;
+    json_t *live;
+    json_t *events;     /* NULL until they are needed */
+    GPtrArray *secrets; /* to hide */
+    bool quotes_logs;
+    GPtrArray *parts;
+} Inspection;
+
+static StackPart *add_part(Inspection *inspection, const char *name, StackPartState state, const char *detail)
 {
     StackPart *part = g_new(StackPart, 1);
-    *part = (StackPart){ .name = g_strdup(name), .state = state, .detail = g_strdup(detail) };
-    g_ptr_array_add(parts, part);
+    *part =
+        (StackPart){ .name = g_strdup(name), .state = state, .detail = stack_logs_clean(detail, inspection->secrets) };
+    g_ptr_array_add(inspection->parts, part);
+    return part;
 }
 
 /* ---- Why something is not ready */
 
-static void append_reason(GString *why, const json_t *state)
+/* Events and logs only add to the picture, so a user who may not read them gets the rest. */
+static const json_t *get_events(Inspection *inspection)
 {
-    const char *message = json_get_text(state, "message");
-    g_string_append_printf(why, "%s%s%.*s", json_get_text(state, "reason"), *message ? ", " : "",
-                           (int)strcspn(message, "\n"), message);
+    if (!inspection->events)
+        inspection->events = kubectl_get(inspection->kubectl, KUBECTL_ARGUMENTS("events"), NULL) ?: json_array();
+    return inspection->events;
 }
 
-static void explain_container(GString *why, const json_t *status)
+static char *quote_log(const Inspection *inspection, const json_t *pod, const KubeTrouble *trouble)
 {
-    const json_t *stopped = json_get(status, "state.waiting") ?: json_get(status, "state.terminated");
-    const json_t *last = json_get(status, "lastState.terminated");
-    g_string_append_printf(why, "container %s: ", json_get_text(status, "name"));
-    if (stopped)
-        append_reason(why, stopped);
-    else
-        g_string_append(why, "running, but not ready");
-    if (last)
-        g_string_append_printf(why, " (last ended as %s, status %d)", json_get_text(last, "reason"),
-                               json_get_int(last, "exitCode"));
+    KubeLog log = { .pod = json_get_text(pod, "metadata.name"),
+                    .container = trouble->container,
+                    .previous = trouble->in_previous_log };
+    g_autofree char *text = kubectl_log_fetch(inspection->kubectl, &log, LOG_LINES, NULL);
+    g_autofree char *cleaned = text ? stack_logs_clean(text, inspection->secrets) : NULL;
+    return cleaned ? kube_log_excerpt(cleaned) : NULL;
 }
 
-static const json_t *first_unready(const json_t *pod, const char *list)
+static int64_t seconds_now(void)
 {
-    const json_t *containers = json_get(pod, list);
-    for (size_t i = 0; i < json_array_size(containers); i++) {
-        if (!json_is_true(json_get(json_array_get(containers, i), "ready")))
-            return json_array_get(containers, i);
-    }
-    return NULL;
+    return g_get_real_time() / G_USEC_PER_SEC;
 }
 
-/* Appends why the Pod is not ready. */
-static void explain_pod(GString *why, const json_t *pod)
+/* The time since which the stack's Metastore has been ready: 0 when it has none, and INT64_MAX while it is not. */
+static int64_t metastore_ready_since(json_t *live)
 {
-    g_string_append_printf(why, "%s: ", json_get_text(pod, "metadata.name"));
-    const json_t *unplaced = kube_condition(pod, "PodScheduled", "False");
-    const json_t *container =
-        first_unready(pod, "status.initContainerStatuses") ?: first_unready(pod, "status.containerStatuses");
-    if (container)
-        explain_container(why, container);
-    else if (unplaced)
-        append_reason(why, unplaced);
-    else
-        g_string_append(why, *json_get_text(pod, "spec.nodeName") ? json_get_text(pod, "status.phase")
-                                                                  : "waiting for a node");
-}
-
-static bool is_pod_of(const json_t *pod, const json_t *controller)
-{
-    json_t *selector = json_get(controller, "spec.selector.matchLabels"), *value;
-    const char *key;
-    json_object_foreach (selector, key, value) {
-        if (!json_equal(value, json_object_get(json_get(pod, "metadata.labels"), key)))
-            return false;
-    }
-    return kube_is(pod, "Pod");
-}
-
-static void explain_controller(GString *why, const json_t *controller, json_t *live)
-{
-    const json_t *failure = kube_condition(controller, "ReplicaFailure", "True");
-    if (failure) {
-        append_reason(why, failure);
-        return;
-    }
-    bool has_pods = false;
+    bool exists = false;
+    int64_t since = INT64_MAX;
     const char *name;
-    json_t *pod;
-    json_object_foreach (live, name, pod) {
-        if (!is_pod_of(pod, controller))
+    json_t *object;
+    json_object_foreach (live, name, object) {
+        if (g_strcmp0(stack_live_component(object), "metastore") != 0)
             continue;
-        has_pods = true;
-        if (!kube_condition(pod, "Ready", "True")) {
-            explain_pod(why, pod);
-            return;
-        }
+        const json_t *ready = kube_condition(object, "Ready", "True");
+        exists = true;
+        if (ready)
+            since = MIN(since, kube_time(ready, "lastTransitionTime"));
     }
-    g_string_append(why, has_pods ? "the rollout is under way" : "it has no Pod; see kubectl describe");
+    return exists ? since : 0;
+}
+
+static bool is_hiveserver2(json_t *pod)
+{
+    return g_str_has_prefix(stack_live_component(pod) ?: "", "hiveserver2");
+}
+
+static bool is_ending_pod(const json_t *object)
+{
+    return kube_is(object, "Pod") && stack_live_is_terminating(object);
+}
+
+/* Whether another part of the stack may yet end the trouble. */
+static bool may_pass(json_t *live, json_t *pod, const KubeTrouble *trouble)
+{
+    if (trouble->kind == KUBE_TROUBLE_SCHEDULING) {
+        g_autoptr(json_t) making_room = stack_live_select(live, is_ending_pod);
+        return json_object_size(making_room) > 0;
+    }
+    return trouble->kind == KUBE_TROUBLE_CRASH && is_hiveserver2(pod) &&
+           trouble->run_started < metastore_ready_since(live);
+}
+
+/* A HiveServer2 that cannot start does not end: it tries again, and only its log tells. Attempts count once the
+ * Metastore has been ready for as long as DNS may take to say so. */
+static bool keeps_failing_to_start(const Inspection *inspection, json_t *pod)
+{
+    const json_t *status = json_array_get(json_get(pod, "status.containerStatuses"), 0);
+    int64_t started = kube_time(status, "state.running.startedAt");
+    int64_t since = MAX(started, metastore_ready_since(inspection->live));
+    if (!is_hiveserver2(pod) || !started || since > seconds_now() - DNS_CACHE_SECONDS)
+        return false;
+    KubeLog log = {
+        .pod = json_get_text(pod, "metadata.name"),
+        .container = json_get_text(status, "name"),
+        .since = since + DNS_CACHE_SECONDS,
+    };
+    g_autofree char *text = kubectl_log_fetch(inspection->kubectl, &log, 0, NULL);
+    int failures = 0;
+    for (const char *at = text ?: ""; (at = strstr(at, "Error starting HiveServer2 on attempt")); at++)
+        failures++;
+    return failures >= FAILED_STARTS;
+}
+
+static KubeTrouble judge_pod(Inspection *inspection, json_t *pod)
+{
+    KubeTrouble trouble = kube_trouble_of_pod(pod, get_events(inspection), seconds_now());
+    trouble.lasting = trouble.lasting && !may_pass(inspection->live, pod, &trouble);
+    if (trouble.container && keeps_failing_to_start(inspection, pod)) {
+        g_free(trouble.cause);
+        trouble.cause = g_strdup_printf("container %s: running, but each attempt to start fails", trouble.container);
+        trouble.lasting = true;
+        trouble.in_previous_log = false;
+    }
+    return trouble;
+}
+
+/* `lead` starts the detail. `pod` is NULL for a trouble of the controller itself. */
+static void add_troubled(Inspection *inspection, const char *name, const char *lead, const json_t *pod,
+                         const KubeTrouble *trouble)
+{
+    g_autofree char *detail =
+        g_strconcat(lead, json_get_text(pod, "metadata.name"), pod ? ": " : "", trouble->cause, NULL);
+    StackPart *part = add_part(inspection, name, trouble->lasting ? STACK_PART_FAILED : STACK_PART_NOT_READY, detail);
+    part->component = g_strdup(stack_live_component(json_object_get(inspection->live, name)));
+    if (inspection->quotes_logs && trouble->container)
+        part->log = quote_log(inspection, pod, trouble);
 }
 
 /* ---- The parts */
 
-static void add_controller(GPtrArray *parts, const char *name, int wanted, json_t *live)
+static void add_unsettled(Inspection *inspection, const char *name, const char *lead)
 {
-    const json_t *controller = json_object_get(live, name);
+    const json_t *controller = json_object_get(inspection->live, name);
+    g_auto(KubeTrouble) worst = { 0 };
+    json_t *worst_pod = NULL, *pod;
+    int pods = 0;
+    const char *pod_name;
+    json_object_foreach (inspection->live, pod_name, pod) {
+        if (!kube_is_pod_of(pod, controller))
+            continue;
+        pods++;
+        if (kube_condition(pod, "Ready", "True") || worst.lasting)
+            continue;
+        g_auto(KubeTrouble) trouble = judge_pod(inspection, pod);
+        /* A Pod that is about to be replaced may fail for the very reason that has just been mended. */
+        trouble.lasting = trouble.lasting && kube_is_current_pod(pod, controller, inspection->live);
+        if (!worst_pod || trouble.lasting) {
+            kube_trouble_clear(&worst);
+            worst = trouble;
+            trouble.cause = NULL;
+            worst_pod = pod;
+        }
+    }
+    if (!worst_pod && pods < json_get_int(controller, "spec.replicas"))
+        worst = kube_trouble_of_controller(controller, get_events(inspection), seconds_now());
+    if (!worst.cause)
+        worst.cause = g_strdup(pods ? "the rollout is under way" : "it has no Pod; see kubectl describe");
+    add_troubled(inspection, name, lead, worst_pod, &worst);
+}
+
+static void add_controller(Inspection *inspection, const char *name, int wanted)
+{
+    const json_t *controller = json_object_get(inspection->live, name);
     int ready = json_get_int(controller, "status.readyReplicas");
-    bool settled =
-        json_get_int(controller, "status.observedGeneration") >= json_get_int(controller, "metadata.generation") &&
-        json_get_int(controller, "status.updatedReplicas") == wanted &&
-        json_get_int(controller, "status.replicas") == wanted && ready == wanted;
-    g_autoptr(GString) detail = g_string_new(NULL);
-    g_string_printf(detail, "%d of %d%s", ready, wanted, settled ? "" : "; ");
-    if (!settled)
-        explain_controller(detail, controller, live);
-    add_part(parts, name, settled ? STACK_PART_READY : STACK_PART_NOT_READY, detail->str);
+    bool settled = kube_is_observed(controller) && json_get_int(controller, "status.updatedReplicas") == wanted &&
+                   json_get_int(controller, "status.replicas") == wanted && ready == wanted;
+    g_autofree char *count = g_strdup_printf("%d of %d%s", ready, wanted, settled ? "" : "; ");
+    if (settled)
+        add_part(inspection, name, STACK_PART_READY, count);
+    else
+        add_unsettled(inspection, name, count);
 }
 
-static void add_pod(GPtrArray *parts, const char *name, const json_t *pod)
+static void add_pod(Inspection *inspection, const char *name, json_t *pod)
 {
-    g_autoptr(GString) detail = g_string_new(NULL);
-    bool ready = kube_condition(pod, "Ready", "True");
-    if (!ready)
-        explain_pod(detail, pod);
-    add_part(parts, name, ready ? STACK_PART_READY : STACK_PART_NOT_READY, detail->str);
+    if (kube_condition(pod, "Ready", "True")) {
+        add_part(inspection, name, STACK_PART_READY, "");
+        return;
+    }
+    g_auto(KubeTrouble) trouble = judge_pod(inspection, pod);
+    add_troubled(inspection, name, "", pod, &trouble);
 }
 
-static void add_wanted(GPtrArray *parts, const char *name, const json_t *object, json_t *live)
+static void add_wanted(Inspection *inspection, const char *name, const json_t *object)
 {
-    const json_t *counterpart = json_object_get(live, name);
+    json_t *counterpart = json_object_get(inspection->live, name);
     if (!counterpart) {
-        add_part(parts, name, STACK_PART_MISSING, "");
+        add_part(inspection, name, STACK_PART_MISSING, "");
     } else if (!stack_live_same_checksum(object, counterpart)) {
-        add_part(parts, name, STACK_PART_STALE,
+        add_part(inspection, name, STACK_PART_STALE,
                  stack_live_is_ours(counterpart) ? "the configuration has changed" : "not made by mr3ctl");
     } else if (stack_live_is_terminating(counterpart)) {
-        add_part(parts, name, STACK_PART_NOT_READY, "it is being deleted");
+        add_part(inspection, name, STACK_PART_NOT_READY, "it is being deleted");
     } else if (kube_is(object, "Pod")) {
-        add_pod(parts, name, counterpart);
+        add_pod(inspection, name, counterpart);
     } else if (json_get(object, "spec.template")) {
-        add_controller(parts, name, json_get_int(object, "spec.replicas"), live);
+        add_controller(inspection, name, json_get_int(object, "spec.replicas"));
     } else if (kube_is(object, "PersistentVolumeClaim")) {
         bool bound = g_str_equal(json_get_text(counterpart, "status.phase"), "Bound");
-        add_part(parts, name, bound ? STACK_PART_READY : STACK_PART_NOT_READY,
+        add_part(inspection, name, bound ? STACK_PART_READY : STACK_PART_NOT_READY,
                  bound ? "" : "it is not bound to a volume");
     }
 }
 
-/* MR3 starts a DAGAppMaster only when a client needs one. So none has to exist, but one that does must be ready. */
-static void add_mr3(GPtrArray *parts, json_t *live, const Stack *stack)
+/* Workers come and go, and wait for room when the cluster is full. But no query runs while they cannot start at all. */
+static void add_worker(Inspection *inspection, const char *name, json_t *pod)
 {
+    if (!g_str_equal(json_get_text(pod, "status.phase"), "Pending"))
+        return;
+    g_auto(KubeTrouble) trouble = judge_pod(inspection, pod);
+    if (trouble.lasting && (trouble.kind == KUBE_TROUBLE_IMAGE || trouble.kind == KUBE_TROUBLE_SETUP))
+        add_troubled(inspection, name, "", pod, &trouble);
+}
+
+/* MR3 starts a DAGAppMaster only when a client needs one. So none has to exist, but one that does must be ready. */
+static void add_mr3(Inspection *inspection, const Stack *stack)
+{
+    json_t *live = inspection->live, *object;
     g_autoptr(json_t) stale = stack_live_engine_objects(live, stack_live_stale_engines(live, stack));
     const char *name;
-    json_t *object;
     json_object_foreach (live, name, object) {
         bool master = kube_is(object, "Deployment");
         bool worker = kube_is(object, "Pod") && !g_str_has_prefix(name, "pod/mr3master-");
         if (!stack_live_is_mr3(object) || !(master || worker))
             continue;
         if (json_object_get(stale, name))
-            add_part(parts, name, STACK_PART_STALE, "MR3 may be running on earlier settings");
+            add_part(inspection, name, STACK_PART_STALE, "MR3 may be running on earlier settings");
         else if (master)
-            add_controller(parts, name, 1, live);
+            add_controller(inspection, name, 1);
+        else
+            add_worker(inspection, name, object);
     }
 }
 
-StackStatus *stack_status_fetch(const Kubectl *kubectl, const Stack *stack, GError **error)
+static bool has_state(const StackStatus *status, StackPartState state)
+{
+    for (guint i = 0; i < status->parts->len; i++) {
+        if (((const StackPart *)status->parts->pdata[i])->state == state)
+            return true;
+    }
+    return false;
+}
+
+static StackStatus *inspect(const Kubectl *kubectl, const Stack *stack, json_t *live, bool quotes_logs)
+{
+    g_autoptr(GPtrArray) secrets = stack_logs_list_secrets(live);
+    Inspection inspection = {
+        .kubectl = kubectl,
+        .live = live,
+        .secrets = secrets,
+        .quotes_logs = quotes_logs,
+        .parts = g_ptr_array_new_with_free_func(part_free),
+    };
+    json_t *object;
+    const char *name;
+    bool deployed = stack_live_has_stack(live);
+    json_object_foreach (stack->all, name, object) {
+        /* When nothing is deployed, listing the workloads as missing is enough. */
+        if (deployed || stack_pod_of(object))
+            add_wanted(&inspection, name, object);
+    }
+    add_mr3(&inspection, stack);
+    g_autoptr(json_t) unwanted = stack_live_leftovers(live, stack);
+    json_object_foreach (unwanted, name, object)
+        add_part(&inspection, name, STACK_PART_STALE, "the configuration no longer has it");
+    json_decref(inspection.events);
+
+    StackStatus *status = g_new(StackStatus, 1);
+    *status = (StackStatus){ .ready = true, .parts = inspection.parts };
+    for (guint i = 0; i < status->parts->len; i++) {
+        const StackPart *part = status->parts->pdata[i];
+        status->ready &= part->state == STACK_PART_READY;
+    }
+    return status;
+}
+
+/* The server's message may quote the stack's secrets. */
+static bool run_statement(json_t *live, const EndpointRequest *server, double patience, GError **error)
+{
+    g_autoptr(GError) cause = NULL;
+    if (stack_statement_run(server, patience, &cause))
+        return true;
+    g_autoptr(GPtrArray) secrets = stack_logs_list_secrets(live);
+    g_autofree char *message = stack_logs_clean(cause->message, secrets);
+    return fail(error, (ErrorCode)cause->code, "%s", message);
+}
+
+StackStatus *stack_status_fetch(const Kubectl *kubectl, const Stack *stack, const EndpointRequest *server,
+                                GError **error)
 {
     g_autoptr(json_t) live = stack_live_fetch(kubectl, error);
     if (!live)
@@ -187,28 +334,19 @@ StackStatus *stack_status_fetch(const Kubectl *kubectl, const Stack *stack, GErr
     if (stack_live_has_other_keys(live, stack))
         log_warning("everything looks stale because the cluster has other generated secrets; copy that file to %s",
                     stack->secrets_path);
-
-    GPtrArray *parts = g_ptr_array_new_with_free_func(part_free);
-    json_t *object;
-    const char *name;
-    bool deployed = stack_live_has_stack(live);
-    json_object_foreach (stack->all, name, object) {
-        /* When nothing is deployed, listing the workloads as missing is enough. */
-        if (deployed || stack_pod_of(object))
-            add_wanted(parts, name, object, live);
+    g_autoptr(StackStatus) status = inspect(kubectl, stack, live, true);
+    if (status->ready && server) {
+        g_autoptr(GError) cause = NULL;
+        status->ready = run_statement(live, server, 0, &cause);
+        StackPart *part = g_new(StackPart, 1);
+        *part = (StackPart){
+            .name = g_strdup("statement"),
+            .state = status->ready ? STACK_PART_READY : STACK_PART_FAILED,
+            .detail = g_strdelimit(g_strdup(cause ? cause->message : STACK_STATEMENT), "\n", ' '),
+        };
+        g_ptr_array_add(status->parts, part);
     }
-    add_mr3(parts, live, stack);
-    g_autoptr(json_t) unwanted = stack_live_leftovers(live, stack);
-    json_object_foreach (unwanted, name, object)
-        add_part(parts, name, STACK_PART_STALE, "the configuration no longer has it");
-
-    StackStatus *status = g_new(StackStatus, 1);
-    *status = (StackStatus){ .ready = true, .parts = parts };
-    for (guint i = 0; i < parts->len; i++) {
-        const StackPart *part = parts->pdata[i];
-        status->ready &= part->state == STACK_PART_READY;
-    }
-    return status;
+    return interrupt_check(error) ? g_steal_pointer(&status) : NULL;
 }
 
 void stack_status_free(StackStatus *status)
@@ -219,31 +357,67 @@ void stack_status_free(StackStatus *status)
     g_free(status);
 }
 
-/* A line for each part that is not ready. */
+/* ---- Waiting */
+
+/* Describes the parts that have failed, or if none has, all that are not ready. */
 static char *describe_unready(const StackStatus *status)
 {
+    bool any_failed = has_state(status, STACK_PART_FAILED);
     GString *text = g_string_new(NULL);
+    const char *component = NULL;
     for (guint i = 0; i < status->parts->len; i++) {
         const StackPart *part = status->parts->pdata[i];
-        if (part->state != STACK_PART_READY)
-            g_string_append_printf(text, "%s is %s: %s\n", part->name, stack_part_state_name(part->state),
-                                   part->detail);
+        if (any_failed ? part->state != STACK_PART_FAILED : part->state == STACK_PART_READY)
+            continue;
+        g_string_append_printf(text, "%s %s %s: %s\n", part->name, any_failed ? "has" : "is",
+                               stack_part_state_name(part->state), part->detail);
+        stack_part_append_log(part, text);
+        if (part->log && !component)
+            component = part->component;
     }
+    if (component)
+        g_string_append_printf(text, "For the whole log: mr3ctl stack logs %s\n", component);
+    if (component && any_failed)
+        g_string_append_printf(
+            text, "After mending a cause outside the configuration: mr3ctl stack restart %s --wait\n", component);
     return g_strchomp(g_string_free(text, false));
 }
 
-bool stack_status_wait(const Kubectl *kubectl, const Stack *stack, double timeout, GError **error)
+static bool prove_ready(json_t *live, const EndpointRequest *server, double patience, GError **error)
+{
+    g_autoptr(GError) cause = NULL;
+    if (!server || run_statement(live, server, patience, &cause))
+        return true;
+    return interrupt_check(error) &&
+           fail(error, (ErrorCode)cause->code,
+                "the Pods are ready, but " STACK_STATEMENT " did not run: %s\n"
+                "See mr3ctl stack logs hiveserver2. With --no-statement, only the Pods count.",
+                cause->message);
+}
+
+bool stack_status_wait(const Kubectl *kubectl, const Stack *stack, const EndpointRequest *server, double timeout,
+                       GError **error)
 {
     g_autoptr(GTimer) timer = g_timer_new();
     do {
-        g_autoptr(StackStatus) status = stack_status_fetch(kubectl, stack, error);
-        if (!status)
+        g_autoptr(json_t) live = stack_live_fetch(kubectl, error);
+        if (!live)
             return false;
+        g_autoptr(StackStatus) status = inspect(kubectl, stack, live, false);
+        double left = timeout - g_timer_elapsed(timer, NULL);
+        if (status->ready)
+            return prove_ready(live, server, MIN(left, STATEMENT_PATIENCE_SECONDS), error);
+        bool has_failed = has_state(status, STACK_PART_FAILED);
+        if (has_failed || left < 0) {
+            g_autoptr(StackStatus) with_logs = inspect(kubectl, stack, live, true);
+            g_autofree char *causes = describe_unready(with_logs);
+            if (!interrupt_check(error))
+                return false;
+            if (has_failed)
+                return fail(error, ERROR_FAILED, "the stack is applied, but cannot start:\n%s", causes);
+            return fail(error, ERROR_FAILED, "the stack is applied, but not ready after %g s:\n%s", timeout, causes);
+        }
         g_autofree char *unready = describe_unready(status);
-        if (!*unready)
-            return true;
-        if (g_timer_elapsed(timer, NULL) > timeout)
-            return fail(error, ERROR_FAILED, "the stack is applied, but not ready after %g s:\n%s", timeout, unready);
         log_progress("Waiting: %.*s", (int)strcspn(unready, "\n"), unready);
     } while (interrupt_sleep(POLL_SECONDS, error));
     return false;

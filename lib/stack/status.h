@@ -1,15 +1,24 @@
-/* Which parts of a stack in a cluster are stale or not ready, and why. */
+/* Which parts of a stack in a cluster are stale, not ready or have failed, and why. */
 #pragma once
 
-#include "kube/kubectl.h"
+#include "endpoint/request.h"
 #include "stack/stack.h"
 
-typedef enum { STACK_PART_READY, STACK_PART_NOT_READY, STACK_PART_STALE, STACK_PART_MISSING } StackPartState;
+typedef enum {
+    STACK_PART_READY,
+    STACK_PART_NOT_READY,
+    STACK_PART_FAILED, /* not ready, and waiting will not help */
+    STACK_PART_STALE,
+    STACK_PART_MISSING,
+} StackPartState;
 
+/* No text here holds a secret. */
 typedef struct {
-    char *name; /* KIND/NAME */
+    char *name; /* KIND/NAME, or "statement" */
     StackPartState state;
-    char *detail; /* may be empty */
+    char *detail;    /* may be empty */
+    char *log;       /* whole lines from the log of the container that is not ready; NULL for none */
+    char *component; /* its name for stack logs and restart; NULL when it has none */
 } StackPart;
 
 typedef struct {
@@ -19,9 +28,15 @@ typedef struct {
 
 const char *stack_part_state_name(StackPartState state);
 
-MUST_CHECK StackStatus *stack_status_fetch(const Kubectl *kubectl, const Stack *stack, GError **error);
+/* Appends the part's log, indented and marked as a quotation. */
+void stack_part_append_log(const StackPart *part, GString *text);
+
+/* When all else is ready, a statement is run on `server`, and becomes the last part. NULL runs none. */
+MUST_CHECK StackStatus *stack_status_fetch(const Kubectl *kubectl, const Stack *stack, const EndpointRequest *server,
+                                           GError **error);
 void stack_status_free(StackStatus *status);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(StackStatus, stack_status_free)
 
-/* Returns when the stack is ready; after `timeout` seconds it fails, and says what is not. */
-MUST_CHECK bool stack_status_wait(const Kubectl *kubectl, const Stack *stack, double timeout, GError **error);
+/* Returns when the stack is ready. It fails, and says why, as soon as a part has failed, or after `timeout` seconds. */
+MUST_CHECK bool stack_status_wait(const Kubectl *kubectl, const Stack *stack, const EndpointRequest *server,
+                                  double timeout, GError **error);

@@ -4,7 +4,7 @@ import json
 
 import pytest
 from support.harness.product import mr3ctl
-from support.harness.stack import generate, write_config
+from support.harness.stack import files_of, generate, write_config
 from support.mocks.cluster import MockCluster
 
 DATA = {"persistentvolume/workdir-pv-hivemr3", "persistentvolumeclaim/workdir-pvc"}
@@ -37,11 +37,16 @@ def test_status_says_why_a_part_is_not_ready(cluster, tmp_path):
     assert "statefulset/metastore is not ready" in cluster.run("apply", "--wait", "--timeout=0", status=1).stderr
     cluster.start_mr3()
     cluster.make_ready()
-    assert "The stack is ready" in cluster.run("apply", "--wait").stderr
+    assert "The Pods are ready" in cluster.run("apply", "--wait", "--no-statement").stderr
     password = json.loads((tmp_path / "mr3ctl.secrets.json").read_text())["grafanaPassword"]
-    assert f"http://orange1:8080/grafana/  (admin, {password})" in cluster.run("status", "--show-secrets").stdout
+    shown = cluster.run("status", "--show-secrets", "--no-statement").stdout
+    assert f"http://orange1:8080/grafana/  (admin, {password})" in shown
 
-    failed = {"lastState": {"terminated": {"reason": "OOMKilled", "exitCode": 137}}}
+    failed = {
+        "state": {"running": {}},
+        "restartCount": 1,
+        "lastState": {"terminated": {"reason": "OOMKilled", "exitCode": 137}},
+    }
     pods = {
         "metastore": {
             "initContainerStatuses": [{"name": "i", "state": {"waiting": {"reason": "R", "message": "a\nb"}}}]
@@ -62,8 +67,8 @@ def test_status_says_why_a_part_is_not_ready(cluster, tmp_path):
         live["configmap/theirs"] = {"kind": "ConfigMap", "metadata": {"name": "theirs"}, "data": {"nul": "\0"}}
     assert details(cluster) == {
         "statefulset/metastore": "not ready: 0 of 1; metastore-0: container i: R, a",
-        "statefulset/timeline": "not ready: 0 of 1; timeline-0: container c: running, but not ready "
-        "(last ended as OOMKilled, status 137)",
+        "statefulset/timeline": "not ready: 0 of 1; timeline-0: container c: running, but not ready; "
+        "it ended with status 137 (OOMKilled: it needs more memory)",
         "statefulset/superset": "not ready: 0 of 1; supersetbi-0: Unschedulable",
         "statefulset/apache": "not ready: 0 of 1; the rollout is under way",
         "deployment/hiveserver2": "not ready: 0 of 1; FailedCreate, over quota",
@@ -121,6 +126,48 @@ def test_delete_keeps_the_data_and_nothing_is_applied_to_what_is_going(cluster):
     assert "still there" in cluster.run("delete", "--delete-data", "--timeout=0", status=1).stderr
     assert "workdir-pvc is being deleted" in cluster.run("apply", status=1).stderr
     assert cluster.live().keys() == {"namespace/hivemr3", "persistentvolumeclaim/workdir-pvc"}
+
+
+def test_sparks_master_is_shown_replaced_and_deleted(cluster, tmp_path):
+    def start():
+        with cluster.edit() as live:
+            number = files_of(live["secret/client-am-config-spark"])["MR3_APPLICATION_ID_TIMESTAMP"]
+            name = f"mr3master-spark-{number}-0"
+            live[f"deployment/{name}"] = {"kind": "Deployment", "metadata": {"name": name}, "spec": {"template": {}}}
+        return f"deployment/{name}"
+
+    cluster.run("apply")
+    hive, master = cluster.start_mr3(), start()
+    assert details(cluster)[master].startswith("not ready")
+    write_config(tmp_path, {"sparkmr3.numMaxWorkers": 2})
+    assert details(cluster)[master].startswith("stale")
+    cluster.run("apply")
+    assert master not in cluster.live() and cluster.live().keys() >= hive
+    start()
+    cluster.run("delete")
+    assert cluster.live().keys() == {"namespace/hivemr3", *DATA}
+
+
+def test_the_volume_is_freed_of_our_jobs_but_not_of_other_peoples_pods(cluster):
+    def pod(name, claim, **metadata):
+        spec = {"nodeName": "node", "volumes": [{"persistentVolumeClaim": {"claimName": claim}}]}
+        return {"kind": "Pod", "metadata": {"name": name, **metadata}, "spec": spec}
+
+    cluster.run("apply")
+    with cluster.edit() as live:
+        for job, claim in ("gen", "workdir-pvc"), ("elsewhere", "other"):
+            owner = [{"kind": "Job", "name": job}]
+            live[f"job/{job}"] = {"kind": "Job", "metadata": {"name": job}}
+            live[f"pod/{job}-1"] = pod(f"{job}-1", claim, labels={"mr3ctl-gen": job}, ownerReferences=owner)
+        live["pod/theirs"] = pod("theirs", "workdir-pvc")
+    assert "held by pod/theirs" in cluster.run("delete", "--delete-data", status=1).stderr
+    assert cluster.live() == live
+    cluster.run("delete")
+    with cluster.edit() as live:
+        assert {"job/gen", "pod/gen-1"} <= live.keys()
+        del live["pod/theirs"]
+    cluster.run("delete", "--delete-data")
+    assert cluster.live().keys() == {"namespace/hivemr3", "job/elsewhere", "pod/elsewhere-1"}
 
 
 def test_an_empty_namespace_is_not_taken_for_the_contexts_own(cluster, tmp_path):

@@ -164,5 +164,9 @@ def test_a_tunnel_that_cannot_be_made_exits_3(closed, tmp_path):
     options["env"]["MOCK_FAULT"] = "port-forward sleep 600"
     with Background("sql", "-e", "select 1", "--kubectl-timeout=2", **options) as run:
         run.finish(3)
+    options["env"]["MOCK_FAULT"] = ""
+    del options["env"]["MOCK_SERVICE_PORT"]
+    errors = mr3ctl("sql", "-e", "select 1", status=3, **options).stderr
+    assert "9852: connection refused" in errors and "noSasl" not in errors
     (tmp_path / "cluster.json").write_text("{}")
     assert "stack apply" in mr3ctl("sql", "-e", "select 1", status=3, **options).stderr

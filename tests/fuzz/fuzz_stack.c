@@ -4,21 +4,41 @@
 #include <unistd.h>
 
 #include "base/log.h"
+#include "kube/process.h"
 #include "stack/cluster.h"
 #include "stack/live.h"
+#include "stack/logs.h"
+#include "stack/statement.h"
 #include "stack/status.h"
 #include "tests/fuzz/fuzz.h"
 
 static Options *options;
 static Stack *stack;
 static json_t *reply;
+static const char *input;
 
-/* These four take the place of kubectl. */
+/* These take the place of kubectl and of HiveServer2. The text is each container's log too. */
 #pragma GCC diagnostic ignored "-Wunused-parameter"
 
 json_t *kubectl_get(const Kubectl *kubectl, const char *const *arguments, GError **error)
 {
     return json_copy(reply);
+}
+
+char *kubectl_run(const Kubectl *kubectl, const char *const *arguments, const json_t *objects, GError **error)
+{
+    return g_utf8_make_valid(input, -1);
+}
+
+bool kubectl_process_fail(const KubectlProcess *process, const Kubectl *kubectl, const char *verb, int status,
+                          GError **error)
+{
+    return false;
+}
+
+bool stack_statement_run(const EndpointRequest *server, double patience, GError **error)
+{
+    return true;
 }
 
 bool kubectl_apply(const Kubectl *kubectl, const json_t *objects, bool dry_run, GError **error)
@@ -52,11 +72,19 @@ static void build_stack(void)
 static void check_reply(void)
 {
     const Kubectl kubectl = { .namespace = "hivemr3" };
-    g_autoptr(StackStatus) status = stack_status_fetch(&kubectl, stack, NULL);
+    g_autoptr(StackStatus) status = stack_status_fetch(&kubectl, stack, NULL, NULL);
     g_assert(status->parts->len > 0);
     g_free(stack_cluster_diff(&kubectl, stack, NULL));
     if (stack_cluster_apply(&kubectl, stack, true, 0, NULL))
         json_decref(stack_cluster_delete(&kubectl, false, 0, NULL));
+}
+
+static void check_log(const char *text)
+{
+    g_autofree char *cleaned = stack_logs_clean(text, NULL);
+    g_autofree char *excerpt = kube_log_excerpt(cleaned);
+    g_assert(g_utf8_validate(excerpt, -1, NULL) && !strchr(excerpt, '\033'));
+    g_assert(!*excerpt || g_str_has_suffix(excerpt, "\n"));
 }
 
 static void lay_over_reply(json_t *changes)
@@ -103,6 +131,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     if (!stack)
         build_stack();
     g_autofree char *text = g_strndup(size ? (const char *)data : "", size);
+    input = text;
+    check_log(text);
     check_secrets(text);
     if (!(reply = kube_from_json(text)))
         return 0;

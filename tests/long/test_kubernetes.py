@@ -40,7 +40,10 @@ class Deployment:
         return self.cluster.get(self.namespace, kinds)
 
     def parts(self, status):
-        return {part["name"]: part for part in json.loads(self.run("status", "--json", status=status).stdout)["parts"]}
+        return {
+            part["name"]: part
+            for part in json.loads(self.run("status", "--json", "--no-statement", status=status).stdout)["parts"]
+        }
 
     def start_mr3(self, secret, worker):
         """Makes what MR3 would for the settings in the cluster, and returns the names."""
@@ -130,16 +133,16 @@ def test_wait_and_status_follow_the_pods(cluster, stack):
     assert "Insufficient memory" in parts["pod/spark1"]["detail"]
 
     with ThreadPoolExecutor() as pool:
-        applying = pool.submit(stack.run, "apply", "--wait")
+        applying = pool.submit(stack.run, "apply", "--wait", "--no-statement")
         for name in stack.live("pods"):
             assert not applying.done()
             cluster.set_pod_status(stack.namespace, name.split("/")[1], READY)
         assert f"jdbc:hive2://hiveserver2.{stack.namespace}.svc.cluster.local:9852/" in applying.result().stdout
 
     password = json.loads((stack.folder / "mr3ctl.secrets.json").read_text())["grafanaPassword"]
-    shown = stack.run("status").stdout
+    shown = stack.run("status", "--no-statement").stdout
     assert "http://orange1:8080/grafana/" in shown and password not in shown
-    assert password in stack.run("status", "--show-secrets").stdout
+    assert password in stack.run("status", "--show-secrets", "--no-statement").stdout
 
 
 def test_a_change_replaces_the_mr3_pods_of_its_engine_alone(stack):

@@ -60,6 +60,13 @@ static OdbcConnection *connect_through_tunnel(const OdbcTarget *target, GError *
         OdbcConnection *connection = odbc_connect(target->connection_string, &cause);
         if (connection)
             return connection;
+        /* The driver takes a closed connection for the server's answer, and its advice would mislead. */
+        g_autofree char *complaint =
+            last && error_is(cause, ERROR_CONNECT) ? target->tunnel.complaint(target->tunnel.state) : NULL;
+        if (complaint) {
+            error_set(error, ERROR_CONNECT, "%s", complaint);
+            return NULL;
+        }
         if (last || !error_is(cause, ERROR_CONNECT)) {
             g_propagate_error(error, g_steal_pointer(&cause));
             return NULL;

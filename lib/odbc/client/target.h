@@ -11,6 +11,7 @@
 typedef struct {
     void *state;                                      /* NULL when the server is reached directly */
     bool (*ensure_open)(void *state, GError **error); /* called before each login, from any thread */
+    char *(*complaint)(void *state); /* why the tunnel itself has dropped a connection; NULL if it has not */
     void (*free)(void *state);
 } OdbcTunnel;
 

@@ -27,8 +27,8 @@ class MockCluster:
         """For mr3ctl or Background."""
         return {"cwd": self.folder, "env": {"PATH": f"{self.folder}:{os.defpath}", "MOCK_FAULT": fault, **env}}
 
-    def run(self, *arguments, fault="", status=0):
-        return mr3ctl("stack", *arguments, status=status, **self.options(fault))
+    def run(self, *arguments, fault="", status=0, **env):
+        return mr3ctl("stack", *arguments, status=status, **self.options(fault, **env))
 
     def live(self):
         """The objects, under kind/name."""

@@ -1,7 +1,8 @@
 """A mock of kubectl and its cluster, for faults and quick tests. tests/long/test_kubernetes.py has real ones.
 
 The objects are in cluster.json in the working folder. $MOCK_FAULT is a verb, a blank and a shell command, which takes
-this program's place once that verb has done half its work.
+this program's place once that verb has done half its work. A container's log is the file POD.CONTAINER.log, or
+POD.CONTAINER.previous.
 """
 
 import fcntl
@@ -27,6 +28,7 @@ def get(live, names):
     items = [live[name] for name in names if name in live]
     if "/" not in names[0]:
         items = [item for item in live.values() if item["kind"] not in OUTSIDE]
+        items = [item for item in items if (item["kind"] == "Event") == (names[0] == "events")]
     print(json.dumps({"kind": "List", "items": items}) if items else "", end="")
 
 
@@ -36,6 +38,8 @@ def act(live, verb, words, objects):
         print(json.dumps(VIEW))
     elif verb == "get":
         get(live, words)
+    elif verb in ("logs", "rollout", "port-forward"):
+        pass
     elif verb == "apply":
         for name, item in objects.items():
             live.setdefault(name, {}).update(item)
@@ -69,9 +73,19 @@ def forward(ports):
         if os.path.exists("pod-replaced"):
             os.remove("pod-replaced")
             os._exit(1)
+        if "MOCK_SERVICE_PORT" not in os.environ:
+            print(f"an error occurred forwarding {local} -> {remote}: connection refused", file=sys.stderr, flush=True)
+            os._exit(1)
         server = socket.create_connection(("127.0.0.1", int(os.environ["MOCK_SERVICE_PORT"])))
         for ends in (client, server), (server, client):
             threading.Thread(target=relay, args=ends, daemon=True).start()
+
+
+def show_log(pod, *flags):
+    given = dict(flag.partition("=")[::2] for flag in flags)
+    path = f"{pod}.{given['--container']}.{'previous' if '--previous' in given else 'log'}"
+    lines = "+1" if given["--tail"] == "-1" else given["--tail"]
+    os.execvp("tail", ["tail", "-n", lines, *["-f"] * ("--follow" in given), path])
 
 
 def main():
@@ -95,6 +109,8 @@ def main():
         os.execv("/bin/sh", ["sh", "-c", fault])
     if verb == "port-forward":
         forward(arguments[2])
+    if verb == "logs":
+        show_log(*arguments)
     sys.exit(status)
 
 
