@@ -104,6 +104,29 @@ FAULTS = [
     ({"driver.name": "spark9"}, "driver.name", "driverNameStr"),
     ({"docker.image": ""}, "docker.image", "empty"),
     ({"config.s3": {"fs.s3a.secret.key": "abc"}}, "config.s3", "secret.secretEnvVars"),
+    ({"metastore.password": {"secret": "db"}}, "metastore.password", "{secret: NAME, key: KEY}"),
+    ({"metastore.password": {"secret": "My_DB", "key": "k"}}, "metastore.password", '"My_DB"'),
+    ({"metastore.password": {"secret": "db", "key": "a/b"}}, "metastore.password", "a key of a Secret"),
+    ({"secret.secretEnvVars": [{"name": "A"}]}, "secretEnvVars[0].value", "required"),
+    ({"secret.existingSecrets": {"grafana-secret": "A B"}}, "secret.existingSecrets", '"A B"'),
+    ({**SECURE, "secret.spark.data": {"secret": "a", "key": "b"}}, "secret.spark.data", "existingSecrets"),
+    ({"basics.labels": {"a b": "c"}}, "basics.labels", "label key"),
+    ({"basics.labels": {"a": "b c"}}, "basics.labels", "label value"),
+    ({"basics.labels": {"hivemr3_app": "c"}}, "basics.labels", "the stack's own"),
+    ({"basics.annotations": {"mr3ctl/checksum": "c"}}, "basics.annotations", "the stack's own"),
+    ({"basics.priorityClassName": "High"}, "basics.priorityClassName", '"High"'),
+    ({**VARIANTS["least"], "metastore.numInstances": 2}, "metastore.numInstances", "DERBY"),
+    ({"metastore.numInstances": 2, "metastore.initSchema": True}, "metastore.numInstances", "no lock"),
+    ({"metastore.jdbcDriver": {"subPath": "a/../../b"}}, "jdbcDriver.subPath", "no .."),
+    ({"metastore.jdbcDriver": {"subPath": "a", "hostPath": "/b"}}, "jdbcDriver.hostPath", "either"),
+    ({**VARIANTS["hdfs-no-volume"], "metastore.jdbcDriver": {"subPath": "a"}}, "jdbcDriver.subPath", "is none"),
+    ({"hive.ldap.groupFilter": "admins"}, "hive.ldap.groupFilter", "keep nobody out"),
+    ({**VARIANTS["operated"], "hive.ldap.bindPassword": None}, "hive.ldap.bindPassword", "required"),
+    ({**VARIANTS["operated"], "hive.ldap.bindUser": None}, "hive.ldap.bindUser", "required"),
+    ({**VARIANTS["operated"], "basics.hiveVersion": 3}, "hive.ldap.bindUser", "Hive 3"),
+    ({"basics.mr3Version": "2.5"}, "driver.name", "no Spark"),
+    ({"patches": [{"kind": "Service", "name": "a"}]}, "patches[0].patch", "required"),
+    ({"patches": [{"kind": "Service", "name": "a", "patch": "spec: {}"}]}, "patches[0].patch", "a mapping"),
     ({**SECURE, "secret.spark": None}, "secret.spark.keytab", "required"),
     ({**SECURE, "secret.spark.principal": "spark@OTHER"}, "secret.spark.principal", "realm PL"),
     ({**SECURE, "secret.kerberosSecret.server.principal": "hive/x@PL"}, "server.principal", "hive/orange1@PL"),
@@ -181,6 +204,7 @@ def test_init_writes_a_file_that_needs_only_its_blanks(tmp_path):
         text = text.replace(f" {name}:", f" {name}: {value}")
     path.write_text(text)
     assert validate(tmp_path).stderr == ""
+    assert "hive:4.0.0.mr3.2.4" in mr3ctl("stack", "generate", "--out=-", cwd=tmp_path).stdout
     mr3ctl("stack", "init", cwd=tmp_path, status=2)
     assert path.read_text() == text
 
@@ -190,6 +214,8 @@ def test_an_example_is_valid(tmp_path, name):
     text = (ROOT / "conf" / f"{name}.yaml").read_text()
     write_config(tmp_path, base=yaml.safe_load(text))
     validate(tmp_path, env=dict.fromkeys(re.findall(r"\{env: (\w+)\}", text), "Secret123"))
+    needs_2_1 = {"spark", "driver", "superset"} & yaml.safe_load(text).keys()
+    assert yaml.safe_load(text)["basics"]["mr3Version"] == ("2.1" if needs_2_1 else "2.4")
 
 
 def test_the_schema_admits_good_files_and_refuses_bad_ones(tmp_path):
@@ -199,6 +225,9 @@ def test_the_schema_admits_good_files_and_refuses_bad_ones(tmp_path):
         validator.validate(yaml.safe_load(path.read_text()))
     for changes in VARIANTS.values():
         validator.validate(write_config(tmp_path, changes))
+    validator.validate(write_config(tmp_path, {"metastore.password": {"secret": "a", "key": "b"}}))
+    for password in [{"secret": "a"}, {"key": "a"}, {"env": "A", "file": "b"}, {"secret": "a", "env": "B"}]:
+        assert not validator.is_valid(write_config(tmp_path, {"metastore.password": password}))
     for changes in [{"basics.namespac": "a"}, {"metastore.dbType": "sqlite"}, {"worker.numTasksInWorker": 2.5}]:
         assert not validator.is_valid(write_config(tmp_path, changes))
 

@@ -45,14 +45,19 @@ def write_config(folder, *changes, base=EXAMPLE):
     return config
 
 
+def read_objects(*texts):
+    """The objects in YAML texts, under Kind/name."""
+    documents = [item for text in texts for item in yaml.load_all(text, yaml.CSafeLoader) if item]
+    objects = {f"{item['kind']}/{item['metadata']['name']}": item for item in documents}
+    assert len(objects) == len(documents)
+    return objects
+
+
 def generate(folder, *changes):
     """The objects of all the files, under Kind/name."""
     write_config(folder, *changes)
     paths = mr3ctl("stack", "generate", cwd=folder).stdout.split()
-    documents = [item for path in paths for item in yaml.load_all((folder / path).read_text(), yaml.CSafeLoader)]
-    objects = {f"{item['kind']}/{item['metadata']['name']}": item for item in documents}
-    assert len(objects) == len(documents)
-    return objects
+    return read_objects(*((folder / path).read_text() for path in paths))
 
 
 def files_of(item):

@@ -1,0 +1,178 @@
+"""What `stack generate` writes for GitOps, through real kustomize, Helm 3 and 4, and a real API server."""
+
+import json
+import subprocess
+
+import pytest
+import yaml
+from support.harness.gitops import program
+from support.harness.product import ROOT, environment, mr3ctl
+from support.harness.stack import VARIANTS, generate, read_objects, write_config
+from support.harness.texts import texts
+from support.servers.kubernetes import kubernetes
+
+EXTERNAL = {"secret.external": True}
+# What Helm would take for an action, remove, trim, or split a file at; and what kustomize would take for a variable.
+TEMPLATE_TEXTS = [
+    *("{{ .Values.x }}", "{{", "}}", "{{{", "{{{{ }}}}", "a {{- 1 -}} b", "{{/* c */}}", '{{"{{"}}', "{{ `a` }}"),
+    *("<no value>", "a\\<no value>\nb\n", "<no <no value>value>", "$(NAME)", "a\n---\nb: 1\n", "a\n...\n"),
+    *("a\n\n\n", "a\nb ", "a\nb\t\n", "a\nb\xa0\n", "a\nb\u3000", "\n", " ", "", "\ta\nb\n", "\n\ta", " a\n b\n"),
+]
+
+
+def run(name, *arguments, home, **env):
+    command = [program(name), *map(str, arguments)]
+    result = subprocess.run(command, env=environment(HOME=home, **env), capture_output=True)
+    assert result.returncode == 0, result.stderr.decode()
+    return result.stdout.decode()
+
+
+def write_layouts(folder):
+    for layout in ("kustomize", "helm"):
+        mr3ctl("stack", "generate", "--layout", layout, "--out", layout, cwd=folder)
+
+
+def assert_the_tools_give_our_objects_back(folder):
+    items = json.loads(mr3ctl("stack", "generate", "--out=-", "--json", cwd=folder).stdout)["items"]
+    expected = {f"{item['kind']}/{item['metadata']['name']}": item for item in items}
+    write_layouts(folder)
+    assert read_objects(mr3ctl("stack", "generate", "--out=-", cwd=folder).stdout) == expected
+    assert read_objects(run("kustomize", "build", folder / "kustomize", home=folder)) == expected
+    for helm in ("helm 3", "helm 4"):
+        assert read_objects(run(helm, "template", "hive", folder / "helm", home=folder)) == expected
+    run("helm 4", "lint", "--strict", folder / "helm", home=folder)
+
+
+@pytest.mark.parametrize("secrets", [{}, EXTERNAL], ids=["written", "external"])
+@pytest.mark.parametrize("variant", VARIANTS)
+def test_each_variant_comes_back(tmp_path, variant, secrets):
+    write_config(tmp_path, VARIANTS[variant], secrets)
+    assert_the_tools_give_our_objects_back(tmp_path)
+
+
+@pytest.mark.parametrize("name", ["eks", "on-premises", "one-node", "secure"])
+def test_each_example_comes_back_with_no_secret_at_hand(tmp_path, name):
+    config = yaml.safe_load((ROOT / "conf" / f"{name}.yaml").read_text())
+    write_config(tmp_path, EXTERNAL, base=config)
+    assert_the_tools_give_our_objects_back(tmp_path)
+
+
+def awkward_changes(values):
+    """Each text as a site key and a file, and the first also as the very end of a document."""
+    named = {f"text{index}": text for index, text in enumerate(values)}
+    patches = [
+        {"kind": "ConfigMap", "name": "env-configmap", "patch": {"data": named}},
+        {"kind": "ConfigMap", "name": "env-configmap-metastore", "patch": {"data": {"last": values[0]}}},
+    ]
+    return {"config.hive": named, "basics.annotations": {"example.com/note": values[0]}, "patches": patches}
+
+
+def test_awkward_text_comes_back(tmp_path):
+    for values in [texts(200), *([text] for text in TEMPLATE_TEXTS)]:
+        objects = generate(tmp_path, VARIANTS["least"], awkward_changes(values))
+        assert list(objects["ConfigMap/env-configmap"]["data"].values())[1:] == values
+        assert_the_tools_give_our_objects_back(tmp_path)
+
+
+def comparable(value):
+    """Without the checksums, which only our patches renew, and with lists sorted: kustomize puts new items first."""
+    if isinstance(value, dict):
+        return {key: comparable(inner) for key, inner in value.items() if key != "mr3ctl/checksum"}
+    if isinstance(value, list):
+        return sorted(map(comparable, value), key=lambda item: json.dumps(item, sort_keys=True))
+    return value
+
+
+def test_a_patch_does_what_kustomize_would_do_with_it(tmp_path):
+    hiveserver2 = {
+        "name": "hiveserver2",
+        "args": ["start"],
+        "env": [{"name": "TZ", "value": "UTC"}, {"name": "ATS_SECRET_KEY", "$patch": "delete"}],
+        "ports": [{"containerPort": 9852, "hostPort": 9852}],
+        "resources": {"limits": {"cpu": None}},
+        "livenessProbe": {"$patch": "replace", "exec": {"command": ["true"]}},
+        "volumeMounts": [{"mountPath": "/opt/mr3-run/scratch-dir", "subPath": "a"}, {"mountPath": "/u", "name": "u"}],
+    }
+    pod = {
+        "containers": [hiveserver2, {"name": "sidecar", "image": "busybox"}],
+        "volumes": [{"name": "u", "emptyDir": {}}],
+        "hostAliases": [{"ip": "192.168.10.1", "hostnames": ["other"]}],
+        "tolerations": [{"operator": "Exists"}],
+        "affinity": None,
+    }
+    ports = [{"port": 9852, "protocol": "TCP", "appProtocol": "thrift"}]
+    patches = [
+        {"kind": "Deployment", "name": "hiveserver2", "patch": {"spec": {"template": {"spec": pod}}}},
+        {"kind": "Service", "name": "hiveserver2", "patch": {"spec": {"ports": ports}}},
+    ]
+    ours = generate(tmp_path, {"patches": patches})
+    plain = generate(tmp_path)
+    write_layouts(tmp_path)
+    theirs = []
+    for patch in patches:
+        target = plain[f"{patch['kind']}/{patch['name']}"]
+        metadata = {"name": patch["name"], "namespace": "hivemr3"}
+        head = {"apiVersion": target["apiVersion"], "kind": patch["kind"], "metadata": metadata}
+        theirs.append({"patch": yaml.safe_dump(head | patch["patch"])})
+    (tmp_path / "overlay").mkdir()
+    overlay = {"resources": ["../kustomize"], "patches": theirs}
+    (tmp_path / "overlay" / "kustomization.yaml").write_text(yaml.safe_dump(overlay))
+    built = read_objects(run("kustomize", "build", tmp_path / "overlay", home=tmp_path))
+    assert comparable(built) == comparable(ours) != comparable(plain)
+
+
+# ---- In a cluster
+
+
+@pytest.fixture(scope="module")
+def cluster(tmp_path_factory):
+    with kubernetes(tmp_path_factory.mktemp("kubernetes")) as running:
+        yield running
+
+
+def make_secrets(cluster, folder, namespace):
+    """Makes the namespace, and in it what `validate` asks for. Returns the Secrets' names."""
+    cluster.kubectl("create", "namespace", namespace)
+    listed = json.loads(mr3ctl("stack", "validate", "--json", cwd=folder).stdout)["secrets"]
+    for name, keys in listed.items():
+        cluster.kubectl("create", "secret", "generic", "-n", namespace, name, *(f"--from-literal={k}=x" for k in keys))
+    return {f"Secret/{name}" for name in listed}
+
+
+@pytest.mark.parametrize("variant", ["ranger-kerberos-ssl", "operated"])
+def test_a_kustomization_is_accepted_and_equals_what_apply_would_make(cluster, tmp_path, variant):
+    write_config(tmp_path, VARIANTS[variant], EXTERNAL, {"basics.namespace": variant})
+    secrets = make_secrets(cluster, tmp_path, variant)
+    write_layouts(tmp_path)
+    cluster.kubectl("apply", "--server-side", "--validate=strict", "--kustomize", tmp_path / "kustomize")
+    assert cluster.mr3ctl("stack", "diff", cwd=tmp_path).stdout == ""
+
+    write_config(tmp_path, VARIANTS[variant], EXTERNAL, {"basics.namespace": variant, "worker.numMaxWorkers": 3})
+    assert "replace deployment/" in cluster.mr3ctl("stack", "diff", cwd=tmp_path, status=1).stdout
+    cluster.mr3ctl("stack", "delete", cwd=tmp_path)
+    assert cluster.get(variant, "secrets,deployments,statefulsets").keys() == secrets
+
+
+@pytest.mark.parametrize("helm", ["helm 3", "helm 4"])
+def test_helm_installs_upgrades_and_leaves_the_data(cluster, tmp_path, helm):
+    namespace = helm.replace(" ", "-")
+
+    def release(verb, *arguments):
+        run(helm, verb, "hive", *arguments, "--namespace", namespace, home=tmp_path, **cluster.env)
+
+    def upgrade(changes):
+        objects = generate(tmp_path, VARIANTS["least"], EXTERNAL, {"basics.namespace": namespace}, changes)
+        write_layouts(tmp_path)
+        release("upgrade", tmp_path / "helm", "--install", "--set=createNamespace=false")
+        live = cluster.get(namespace, "configmaps")
+        assert all(live[name]["data"] == item["data"] for name, item in objects.items() if item["kind"] == "ConfigMap")
+
+    write_config(tmp_path, VARIANTS["least"], EXTERNAL)
+    secrets = make_secrets(cluster, tmp_path, namespace)
+    upgrade({})
+    upgrade(awkward_changes(["a\n\n", *TEMPLATE_TEXTS, *texts(20)]))
+    release("uninstall")
+    left = cluster.get(namespace, "secrets,deployments,statefulsets,pvc")
+    assert left.keys() == secrets | {"PersistentVolumeClaim/workdir-pvc"}
+    volume = json.loads(cluster.kubectl("get", f"pv/workdir-pv-{namespace}", "-o=json").stdout)
+    assert not [item for item in [volume, *left.values()] if "deletionTimestamp" in item["metadata"]]
