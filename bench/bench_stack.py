@@ -1,5 +1,5 @@
-"""`stack generate` beside MR3's TypeScript generator, each on the cluster of MR3's quick start; then how each `stack`
-and `config` command grows with its input.
+"""`stack generate` beside MR3's TypeScript generator, each on the cluster of MR3's quick start; each layout beside the
+program that reads it; then how each `stack` and `config` command grows with its input.
 
 The generator is in no registry. To measure it too, install Node.js and set MR3_TYPESCRIPT to the typescript/ folder of
 https://github.com/mr3project/mr3 at commit 8867577.
@@ -14,6 +14,7 @@ from contextlib import chdir
 from pathlib import Path
 
 from measure import QUICK, Usage, measure, median, print_table, ratio
+from support.harness.gitops import program
 from support.harness.product import FIXTURES, MR3CTL, environment
 from support.harness.stack import generate
 from support.mocks.kubectl import VIEW
@@ -72,6 +73,25 @@ def compare_with_peer() -> None:
     print_table("Generating the stack", ["Command", "Wall (ms)", "CPU (ms)", "Faster by"], rows)
     if not peer:
         print("\nMR3's generator was not measured; see MR3_TYPESCRIPT in bench/bench_stack.py.")
+
+
+def compare_layouts() -> None:
+    """The readers do another job than we do: they show what a pipeline already spends on the same objects."""
+    rounds = 3 if QUICK else 30
+    rows = []
+    with tempfile.TemporaryDirectory() as folder, chdir(folder):
+        env = environment(HOME=folder)
+        ours = [MR3CTL, "stack", "generate", "--config", FIXTURES / "stack" / "cluster.yaml", "--external-secrets"]
+        commands = {
+            f"stack generate --layout {layout}": [*ours, "--layout", layout, "--out", layout]
+            for layout in ("single", "kustomize", "helm")
+        }
+        commands["kustomize build"] = [program("kustomize"), "build", "kustomize"]
+        commands["helm template"] = [program("helm 4"), "template", "helm"]
+        for title, command in commands.items():
+            usage = median([measure(command, env) for _ in range(rounds + 1)][1:])
+            rows.append([title, f"{usage.wall * 1000:.1f}", f"{usage.cpu * 1000:.1f}", f"{usage.megabytes:.0f}"])
+    print_table("Writing and reading each layout", ["Command", "Wall (ms)", "CPU (ms)", "Memory (MB)"], rows)
 
 
 # It does next to no work, so that the time is ours. The cluster holds live.json until something is deleted.
@@ -141,6 +161,7 @@ def show_growth() -> None:
 
 def main() -> None:
     compare_with_peer()
+    compare_layouts()
     show_growth()
 
 

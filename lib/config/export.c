@@ -1,9 +1,10 @@
 #include "config/export.h"
 
+/* `items` is NULL in a struct that was filled in by hand, as the sandbox's are. */
 static json_t *list_value(const Option *row, const GPtrArray *items)
 {
     json_t *list = row->type == OPTION_PAIRS ? json_object() : json_array();
-    for (guint i = 0; i < items->len; i++) {
+    for (guint i = 0; items && i < items->len; i++) {
         if (row->type == OPTION_PAIRS) {
             const OptionPair *pair = items->pdata[i];
             json_object_set_new(list, pair->key, json_string(pair->value));

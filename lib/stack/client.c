@@ -62,7 +62,7 @@ static bool check_direct(const ConfigDatabase *database, const StackClient *clie
     if (config_database_kinds[database->type].is_embedded || !database->host || !database->name)
         return fail(error, ERROR_USAGE,
                     "--direct needs a database server: set metastore.dbType, databaseHost and databaseName");
-    if (g_strcmp0(database->password, "_") == 0)
+    if (!database->password || g_str_equal(database->password, "_"))
         return fail(error, ERROR_USAGE, "--direct needs the database's password: set $MR3CTL_DB_PASSWORD");
     return true;
 }
@@ -122,6 +122,12 @@ static void set_storage(json_t *values, const ConfigInstallation *servers, const
     const ConfigBasics *basics = &servers->basics;
     bool s3 = basics->warehouse_dir && g_str_has_prefix(basics->warehouse_dir, "s3a://");
     bool keys = s3 && basics->s3_provider == CONFIG_S3_ENVIRONMENT;
+    const GPtrArray *variables = servers->variables.variables;
+    for (guint i = 0; keys && i < variables->len; i++) {
+        const ConfigVariable *variable = variables->pdata[i];
+        if (!variable->value && g_str_has_prefix(variable->name, "AWS_"))
+            log_warning("only the cluster has %s, so give it to this program yourself", variable->name);
+    }
     json_object_set_new(values, "s3", json_boolean(s3));
     set_text(values, "warehouse", g_strdup(basics->warehouse_dir));
     set_text(values, "s3Url", s3 ? config_s3_url(basics) : NULL);

@@ -30,6 +30,22 @@ static void add_single_files(json_t *files, const Stack *stack)
         add_file(files, "", name, kube_to_yaml(objects));
 }
 
+/* kustomize reads its own JSON as YAML, and so takes this character for a line end, however we escape it. */
+static bool check_kustomize_keeps_text(const Stack *stack, GError **error)
+{
+    const char *name;
+    json_t *object;
+    json_object_foreach (stack->all, name, object) {
+        g_autofree char *text = json_dumps(object, JSON_COMPACT);
+        if (strstr(text, "\xC2\x85"))
+            return fail(error, ERROR_USAGE,
+                        "%s holds the character U+0085, which kustomize would turn into a blank; remove it from the "
+                        "configuration",
+                        name);
+    }
+    return true;
+}
+
 static void add_kustomization(json_t *files, const Stack *stack)
 {
     json_t *resources = json_array(), *objects;
@@ -73,8 +89,10 @@ static void add_chart(json_t *files, const Stack *stack)
     add_file(files, "", "Chart", prepend_needs(stack, describe_chart(stack)));
 }
 
-json_t *stack_layout_files(const Stack *stack, StackLayout layout)
+json_t *stack_layout_files(const Stack *stack, StackLayout layout, GError **error)
 {
+    if (layout == STACK_LAYOUT_KUSTOMIZE && !check_kustomize_keeps_text(stack, error))
+        return NULL;
     json_t *files = json_object();
     if (layout == STACK_LAYOUT_KUSTOMIZE)
         add_kustomization(files, stack);

@@ -161,13 +161,13 @@ static bool remove_old_files(const char *folder, const char *subfolder, const js
 GStrv stack_write(const Stack *stack, StackLayout layout, const char *folder, GError **error)
 {
     bool is_private = has_secret(stack->objects);
-    if (!make_folders(folder, layout, is_private ? PRIVATE_FOLDER : PUBLIC_FOLDER, error))
+    g_autoptr(json_t) files = stack_layout_files(stack, layout, error);
+    if (!files || !make_folders(folder, layout, is_private ? PRIVATE_FOLDER : PUBLIC_FOLDER, error))
         return NULL;
     g_autoptr(StackFileSet) set = stack_file_set_open(folder, false, error);
     if (!set)
         return NULL;
     g_autoptr(GStrvBuilder) paths = g_strv_builder_new();
-    g_autoptr(json_t) files = stack_layout_files(stack, layout);
     const char *name;
     json_t *content;
     json_object_foreach (files, name, content) {

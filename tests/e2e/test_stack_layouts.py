@@ -26,7 +26,9 @@ def test_a_kustomization_lists_a_file_for_each_component(tmp_path):
     assert contents(tmp_path / "out").keys() == {"kustomization.yaml", *resources}
     files = {name: read_objects((tmp_path / "out" / name).read_text()) for name in resources}
     assert {name: item for file in files.values() for name, item in file.items()} == objects
-    workloads = {file: [name for name in held if "Set/" in name or "Deployment/" in name] for file, held in files.items()}
+    workloads = {
+        file: [name for name in held if "Set/" in name or "Deployment/" in name] for file, held in files.items()
+    }
     assert workloads["metastore.yaml"] == ["StatefulSet/metastore"]
     assert workloads["hiveserver2.yaml"] == ["Deployment/hiveserver2"]
     assert "Pod/spark1" in files["driver-spark1.yaml"]
@@ -88,6 +90,14 @@ def test_another_layout_leaves_no_secrets_behind(tmp_path):
     assert not (tmp_path / "out" / "run.yaml").exists()
     written = write(tmp_path, "kustomize", "--external-secrets").stdout.split()
     assert {f"out/{name}" for name in contents(tmp_path / "out")} == set(written)
+
+
+def test_text_that_kustomize_would_change_is_refused(tmp_path):
+    write_config(tmp_path, {"config.tez": {"a": "b\x85c"}})
+    assert (
+        "configmap/hivemr3-conf-configmap holds the character U+0085" in write(tmp_path, "kustomize", status=2).stderr
+    )
+    assert not (tmp_path / "out").exists()
 
 
 def test_a_checkout_with_crlf_is_no_edit(tmp_path):

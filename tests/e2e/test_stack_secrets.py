@@ -83,7 +83,10 @@ def test_a_pull_request_renders_to_the_same_bytes_anywhere(tmp_path):
         "ranger.dbPassword": {"env": "UNSET"},
         "ranger.adminPassword": None,
         "secret.spark.data": {"file": "pipe"},
-        "secret.secretEnvVars": [{"name": "AWS_ACCESS_KEY_ID"}, {"name": "AWS_SECRET_ACCESS_KEY", "value": {"env": "K"}}],
+        "secret.secretEnvVars": [
+            {"name": "AWS_ACCESS_KEY_ID"},
+            {"name": "AWS_SECRET_ACCESS_KEY", "value": {"env": "K"}},
+        ],
     }
     bare, equipped = tmp_path / "bare", tmp_path / "some where else"
     for folder in (bare, equipped):
@@ -146,6 +149,15 @@ def test_a_single_value_comes_from_an_existing_secret(tmp_path):
         assert found[name]["HADOOP_CREDSTORE_PASSWORD"] == ("stores", "pw")
     env = read_shell("HADOOP_CREDSTORE_PASSWORD='a$b'\n" + objects["ConfigMap/env-configmap"]["data"]["env.sh"])
     assert env["HIVE_SERVER2_SSL_TRUSTSTOREPASS"] == "a$b"
+
+
+def test_a_client_is_told_which_secrets_only_the_cluster_has(tmp_path):
+    listed = [{"name": "AWS_SECRET_ACCESS_KEY", "value": {"secret": "s3", "key": "k"}}]
+    write_config(tmp_path, {"metastore.password": {"secret": "database", "key": "k"}, "secret.secretEnvVars": listed})
+    direct = ["stack", "client-config", "--for=spark", "--direct", "--show-secrets"]
+    assert "MR3CTL_DB_PASSWORD" in mr3ctl(*direct, cwd=tmp_path, status=2).stderr
+    result = mr3ctl(*direct, cwd=tmp_path, env={"MR3CTL_DB_PASSWORD": "mine"})
+    assert "ConnectionPassword=mine" in result.stdout and "only the cluster has AWS_SECRET_ACCESS_KEY" in result.stderr
 
 
 def test_another_source_of_a_variable_starts_another_master(tmp_path):

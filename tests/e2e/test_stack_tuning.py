@@ -113,7 +113,9 @@ def test_a_patch_changes_its_object_alone_and_counts_in_the_totals(tmp_path):
     before = generate(tmp_path)
     sizes = {"name": "hiveserver2", "resources": {"requests": {"cpu": "500m", "memory": "3Gi"}}}
     volume = {"name": "extra", "secret": {"secretName": "not-ours"}}
-    after = generate(tmp_path, {"patches": [patch_of_pod({"containers": [sizes]}), patch_of_pod({"volumes": [volume]})]})
+    after = generate(
+        tmp_path, {"patches": [patch_of_pod({"containers": [sizes]}), patch_of_pod({"volumes": [volume]})]}
+    )
     assert [name for name in before if before[name] != after[name]] == ["Deployment/hiveserver2"]
     old, new = (container(objects, "Deployment/hiveserver2") for objects in (before, after))
     assert new == old | {"resources": old["resources"] | sizes["resources"]}

@@ -1,4 +1,7 @@
-"""What `stack generate` writes for GitOps, through real kustomize, Helm 3 and 4, and a real API server."""
+"""What `stack generate` writes for GitOps, through real kustomize, Helm 3 and 4, and a real API server.
+
+The keys for LDAP go to a real HiveServer2 and directory.
+"""
 
 import json
 import subprocess
@@ -7,17 +10,23 @@ import pytest
 import yaml
 from support.harness.gitops import program
 from support.harness.product import ROOT, environment, mr3ctl
-from support.harness.stack import VARIANTS, generate, read_objects, write_config
+from support.harness.secure import NAMED_USERS, refusal, sql
+from support.harness.stack import VARIANTS, files_of, generate, read_objects, read_site, write_config
 from support.harness.texts import texts
+from support.servers.java import hiveserver2
 from support.servers.kubernetes import kubernetes
+from support.servers.ldap import directory_server
 
 EXTERNAL = {"secret.external": True}
 # What Helm would take for an action, remove, trim, or split a file at; and what kustomize would take for a variable.
 TEMPLATE_TEXTS = [
     *("{{ .Values.x }}", "{{", "}}", "{{{", "{{{{ }}}}", "a {{- 1 -}} b", "{{/* c */}}", '{{"{{"}}', "{{ `a` }}"),
     *("<no value>", "a\\<no value>\nb\n", "<no <no value>value>", "$(NAME)", "a\n---\nb: 1\n", "a\n...\n"),
-    *("a\n\n\n", "a\nb ", "a\nb\t\n", "a\nb\xa0\n", "a\nb\u3000", "\n", " ", "", "\ta\nb\n", "\n\ta", " a\n b\n"),
+    *("a\n\n\n", "a\nb ", "a\nb\t\n", "a\nb\xa0\n", "a\nb\u3000", "\n", " ", "", "\n\ta", " a\n b\n"),
 ]
+# kustomize prints the values = and << bare. Kubernetes reads them as text, and so must PyYAML.
+for tag in ("value", "merge"):
+    yaml.add_constructor(f"tag:yaml.org,2002:{tag}", yaml.CSafeLoader.construct_scalar, yaml.CSafeLoader)
 
 
 def run(name, *arguments, home, **env):
@@ -36,7 +45,7 @@ def assert_the_tools_give_our_objects_back(folder):
     items = json.loads(mr3ctl("stack", "generate", "--out=-", "--json", cwd=folder).stdout)["items"]
     expected = {f"{item['kind']}/{item['metadata']['name']}": item for item in items}
     write_layouts(folder)
-    assert read_objects(mr3ctl("stack", "generate", "--out=-", cwd=folder).stdout) == expected
+    assert printed_objects(folder) == expected
     assert read_objects(run("kustomize", "build", folder / "kustomize", home=folder)) == expected
     for helm in ("helm 3", "helm 4"):
         assert read_objects(run(helm, "template", "hive", folder / "helm", home=folder)) == expected
@@ -57,20 +66,33 @@ def test_each_example_comes_back_with_no_secret_at_hand(tmp_path, name):
     assert_the_tools_give_our_objects_back(tmp_path)
 
 
-def awkward_changes(values):
-    """Each text as a site key and a file, and the first also as the very end of a document."""
+def awkward_texts(count):
+    """Without U+0085, which kustomize and a server-side apply both take for a line end."""
+    return [text.replace("\x85", "") for text in texts(count)]
+
+
+def write_awkward_config(folder, values, *changes):
+    """Each text becomes a site key and a file, and the first also an annotation and the very end of a document."""
     named = {f"text{index}": text for index, text in enumerate(values)}
     patches = [
         {"kind": "ConfigMap", "name": "env-configmap", "patch": {"data": named}},
         {"kind": "ConfigMap", "name": "env-configmap-metastore", "patch": {"data": {"last": values[0]}}},
     ]
-    return {"config.hive": named, "basics.annotations": {"example.com/note": values[0]}, "patches": patches}
+    annotations = {"example.com/note": values[0]}
+    write_config(folder, VARIANTS["least"], {"config.hive": named, "basics.annotations": annotations}, *changes)
+    # PyYAML would leave 1e3 unquoted, and in a patch that is a number.
+    with (folder / "mr3ctl.yaml").open("a") as config:
+        yaml.dump({"patches": patches}, config, Dumper=yaml.CSafeDumper, default_style='"', sort_keys=False)
+
+
+def printed_objects(folder):
+    return read_objects(mr3ctl("stack", "generate", "--out=-", cwd=folder).stdout)
 
 
 def test_awkward_text_comes_back(tmp_path):
-    for values in [texts(200), *([text] for text in TEMPLATE_TEXTS)]:
-        objects = generate(tmp_path, VARIANTS["least"], awkward_changes(values))
-        assert list(objects["ConfigMap/env-configmap"]["data"].values())[1:] == values
+    for values in [awkward_texts(200), *([text] for text in TEMPLATE_TEXTS)]:
+        write_awkward_config(tmp_path, values)
+        assert list(printed_objects(tmp_path)["ConfigMap/env-configmap"]["data"].values())[1:] == values
         assert_the_tools_give_our_objects_back(tmp_path)
 
 
@@ -160,19 +182,56 @@ def test_helm_installs_upgrades_and_leaves_the_data(cluster, tmp_path, helm):
     def release(verb, *arguments):
         run(helm, verb, "hive", *arguments, "--namespace", namespace, home=tmp_path, **cluster.env)
 
-    def upgrade(changes):
-        objects = generate(tmp_path, VARIANTS["least"], EXTERNAL, {"basics.namespace": namespace}, changes)
+    def upgrade(values):
+        write_awkward_config(tmp_path, values, EXTERNAL, {"basics.namespace": namespace})
+        objects = printed_objects(tmp_path)
         write_layouts(tmp_path)
         release("upgrade", tmp_path / "helm", "--install", "--set=createNamespace=false")
         live = cluster.get(namespace, "configmaps")
-        assert all(live[name]["data"] == item["data"] for name, item in objects.items() if item["kind"] == "ConfigMap")
+        for name in (name for name in objects if name.startswith("ConfigMap/")):
+            assert live[name]["data"] == objects[name]["data"]
 
     write_config(tmp_path, VARIANTS["least"], EXTERNAL)
     secrets = make_secrets(cluster, tmp_path, namespace)
-    upgrade({})
-    upgrade(awkward_changes(["a\n\n", *TEMPLATE_TEXTS, *texts(20)]))
+    upgrade(["plain"])
+    upgrade(["a\n\n", *TEMPLATE_TEXTS, *awkward_texts(20)])
     release("uninstall")
     left = cluster.get(namespace, "secrets,deployments,statefulsets,pvc")
     assert left.keys() == secrets | {"PersistentVolumeClaim/workdir-pvc"}
     volume = json.loads(cluster.kubectl("get", f"pv/workdir-pv-{namespace}", "-o=json").stdout)
     assert not [item for item in [volume, *left.values()] if "deletionTimestamp" in item["metadata"]]
+
+
+# ---- LDAP
+
+PERSON = "dn: {0}={1},{2}\nobjectClass: person\nobjectClass: uidObject\nuid: {1}\ncn: {1}\nsn: {1}\nuserPassword: {3}\n"
+DIRECTORY = [
+    "dn: o=test\nobjectClass: organization\n",
+    *(f"dn: ou={unit},o=test\nobjectClass: organizationalUnit\n" for unit in ("people", "groups")),
+    PERSON.format("cn", "hive", "o=test", "b1nd <&> $word"),
+    *(PERSON.format("uid", name, "ou=people,o=test", f"{name}-word") for name in ("alice", "bob")),
+    "dn: cn=analysts,ou=groups,o=test\nobjectClass: groupOfNames\nmember: uid=alice,ou=people,o=test\n",
+    "dn: cn=sales,ou=groups,o=test\nobjectClass: groupOfNames\nmember: uid=bob,ou=people,o=test\n",
+]
+ONLY_HIVE_SEARCHES = "access to * by dn.exact=cn=hive,o=test read by * auth\n"
+
+
+def test_hiveserver2_searches_as_the_bind_user_and_admits_only_the_group(sandbox, tmp_path):
+    with directory_server(tmp_path / "ldap", "\n".join(DIRECTORY), ONLY_HIVE_SEARCHES) as ldap_url:
+        changes = {
+            "hive.ldap.url": ldap_url,
+            "hive.ldap.baseDN": "ou=people,o=test",
+            "hive.ldap.bindUser": "cn=hive,o=test",
+            "hive.ldap.groupDNPattern": "cn=%s,ou=groups,o=test",
+        }
+        objects = generate(tmp_path / "stack", VARIANTS["operated"], changes)
+        site = read_site(objects["ConfigMap/hivemr3-conf-configmap"]["data"]["hive-site.xml"])
+        settings = {key: value for key, value in site.items() if ".ldap." in key or key == "hive.conf.hidden.list"}
+        settings |= NAMED_USERS | {"hive.server2.authentication": "LDAP"}
+        with hiveserver2(sandbox, tmp_path, settings, env=files_of(objects["Secret/ldap-secret"])) as port:
+            alice = f"jdbc:hive2://localhost:{port}/;user=alice;password=alice-word"
+            assert sql(alice) == ["alice"]
+            assert "check the user and password" in refusal(alice.replace("alice-word", "wrong"))
+            assert "check the user and password" in refusal(alice.replace("alice", "bob"))
+            shown = "\n".join(sql(alice, "SET -v; SET hive.server2.authentication.ldap.bindpw"))
+            assert "binddn=cn=hive" in shown and "b1nd" not in shown

@@ -1,9 +1,8 @@
 """The driver against real Hive with TLS, LDAP, Kerberos and ZooKeeper, and over HTTP."""
 
 import csv
-import subprocess
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
@@ -27,15 +26,8 @@ from support.mocks.relay import idle_cutting_relay
 from support.servers.hdfs import hdfs_cluster
 from support.servers.java import hiveserver2, java_server, metastore
 from support.servers.kerberos import REALM, Kdc
-from support.servers.server import running_server
+from support.servers.ldap import directory_server
 
-SLAPD = """\
-include /etc/ldap/schema/core.schema
-moduleload back_mdb
-database mdb
-suffix o=test
-directory {folder}
-"""
 PEOPLE = """\
 dn: o=test
 objectClass: organization
@@ -47,23 +39,9 @@ userPassword: {password}
 """
 
 
-@contextmanager
-def directory_server(folder, password):
-    """Yields the URL of an LDAP server that knows Alice."""
-    folder.mkdir()
-    configuration, port = folder / "slapd.conf", free_port()
-    configuration.write_text(SLAPD.format(folder=folder))
-    subprocess.run(
-        ["/usr/sbin/slapadd", "-f", configuration], input=PEOPLE.format(password=password), text=True, check=True
-    )
-    url = f"ldap://127.0.0.1:{port}"
-    with running_server(["/usr/sbin/slapd", "-d", "0", "-f", configuration, "-h", url], port, folder / "slapd.log"):
-        yield url
-
-
 def test_ldap_over_tls(sandbox, tmp_path):
     ours, theirs = Authority(tmp_path / "ours"), Authority(tmp_path / "theirs")
-    with directory_server(tmp_path / "ldap", "a;b=c#d") as ldap_url:
+    with directory_server(tmp_path / "ldap", PEOPLE.format(password="a;b=c#d")) as ldap_url:
         ldap = {
             "hive.server2.authentication": "LDAP",
             "hive.server2.authentication.ldap.url": ldap_url,

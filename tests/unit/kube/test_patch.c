@@ -25,7 +25,8 @@ static void a_patch_merges_as_kubernetes_would(void **state G_GNUC_UNUSED)
         { "{'spec': {'ports': [{'port': 1, 'name': 'a'}]}}", "{'spec': {'ports': [{'port': 1, 'nodePort': 2}]}}",
           "{'spec': {'ports': [{'port': 1, 'name': 'a', 'nodePort': 2}]}}" },
         { POD, "{'spec': {'containers': [{'name': 'a', 'args': [], 'env': [{'name': 'B'}]}]}}",
-          "{'spec': {'containers': [{'name': 'a', 'args': [], 'env': [{'name': 'A', 'value': '1'}, {'name': 'B'}]}]}}" },
+          "{'spec': {'containers': [{'name': 'a', 'args': [], 'env': [{'name': 'A', 'value': '1'}, {'name': "
+          "'B'}]}]}}" },
         { POD, "{'spec': {'containers': [{'name': 'a', '$patch': 'delete'}]}}", "{'spec': {'containers': []}}" },
         { POD, "{'spec': {'containers': [{'name': 'b', 'image': 'i'}, {'$patch': 'replace'}]}}",
           "{'spec': {'containers': [{'name': 'b', 'image': 'i'}]}}" },
