@@ -36,6 +36,16 @@ const OptionGroup **command_groups(const Command *command)
     return (const OptionGroup **)g_ptr_array_free(groups, false);
 }
 
+Options *command_read_groups(const CommandInvocation *invocation, const OptionGroup *const *groups, GError **error)
+{
+    g_autoptr(Options) options = options_new(groups);
+    g_autofree const OptionGroup **known = command_groups(invocation->root);
+    options_read_environment(options);
+    if (invocation->config_path && !options_read_file(options, invocation->config_path, known, error))
+        return NULL;
+    return options_check(options, error) ? g_steal_pointer(&options) : NULL;
+}
+
 static void print_help(const Command *command, const char *path, FILE *stream)
 {
     g_autoptr(GString) help = g_string_new(NULL);

@@ -60,5 +60,10 @@ int command_main(const Command *root, int argc, char **argv);
 /* The groups of a command and of all below it, each once; ends in NULL. Free the array with g_free. */
 const OptionGroup **command_groups(const Command *command);
 
+/* Reads groups that the command does not list, from the environment and the configuration file. This is for groups with
+ * secrets that only some uses of a command need. */
+MUST_CHECK Options *command_read_groups(const CommandInvocation *invocation, const OptionGroup *const *groups,
+                                        GError **error);
+
 /* Prints a result for --json, and releases it. */
 void command_print_json(json_t *result);

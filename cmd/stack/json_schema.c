@@ -8,7 +8,7 @@ static void describe_image_uses(json_t *schema)
 {
     json_t *key = json_get(schema, "properties.docker.properties.mr3ctlImage");
     json_t *description =
-        json_sprintf("%s, for `tpcds gen --on kubernetes` and metastore.initSchema", json_get_text(key, "description"));
+        json_sprintf("%s, for `--on kubernetes` and metastore.initSchema", json_get_text(key, "description"));
     json_object_set_new(key, "description", description);
 }
 

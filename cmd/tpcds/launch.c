@@ -1,17 +1,13 @@
 #include "cmd/tpcds/launch.h"
 
+#include "base/interrupt.h"
 #include "base/log.h"
 #include "base/secret.h"
-#include "storage/hdfs/hadoop.h"
-#include "storage/s3/checksum.h"
 #include "tpcds/launch/kubernetes.h"
 #include "tpcds/launch/shards.h"
 #include "tpcds/launch/yarn.h"
 
-#define DEFAULT_IMAGE "mr3ctl:" MR3CTL_VERSION
 #define AT(field) .offset = offsetof(LaunchOptions, field)
-
-enum { DEFAULT_THREADS = 2 };
 
 /* clang-format off */
 static const Option rows[] = {
@@ -21,8 +17,6 @@ static const Option rows[] = {
       .help = "How many shards to make (default: one for each 25 of the scale, from 2 to 1000)" },
     { .name = "parallelism", .type = OPTION_INTEGER, AT(parallelism), .min = 1, .max = LAUNCH_MAX_SHARDS,
       .placeholder = "N", .help = "The most shards at once (default: 32 on Kubernetes; what the queue allows on YARN)" },
-    { .name = "image", AT(image), .placeholder = "NAME",
-      .help = "For Kubernetes: what `make image` built (default: docker.mr3ctlImage, or " DEFAULT_IMAGE ")" },
     { .name = "queue", .key = "tpcds.yarnQueue", AT(queue), .placeholder = "NAME", .help = "The queue for --on yarn" },
     { .name = "job-conf", .key = "tpcds.jobConf", .type = OPTION_PAIRS, AT(job_conf),
       .help = "A Hadoop setting for the job of --on yarn" },
@@ -66,7 +60,7 @@ void launch_command_check(const CommandInvocation *invocation, const GenOptions 
     bool launches = launch->on != LAUNCH_ON_THIS_MACHINE;
     allow_only(options, &launch->shards, launches || launch->prepare, "--on; for one shard here, write --shard I/N");
     allow_only(options, &launch->parallelism, launches, "--on");
-    allow_only(options, &launch->image, launch->on == LAUNCH_ON_KUBERNETES, "--on kubernetes");
+    pod_flags_check(options, launch->on == LAUNCH_ON_KUBERNETES);
     bool uses_kubectl = launch->on == LAUNCH_ON_KUBERNETES || config_hiveserver2_is_forwarded(options);
     allow_only(options, &kubectl->context, uses_kubectl, "--on kubernetes");
     allow_only(options, &kubectl->kubeconfig, uses_kubectl, "--on kubernetes");
@@ -80,8 +74,6 @@ void launch_command_check(const CommandInvocation *invocation, const GenOptions 
     if ((launches || launch->prepare) && !format_at(named->format)->encoder)
         options_complain(options, &named->format, "the server writes %s, so it has no shards",
                          format_name_at(named->format));
-    if (launch->image && !g_regex_match_simple("\\A[!-~]+\\z", launch->image, G_REGEX_RAW, 0))
-        options_complain(options, &launch->image, "write an image's name, such as registry.example.com/mr3ctl:1");
 }
 
 bool launch_command_pick_shard(const CommandInvocation *invocation, DatasetShard *shard)
@@ -109,70 +101,19 @@ bool launch_command_report_unfinished(const DataRun *run, const Dataset *dataset
     return shards && launch_shards_report(shards, count, launch_options(run->invocation)->prepare, error);
 }
 
-/* ---- The shards' command line. They read no configuration file, so it must spell out all that was decided here. */
-
-/* Adds nothing for a value that is NULL or empty. */
-static void add_flag(GStrvBuilder *flags, const char *name, const char *value)
-{
-    g_autofree char *flag = value && *value ? g_strconcat("--", name, "=", value, NULL) : NULL;
-    if (flag)
-        g_strv_builder_add(flags, flag);
-}
-
-static void add_number(GStrvBuilder *flags, const char *name, double value)
-{
-    char text[G_ASCII_DTOSTR_BUF_SIZE];
-    add_flag(flags, name, g_ascii_formatd(text, sizeof text, "%.10g", value));
-}
-
-/* Refuses a URL with a login in it, which must not reach a command line. `url` may be NULL. */
-static bool check_endpoint(const char *url, const char *what, GError **error)
-{
-    g_autoptr(GUri) server = url ? http_parse_server(url, what, error) : NULL;
-    return server || !url;
-}
-
-static bool add_s3_flags(GStrvBuilder *flags, const S3Settings *s3, GError **error)
-{
-    if (!check_endpoint(s3->endpoint, "the S3 endpoint", error))
-        return false;
-    add_flag(flags, "s3-endpoint", s3->endpoint);
-    add_flag(flags, "s3-region", s3->region);
-    add_flag(flags, "s3-addressing", storage_addressing_names[s3->addressing]);
-    add_flag(flags, "s3-credentials", storage_provider_names[s3->provider]);
-    add_flag(flags, "s3-encryption", s3->encryption.method);
-    if (s3->checksum != S3_CHECKSUM_AUTO)
-        add_flag(flags, "s3-checksum", s3_checksum_names[s3->checksum]);
-    if (s3->provider != S3_PROVIDER_WEB_IDENTITY)
-        return true;
-    add_flag(flags, "sts-endpoint", s3->sts_endpoint);
-    return check_endpoint(s3->sts_endpoint, "the STS endpoint", error);
-}
-
-static bool add_hdfs_flags(GStrvBuilder *flags, const char *uri, const HdfsSettings *hdfs, GError **error)
-{
-    g_auto(StorageLocation) location = { 0 };
-    HadoopCluster cluster = { 0 };
-    bool found = storage_location_parse(uri, &location, error) && hadoop_find_cluster(&location, hdfs, &cluster, error);
-    for (guint i = 0; found && i < cluster.namenodes->len; i++) {
-        g_autofree char *url = g_uri_to_string(cluster.namenodes->pdata[i]);
-        add_flag(flags, "webhdfs-url", url);
-    }
-    hadoop_cluster_clear(&cluster);
-    return found;
-}
+/* ---- The shards' command line */
 
 static void add_dataset_flags(GStrvBuilder *flags, const DataRun *run)
 {
     g_autofree char *scale = dataset_scale_text(run->target.spec.scale);
-    add_flag(flags, "scale", scale);
-    add_flag(flags, "format", run->target.spec.format->name);
+    pod_flags_add(flags, "scale", scale);
+    pod_flags_add(flags, "format", run->target.spec.format->name);
     if (run->target.spec.flat)
         g_strv_builder_add(flags, "--flat");
     g_autoptr(GString) tables = g_string_new(NULL);
     TABLE_SET_FOREACH (table, run->target.named_tables)
         g_string_append_printf(tables, "%s%s", tables->len ? "," : "", table->name);
-    add_flag(flags, "tables", tables->str);
+    pod_flags_add(flags, "tables", tables->str);
 }
 
 /* Unless the compression is given, shards follow the manifest, or else the version of Hive. */
@@ -180,7 +121,7 @@ static GStrv gen_flags(const DataRun *run, const GenOptions *gen)
 {
     g_autoptr(GStrvBuilder) flags = g_strv_builder_new();
     if (gen->compression >= 0 && run->target.spec.format->compressible)
-        add_flag(flags, "compression", format_compression_names[gen->compression]);
+        pod_flags_add(flags, "compression", format_compression_names[gen->compression]);
     if (dataset_target_hive_version(&run->target) == 3)
         g_strv_builder_add(flags, "--hivesrc3");
     return g_strv_builder_end(flags);
@@ -190,47 +131,29 @@ static void launch_clear(Launch *launch)
 {
     g_strfreev(launch->flags);
     g_strfreev(launch->gen_flags);
+    g_strfreev(launch->storage_flags);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Launch, launch_clear)
-
-static bool check_text(char **flags, GError **error)
-{
-    g_autofree char *all = g_strjoinv(" ", flags);
-    return g_utf8_validate(all, -1, NULL) || fail(error, ERROR_USAGE, "flags for a cluster must be UTF-8 text");
-}
 
 /* `location` is borrowed. */
 static bool make_launch(Launch *launch, const DataRun *run, const GenOptions *gen, const char *location, GError **error)
 {
-    const Options *options = run->invocation->options;
-    const StorageOptions *storage = options_get(options, &storage_group);
-    StorageSettings settings;
-    if (!storage_options_settle(options, location, &settings, error))
-        return false;
     *launch = (Launch){
         .location = location,
         .gen_flags = gen_flags(run, gen),
-        .ca_file = settings.ca_file,
         .shards = shard_count(run),
         .parallelism = (int)launch_options(run->invocation)->parallelism,
-        .threads = (int)run->flags->threads ?: DEFAULT_THREADS,
+        .threads = (int)run->flags->threads ?: DATA_JOB_DEFAULT_THREADS,
     };
+    launch->storage_flags = pod_flags_for_storage(run->invocation->options, location, &launch->ca_file, error);
+    if (!launch->storage_flags)
+        return false;
     g_autoptr(GStrvBuilder) flags = g_strv_builder_new();
     add_dataset_flags(flags, run);
-    add_flag(flags, "location", location);
-    add_number(flags, "threads", launch->threads);
-    if (options_given(options, &storage->connections))
-        add_number(flags, "storage-connections", (double)storage->connections);
-    if (options_given(options, &storage->attempts))
-        add_number(flags, "storage-attempts", (double)storage->attempts);
-    if (options_given(options, &storage->timeout))
-        add_number(flags, "storage-timeout", storage->timeout);
-    if (location_on_s3(location) && !add_s3_flags(flags, &settings.s3, error))
-        return false;
-    if (storage_location_on_hdfs(location) && !add_hdfs_flags(flags, location, &settings.hdfs, error))
-        return false;
-    launch->flags = g_strv_builder_end(flags);
-    return check_text(launch->flags, error);
+    pod_flags_add(flags, "location", location);
+    pod_flags_add_number(flags, "threads", launch->threads);
+    launch->flags = pod_flags_end(flags, error);
+    return launch->flags != NULL;
 }
 
 /* ---- YARN */
@@ -282,72 +205,52 @@ bool launch_command_describe_yarn(const DataRun *run, const GenOptions *flags, G
 
 /* ---- Kubernetes */
 
-static LaunchStack configured_stack(const Options *options)
-{
-    return (LaunchStack){
-        .basics = options_get(options, &config_basics_group),
-        .hive = options_get(options, &config_hive_group),
-        .metastore = options_get(options, &config_metastore_group),
-        .login = options_get(options, &config_login_group),
-        .variables = options_get(options, &config_variables_group),
-    };
-}
-
-static LaunchMetastore given_metastore(const Options *options)
-{
-    const EndpointMetastoreFlags *flags = options_get(options, &servers_group);
-    return (LaunchMetastore){
-        .uri = flags->uri,
-        .user = flags->user,
-        .password = flags->password,
-        .principal = flags->principal,
-        .tls = flags->tls,
-    };
-}
-
 static GStrv make_load_flags(const DataRun *run, const LaunchStack *stack, const LaunchMetastore *given, GError **error)
 {
-    g_autofree char *uri = launch_metastore_uri(stack, given);
-    if (!uri || connection_given(run->invocation) || run->invocation->local) {
+    g_autoptr(GStrvBuilder) flags = g_strv_builder_new();
+    pod_flags_add(flags, "database", run->target.database);
+    if (!data_job_add_metastore_flags(flags, stack, given) || connection_given(run->invocation) ||
+        run->invocation->local) {
         error_set(error, ERROR_USAGE,
                   "--on kubernetes loads through the stack's Metastore, or that of --metastore; for any other server, "
                   "add --no-load and run tpcds load afterwards");
         return NULL;
     }
-    g_autofree char *principal = launch_metastore_principal(stack, given);
-    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-    add_flag(builder, "database", run->target.database);
-    add_flag(builder, "metastore", uri);
-    add_flag(builder, "metastore-user", given->user);
-    add_flag(builder, "metastore-principal", principal);
-    if (given->tls)
-        g_strv_builder_add(builder, "--metastore-tls");
-    g_auto(GStrv) flags = g_strv_builder_end(builder);
-    return check_text(flags, error) ? g_steal_pointer(&flags) : NULL;
+    return pod_flags_end(flags, error);
+}
+
+/* The removals are a warning, since standard output is kept for the Jobs. The Jobs can be shown without a cluster. */
+static bool warn_of_removals(const DataRun *run, const LaunchKubernetes *kube, GError **error)
+{
+    g_autoptr(GError) cause = NULL;
+    g_autoptr(Kubectl) kubectl = pod_open_kubectl(run->invocation, &cause);
+    g_autoptr(GPtrArray) removals = kubectl ? launch_kubernetes_preview(kube, kubectl, &cause) : NULL;
+    if (!interrupt_check(error))
+        return false;
+    if (!removals) {
+        log_warning("these Jobs would remove what is in the way, and it could not be listed: %s", cause->message);
+    } else if (removals->len) {
+        g_autofree char *text = removals_text(removals);
+        log_warning("to be removed by the first Job:%s", text);
+    } else {
+        log_info("Nothing is in the way.");
+    }
+    return true;
 }
 
 static bool print_objects(const DataRun *run, const LaunchKubernetes *kube, GError **error)
 {
     g_autoptr(json_t) objects = launch_kubernetes_describe(kube, error);
-    if (!objects)
+    if (!objects || (kube->force && !warn_of_removals(run, kube, error)))
         return false;
-    if (kube->force)
-        log_warning("these Jobs would remove what is in the way, which only they can see; where this machine reaches "
-                    "the location too, --dry-run without --on lists it");
-    if (run->invocation->json) {
-        command_print_json(json_pack("{ss ss sO}", "apiVersion", "v1", "kind", "List", "items", objects));
-        return true;
-    }
-    g_autofree char *text = kube_to_yaml(objects);
-    printf("# Each Job starts when the one before it has succeeded.\n%s", text);
+    pod_print_objects(run->invocation, objects, "Each Job starts when the one before it has succeeded.");
     return true;
 }
 
 static bool run_jobs(const DataRun *run, const LaunchKubernetes *kube, GError **error)
 {
     const CommandInvocation *invocation = run->invocation;
-    g_autoptr(Kubectl) kubectl = kubectl_open(options_get(invocation->options, &kubectl_group), kube->basics->namespace,
-                                              invocation->config_path ?: "no configuration file", error);
+    g_autoptr(Kubectl) kubectl = pod_open_kubectl(invocation, error);
     int shards_run;
     if (!kubectl || !launch_kubernetes_run(kube, kubectl, &shards_run, error))
         return false;
@@ -371,37 +274,25 @@ static bool run_jobs(const DataRun *run, const LaunchKubernetes *kube, GError **
 bool launch_command_run_kubernetes(DataRun *run, const GenOptions *flags, GError **error)
 {
     const Options *options = run->invocation->options;
-    LaunchStack stack = configured_stack(options);
+    LaunchStack stack = data_job_read_stack(options);
     g_autofree char *location = launch_pod_location(&run->target, &stack, error);
     g_auto(Launch) launch = { 0 };
     if (!location || !make_launch(&launch, run, flags, location, error))
         return false;
 
     bool load = flags->load && !launch_location_discards(location);
-    LaunchMetastore metastore = given_metastore(options);
+    LaunchMetastore metastore = data_job_read_metastore(options);
     g_auto(GStrv) load_flags = load ? make_load_flags(run, &stack, &metastore, error) : NULL;
     if (load && !load_flags)
         return false;
 
-    StorageSettings storage;
-    if (!storage_options_settle(options, location, &storage, error))
-        return false;
-    g_auto(LaunchCredentials) credentials = { 0 };
-    if (!launch_credentials_choose(&credentials, &stack, location, &storage.s3, load ? &metastore : NULL, error))
-        return false;
-
-    const ConfigDocker *docker = options_get(options, &config_docker_group);
-    const char *configured_image = docker->mr3ctl ?: DEFAULT_IMAGE;
-    LaunchKubernetes kube = {
-        .launch = &launch,
-        .basics = stack.basics,
-        .docker = docker,
-        .image = launch_options(run->invocation)->image ?: configured_image,
-        .force = flags->force,
-        .on_volume = launch_location_is_on_volume(location),
-        .load_flags = load_flags,
-        .credentials = &credentials,
+    PodRequest request = {
+        .location = location, .stack = &stack, .storage = options, .metastore = load ? &metastore : NULL
     };
+    g_autoptr(PodSetup) setup = pod_setup_new(run->invocation, &request, error);
+    if (!setup)
+        return false;
+    LaunchKubernetes kube = { .launch = &launch, .pod = &setup->pod, .force = flags->force, .load_flags = load_flags };
     if (flags->dry_run)
         return print_objects(run, &kube, error);
     return run_jobs(run, &kube, error);

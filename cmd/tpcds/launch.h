@@ -1,14 +1,13 @@
 /* `tpcds gen --on`: its flags, the command lines that it gives the shards, and its output. */
 #pragma once
 
-#include "cmd/tpcds/data.h"
-#include "kube/kubectl.h"
+#include "cmd/tpcds/data_job.h"
 
 typedef enum { LAUNCH_ON_THIS_MACHINE = -1, LAUNCH_ON_KUBERNETES, LAUNCH_ON_YARN } LaunchPlace;
 
 typedef struct {
     int on; /* LaunchPlace */
-    char *image, *queue;
+    char *queue;
     int64_t shards, parallelism;
     GPtrArray *job_conf;
     char *prepare, *among;
@@ -16,7 +15,7 @@ typedef struct {
 
 extern const OptionGroup launch_group;
 
-#define LAUNCH_GROUPS &launch_group, &config_docker_group
+#define LAUNCH_GROUPS &launch_group, POD_GROUPS
 
 /* The flags of `tpcds gen` itself. */
 typedef struct {

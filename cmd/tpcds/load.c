@@ -2,7 +2,7 @@
 #include "tpcds/dataset/load/load.h"
 #include "base/log.h"
 #include "cmd/cli/command.h"
-#include "cmd/tpcds/data.h"
+#include "cmd/tpcds/data_job.h"
 
 typedef struct {
     bool force, dry_run;
@@ -18,6 +18,12 @@ static const Option rows[] = {
 /* clang-format on */
 
 static const OptionGroup load_group = OPTION_GROUP("Loading", LoadOptions, rows);
+
+static void check(const CommandInvocation *invocation)
+{
+    data_check(invocation);
+    pod_flags_check(invocation->options, true);
+}
 
 /* The manifest decides the parameters; flags that give any must agree with it. */
 static bool adopt_spec(DataRun *run, const Dataset *dataset, GError **error)
@@ -79,6 +85,8 @@ static void print_plan(const DataRun *run, const DatasetFiles *files)
 static bool run_load(const CommandInvocation *invocation, GError **error)
 {
     g_autoptr(DataRun) run = data_run_new(invocation);
+    if (data_job_is_needed(run))
+        return data_job_run(run, &load_group, error);
     const LoadOptions *flags = options_get(invocation->options, &load_group);
     g_autoptr(DatasetFiles) files = open_files(run, error);
     if (!files || !dataset_load_plan(&run->target, files, flags->force, error))
@@ -99,6 +107,8 @@ static bool run_load(const CommandInvocation *invocation, GError **error)
 static bool run_verify(const CommandInvocation *invocation, GError **error)
 {
     g_autoptr(DataRun) run = data_run_new(invocation);
+    if (data_job_is_needed(run))
+        return data_job_run(run, NULL, error);
     g_autoptr(DatasetFiles) files = open_files(run, error);
     if (!files || !dataset_files_verify(files, run->target.threads, error))
         return false;
@@ -121,8 +131,8 @@ const Command command_tpcds_load = {
     .description = "The scale and format come from the files' manifest. Refuses while a shard is missing.",
     .examples = "mr3ctl tpcds load --location s3a://bucket/tpcds\n"
                 "mr3ctl tpcds load --scale 10000 --metastore thrift://metastore:9083",
-    .groups = COMMAND_GROUPS(&dataset_group, &load_group, DATA_GROUPS),
-    .check = data_check,
+    .groups = COMMAND_GROUPS(&dataset_group, &load_group, DATA_GROUPS, POD_GROUPS),
+    .check = check,
     .run = run_load,
 };
 
@@ -132,7 +142,7 @@ const Command command_tpcds_verify = {
     .description = "Reads every file. Exits 1 if one is missing, changed or not ours.",
     .examples = "mr3ctl tpcds verify --location data\n"
                 "mr3ctl tpcds verify --scale 1000 --tables store_sales",
-    .groups = COMMAND_GROUPS(&dataset_group, DATA_GROUPS),
-    .check = data_check,
+    .groups = COMMAND_GROUPS(&dataset_group, DATA_GROUPS, POD_GROUPS),
+    .check = check,
     .run = run_verify,
 };

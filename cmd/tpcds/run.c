@@ -1,28 +1,11 @@
-#include "runner/run.h"
+#include "cmd/tpcds/run.h"
+
 #include "base/log.h"
-#include "cmd/cli/command.h"
 #include "cmd/flags/connection.h"
 #include "cmd/tpcds/dataset_options.h"
 #include "cmd/tpcds/report.h"
-#include "runner/planning.h"
-#include "tpcds/workload/workload.h"
-
-typedef struct {
-    int64_t start, end;
-    GPtrArray *query, *queries, *skip;
-    char *query_dir;
-
-    int64_t runs, repeat, warmup, streams;
-    bool session, baseline;
-    int order;
-    GPtrArray *sweeps, *variables;
-    char *init, *before;
-    double timeout, reconnect;
-    bool beeline, amprocess;
-
-    bool validate, explain, resume;
-    char *validate_against, *out, *label;
-} RunOptions;
+#include "cmd/tpcds/run_job.h"
+#include "runner/run.h"
 
 enum { MAX_QUERY_NUMBER = 1000000000, MAX_PASSES = 100000, MAX_STREAMS = 200, MAX_SECONDS = 30 * 24 * 3600 };
 
@@ -56,7 +39,8 @@ static const Option rows[] = {
       .help = "Do not first time one session alone; --streams then gives no concurrency factor" },
     { .name = "sweep", .type = OPTION_STRINGS, AT(sweeps), .placeholder = "KEY=A,B,...",
       .help = "Repeat the run for each value of a setting, and compare them; several give every combination" },
-    { .name = "hivevar", .type = OPTION_PAIRS, AT(variables), .help = "What ${KEY} and ${hivevar:KEY} stand for" },
+    { .name = "hivevar", .key = "tpcds.hivevar", .type = OPTION_PAIRS, AT(variables),
+      .help = "What ${KEY} and ${hivevar:KEY} stand for" },
     { .name = "init", .key = "tpcds.init", .type = OPTION_PATH, AT(init), .placeholder = "FILE", .once = true,
       .help = "Statements to run first in each session" },
     { .name = "before", AT(before), .placeholder = "COMMAND", .once = true,
@@ -78,7 +62,7 @@ static const Option rows[] = {
 };
 /* clang-format on */
 
-static const OptionGroup run_group = OPTION_GROUP("Run", RunOptions, rows);
+const OptionGroup run_group = OPTION_GROUP("Run", RunOptions, rows);
 
 static void check_selection(Options *options, const RunOptions *run)
 {
@@ -107,7 +91,7 @@ static void check_sweep(Options *options, const RunOptions *run)
         options_complain(options, &run->sweeps, "%s", error->message);
 }
 
-static void check(const CommandInvocation *invocation)
+void run_command_check(const CommandInvocation *invocation)
 {
     Options *options = invocation->options;
     const RunOptions *run = options_get(options, &run_group);
@@ -119,6 +103,12 @@ static void check(const CommandInvocation *invocation)
         options_complain(options, &run->validate, "cannot go with --validate-against");
     if (run->resume && !run->out)
         options_complain(options, &run->resume, "needs --out, with the folder of the run to finish");
+}
+
+static void check(const CommandInvocation *invocation)
+{
+    run_command_check(invocation);
+    run_job_check(invocation);
 }
 
 static RunInputs inputs_from_flags(const Options *options, const RunOptions *run, const SqlSyntax *syntax)
@@ -194,28 +184,49 @@ static bool run_and_report(const CommandInvocation *invocation, const RunPlan *p
     return finished && shown && run_record_check_success(record, error);
 }
 
-static bool run_queries(const CommandInvocation *invocation, GError **error)
+bool run_command_load(RunCommand *command, const CommandInvocation *invocation, GError **error)
 {
     const RunOptions *run = options_get(invocation->options, &run_group);
     const SqlSyntax *syntax;
     if (!connection_find_syntax(invocation, &syntax, error))
         return false;
-    TpcdsDataChoice data = data_from_flags(invocation->options);
-    RunInputs inputs = inputs_from_flags(invocation->options, run, syntax);
-    g_auto(RunPlan) plan = plan_from_flags(invocation->options, run, &data);
-    if (!run_plan_load(&plan, &inputs, error))
-        return false;
+    command->data = data_from_flags(invocation->options);
+    command->inputs = inputs_from_flags(invocation->options, run, syntax);
+    command->plan = plan_from_flags(invocation->options, run, &command->data);
+    return run_plan_load(&command->plan, &command->inputs, error);
+}
 
-    g_autoptr(OdbcTarget) target = connection_resolve(invocation, error);
-    if (!target)
-        return false;
+bool run_command_set_target(RunCommand *command, const CommandInvocation *invocation, OdbcTarget *target,
+                            GError **error)
+{
+    const RunOptions *run = options_get(invocation->options, &run_group);
+    command->target = target;
     target->variables = run->variables;
-    connection_announce(invocation, target);
     if (run->amprocess)
         log_warning("--amprocess has no effect on a client; give it to `hiveserver2-service.sh start`");
-    if (!run_plan_set_target(&plan, target, invocation->argc, invocation->argv, error))
+    return run_plan_set_target(&command->plan, target, invocation->argc, invocation->argv, error);
+}
+
+void run_command_clear(RunCommand *command)
+{
+    odbc_target_free(command->target);
+    run_plan_clear(&command->plan);
+}
+
+static bool run_queries(const CommandInvocation *invocation, GError **error)
+{
+    g_auto(RunCommand) command = { 0 };
+    if (!run_command_load(&command, invocation, error))
         return false;
-    return run_and_report(invocation, &plan, error);
+    if (run_job_is_wanted(invocation))
+        return run_job_launch(invocation, &command, error);
+
+    OdbcTarget *target = connection_resolve(invocation, error);
+    if (!target)
+        return false;
+    connection_announce(invocation, target);
+    return run_command_set_target(&command, invocation, target, error) &&
+           run_and_report(invocation, &command.plan, error);
 }
 
 const Command command_tpcds_run = {
@@ -227,8 +238,9 @@ const Command command_tpcds_run = {
                 "mr3ctl tpcds run --session --querystart 12 --queryend 20 --queryskip 14 --repeat 2\n"
                 "mr3ctl tpcds run --scale 1 --validate\n"
                 "mr3ctl tpcds run --streams 10 --querystart 30 --queryend 49 --order rotated\n"
-                "mr3ctl tpcds run -n 3 --warmup 1 --sweep hive.auto.convert.join=true,false",
-    .groups = COMMAND_GROUPS(&run_group, &dataset_group, CONNECTION_GROUPS, &report_group),
+                "mr3ctl tpcds run -n 3 --warmup 1 --sweep hive.auto.convert.join=true,false\n"
+                "mr3ctl tpcds run --scale 10000 --on kubernetes",
+    .groups = COMMAND_GROUPS(&run_group, &dataset_group, CONNECTION_GROUPS, &report_group, RUN_JOB_GROUPS),
     .check = check,
     .run = run_queries,
 };

@@ -9,8 +9,10 @@
     COMMAND(command_tpcds_verify) \
     COMMAND(command_tpcds_dsdgen) \
     COMMAND(command_tpcds_run) \
+    COMMAND(command_tpcds_fetch) \
     COMMAND(command_tpcds_report) \
-    COMMAND(command_tpcds_compare)
+    COMMAND(command_tpcds_compare) \
+    COMMAND(command_tpcds_job)
 /* clang-format on */
 COMMAND_LIST(children, TPCDS_COMMANDS);
 

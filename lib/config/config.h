@@ -191,6 +191,7 @@ typedef struct {
     char *user, *password;
     char *ca_file;            /* PEM certificates to trust */
     char *principal, *keytab; /* the client's own, for Kerberos without kinit */
+    double wait;              /* in seconds, for the first connection */
 } ConfigLogin;
 
 extern const OptionGroup config_login_group;

@@ -39,6 +39,8 @@ static const Option login_rows[] = {
     { FILE_PATH("hive.login.caFile", ca_file), .help = "PEM certificates to trust, if not the system's" },
     { TEXT("hive.login.principal", principal), .help = "The Kerberos principal to log in as, instead of using kinit" },
     { FILE_PATH("hive.login.keytab", keytab), .help = "That principal's keytab" },
+    { .key = "hive.login.wait", .type = OPTION_DURATION, AT(wait), .max = 30 * 24 * 3600,
+      .help = "How long to keep trying when HiveServer2 cannot be reached at first" },
 };
 /* clang-format on */
 

@@ -88,6 +88,7 @@ static bool use_url_with_config_login(Builder *builder, const char *url, GError 
     const ConfigLogin *login = request->config.login;
     if (!use_url(builder, url, error))
         return false;
+    builder->target->first_wait = login->wait;
     if (!request->user.text)
         odbc_append_attribute(builder->string, "UID", login->user);
     if (!request->password.text)

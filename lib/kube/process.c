@@ -44,15 +44,19 @@ static void add_flag(GStrvBuilder *builder, const char *flag, const char *value)
 
 static GStrv command_line(const Kubectl *kubectl, const char *const *arguments, bool has_input)
 {
+    static const char *const streaming_verbs[] = { "port-forward", "logs", "exec", NULL };
+    bool streams = g_strv_contains(streaming_verbs, arguments[0]);
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     g_strv_builder_add(builder, "kubectl");
-    g_strv_builder_addv(builder, (const char **)arguments);
+    /* What follows -- is a command for a Pod, so our own flags go before it. */
+    while (*arguments && !g_str_equal(*arguments, "--"))
+        g_strv_builder_add(builder, *arguments++);
     add_flag(builder, "--filename", has_input ? "-" : NULL);
     add_flag(builder, "--kubeconfig", kubectl->kubeconfig);
     add_flag(builder, "--context", kubectl->context);
     add_flag(builder, "--namespace", kubectl->namespace);
-    bool streams = g_str_equal(arguments[0], "port-forward") || g_str_equal(arguments[0], "logs");
     add_flag(builder, "--request-timeout", streams ? NULL : "30s");
+    g_strv_builder_addv(builder, (const char **)arguments);
     return g_strv_builder_end(builder);
 }
 

@@ -21,8 +21,8 @@ static bool ends_in_blank_line(const char *text)
 static yaml_scalar_style_t style_of(const char *text)
 {
     static const char *const words[] = { "y", "n", "yes", "no", "on", "off", "true", "false", "null" };
-    /* These two end a line in YAML 1.1 alone, so they must be escaped. */
-    if (strstr(text, "\u2028") || strstr(text, "\u2029"))
+    /* These three end a line in YAML 1.1 alone, so they must be escaped. */
+    if (strstr(text, "\xc2\x85") || strstr(text, "\u2028") || strstr(text, "\u2029"))
         return YAML_DOUBLE_QUOTED_SCALAR_STYLE;
     if (strstr(text, HELM_REMOVED) || ends_in_blank_line(text))
         return YAML_DOUBLE_QUOTED_SCALAR_STYLE;

@@ -54,6 +54,7 @@ typedef struct {
     const char *mr3ctl_version;
     const char *label, *started;
     const char *command, *address; /* without secrets */
+    const char *job;               /* the Kubernetes Job that ran it, under whose name a copy is kept; NULL for none */
     bool finished, resumed;
     bool imported;        /* another tool timed it, so only its statements are known, one for each file */
     int imported_streams; /* how many streams that tool ran at once; 0 for just one */

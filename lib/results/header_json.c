@@ -96,6 +96,7 @@ json_t *run_header_to_json(const RunHeader *header)
     set_if_known(object, "started", json_string(header->started));
     set_if_known(object, "command", json_string(header->command));
     set_if_known(object, "address", json_string(header->address));
+    set_if_known(object, "job", json_string(header->job));
     set_if_known(object, "plan", plan_to_json(header));
     set_if_known(object, "queries", queries_to_json(&header->queries));
     set_if_known(object, "statements", statements_to_json(header->statements));
@@ -115,6 +116,7 @@ void run_header_describe(const RunHeader *header, const char *label, const Recor
     set_if_known(object, "mr3ctl", json_string(header->mr3ctl_version));
     set_if_known(object, "command", json_string(header->command));
     set_if_known(object, "address", json_string(header->address));
+    set_if_known(object, "job", json_string(header->job));
     set_if_known(object, "server", server_to_json(&header->server));
     set_if_known(object, "dataset", dataset_to_json(&header->dataset));
     set_if_known(object, "queries", queries_to_json(&header->queries));
@@ -240,6 +242,7 @@ RunHeader *run_header_from_json(const json_t *object, const char *path, GError *
     header->started = read_text(header, object, "started");
     header->command = read_text(header, object, "command");
     header->address = read_text(header, object, "address");
+    header->job = read_text(header, object, "job");
     header->finished = read_flag(object, "finished");
     header->resumed = read_flag(object, "resumed");
     read_plan(header, json_object_get(object, "plan"));

@@ -161,6 +161,7 @@ RunHeader *run_plan_describe(const RunPlan *plan)
     g_autofree char *started = g_date_time_format(now, "%Y-%m-%dT%H:%M:%SZ");
     header->mr3ctl_version = MR3CTL_VERSION;
     header->label = run_header_copy_text(header, plan->label);
+    header->job = run_header_copy_text(header, plan->job);
     header->started = run_header_copy_text(header, started);
     header->command = run_header_copy_text(header, plan->command);
     header->address = run_header_copy_text(header, plan->target->label);

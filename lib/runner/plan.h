@@ -30,6 +30,7 @@ struct RunPlan {
     const char *out; /* NULL for a new folder */
     bool resume;
     const char *label; /* NULL for none */
+    const char *job;   /* the Kubernetes Job that this is; NULL for none */
 
     /* From run_plan_load: */
     GPtrArray *queries; /* of RunQuery * */

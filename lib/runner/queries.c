@@ -22,6 +22,7 @@ void run_query_free(RunQuery *query)
         return;
     g_free(query->file);
     g_ptr_array_unref(query->statements);
+    g_ptr_array_unref(query->included);
     g_ptr_array_unref(query->versions);
     g_free(query);
 }
@@ -47,7 +48,8 @@ static void name_statements(RunQuery *query)
 RunQuery *run_query_parse(const char *path, const char *file, const char *script, const SqlSyntax *syntax,
                           GError **error)
 {
-    g_autoptr(GPtrArray) parts = script_parse(script, path, syntax, RUN_QUERY_MAX_BYTES, NULL, error);
+    g_autoptr(GPtrArray) included = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GPtrArray) parts = script_parse_listing_files(script, path, syntax, RUN_QUERY_MAX_BYTES, included, error);
     if (!parts)
         return NULL;
     if (parts->len > RUN_QUERY_MAX_STATEMENTS) {
@@ -57,6 +59,7 @@ RunQuery *run_query_parse(const char *path, const char *file, const char *script
     }
     RunQuery *query = g_new0(RunQuery, 1);
     query->file = g_strdup(file);
+    query->included = g_steal_pointer(&included);
     query->versions = g_ptr_array_new_with_free_func((GDestroyNotify)run_query_free);
     query->number = query_file_number(query->file);
     query->statements = g_ptr_array_new_with_free_func(free_statement);

@@ -24,6 +24,7 @@ struct RunQuery {
     char *file;
     int64_t number;        /* the first in the file's name; -1 for none */
     GPtrArray *statements; /* of RunStatement * */
+    GPtrArray *included;   /* of char *: the paths of the files that it includes, at any depth */
     int position;          /* its order in the stream, when it is part of a stream's file */
     GPtrArray *versions; /* of RunQuery *: what streams 1, 2 and so on run in its place; empty when they run this one */
 };

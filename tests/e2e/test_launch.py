@@ -68,7 +68,7 @@ class TestKubernetes:
         write_config(folder, changes)
         put_script(folder, "kubectl", "touch called")
         result = gen(folder, "kubernetes", "--scale", 10000, "--dry-run", *flags)
-        assert "awesomesecret" not in result.stdout and not (folder / "called").exists()
+        assert "awesomesecret" not in result.stdout and (folder / "called").exists() == ("--force" in flags)
         return list(yaml.safe_load_all(result.stdout))[1:]
 
     def test_the_jobs_inherit_from_the_stack(self, tmp_path):

@@ -1,4 +1,4 @@
-/* The Kubernetes objects of a launch. */
+/* The Kubernetes objects of `tpcds gen --on kubernetes`. */
 #pragma once
 
 #include "tpcds/launch/kubernetes.h"
@@ -10,6 +10,9 @@ typedef enum { LAUNCH_STEP_PREPARE, LAUNCH_STEP_WRITE, LAUNCH_STEP_LOAD, LAUNCH_
 
 /* One name for each location, so that two launches cannot write there at once. Free it with g_free. */
 char *launch_jobs_name(const LaunchKubernetes *launch);
+
+/* The arguments of mr3ctl in a step's Pods, without those that name shards. */
+json_t *launch_jobs_arguments(const LaunchKubernetes *kube, LaunchStep step);
 
 /* `shards` are those for LAUNCH_STEP_WRITE to run; NULL for all. */
 json_t *launch_jobs_render(const LaunchKubernetes *launch, LaunchStep step, const GArray *shards);

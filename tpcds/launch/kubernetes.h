@@ -4,21 +4,21 @@
 
 #include "kube/kubectl.h"
 #include "tpcds/launch/launch.h"
-#include "tpcds/launch/pod_access.h"
+#include "tpcds/launch/pod.h"
 
 typedef struct {
     const Launch *launch;
-    const ConfigBasics *basics;
-    const ConfigDocker *docker;
-    const char *image;
+    const LaunchPod *pod;
     bool force;
-    bool on_volume;    /* the location is on the stack's volume */
     char **load_flags; /* lead to the Metastore; NULL to load nothing */
-    const LaunchCredentials *credentials;
 } LaunchKubernetes;
 
 /* The Secret, with its values hidden, and the Jobs of a first run. */
 MUST_CHECK json_t *launch_kubernetes_describe(const LaunchKubernetes *launch, GError **error);
+
+/* What the launch would remove before it writes, as an array of removal.h. A Job finds that out, and changes
+ * nothing. */
+MUST_CHECK GPtrArray *launch_kubernetes_preview(const LaunchKubernetes *launch, const Kubectl *kubectl, GError **error);
 
 /* Runs the Jobs to their end and removes them, or goes on watching those that the same command left running. An
  * interrupt leaves them running. Sets *shards_run to how many shards had work. */

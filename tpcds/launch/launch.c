@@ -16,7 +16,7 @@ int launch_default_shards(double scale)
     return CLAMP(shards, FEWEST_DEFAULT_SHARDS, MOST_DEFAULT_SHARDS);
 }
 
-int launch_memory_mb(const Launch *launch)
+int launch_memory_mb(int threads)
 {
-    return BASE_MEMORY_MB + THREAD_MEMORY_MB * launch->threads;
+    return BASE_MEMORY_MB + THREAD_MEMORY_MB * threads;
 }

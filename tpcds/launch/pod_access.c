@@ -1,14 +1,16 @@
 #include "tpcds/launch/pod_access.h"
 
+#include "config/export.h"
 #include "storage/location.h"
 
-#define VOLUME_FOLDER "/opt/mr3-run/work-dir/"
+/* A network that enforces policies may refuse a new Pod's connections, until it has learnt of the Pod. */
+enum { SHORTEST_WAIT_SECONDS = 30 };
 
 /* ---- The location */
 
 bool launch_location_is_on_volume(const char *location)
 {
-    bool starts_there = g_regex_match_simple("^(file:(//)?)?" VOLUME_FOLDER, location, G_REGEX_RAW, 0);
+    bool starts_there = g_regex_match_simple("^(file:(//)?)?" LAUNCH_VOLUME_FOLDER, location, G_REGEX_RAW, 0);
     bool climbs = g_regex_match_simple("/\\.\\.(/|$)", location, G_REGEX_RAW, 0);
     return starts_there && !climbs;
 }
@@ -16,6 +18,38 @@ bool launch_location_is_on_volume(const char *location)
 bool launch_location_discards(const char *location)
 {
     return g_strcmp0(g_uri_peek_scheme(location), "null") == 0;
+}
+
+char *launch_volume_folder(const ConfigBasics *basics, const char *location)
+{
+    if (!launch_location_is_on_volume(location) || basics->volume_mode == CONFIG_VOLUME_NONE)
+        return NULL;
+    return g_canonicalize_filename(strstr(location, LAUNCH_VOLUME_FOLDER), NULL);
+}
+
+/* `places` names the flag and the other places that it takes, for the advice. */
+static char *spell_location(const char *location, const ConfigBasics *basics, const char *places, GError **error)
+{
+    if (location_on_s3(location)) {
+        g_auto(StorageLocation) parts = { 0 };
+        return storage_location_parse(location, &parts, error) ? storage_location_text(&parts) : NULL;
+    }
+    char *folder = launch_volume_folder(basics, location);
+    if (!folder)
+        error_set(error, ERROR_USAGE,
+                  "Pods cannot write to %s; give %s or on the stack's volume under " LAUNCH_VOLUME_FOLDER, location,
+                  places);
+    return folder;
+}
+
+char *launch_results_location(const char *location, const ConfigBasics *basics, GError **error)
+{
+    g_autofree char *usual = NULL;
+    if (basics->volume_mode != CONFIG_VOLUME_NONE || !basics->warehouse_dir)
+        usual = g_strdup(LAUNCH_VOLUME_FOLDER "mr3ctl-runs");
+    else
+        usual = g_strconcat(basics->warehouse_dir, "/_mr3ctl_runs", NULL);
+    return spell_location(location ?: usual, basics, "a --keep-in on S3,", error);
 }
 
 char *launch_pod_location(DatasetTarget *target, const LaunchStack *stack, GError **error)
@@ -29,18 +63,10 @@ char *launch_pod_location(DatasetTarget *target, const LaunchStack *stack, GErro
     /* Opening completes hdfs:///PATH from Hadoop's files on this machine, which the Pods lack. */
     if (storage_location_on_hdfs(location) || launch_location_discards(location))
         return dataset_target_open_storage(target, error) ? g_strdup(storage_uri(target->storage)) : NULL;
-    if (location_on_s3(location)) {
-        g_auto(StorageLocation) parts = { 0 };
-        return storage_location_parse(location, &parts, error) ? storage_location_text(&parts) : NULL;
-    }
-    if (launch_location_is_on_volume(location) && stack->basics->volume_mode != CONFIG_VOLUME_NONE)
-        return g_canonicalize_filename(strstr(location, VOLUME_FOLDER), NULL);
-    error_set(
-        error, ERROR_USAGE,
-        "Pods cannot write to %s; give a --location on S3, on HDFS, or on the stack's volume under " VOLUME_FOLDER,
-        location);
-    dataset_target_explain_location(target, error);
-    return NULL;
+    char *folder = spell_location(location, stack->basics, "a --location on S3, on HDFS,", error);
+    if (!folder)
+        dataset_target_explain_location(target, error);
+    return folder;
 }
 
 /* ---- The Metastore */
@@ -80,17 +106,33 @@ static void add_variable(LaunchCredentials *credentials, const char *name, const
         json_object_set_new(credentials->variables, name, json_string(value));
 }
 
-static bool add_s3_keys(LaunchCredentials *credentials, const ConfigVariables *variables, GError **error)
+/* Passes on one of secret.secretEnvVars. False when the stack lacks it. */
+static bool add_stack_variable(LaunchCredentials *credentials, const LaunchStack *stack, const char *name)
 {
-    const char *access_key = config_variable(variables, "AWS_ACCESS_KEY_ID");
-    const char *secret_key = config_variable(variables, "AWS_SECRET_ACCESS_KEY");
-    if (!access_key || !secret_key)
+    for (guint i = 0; i < stack->variables->variables->len; i++) {
+        const ConfigVariable *variable = stack->variables->variables->pdata[i];
+        if (g_strcmp0(variable->name, name) != 0)
+            continue;
+        const OptionReference *kept =
+            stack->variable_options ? options_reference(stack->variable_options, &variable->value) : NULL;
+        if (kept)
+            json_object_set_new(credentials->references, name,
+                                json_pack("{ss ss}", "name", kept->secret, "key", kept->key));
+        else
+            add_variable(credentials, name, variable->value);
+        return kept || variable->value;
+    }
+    return false;
+}
+
+static bool add_s3_keys(LaunchCredentials *credentials, const LaunchStack *stack, GError **error)
+{
+    if (!add_stack_variable(credentials, stack, "AWS_ACCESS_KEY_ID") ||
+        !add_stack_variable(credentials, stack, "AWS_SECRET_ACCESS_KEY"))
         return fail(error, ERROR_USAGE,
                     "the Pods need AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY under secret.secretEnvVars; a value may "
-                    "be {env: NAME}");
-    add_variable(credentials, "AWS_ACCESS_KEY_ID", access_key);
-    add_variable(credentials, "AWS_SECRET_ACCESS_KEY", secret_key);
-    add_variable(credentials, "AWS_SESSION_TOKEN", config_variable(variables, "AWS_SESSION_TOKEN"));
+                    "be {env: NAME} or {secret: NAME, key: KEY}");
+    add_stack_variable(credentials, stack, "AWS_SESSION_TOKEN");
     return true;
 }
 
@@ -100,26 +142,8 @@ static bool needs_kerberos(const LaunchStack *stack, const char *location, const
     return metastore_principal || (uses_kerberos(stack) && storage_location_on_hdfs(location));
 }
 
-bool launch_credentials_choose(LaunchCredentials *credentials, const LaunchStack *stack, const char *location,
-                               const S3Settings *s3, const LaunchMetastore *metastore, GError **error)
+static bool add_kerberos_login(LaunchCredentials *credentials, const LaunchStack *stack, GError **error)
 {
-    *credentials = (LaunchCredentials){
-        .variables = json_object(),
-        .as_worker = s3->provider == S3_PROVIDER_WEB_IDENTITY || s3->provider == S3_PROVIDER_CONTAINER,
-    };
-    if (metastore && metastore->tls)
-        credentials->metastore_ca_file = stack->login->ca_file;
-    if (metastore && metastore->user)
-        add_variable(credentials, "MR3CTL_METASTORE_PASSWORD", metastore->password);
-
-    add_variable(credentials, LAUNCH_KMS_KEY_VARIABLE, s3->encryption.key);
-    add_variable(credentials, LAUNCH_KMS_CONTEXT_VARIABLE, s3->encryption.context);
-    bool needs_s3_keys = location_on_s3(location) && s3->provider == S3_PROVIDER_KEYS;
-    if (needs_s3_keys && !add_s3_keys(credentials, stack->variables, error))
-        return false;
-
-    if (!needs_kerberos(stack, location, metastore))
-        return true;
     if (!stack->login->keytab)
         return fail(error, ERROR_USAGE,
                     "the Pods need a Kerberos login; set hive.login.keytab and hive.login.principal");
@@ -128,7 +152,90 @@ bool launch_credentials_choose(LaunchCredentials *credentials, const LaunchStack
     return true;
 }
 
+bool launch_credentials_choose(LaunchCredentials *credentials, const LaunchStack *stack, const char *location,
+                               const S3Settings *s3, const LaunchMetastore *metastore, GError **error)
+{
+    *credentials = (LaunchCredentials){
+        .variables = json_object(),
+        .references = json_object(),
+        .config = json_object(),
+        .as_worker = s3->provider == S3_PROVIDER_WEB_IDENTITY || s3->provider == S3_PROVIDER_CONTAINER,
+    };
+    if (metastore && metastore->tls)
+        credentials->login_ca_file = stack->login->ca_file;
+    if (metastore && metastore->user)
+        add_variable(credentials, "MR3CTL_METASTORE_PASSWORD", metastore->password);
+
+    add_variable(credentials, LAUNCH_KMS_KEY_VARIABLE, s3->encryption.key);
+    add_variable(credentials, LAUNCH_KMS_CONTEXT_VARIABLE, s3->encryption.context);
+    bool needs_s3_keys = location_on_s3(location) && s3->provider == S3_PROVIDER_KEYS;
+    if (needs_s3_keys && !add_s3_keys(credentials, stack, error))
+        return false;
+
+    return !needs_kerberos(stack, location, metastore) || add_kerberos_login(credentials, stack, error);
+}
+
+/* Adds nothing for a text that is NULL. */
+static bool add_text(LaunchCredentials *credentials, const char *key, const char *text, GError **error)
+{
+    if (text && json_object_set_new(credentials->config, key, json_string(text)) != 0)
+        return fail(error, ERROR_USAGE, "for a cluster, %s must be UTF-8 text", key);
+    return true;
+}
+
+/* With TLS the Pods must use the name that the server's certificate has. */
+static char *hiveserver2_host(const LaunchStack *stack)
+{
+    const char *public = config_hiveserver2_host(stack->basics, stack->hive);
+    if (stack->hive->ssl && public)
+        return g_strdup(public);
+    return g_strdup_printf("hiveserver2.%s.svc.cluster.local", stack->basics->namespace);
+}
+
+bool launch_credentials_add_hiveserver2(LaunchCredentials *credentials, const LaunchStack *stack, const char *user,
+                                        const char *password, double wait, GError **error)
+{
+    static const char *const keys[] = { "basics.hiveserver2Port", "basics.hiveserver2HttpPort",
+                                        "hive.authentication",    "hive.transportMode",
+                                        "hive.httpPath",          "hive.enableSsl" };
+    g_autoptr(json_t) values = json_object();
+    config_export_values(values, &config_basics_group, stack->basics);
+    config_export_values(values, &config_hive_group, stack->hive);
+    for (size_t i = 0; i < G_N_ELEMENTS(keys); i++)
+        json_object_set(credentials->config, keys[i], json_object_get(values, keys[i]));
+    wait = MAX(wait, stack->login->wait > 0 ? stack->login->wait : SHORTEST_WAIT_SECONDS);
+    json_object_set_new(credentials->config, "hive.login.wait", json_real(wait));
+    if (stack->hive->ssl)
+        credentials->login_ca_file = stack->login->ca_file;
+
+    g_autofree char *host = hiveserver2_host(stack);
+    g_autofree char *principal = config_hiveserver2_principal(stack->basics, stack->hive);
+    if (!add_text(credentials, "basics.hiveserver2IpHostname", host, error))
+        return false;
+    if (principal)
+        return add_text(credentials, "secret.kerberosSecret.server.principal", principal, error) &&
+               add_kerberos_login(credentials, stack, error);
+    return add_text(credentials, "hive.login.userName", user ?: stack->login->user, error) &&
+           add_text(credentials, "hive.login.password", password ?: stack->login->password, error);
+}
+
+bool launch_credentials_add_pairs(LaunchCredentials *credentials, const char *key, const GPtrArray *pairs,
+                                  GError **error)
+{
+    g_autoptr(json_t) list = json_array();
+    for (guint i = 0; i < pairs->len; i++) {
+        const OptionPair *pair = pairs->pdata[i];
+        if (json_array_append_new(list, json_sprintf("%s=%s", pair->key, pair->value)) != 0)
+            return fail(error, ERROR_USAGE, "for a cluster, %s must be UTF-8 text", pair->key);
+    }
+    if (pairs->len)
+        json_object_set(credentials->config, key, list);
+    return true;
+}
+
 void launch_credentials_clear(LaunchCredentials *credentials)
 {
     g_clear_pointer(&credentials->variables, json_decref);
+    g_clear_pointer(&credentials->references, json_decref);
+    g_clear_pointer(&credentials->config, json_decref);
 }

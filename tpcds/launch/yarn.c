@@ -48,7 +48,7 @@ static char *jobs_folder(const LaunchYarn *yarn)
 static char *mapper_script(const Launch *launch)
 {
     json_t *flags = json_array();
-    char **lists[] = { launch->flags, launch->gen_flags };
+    char **lists[] = { launch->flags, launch->storage_flags, launch->gen_flags };
     for (size_t i = 0; i < G_N_ELEMENTS(lists); i++) {
         for (char **flag = lists[i]; *flag; flag++)
             json_array_append_new(flags, json_string(*flag));
@@ -76,7 +76,7 @@ static GStrv command_line(const LaunchYarn *yarn, const char *mapred, const char
     g_strv_builder_add_many(words, mapred, "streaming", NULL);
     add_option(words, "-D", "mapreduce.job.name=mr3ctl tpcds gen %s", strrchr(launch->location, '/') + 1);
     add_option(words, "-D", "mapreduce.map.cpu.vcores=%d", launch->threads);
-    add_option(words, "-D", "mapreduce.map.memory.mb=%d", launch_memory_mb(launch));
+    add_option(words, "-D", "mapreduce.map.memory.mb=%d", launch_memory_mb(launch->threads));
     add_option(words, "-D", "mapreduce.map.java.opts=-Xmx256m");
     add_option(words, "-D", "mapreduce.input.lineinputformat.linespermap=1");
     /* Hadoop judges a task's progress by the input that it has read, and ours read their one line at once. So it must

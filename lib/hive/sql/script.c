@@ -11,6 +11,7 @@ typedef struct {
     GPtrArray *steps;
     const SqlSyntax *syntax;
     GHashTable *variables;
+    GPtrArray *included; /* the paths of the included files; may be NULL */
     size_t limit, included_bytes;
     int includes;
     int depth;
@@ -92,6 +93,8 @@ static bool include_file(Parser *parser, const char *argument, GError **error)
     g_autofree char *text = file_read_text(path, parser->limit, error);
     if (!text)
         return false;
+    if (parser->included)
+        g_ptr_array_add(parser->included, g_strdup(path));
     parser->includes++;
     parser->included_bytes += (size_t)file.st_size;
     parser->open_files[parser->depth++] = file;
@@ -246,6 +249,14 @@ static bool parse_text(Parser *parser, const char *text, const char *origin, GEr
             return fail_at(origin, lexer.item_line, error);
     } while (lexer.kind != SCRIPT_ITEM_END && !parser->ended);
     return true;
+}
+
+GPtrArray *script_parse_listing_files(const char *text, const char *origin, const SqlSyntax *syntax, size_t limit,
+                                      GPtrArray *included, GError **error)
+{
+    g_autoptr(GPtrArray) steps = g_ptr_array_new_with_free_func(free_step);
+    Parser parser = { .steps = steps, .syntax = syntax, .included = included, .limit = limit };
+    return parse_text(&parser, text, origin, error) ? g_steal_pointer(&steps) : NULL;
 }
 
 GPtrArray *script_parse(const char *text, const char *origin, const SqlSyntax *syntax, size_t limit,

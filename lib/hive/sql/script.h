@@ -27,5 +27,9 @@ typedef struct {
 MUST_CHECK GPtrArray *script_parse(const char *text, const char *origin, const SqlSyntax *syntax, size_t limit,
                                    GHashTable *variables, GError **error);
 
+/* The same without variables. It adds the path of each included file to `included`, an array that owns its strings. */
+MUST_CHECK GPtrArray *script_parse_listing_files(const char *text, const char *origin, const SqlSyntax *syntax,
+                                                 size_t limit, GPtrArray *included, GError **error);
+
 /* Whether more lines could not change how the text is read, so that a prompt need not ask for another. */
 bool script_is_complete(const char *text, const SqlSyntax *syntax);

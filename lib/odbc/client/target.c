@@ -1,6 +1,9 @@
 #include "odbc/client/target.h"
 
+#include "base/backoff.h"
+#include "base/clock.h"
 #include "base/interrupt.h"
+#include "base/log.h"
 #include "base/secret.h"
 #include "odbc/client/internal.h"
 
@@ -9,6 +12,7 @@ OdbcTarget *odbc_target_new(void)
     OdbcTarget *target = g_new0(OdbcTarget, 1);
     target->login_settings = hive_pairs_new();
     target->keys_checked = g_new0(atomic_bool, 1);
+    target->reached = g_new0(atomic_bool, 1);
     return target;
 }
 
@@ -23,6 +27,7 @@ void odbc_target_free(OdbcTarget *target)
     g_free(target->advice);
     g_array_unref(target->login_settings);
     g_free(target->keys_checked);
+    g_free(target->reached);
     g_free(target);
 }
 
@@ -107,14 +112,38 @@ static void collect_secrets(const OdbcTarget *target, GPtrArray *secrets)
         g_ptr_array_add(secrets, g_strdup(target->secrets->pdata[i]));
 }
 
+static OdbcConnection *connect_once(const OdbcTarget *target, GError **error)
+{
+    if (target->tunnel.state)
+        return connect_through_tunnel(target, error);
+    return odbc_connect(target->connection_string, error);
+}
+
+static OdbcConnection *connect_with_patience(const OdbcTarget *target, GError **error)
+{
+    int64_t start = g_get_monotonic_time();
+    Backoff backoff = { .first = 0.25, .longest = 4, .growth = 2 };
+    do {
+        g_autoptr(GError) cause = NULL;
+        OdbcConnection *connection = connect_once(target, &cause);
+        if (connection) {
+            *target->reached = true;
+            return connection;
+        }
+        if (*target->reached || !backoff_is_worthwhile(cause) || clock_seconds_since(start) >= target->first_wait) {
+            g_propagate_error(error, g_steal_pointer(&cause));
+            return NULL;
+        }
+        if (backoff.pauses == 0)
+            log_info("Waiting up to %.0f s for %s", target->first_wait, target->label);
+    } while (backoff_sleep(&backoff, error));
+    return NULL;
+}
+
 OdbcConnection *odbc_target_open(const OdbcTarget *target, GError **error)
 {
     g_autoptr(GError) cause = NULL;
-    g_autoptr(OdbcConnection) connection = NULL;
-    if (target->tunnel.state)
-        connection = connect_through_tunnel(target, &cause);
-    else
-        connection = odbc_connect(target->connection_string, &cause);
+    g_autoptr(OdbcConnection) connection = connect_with_patience(target, &cause);
     if (!connection) {
         const char *advice = advice_for(target, cause);
         g_autoptr(GPtrArray) secrets = g_ptr_array_new_with_free_func(g_free);

@@ -24,6 +24,8 @@ typedef struct {
     GPtrArray *secrets;        /* strings to mask that their keys do not give away; borrowed, and NULL for none */
     GArray *login_settings;    /* of HivePair: those in the URL or the connection string; variables are hivevar:NAME */
     atomic_bool *keys_checked; /* whether a session has looked for misspelt keys, which only the first does */
+    atomic_bool *reached;      /* whether it has ever been connected to */
+    double first_wait;         /* until then, the seconds for which to keep trying when it is away */
     int hive_version;          /* the major version that the server must have; 0 for any server */
     bool sandbox;              /* the server is the sandbox's */
     OdbcTunnel tunnel;

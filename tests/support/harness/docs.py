@@ -40,8 +40,8 @@ SUBSTITUTIONS = {
     r"(mr3ctl (?:sql|tpcds (?:gen|load|run)))(?!.*--(?:local|url))": r"\1 --local",
 }
 RUN = re.compile(r"(mr3ctl|isql|cat) ")
-# These have checks of their own: test_local.py, and the long checks jobs and yarn.
-NOT_RUN = re.compile(r"mr3ctl local |--on ")
+# These have checks of their own: test_local.py, and the long checks of clusters.
+NOT_RUN = re.compile(r"mr3ctl local |--on |tpcds fetch")
 OUTSIDE = re.compile(r"://(?!127\.0\.0\.1[:/])|example\.com", re.I)
 
 

@@ -32,7 +32,9 @@ class Container:
     def _mount(self, volume, objects):
         if "persistentVolumeClaim" in volume:
             return self.folder.parent / volume["persistentVolumeClaim"]["claimName"]
-        if "secret" in volume:
+        if "emptyDir" in volume:
+            files = {}
+        elif "secret" in volume:
             data = objects[f"Secret/{volume['secret']['secretName']}"].get("data", {})
             files = {key: b64decode(value) for key, value in data.items()}
         else:

@@ -72,7 +72,7 @@ static void the_pods_get_no_credential_that_they_will_not_use(void **state)
     g_auto(LaunchCredentials) on_volume = { 0 }, by_role = { 0 };
     assert_true(launch_credentials_choose(&on_volume, &fixture->stack, "/opt/mr3-run/work-dir/d", &(S3Settings){ 0 },
                                           NULL, NULL));
-    assert_true(!json_object_size(on_volume.variables) && !on_volume.keytab && !on_volume.metastore_ca_file);
+    assert_true(!json_object_size(on_volume.variables) && !on_volume.keytab && !on_volume.login_ca_file);
     assert_false(on_volume.as_worker);
 
     S3Settings s3 = { .provider = S3_PROVIDER_WEB_IDENTITY };
@@ -94,7 +94,7 @@ static void the_keytab_goes_along_for_the_stacks_metastore_only(void **state)
     assert_null(for_other.keytab);
     assert_null(launch_metastore_principal(&fixture->stack, &other));
     assert_string_equal(json_get_text(for_other.variables, "MR3CTL_METASTORE_PASSWORD"), "p");
-    assert_string_equal(for_other.metastore_ca_file, "ca.pem");
+    assert_string_equal(for_other.login_ca_file, "ca.pem");
 
     fixture->login.keytab = NULL;
     assert_false(launch_credentials_choose(&lacking, &fixture->stack, location, &(S3Settings){ 0 }, &own, NULL));

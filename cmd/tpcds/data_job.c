@@ -1,0 +1,120 @@
+#include "cmd/tpcds/data_job.h"
+
+#include "base/log.h"
+#include "options/spell.h"
+#include "tpcds/launch/task.h"
+
+LaunchStack data_job_read_stack(const Options *options)
+{
+    return (LaunchStack){
+        .basics = options_get(options, &config_basics_group),
+        .hive = options_get(options, &config_hive_group),
+        .metastore = options_get(options, &config_metastore_group),
+        .login = options_get(options, &config_login_group),
+        .variables = options_get(options, &config_variables_group),
+        .variable_options = options,
+    };
+}
+
+LaunchMetastore data_job_read_metastore(const Options *options)
+{
+    const EndpointMetastoreFlags *flags = options_get(options, &servers_group);
+    return (LaunchMetastore){
+        .uri = flags->uri,
+        .user = flags->user,
+        .password = flags->password,
+        .principal = flags->principal,
+        .tls = flags->tls,
+    };
+}
+
+bool data_job_add_metastore_flags(GStrvBuilder *flags, const LaunchStack *stack, const LaunchMetastore *given)
+{
+    g_autofree char *uri = launch_metastore_uri(stack, given);
+    g_autofree char *principal = launch_metastore_principal(stack, given);
+    if (!uri)
+        return false;
+    pod_flags_add(flags, "metastore", uri);
+    pod_flags_add(flags, "metastore-user", given->user);
+    pod_flags_add(flags, "metastore-principal", principal);
+    if (given->tls)
+        g_strv_builder_add(flags, "--metastore-tls");
+    return true;
+}
+
+bool data_job_is_needed(const DataRun *run)
+{
+    const ConfigBasics *basics = options_get(run->invocation->options, &config_basics_group);
+    g_autofree char *location = dataset_target_known_location(&run->target);
+    g_autofree char *folder = location ? launch_volume_folder(basics, location) : NULL;
+    /* Every stack has host paths. */
+    return folder && basics->host_paths->len > 0 && !g_file_test(folder, G_FILE_TEST_EXISTS);
+}
+
+/* The manifest decides what the user has left open, so defaults must not be spelt out. */
+static void add_data_flags(GStrvBuilder *flags, const DataRun *run, const char *location, int threads)
+{
+    const Options *options = run->invocation->options;
+    const DatasetOptions *named = run->named;
+    const void *fields[] = { &named->scale, &named->format, &named->flat, &named->database, &run->flags->tables };
+    for (size_t i = 0; i < G_N_ELEMENTS(fields); i++)
+        options_spell(options, fields[i], flags);
+    pod_flags_add(flags, "location", location);
+    pod_flags_add_number(flags, "threads", threads);
+    if (run->invocation->json)
+        g_strv_builder_add(flags, "--json");
+}
+
+bool data_job_run(DataRun *run, const OptionGroup *load_group, GError **error)
+{
+    const CommandInvocation *invocation = run->invocation;
+    const Options *options = invocation->options;
+    LaunchStack stack = data_job_read_stack(options);
+    g_autofree char *location = launch_pod_location(&run->target, &stack, error);
+    if (!location)
+        return false;
+    if (load_group && connection_given(invocation))
+        return fail(error, ERROR_USAGE,
+                    "%s is on the stack's volume, so a Job must load it, through the stack's own servers; drop --url, "
+                    "--dsn, --odbc or $MR3CTL_URL",
+                    location);
+
+    const char *command = load_group ? "load" : "verify";
+    int threads = (int)run->flags->threads ?: DATA_JOB_DEFAULT_THREADS;
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    g_strv_builder_add_many(builder, "tpcds", command, NULL);
+    add_data_flags(builder, run, location, threads);
+
+    /* As on this machine, the Metastore is used only when a flag or the file names it. */
+    LaunchMetastore metastore = data_job_read_metastore(options);
+    PodRequest request = { .location = location, .stack = &stack, .storage = options };
+    if (load_group) {
+        options_spell_group(options, load_group, NULL, builder);
+        bool is_named = metastore.uri || stack.metastore->host;
+        if (is_named && data_job_add_metastore_flags(builder, &stack, &metastore))
+            request.metastore = &metastore;
+        request.uses_hiveserver2 = !request.metastore;
+    }
+    g_auto(GStrv) words = pod_flags_end(builder, error);
+    g_autoptr(PodSetup) setup = words ? pod_setup_new(invocation, &request, error) : NULL;
+    g_autoptr(Kubectl) kubectl = setup ? pod_open_kubectl(invocation, error) : NULL;
+    if (!kubectl)
+        return false;
+
+    log_info("%s is on the stack's volume, so a Job will %s it", location, command);
+    g_autoptr(json_t) arguments = json_array();
+    launch_pod_add_arguments(arguments, words);
+    LaunchTask task = { .title = command, .arguments = arguments, .threads = threads };
+    g_autofree char *output = launch_task_run(&task, &setup->pod, kubectl, error);
+    if (!output)
+        return false;
+    log_progress_clear();
+    if (!invocation->json) {
+        fputs(output, stdout);
+        return true;
+    }
+    json_t *result = launch_task_parse_json(output, error);
+    if (result)
+        command_print_json(result);
+    return result != NULL;
+}

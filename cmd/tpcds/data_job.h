@@ -1,0 +1,21 @@
+/* `tpcds load` and `tpcds verify` for files on a stack's volume, which only Pods can see; and what they share with
+ * `tpcds gen --on kubernetes`. */
+#pragma once
+
+#include "cmd/tpcds/data.h"
+#include "cmd/tpcds/pod_flags.h"
+
+enum { DATA_JOB_DEFAULT_THREADS = 2 };
+
+LaunchStack data_job_read_stack(const Options *options);
+LaunchMetastore data_job_read_metastore(const Options *options);
+
+/* Adds the flags that lead a Pod to the Metastore. False when it has no address. */
+MUST_CHECK bool data_job_add_metastore_flags(GStrvBuilder *flags, const LaunchStack *stack,
+                                             const LaunchMetastore *given);
+
+/* Whether the configuration describes a stack, and the files are on its volume and not on this machine. */
+bool data_job_is_needed(const DataRun *run);
+
+/* Runs the command as a Job, and prints its output. `load_group` has the flags of `tpcds load`; NULL for `verify`. */
+MUST_CHECK bool data_job_run(DataRun *run, const OptionGroup *load_group, GError **error);

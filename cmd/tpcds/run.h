@@ -1,0 +1,46 @@
+/* The flags of `tpcds run`, which its Job on Kubernetes takes too, and the plan that they describe. */
+#pragma once
+
+#include "cmd/cli/command.h"
+#include "runner/planning.h"
+#include "tpcds/workload/workload.h"
+
+typedef struct {
+    int64_t start, end;
+    GPtrArray *query, *queries, *skip;
+    char *query_dir;
+
+    int64_t runs, repeat, warmup, streams;
+    bool session, baseline;
+    int order;
+    GPtrArray *sweeps, *variables;
+    char *init, *before;
+    double timeout, reconnect;
+    bool beeline, amprocess;
+
+    bool validate, explain, resume;
+    char *validate_against, *out, *label;
+} RunOptions;
+
+extern const OptionGroup run_group;
+
+/* For a command's `check`. */
+void run_command_check(const CommandInvocation *invocation);
+
+/* Its parts point to one another, so it must not be copied. */
+typedef struct {
+    TpcdsDataChoice data;
+    RunInputs inputs;
+    RunPlan plan;
+    OdbcTarget *target; /* NULL until it is set */
+} RunCommand;
+
+void run_command_clear(RunCommand *command);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(RunCommand, run_command_clear)
+
+/* Reads the queries into the plan. */
+MUST_CHECK bool run_command_load(RunCommand *command, const CommandInvocation *invocation, GError **error);
+
+/* Gives the plan its server, which the command takes over. */
+MUST_CHECK bool run_command_set_target(RunCommand *command, const CommandInvocation *invocation, OdbcTarget *target,
+                                       GError **error);

@@ -1,0 +1,254 @@
+"""`tpcds run --on kubernetes` and `tpcds fetch`, with mocks of the cluster and of HiveServer2.
+
+tests/long/test_node_runs.py has a real node."""
+
+import json
+import shutil
+import signal
+from random import Random
+
+import pytest
+import yaml
+from support.harness.faults import Background, wait_until
+from support.harness.launching import launch_options
+from support.harness.product import free_port, mr3ctl
+from support.harness.runs import column, mock_bench, read_record, row_of, write_queries
+from support.harness.stack import pod_of, write_config
+from support.mocks.hive import Answer
+from support.mocks.job_cluster import job_cluster
+from support.mocks.storage import MockS3, serving
+
+ON = ("tpcds", "run", "--on", "kubernetes")
+
+
+class Stack:
+    """A configuration whose Jobs reach the mock of HiveServer2. Commands run in its folder."""
+
+    def __init__(self, folder, bench, cluster):
+        self.folder, self.bench, self.cluster = folder, bench, cluster
+        self.configure({})
+
+    def configure(self, changes):
+        login = {"userName": "alice", "password": "hush-login"}
+        write_config(self.folder, {"basics.hiveserver2Port": self.bench.mock.port, "hive.login": login}, changes)
+
+    def mr3ctl(self, *arguments, status=0, env=None):
+        return mr3ctl(*arguments, status=status, **launch_options(self.folder, env))
+
+    def run(self, *flags, **options):
+        return self.mr3ctl(*ON, *flags, **options)
+
+    def start(self, *flags):
+        return Background(*ON, *flags, **launch_options(self.folder))
+
+    def three_queries(self):
+        """The second runs for ever the first time."""
+        turns = iter([row_of(2, seconds=600)])
+        self.bench.answers["select 2"] = lambda: next(turns, row_of(2))
+        return self.bench.queries("select 1", "select 2", "select 3")
+
+    def await_second_query(self):
+        wait_until(lambda: self.bench.received("select 2"))
+
+    def timed(self):
+        return [sql for sql in self.bench.mock.statements if sql in ("select 1", "select 2", "select 3")]
+
+
+@pytest.fixture
+def stack(tmp_path):
+    with mock_bench(tmp_path, password="hush-login") as bench, job_cluster(tmp_path) as cluster:
+        yield Stack(tmp_path, bench, cluster)
+
+
+def test_the_job_runs_what_a_local_run_would_and_no_secret_shows(stack, tmp_path):
+    (tmp_path / "parts").mkdir()
+    (tmp_path / "parts/outer.sql").write_text("source parts/inner.sql;")
+    (tmp_path / "parts/inner.sql").write_text("select 'included';")
+    (tmp_path / "my init.sql").write_bytes("set fs.s3a.secret.key=${sk};\r\n".encode("utf-16"))
+    login = {"MR3CTL_PASSWORD": 'hush: "b" $(HOME) # \u0085\U0001f600\n\t c '}
+    stack.bench.mock.password = login["MR3CTL_PASSWORD"]
+    flags = [*stack.bench.queries("select '${odd}';", "source parts/outer.sql;", "select 'unchosen'")]
+    flags += ["--init", "my init.sql", "--hivevar", "odd=a: $(HOME)", "--hivevar", "sk=hush-variable", "--queryskip", 3]
+    flags += ["--hiveconf", "my.password=hush-setting", "--label", "$(HOME)", "-n", 2, "--explain", "--timeout", "90s"]
+    stack.mr3ctl("tpcds", "run", "--url", stack.bench.mock.url, *flags, "--out", "here", env=login)
+    here = stack.bench.mock.statements.copy()
+    stack.bench.mock.statements.clear()
+
+    result = stack.run(*flags, "--out", "there", "--json", "--verbose", env=login)
+    assert stack.bench.mock.statements == here and stack.bench.mock.logins[-1] == ("alice", login["MR3CTL_PASSWORD"])
+    assert json.loads(result.stdout)["finished"] and result.stderr.count("[4/4] query2.sql") == 1
+    local, remote = read_record(tmp_path / "here"), read_record(tmp_path / "there")
+    assert all(local[key] == remote[key] for key in ("label", "plan", "statements", "settings", "dataset"))
+    assert "--on kubernetes" in remote["command"]
+
+    def files(folder):
+        return sorted(str(path.relative_to(folder)) for path in folder.rglob("*"))
+
+    assert (
+        files(tmp_path / "there")
+        == files(tmp_path / "here")
+        == files(stack.cluster.volume / "mr3ctl-runs" / remote["job"])
+    )
+    jobs = [item for item in stack.cluster.applied if item["kind"] == "Job"]
+    assert "hush" not in json.dumps([jobs, stack.cluster.calls, remote]) + result.stderr
+    reader = [item for item in stack.cluster.applied if item["kind"] == "Secret"][-1]
+    assert reader["data"] == {} and stack.cluster.objects == {}
+
+
+def test_it_exits_as_a_local_run_would(stack, tmp_path):
+    stack.bench.answers["select 2"] = Answer(error="no such table")
+    failed = stack.run(*stack.bench.queries("select 1", "select 2"), "--out", "out", status=1)
+    assert column(tmp_path / "out", "status") == ["success", "failed"] and "Total:" in failed.stdout
+    assert "warning: query2.sql: " in failed.stderr and failed.stderr.count("error: ") == 1
+
+    assert "${missing}" in stack.run(*stack.bench.queries("select ${missing}"), status=2).stderr
+    assert "login" in stack.run("-q", 1, env={"MR3CTL_PASSWORD": "wrong"}, status=3).stderr
+    stack.configure({"basics.hiveserver2Port": free_port(), "hive.login.wait": "200ms"})
+    assert "Waiting up to" in stack.run("-q", 1, "--reconnect", 0, status=3).stderr
+    assert stack.cluster.objects == {} and not (tmp_path / "results").exists()
+
+
+def test_answers_of_an_earlier_run_travel_too(stack, tmp_path):
+    queries = stack.bench.queries("select 1")
+    stack.run(*queries, "--out", "first")
+    stack.bench.answers["select 1"] = row_of(7)
+    stack.run(*queries, "--validate-against", "first", "--out", "second", status=1)
+    assert "7" in read_record(tmp_path / "second")["executions"][0]["difference"]
+    assert "already holds a run" in stack.run(*queries, "--out", "first", status=2).stderr
+
+
+def test_after_ctrl_c_the_same_command_watches_it_through_an_eviction(stack, tmp_path):
+    queries = stack.three_queries()
+    with stack.start(*queries) as first:
+        first.wait_for("[1/3]")
+        stack.await_second_query()
+        stopped = first.interrupt()
+    (name,) = stack.cluster.named("Job")
+    assert f"delete job {name}" in stopped.stderr and not stack.bench.mock.cancelled
+    assert stack.cluster.objects[f"Secret/{name}"]["metadata"]["ownerReferences"][0]["name"] == name
+    for other in (["-n", 2], ["--hivevar", "a=b"]):
+        assert "spoil each other" in stack.run(*queries, *other, status=2).stderr
+
+    with stack.start(*queries, "--out", "out") as second:
+        second.wait_for("[1/3]")
+        stack.cluster.stop_pod()
+        result = second.finish()
+    assert "has taken its place" in result.stderr and stack.bench.mock.cancelled == ["select 2"]
+    assert stack.timed() == ["select 1", "select 2", "select 2", "select 3"]
+    assert column(tmp_path / "out", "status") == ["success"] * 3 and read_record(tmp_path / "out")["resumed"]
+
+
+def test_a_killed_pod_resumes_from_s3_while_nobody_watches(stack, tmp_path):
+    flags = [*stack.three_queries(), "--keep-in", "s3a://bucket/runs", "--out", "out"]
+    with serving(MockS3()) as s3:
+        s3.logins = {("in-cluster", None)}
+        keys = [
+            {"name": name, "value": {"secret": "s3", "key": "k"}}
+            for name in ("AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY")
+        ]
+        stack.configure({"basics.s3aEndpoint": s3.url, "secret.secretEnvVars": keys})
+        stack.cluster.objects["Secret/s3"] = {
+            "kind": "Secret",
+            "metadata": {"name": "s3"},
+            "data": {"k": "aW4tY2x1c3Rlcg=="},
+        }
+        with stack.start(*flags) as first:
+            first.wait_for(
+                lambda: any(b'"seconds"' in data for name, data in s3.files.copy().items() if name.endswith("run.json"))
+            )
+            first.kill()
+        stack.cluster.stop_pod(signal.SIGKILL, evicted=False)
+        stack.cluster.await_jobs()
+        assert "these are the results of Job" in stack.run(*flags).stderr
+    assert stack.timed() == ["select 1", "select 2", "select 2", "select 3"] and not stack.cluster.volume.exists()
+    assert len(list((tmp_path / "out/rows").iterdir())) == 3
+
+
+def test_a_stopped_job_is_fetched_and_resumed(stack, tmp_path):
+    queries = stack.three_queries()
+    with stack.start(*queries) as run:
+        stack.await_second_query()
+        run.wait_for("[1/3]")
+        (name,) = stack.cluster.named("Job")
+        with stack.cluster.lock:
+            stack.cluster.answer(["delete", "jobs,secrets", name], "")
+        assert f"tpcds fetch {name}" in run.finish(1).stderr
+    assert stack.mr3ctl("tpcds", "fetch").stdout == f"results/{name}  (not finished)\n"
+
+    resume = ["--resume", "--out", f"results/{name}"]
+    assert "other flags" in stack.run(*queries, *resume, "-n", 2, status=2).stderr
+    assert "has no run" in stack.run(*queries, *resume, "--keep-in", "/opt/mr3-run/work-dir/other", status=2).stderr
+    stack.run(*queries, *resume)
+    assert stack.timed() == ["select 1", "select 2", "select 2", "select 3"]
+    assert column(tmp_path / "results" / name, "status") == ["success"] * 3
+
+    shutil.copytree(tmp_path / "results" / name, tmp_path / "mine" / name)
+    (tmp_path / "mine" / name / "run.json").write_text(
+        json.dumps(read_record(tmp_path / "mine" / name) | {"job": None})
+    )
+    assert "holds another run" in stack.mr3ctl("tpcds", "fetch", name, "--out", "mine", status=2).stderr
+    assert "finish it without --on" in stack.run(*queries, "--resume", "--out", f"mine/{name}", status=2).stderr
+
+
+def test_each_job_of_a_schedule_keeps_a_run_of_its_own(stack, tmp_path):
+    stack.run(*stack.bench.queries("select 1"), "--schedule", "0 2 * * *")
+    cron = stack.cluster.objects["CronJob/tpcds-cron"]["spec"]
+    assert (cron["schedule"], cron["concurrencyPolicy"]) == ("0 2 * * *", "Forbid")
+    for night in (1, 2):
+        job = json.loads(json.dumps(cron["jobTemplate"])) | {"kind": "Job"}
+        job["metadata"]["name"] = f"tpcds-cron-{night}"
+        stack.cluster.submit(job)
+        stack.cluster.await_jobs()
+    runs = json.loads(stack.mr3ctl("tpcds", "fetch", "--json").stdout)["runs"]
+    assert [(run["folder"], run["finished"]) for run in runs] == [(f"results/tpcds-cron-{n}", True) for n in (1, 2)]
+    assert stack.timed() == ["select 1"] * 2 and (tmp_path / "results/tpcds-cron-2/report.html").exists()
+
+
+def test_what_keeps_the_job_from_starting_is_named(stack):
+    stack.cluster.volume.parent.mkdir()
+    stack.cluster.volume.touch()
+    assert "cannot keep results in" in stack.run(*stack.bench.queries("select 1"), status=1).stderr
+    stack.cluster.waiting = {"reason": "ImagePullBackOff", "message": "not found"}
+    assert "make image" in stack.run("-q", 1, status=2).stderr
+    assert stack.cluster.objects == {} and not stack.bench.mock.logins
+
+
+def test_a_dry_run_prints_the_job_and_contacts_nothing(stack):
+    stack.configure({"basics.labels": {"team": "a"}, "basics.annotations": {"sidecar": "no"}})
+    result = stack.run("--scale", 10000, "--streams", 4, "--no-baseline", "--hiveconf", "a=b", "--dry-run")
+    secret, job = yaml.safe_load_all(result.stdout)
+    pod = pod_of(job)
+    assert set(secret["data"].values()) == {"(hidden)"} and "hush" not in result.stdout and not stack.cluster.calls
+    assert {"--scale=10000", "--streams=4", "--no-baseline"} < set(pod["spec"]["containers"][0]["args"])
+    assert pod["spec"]["nodeSelector"] == {"roles": "masters"} and not pod["spec"]["automountServiceAccountToken"]
+    assert pod["metadata"]["labels"]["team"] == "a" and pod["metadata"]["annotations"]["sidecar"] == "no"
+
+
+def test_only_a_run_that_keeps_its_results_in_s3_needs_its_keys(stack):
+    stack.configure({"secret.secretEnvVars": [{"name": "AWS_ACCESS_KEY_ID", "value": {"env": "UNSET"}}]})
+    stack.run("--dry-run")
+    assert "UNSET" in stack.run("--dry-run", "--keep-in", "s3a://bucket/runs", status=2).stderr
+
+
+@pytest.mark.parametrize(
+    ("flags", "words"),
+    [
+        (["--before", "true"], "none of your programs"),
+        (["--url", "jdbc:hive2://h.invalid"], "the stack's own HiveServer2"),
+        (["--keep-in", "results"], "Pods cannot write to results"),
+        (["--schedule", "nightly"], "five fields"),
+        (["--schedule", "@daily", "--out", "x"], "tpcds fetch"),
+        (["--query-dir", "absolute"], "could not find"),
+        (["--query-dir", "large"], "KiB when compressed"),
+    ],
+)
+def test_what_cannot_work_is_refused(tmp_path, flags, words):
+    write_config(tmp_path)
+    (tmp_path / "part.sql").write_text("select 1;")
+    write_queries(tmp_path / "absolute", f"source {tmp_path}/part.sql;")
+    write_queries(tmp_path / "large", f"select '{Random(1).randbytes(1 << 20).hex()}'")
+    assert words in mr3ctl(*ON, *flags, "--dry-run", cwd=tmp_path, status=2).stderr
+
+
+def test_the_flags_of_a_job_are_not_ignored_without_one():
+    assert "goes with --on kubernetes" in mr3ctl("tpcds", "run", "--dry-run", status=2).stderr

@@ -1,0 +1,205 @@
+#include "tpcds/launch/watch.h"
+
+#include "base/backoff.h"
+#include "base/log.h"
+
+#define FIRST_PAUSE 0.05
+#define LONGEST_PAUSE 5.0
+
+enum { TOLERATED_OUTAGES = 5 };
+
+/* Exit statuses of mr3ctl in a Pod. */
+enum { STATUS_USAGE = 2, STATUS_CONNECT = 3, FIRST_SIGNAL_STATUS = 128 };
+
+LaunchWatch launch_watch_new(const Kubectl *kubectl)
+{
+    g_autofree char *context = g_shell_quote(kubectl->context);
+    g_autofree char *file = kubectl->kubeconfig ? g_shell_quote(kubectl->kubeconfig) : NULL;
+    return (LaunchWatch){
+        .kubectl = kubectl,
+        .command = g_strdup_printf("kubectl%s%s --context=%s -n %s", file ? " --kubeconfig=" : "", file ?: "", context,
+                                   kubectl->namespace),
+        .warned = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+    };
+}
+
+void launch_watch_clear(LaunchWatch *watch)
+{
+    g_free(watch->command);
+    g_hash_table_unref(watch->warned);
+}
+
+/* ---- Making and removing objects */
+
+bool launch_watch_submit(const LaunchWatch *watch, json_t *object, GError **error)
+{
+    g_autoptr(json_t) objects = json_pack("[O]", object);
+    return kubectl_apply(watch->kubectl, objects, false, error);
+}
+
+bool launch_watch_remove(const LaunchWatch *watch, const char *kinds, const char *which, GError **error)
+{
+    g_autofree char *output =
+        kubectl_run(watch->kubectl, KUBECTL_ARGUMENTS("delete", kinds, which, "--ignore-not-found"), NULL, error);
+    return output != NULL;
+}
+
+/* The Secret is submitted twice. It must exist before the Pod starts, and can name its owner only afterwards. */
+bool launch_watch_submit_with_secret(const LaunchWatch *watch, json_t *owner, json_t *secret, GError **error)
+{
+    if (!launch_watch_submit(watch, secret, error))
+        return false;
+    const char *kind = json_get_text(owner, "kind"), *name = json_get_text(owner, "metadata.name");
+    g_autofree char *resource = g_ascii_strdown(kind, -1);
+    bool submitted = launch_watch_submit(watch, owner, error);
+    /* Even after a failure there may be an owner, which needs the Secret: an earlier one, or one whose answer was lost.
+     */
+    g_autoptr(json_t) found = kubectl_get(watch->kubectl, KUBECTL_ARGUMENTS(resource, name), submitted ? error : NULL);
+    if (!found)
+        return false;
+    const json_t *live = json_array_get(found, 0);
+    if (!live) {
+        launch_watch_remove(watch, "secrets", json_get_text(secret, "metadata.name"), NULL);
+        return submitted;
+    }
+    json_object_set_new(json_get(secret, "metadata"), "ownerReferences",
+                        json_pack("[{ss ss ss ss}]", "apiVersion", json_get_text(owner, "apiVersion"), "kind", kind,
+                                  "name", name, "uid", json_get_text(live, "metadata.uid")));
+    return launch_watch_submit(watch, secret, submitted ? error : NULL) && submitted;
+}
+
+/* ---- Jobs and their Pods */
+
+bool launch_job_has_failed(const json_t *job)
+{
+    return kube_condition(job, "Failed", "True") != NULL;
+}
+
+bool launch_job_has_ended(const json_t *job)
+{
+    return kube_condition(job, "Complete", "True") || launch_job_has_failed(job);
+}
+
+const char *launch_job_activity(const json_t *job)
+{
+    if (json_get_int(job, "status.ready"))
+        return "running";
+    if (json_get_int(job, "status.active"))
+        return "waiting for the Pod to start";
+    return "there is no Pod yet; `kubectl describe job` says why";
+}
+
+const json_t *launch_container_state(const json_t *pod, const char *state)
+{
+    return json_get(json_array_get(json_get(pod, "status.containerStatuses"), 0), state);
+}
+
+/* An earlier Job of the same name may have left Pods, so they are picked by the Job's own id. */
+json_t *launch_watch_pods(const LaunchWatch *watch, const json_t *job, const char *phase, GError **error)
+{
+    g_autofree char *owner = g_strconcat("--selector=controller-uid=", json_get_text(job, "metadata.uid"), NULL);
+    g_autofree char *field = phase ? g_strconcat("--field-selector=status.phase=", phase, NULL) : NULL;
+    return kubectl_get(watch->kubectl, KUBECTL_ARGUMENTS("pods", owner, field), error);
+}
+
+bool launch_watch_check_waiting(const LaunchWatch *watch, const json_t *job, bool needs_image, GError **error)
+{
+    g_autoptr(json_t) pods = launch_watch_pods(watch, job, "Pending", NULL);
+    for (size_t i = 0; i < json_array_size(pods); i++) {
+        const json_t *pod = json_array_get(pods, i);
+        const json_t *cause =
+            launch_container_state(pod, "state.waiting") ?: kube_condition(pod, "PodScheduled", "False");
+        const char *reason = json_get_text(cause, "reason"), *message = json_get_text(cause, "message");
+        if (needs_image &&
+            g_regex_match_simple("^(ImagePullBackOff|ErrImageNeverPull|InvalidImageName)$", reason, 0, 0))
+            return fail(error, ERROR_USAGE,
+                        "the cluster cannot get the image %s: %s\nBuild it with `make image IMAGE=NAME`, push it, and "
+                        "give its name with --image or as docker.mr3ctlImage.",
+                        json_get_text(json_array_get(json_get(pod, "spec.containers"), 0), "image"), message);
+        if (*message && g_hash_table_add(watch->warned, g_strdup(reason)))
+            log_warning("Pod %s is waiting: %s", json_get_text(pod, "metadata.name"), message);
+    }
+    return true;
+}
+
+json_t *launch_watch_await(const LaunchWatch *watch, const char *name, LaunchPoll poll, void *context, GError **error)
+{
+    Backoff backoff = { .first = FIRST_PAUSE, .longest = LONGEST_PAUSE, .growth = 1.5 };
+    for (int outages = 0; backoff_sleep(&backoff, error);) {
+        g_autoptr(GError) failure = NULL;
+        g_autoptr(json_t) found = kubectl_get(watch->kubectl, KUBECTL_ARGUMENTS("job", name), &failure);
+        outages = found ? 0 : outages + 1;
+        if (error_is(failure, ERROR_CONNECT) && outages <= TOLERATED_OUTAGES)
+            continue;
+        if (!found) {
+            g_propagate_error(error, g_steal_pointer(&failure));
+            return NULL;
+        }
+        json_t *job = json_array_get(found, 0);
+        if (!job) {
+            error_set(error, ERROR_NOT_FOUND, "Job %s was deleted", name);
+            return NULL;
+        }
+        LaunchPollResult result = launch_job_has_ended(job) ? LAUNCH_POLL_DONE : poll(context, job, error);
+        if (result != LAUNCH_POLL_AGAIN)
+            return result == LAUNCH_POLL_DONE ? json_incref(job) : NULL;
+    }
+    return NULL;
+}
+
+/* ---- Failures */
+
+/* The final state of one of the failed Pods, or NULL. One that exited by itself says more than one that was killed. */
+static const json_t *pick_failure(const json_t *pods)
+{
+    const json_t *picked = NULL;
+    for (size_t i = 0; i < json_array_size(pods); i++) {
+        const json_t *state = launch_container_state(json_array_get(pods, i), "state.terminated");
+        if (!state)
+            continue;
+        picked = state;
+        if (json_get_int(state, "exitCode") < FIRST_SIGNAL_STATUS)
+            break;
+    }
+    return picked;
+}
+
+static ErrorCode error_code_of(int exit_status)
+{
+    if (exit_status == STATUS_USAGE)
+        return ERROR_USAGE;
+    return exit_status == STATUS_CONNECT ? ERROR_CONNECT : ERROR_FAILED;
+}
+
+/* The message of a failed Pod is the end of its log. */
+LaunchFailure launch_watch_read_failure(const LaunchWatch *watch, const json_t *job)
+{
+    g_autoptr(json_t) pods = launch_watch_pods(watch, job, "Failed", NULL);
+    const json_t *state = pick_failure(pods);
+    g_autofree char *log = g_strchomp(g_strdup(json_get_text(state, "message")));
+    return (LaunchFailure){
+        .code = error_code_of(json_get_int(state, "exitCode")),
+        .log = g_strdup(*log ? log : json_get_text(state, "reason")),
+    };
+}
+
+void launch_failure_clear(LaunchFailure *failure)
+{
+    g_free(failure->log);
+}
+
+void launch_watch_repeat_error(const LaunchWatch *watch, const json_t *job, GError **error)
+{
+    static const char marker[] = "\nerror: ";
+    g_auto(LaunchFailure) failure = launch_watch_read_failure(watch, job);
+    g_autofree char *lines = g_strconcat("\n", failure.log, NULL);
+    const char *start = strstr(lines, marker);
+    bool has_verdict = g_str_equal(json_get_text(kube_condition(job, "Failed", "True"), "reason"), "PodFailurePolicy");
+    if (start && strstr(start, "has no command"))
+        error_set(error, failure.code, "the image holds an older mr3ctl; build it again with `make image`%s", start);
+    else if (start && (has_verdict || json_get_int(job, "spec.backoffLimit") == 0))
+        error_set(error, failure.code, "%s", start + strlen(marker));
+    else
+        error_set(error, failure.code, "Job %s failed: %s%s", json_get_text(job, "metadata.name"),
+                  json_get_text(kube_condition(job, "Failed", "True"), "message"), *failure.log ? lines : "");
+}

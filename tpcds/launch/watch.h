@@ -1,0 +1,65 @@
+/* Submitting Jobs and watching them. All state is in the cluster, so any machine can take a watch over. */
+#pragma once
+
+#include "kube/kubectl.h"
+
+typedef struct {
+    const Kubectl *kubectl;
+    char *command;      /* the kubectl command with which the user reaches the same namespace */
+    GHashTable *warned; /* the reasons for which Pods have waited */
+} LaunchWatch;
+
+/* Borrows `kubectl`. */
+LaunchWatch launch_watch_new(const Kubectl *kubectl);
+void launch_watch_clear(LaunchWatch *watch);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(LaunchWatch, launch_watch_clear)
+
+/* ---- Making and removing objects */
+
+MUST_CHECK bool launch_watch_submit(const LaunchWatch *watch, json_t *object, GError **error);
+
+/* Submits a Job or a CronJob, and a Secret that Kubernetes will delete with it. */
+MUST_CHECK bool launch_watch_submit_with_secret(const LaunchWatch *watch, json_t *owner, json_t *secret,
+                                                GError **error);
+
+/* `kinds` is such as "jobs,secrets", and `which` a name or a --selector flag. What is missing is no error. */
+bool launch_watch_remove(const LaunchWatch *watch, const char *kinds, const char *which, GError **error);
+
+/* ---- Jobs and their Pods */
+
+bool launch_job_has_ended(const json_t *job);
+bool launch_job_has_failed(const json_t *job);
+
+/* What a Job with a single Pod is doing, for a line of progress. */
+const char *launch_job_activity(const json_t *job);
+
+/* The Job's Pods in a phase such as "Running", or all of them for NULL. */
+MUST_CHECK json_t *launch_watch_pods(const LaunchWatch *watch, const json_t *job, const char *phase, GError **error);
+
+/* The state of a Pod's container, if it is "state.waiting", "state.running" or "state.terminated" as asked. */
+const json_t *launch_container_state(const json_t *pod, const char *state);
+
+/* Warns once of each reason for which a Pod of the Job waits. With `needs_image`, fails if one cannot get its image. */
+MUST_CHECK bool launch_watch_check_waiting(const LaunchWatch *watch, const json_t *job, bool needs_image,
+                                           GError **error);
+
+typedef enum { LAUNCH_POLL_AGAIN, LAUNCH_POLL_DONE, LAUNCH_POLL_FAILED } LaunchPollResult;
+typedef LaunchPollResult (*LaunchPoll)(void *context, const json_t *job, GError **error);
+
+/* Calls `poll` every few seconds until the Job has ended or `poll` is done, and then returns the Job. One that has been
+ * deleted is ERROR_NOT_FOUND. A watch may last hours, so it outlives a few lost connections. */
+MUST_CHECK json_t *launch_watch_await(const LaunchWatch *watch, const char *name, LaunchPoll poll, void *context,
+                                      GError **error);
+
+typedef struct {
+    ErrorCode code; /* gives the exit status that mr3ctl had in the Pod */
+    char *log;      /* the end of the Pod's log, or else why Kubernetes stopped it; may be empty */
+} LaunchFailure;
+
+/* Why a Job failed. */
+LaunchFailure launch_watch_read_failure(const LaunchWatch *watch, const json_t *job);
+void launch_failure_clear(LaunchFailure *failure);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(LaunchFailure, launch_failure_clear)
+
+/* Sets the error that mr3ctl gave in the failed Job's Pod as if it were ours, or else says how the Pod ended. */
+void launch_watch_repeat_error(const LaunchWatch *watch, const json_t *job, GError **error);
