@@ -211,10 +211,10 @@ coverage:
 	@+$(call instrumented,coverage,CFLAGS='-O1 --coverage'); status=$$?; \
 		$(VENV)/bin/python scripts/coverage.py $(BUILD)/coverage $(COVERED) && exit $$status
 
-# A long check: tests/long/test_NAME.py, with the packages of group NAME.
+# A long check: tests/long/test_NAME.py and the folder tests/long/NAME, if there is one, with the packages of group NAME.
 check-%: tests/long/test_%.py
 	@$(call prepare,$*)
-	$(PYTEST) $<
+	$(PYTEST) $< $(wildcard tests/long/$*/)
 
 bench: $(patsubst bench/bench_%.py,bench-%,$(wildcard bench/bench_*.py))
 

@@ -26,7 +26,8 @@ class Authority:
     def issue(self, name):
         """A certificate for the host or user `name`, and its key, in PEM."""
         signer = ["-CA", self.certificate, "-CAkey", self.folder / "authority.key"]
-        extensions = ["-addext", f"subjectAltName=DNS:{name}", "-addext", "basicConstraints=CA:FALSE"]
+        kind = "IP" if name[0].isdigit() else "DNS"
+        extensions = ["-addext", f"subjectAltName={kind}:{name}", "-addext", "basicConstraints=CA:FALSE"]
         return self._make(name, *signer, *extensions)
 
     def issue_pkcs12(self, name):

@@ -1,4 +1,4 @@
-"""A real Kubernetes control plane on loopback, from conda-forge. It has no nodes, so Pods stay pending."""
+"""A real Kubernetes control plane, from conda-forge. Its Pods stay pending, unless support.servers.node adds a node."""
 
 import json
 import secrets
@@ -25,30 +25,36 @@ def wait_until(condition, seconds=180):
     return result
 
 
-class Cluster:
-    """`env` points kubectl, and so mr3ctl, at this cluster alone. Its context is named loopback."""
+def write_kubeconfig(folder, server, token):
+    cluster = {"server": server, "certificate-authority": str(folder / "certs" / "apiserver.crt")}
+    config = {
+        "current-context": "loopback",
+        "contexts": [{"name": "loopback", "context": {"cluster": "loopback", "user": "admin"}}],
+        "clusters": [{"name": "loopback", "cluster": cluster}],
+        "users": [{"name": "admin", "user": {"token": token}}],
+    }
+    (folder / "kubeconfig").touch(0o600)
+    (folder / "kubeconfig").write_text(json.dumps(config))
 
-    def __init__(self, folder, programs, port, token):
-        self.config = {
-            "current-context": "loopback",
-            "contexts": [{"name": "loopback", "context": {"cluster": "loopback", "user": "admin"}}],
-            "clusters": [
-                {
-                    "name": "loopback",
-                    "cluster": {
-                        "server": f"https://127.0.0.1:{port}",
-                        "certificate-authority": str(folder / "certs" / "apiserver.crt"),
-                    },
-                }
-            ],
-            "users": [{"name": "admin", "user": {"token": token}}],
-        }
-        (folder / "kubeconfig").touch(0o600)
-        (folder / "kubeconfig").write_text(json.dumps(self.config))
+
+def kubernetes_programs():
+    packages = [f"kubernetes-server={VERSION}", f"kubernetes-client={VERSION}", "etcd=3.4.16"]
+    return conda_prefix("kubernetes", *packages) / "bin"
+
+
+def command_line(program, flags):
+    return [program, *(f"--{name.replace('_', '-')}={value}" for name, value in flags.items())]
+
+
+class Cluster:
+    """`env` points kubectl, and so mr3ctl, at the cluster whose files are in `folder`. Its context is loopback."""
+
+    def __init__(self, folder):
+        self.config = json.loads((folder / "kubeconfig").read_text())
         self.env = {
             "KUBECONFIG": folder / "kubeconfig",
             "KUBECACHEDIR": folder / "cache",
-            "PATH": f"{programs}:{environment()['PATH']}",
+            "PATH": f"{kubernetes_programs()}:{environment()['PATH']}",
         }
 
     def kubectl(self, *arguments, check=True, **options):
@@ -72,20 +78,19 @@ class Cluster:
 
 
 @contextmanager
-def kubernetes(folder):
-    """Yields a Cluster whose files are in `folder`."""
-    packages = [f"kubernetes-server={VERSION}", f"kubernetes-client={VERSION}", "etcd=3.4.16"]
-    programs = conda_prefix("kubernetes", *packages) / "bin"
+def kubernetes(folder, address="127.0.0.1", api_flags=None, controller_flags=None):
+    """Yields a Cluster whose files are in `folder`. The flags given beat those here."""
     store, peer, port, controllers = (free_port() for _ in range(4))
     token = secrets.token_hex(16)
     (folder / "tokens.csv").write_text(f"{token},admin,1,system:masters\n")
     subprocess.run(["openssl", "genrsa", "-out", folder / "sa.key", "2048"], check=True, capture_output=True)
-    cluster = Cluster(folder, programs, port, token)
+    write_kubeconfig(folder, f"https://{address}:{port}", token)
+    cluster = Cluster(folder)
 
     with ExitStack() as servers:
 
-        def start(program, listens, **flags):
-            command = [programs / program, *(f"--{name.replace('_', '-')}={value}" for name, value in flags.items())]
+        def start(program, listens, changes=None, **flags):
+            command = command_line(kubernetes_programs() / program, flags | (changes or {}))
             servers.enter_context(running_server(command, listens, folder / f"{program}.log"))
 
         start(
@@ -99,9 +104,10 @@ def kubernetes(folder):
         start(
             "kube-apiserver",
             port,
+            api_flags,
             etcd_servers=f"http://127.0.0.1:{store}",
             bind_address="127.0.0.1",
-            advertise_address="127.0.0.1",
+            advertise_address=address,
             secure_port=port,
             cert_dir="certs",
             token_auth_file="tokens.csv",
@@ -116,6 +122,7 @@ def kubernetes(folder):
         start(
             "kube-controller-manager",
             controllers,
+            controller_flags,
             kubeconfig="kubeconfig",
             bind_address="127.0.0.1",
             secure_port=controllers,

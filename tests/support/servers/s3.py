@@ -37,6 +37,10 @@ class S3:
         return subprocess.run([*command, f"{self.endpoint}/{target}"], check=True, stdout=subprocess.PIPE).stdout
 
 
+def seaweedfs_program():
+    return conda_prefix("s3", "seaweedfs") / "bin" / "weed"
+
+
 @contextmanager
 def s3_server(folder):
     folder.mkdir(parents=True, exist_ok=True)
@@ -62,8 +66,7 @@ def s3_server(folder):
         "s3.port.iceberg": 0,
         **{f"{part}.{port}": free_port() for part in ("master", "volume", "filer") for port in ("port", "port.grpc")},
     }
-    weed = conda_prefix("s3", "seaweedfs") / "bin" / "weed"
-    command = [weed, "server", *(f"-{name}={value}" for name, value in flags.items())]
+    command = [seaweedfs_program(), "server", *(f"-{name}={value}" for name, value in flags.items())]
     with running_server(command, server.port, folder / "server.log", environment()) as process:
         try:
             server.curl(BUCKET, "-X", "PUT", "--retry", "10", "--retry-all-errors")

@@ -1,0 +1,2 @@
+#!/bin/sh
+exec /opt/mr3-run/stand-in/placeholder MR3-UI 8080
