@@ -24,7 +24,8 @@ static yaml_scalar_style_t style_of(const char *text)
     /* These three end a line in YAML 1.1 alone, so they must be escaped. */
     if (strstr(text, "\xc2\x85") || strstr(text, "\u2028") || strstr(text, "\u2029"))
         return YAML_DOUBLE_QUOTED_SCALAR_STYLE;
-    if (strstr(text, HELM_REMOVED) || ends_in_blank_line(text))
+    /* Go's readers of YAML fail on a block that starts with a tab. */
+    if (*text == '\t' || strstr(text, HELM_REMOVED) || ends_in_blank_line(text))
         return YAML_DOUBLE_QUOTED_SCALAR_STYLE;
     if (strchr(text, '\n'))
         return YAML_LITERAL_SCALAR_STYLE;

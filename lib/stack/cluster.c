@@ -28,6 +28,12 @@ static char *list_some(json_t *set)
     return g_string_free(text, false);
 }
 
+static bool was_installed_by_helm(json_t *live)
+{
+    g_autoptr(json_t) installed = stack_live_select(live, stack_live_is_from_helm);
+    return json_object_size(installed) > 0;
+}
+
 /* ---- Deleting */
 
 /* Which live objects are to go. */
@@ -36,7 +42,7 @@ typedef struct {
     const json_t *wanted;   /* the Pods of this set that are stale; may be NULL */
     bool ours;              /* all that we made, except data */
     bool data;              /* the volume and its claim, and our Jobs that hold the claim */
-    json_t *pods;           /* these very Pods, and no successors of the same names; may be NULL */
+    json_t *pods;           /* these very objects, and no successors of the same names; may be NULL */
 } Removal;
 
 static json_t *select_removed(const Removal *removal, json_t *live)
@@ -146,6 +152,9 @@ static bool check_ownership(const Stack *stack, json_t *live, GError **error)
     if (*names)
         return fail(error, ERROR_FAILED,
                     "mr3ctl did not make %s; choose another namespace, or take them over with apply --force", names);
+    if (was_installed_by_helm(live))
+        return fail(error, ERROR_FAILED,
+                    "Helm installed this stack; change it with helm upgrade, or take it over with apply --force");
     if (stack_live_has_other_keys(live, stack))
         return fail(error, ERROR_FAILED,
                     "the stack in the cluster was made with other generated secrets; copy that file to %s. "
@@ -250,6 +259,11 @@ static bool is_pod(const json_t *object)
     return kube_is(object, "Pod");
 }
 
+static bool is_made_by_mr3_or_a_controller(const json_t *object)
+{
+    return stack_live_is_mr3(object) || (is_pod(object) && !stack_live_is_ours(object));
+}
+
 static bool check_up_to_date(const Stack *stack, const json_t *live, GError **error)
 {
     const char *name;
@@ -261,6 +275,21 @@ static bool check_up_to_date(const Stack *stack, const json_t *live, GError **er
     return true;
 }
 
+/* Leaves the objects that Helm owns alone, since it would refuse to upgrade any that we had made again. The first round
+ * ends the clients' Pods, and the second what they started in their last moments. */
+static bool restart_engine_in_place(const Kubectl *kubectl, StackEngine engine, double timeout, json_t **live,
+                                    GError **error)
+{
+    g_autoptr(json_t) removed = json_object();
+    g_autoptr(json_t) running = stack_live_engine_objects(*live, 1U << engine);
+    g_autoptr(json_t) first = stack_live_select(running, is_made_by_mr3_or_a_controller);
+    if (!remove_all(kubectl, &(Removal){ .pods = first }, timeout, live, removed, error))
+        return false;
+    g_autoptr(json_t) left = stack_live_engine_objects(*live, 1U << engine);
+    g_autoptr(json_t) second = stack_live_select(left, stack_live_is_mr3);
+    return remove_all(kubectl, &(Removal){ .pods = second }, timeout, live, removed, error);
+}
+
 /* Does what applying does when an engine's settings have changed. A DAGAppMaster keeps the keys that it was made with,
  * so only this gives it new ones. */
 static bool restart_engine(const Kubectl *kubectl, const Stack *stack, StackEngine engine, double timeout,
@@ -270,6 +299,8 @@ static bool restart_engine(const Kubectl *kubectl, const Stack *stack, StackEngi
     g_autoptr(json_t) removed = json_object();
     if (!live || !check_up_to_date(stack, live, error) || !check_existing_secrets(stack, live, error))
         return false;
+    if (was_installed_by_helm(live))
+        return restart_engine_in_place(kubectl, engine, timeout, &live, error);
     return remove_all(kubectl, &(Removal){ .engines = 1U << engine }, timeout, &live, removed, error) &&
            apply_objects(kubectl, stack, live, error);
 }

@@ -63,9 +63,16 @@ static bool has_our_label(const json_t *object)
     return g_strcmp0(json_string_value(owner), "mr3ctl") == 0;
 }
 
+/* Helm puts its own name in that label when it installs our chart. */
+bool stack_live_is_from_helm(const json_t *object)
+{
+    const json_t *owner = json_object_get(json_get(object, "metadata.labels"), STACK_OWNER_LABEL);
+    return g_strcmp0(json_string_value(owner), "Helm") == 0 && *annotation(object, STACK_CHECKSUM);
+}
+
 bool stack_live_is_ours(const json_t *object)
 {
-    return has_our_label(object) && *annotation(object, STACK_CHECKSUM) &&
+    return (has_our_label(object) || stack_live_is_from_helm(object)) && *annotation(object, STACK_CHECKSUM) &&
            !json_get(object, "metadata.ownerReferences");
 }
 

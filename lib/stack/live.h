@@ -13,7 +13,10 @@ json_t *stack_live_select(json_t *set, bool (*test)(const json_t *object));
 /* Whether two objects came from the same configuration. Either may be NULL. */
 bool stack_live_same_checksum(const json_t *one, const json_t *other);
 
-/* Whether we made the object ourselves, rather than a controller from one of our templates. */
+/* Whether Helm installed the object from a chart of ours. */
+bool stack_live_is_from_helm(const json_t *object);
+
+/* Whether we generated the object, whoever applied it, rather than a controller from one of our templates. */
 bool stack_live_is_ours(const json_t *object);
 
 /* Whether it is our volume or its claim. */

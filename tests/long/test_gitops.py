@@ -14,7 +14,7 @@ from support.harness.secure import NAMED_USERS, refusal, sql
 from support.harness.stack import VARIANTS, files_of, generate, read_objects, read_site, write_config
 from support.harness.texts import texts
 from support.servers.java import hiveserver2
-from support.servers.kubernetes import kubernetes
+from support.servers.kubernetes import kubernetes, wait_until
 from support.servers.ldap import directory_server
 
 EXTERNAL = {"secret.external": True}
@@ -90,7 +90,8 @@ def printed_objects(folder):
 
 
 def test_awkward_text_comes_back(tmp_path):
-    for values in [awkward_texts(200), *([text] for text in TEMPLATE_TEXTS)]:
+    # kustomize fails on its own output when an annotation of several lines starts with a tab, so that is only a file.
+    for values in [[*awkward_texts(200), "\ta\nb\n"], *([text] for text in TEMPLATE_TEXTS)]:
         write_awkward_config(tmp_path, values)
         assert list(printed_objects(tmp_path)["ConfigMap/env-configmap"]["data"].values())[1:] == values
         assert_the_tools_give_our_objects_back(tmp_path)
@@ -194,6 +195,20 @@ def test_helm_installs_upgrades_and_leaves_the_data(cluster, tmp_path, helm):
     write_config(tmp_path, VARIANTS["least"], EXTERNAL)
     secrets = make_secrets(cluster, tmp_path, namespace)
     upgrade(["plain"])
+    assert "Helm installed this stack" in cluster.mr3ctl("stack", "apply", cwd=tmp_path, status=1).stderr
+    status = json.loads(cluster.mr3ctl("stack", "status", "--json", cwd=tmp_path, status=1).stdout)
+    assert not [part for part in status["parts"] if part["state"] in ("stale", "missing")]
+
+    def identities():
+        live = cluster.get(namespace, "deployments,pods")
+        return {item["metadata"]["uid"]: name.split("-")[0] for name, item in live.items()}
+
+    cluster.kubectl("create", "deployment", "mr3master-998-0", "--image=none", "-n", namespace)
+    wait_until(lambda: {"Pod/hiveserver2", "Pod/mr3master", "Pod/metastore"} <= set(identities().values()))
+    before = identities()
+    cluster.mr3ctl("stack", "restart", "hive", cwd=tmp_path)
+    assert {before[uid] for uid in before.keys() & identities().keys()} == {"Deployment/hiveserver2", "Pod/metastore"}
+
     upgrade(["a\n\n", *TEMPLATE_TEXTS, *awkward_texts(20)])
     release("uninstall")
     left = cluster.get(namespace, "secrets,deployments,statefulsets,pvc")
