@@ -234,7 +234,8 @@ static bool run_and_report(const CommandInvocation *invocation, const LaunchRun 
     if (!record)
         return false;
     bool shown = report_show_run(invocation, record, succeeded ? error : NULL);
-    if (!record->header->finished)
+    /* After a refusal the same command would only be refused again. */
+    if (!record->header->finished && !(error && error_is(*error, ERROR_USAGE)))
         log_info("To finish the run, give the same command with --resume --out %s", record->folder);
     return succeeded && shown;
 }

@@ -89,6 +89,17 @@ static void write_statements(ReportWriter *writer, const Summary *summary)
     report_writer_break(writer);
 }
 
+static void write_stack(ReportWriter *writer, const RunHeader *header)
+{
+    const RunHeaderStack *stack = &header->stack;
+    g_autofree char *workers = run_header_describe_workers(header);
+    if (!workers)
+        return;
+    bool has_own_image = stack->worker_image && !g_str_equal(stack->worker_image, stack->image);
+    report_writer_line(writer, REPORT_LINE_NORMAL, "Stack: %s, with %s%s%s", stack->image, workers,
+                       has_own_image ? ", from " : "", has_own_image ? stack->worker_image : "");
+}
+
 static void write_summary(ReportWriter *writer, const Summary *summary)
 {
     const RunHeader *header = summary->header;
@@ -108,6 +119,7 @@ static void write_summary(ReportWriter *writer, const Summary *summary)
     if (header->plan.validate)
         report_writer_line(writer, REPORT_LINE_NORMAL, "Right answers: %d of %d", totals->right, totals->statements);
     write_concurrency(writer, summary->concurrency, "");
+    write_stack(writer, header);
 }
 
 /* ---- A comparison */

@@ -100,6 +100,10 @@ static RecordedSettings *list_facts(const RunRecord *record)
     RecordedSettings *facts = recorded_settings_new();
     g_autofree char *server = g_strconcat(or_empty(header->server.name), " ", or_empty(header->server.version), NULL);
     recorded_settings_set(facts, "server", server);
+    g_autofree char *workers = run_header_describe_workers(header);
+    recorded_settings_set(facts, "image", header->stack.image);
+    recorded_settings_set(facts, "worker image", header->stack.worker_image);
+    recorded_settings_set(facts, "workers", workers);
     recorded_settings_set(facts, "database", header->dataset.database);
     recorded_settings_set(facts, "tables", header->dataset.generated);
     if (header->plan.runs > 0)

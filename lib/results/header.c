@@ -53,6 +53,15 @@ void run_header_add_text(RunHeader *header, GPtrArray *texts, const char *text)
     g_ptr_array_add(texts, (char *)run_header_copy_text(header, text));
 }
 
+char *run_header_describe_workers(const RunHeader *header)
+{
+    const RunHeaderStack *stack = &header->stack;
+    if (!stack->image)
+        return NULL;
+    return g_strdup_printf("up to %d worker%s of %g core%s and %d MiB", stack->workers, stack->workers == 1 ? "" : "s",
+                           stack->worker_cores, stack->worker_cores == 1 ? "" : "s", stack->worker_memory_mb);
+}
+
 void run_header_add_statement(RunHeader *header, const char *name, const char *file, const char *hash)
 {
     RunHeaderStatement statement = { .name = run_header_copy_text(header, name),

@@ -41,6 +41,15 @@ typedef struct {
     const char *name, *version;
 } RunHeaderServer;
 
+/* The Kubernetes stack that the server is part of. A number is 0 when it is unknown. */
+typedef struct {
+    const char *image; /* Hive's; NULL when the server is no stack's, and then nothing else is known */
+    const char *worker_image;
+    int workers; /* the most that MR3 may start */
+    double worker_cores;
+    int worker_memory_mb;
+} RunHeaderStack;
+
 typedef struct {
     const char *database;
     const char *generated; /* the description that the generator left on the tables */
@@ -63,6 +72,7 @@ typedef struct {
     RunHeaderQueries queries;
     GArray *statements; /* of RunHeaderStatement */
     RunHeaderServer server;
+    RunHeaderStack stack;
     RunHeaderDataset dataset;
     RecordedSettings *settings;        /* those that the run chose; NULL when unknown */
     RecordedSettings *server_settings; /* those that the server had; NULL when unknown */
@@ -82,6 +92,9 @@ const char *run_header_copy_text(RunHeader *header, const char *text);
 
 /* Adds such a copy to one of the header's arrays of texts. */
 void run_header_add_text(RunHeader *header, GPtrArray *texts, const char *text);
+
+/* Such as "up to 10 workers of 4 cores and 16384 MiB"; NULL when the server is no stack's. Free it with g_free. */
+char *run_header_describe_workers(const RunHeader *header);
 
 /* `hash` may be NULL. */
 void run_header_add_statement(RunHeader *header, const char *name, const char *file, const char *hash);

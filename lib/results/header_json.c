@@ -56,6 +56,14 @@ static json_t *server_to_json(const RunHeaderServer *server)
     return server->name ? json_pack("{ss ss*}", "name", server->name, "version", server->version) : NULL;
 }
 
+static json_t *stack_to_json(const RunHeaderStack *stack)
+{
+    if (!stack->image)
+        return NULL;
+    return json_pack("{ss ss* si sf si}", "image", stack->image, "worker_image", stack->worker_image, "workers",
+                     stack->workers, "worker_cores", stack->worker_cores, "worker_memory_mb", stack->worker_memory_mb);
+}
+
 static json_t *dataset_to_json(const RunHeaderDataset *dataset)
 {
     if (!dataset->database && dataset->scale == 0 && dataset->empty_tables->len == 0)
@@ -101,6 +109,7 @@ json_t *run_header_to_json(const RunHeader *header)
     set_if_known(object, "queries", queries_to_json(&header->queries));
     set_if_known(object, "statements", statements_to_json(header->statements));
     set_if_known(object, "server", server_to_json(&header->server));
+    set_if_known(object, "stack", stack_to_json(&header->stack));
     set_if_known(object, "settings", recorded_settings_to_json(header->settings));
     set_if_known(object, "server_settings", recorded_settings_to_json(header->server_settings));
     set_if_known(object, "dataset", dataset_to_json(&header->dataset));
@@ -118,6 +127,7 @@ void run_header_describe(const RunHeader *header, const char *label, const Recor
     set_if_known(object, "address", json_string(header->address));
     set_if_known(object, "job", json_string(header->job));
     set_if_known(object, "server", server_to_json(&header->server));
+    set_if_known(object, "stack", stack_to_json(&header->stack));
     set_if_known(object, "dataset", dataset_to_json(&header->dataset));
     set_if_known(object, "queries", queries_to_json(&header->queries));
     set_if_known(object, "plan", plan_to_json(header));
@@ -196,6 +206,17 @@ static void read_server(RunHeader *header, const json_t *object)
     header->server.version = read_text(header, object, "version");
 }
 
+static void read_stack(RunHeader *header, const json_t *object)
+{
+    header->stack = (RunHeaderStack){
+        .image = read_text(header, object, "image"),
+        .worker_image = read_text(header, object, "worker_image"),
+        .workers = read_count(object, "workers"),
+        .worker_cores = json_number_value(json_object_get(object, "worker_cores")),
+        .worker_memory_mb = read_count(object, "worker_memory_mb"),
+    };
+}
+
 static void read_dataset(RunHeader *header, const json_t *object)
 {
     RunHeaderDataset *dataset = &header->dataset;
@@ -249,6 +270,7 @@ RunHeader *run_header_from_json(const json_t *object, const char *path, GError *
     read_queries(header, json_object_get(object, "queries"));
     read_statements(header, json_object_get(object, "statements"));
     read_server(header, json_object_get(object, "server"));
+    read_stack(header, json_object_get(object, "stack"));
     read_dataset(header, json_object_get(object, "dataset"));
     read_settings(header, object);
     return header;
@@ -272,15 +294,20 @@ char *run_header_find_difference(const RunHeader *first, const RunHeader *second
 {
     static const struct {
         const char *key, *description;
-    } parts[] = { { "statements", "other queries" }, { "queries", "other queries" },
-                  { "plan", "other flags" },         { "settings", "other settings" },
-                  { "dataset", "other data" },       { "server", "other server software" },
-                  { "address", "another server" },   { "server_settings", "other settings on the server" } };
+    } parts[] = { { "statements", "other queries" },
+                  { "queries", "other queries" },
+                  { "plan", "other flags" },
+                  { "settings", "other settings" },
+                  { "dataset", "other data" },
+                  { "server", "other server software" },
+                  { "address", "another server" },
+                  { "server_settings", "other settings on the server" },
+                  { "stack", "other images or workers" } };
     g_autoptr(json_t) first_json = run_header_to_json(first);
     g_autoptr(json_t) second_json = run_header_to_json(second);
     for (size_t i = 0; i < G_N_ELEMENTS(parts); i++) {
         json_t *a = json_object_get(first_json, parts[i].key), *b = json_object_get(second_json, parts[i].key);
-        if (json_equal(a, b) || (ignore_address && g_str_equal(parts[i].key, "address")))
+        if ((!a && !b) || json_equal(a, b) || (ignore_address && g_str_equal(parts[i].key, "address")))
             continue;
         const char *changed = find_changed_key(a, b);
         if (!changed)

@@ -3,6 +3,7 @@
 #include "base/secret.h"
 #include "runner/probe.h"
 #include "runner/settings.h"
+#include "runner/stack_facts.h"
 #include "runner/variables.h"
 
 void run_preflight_clear(RunPreflight *preflight)
@@ -125,9 +126,13 @@ static bool read_server_settings(OdbcConnection *connection, RunHeader *header, 
         /* Hive gives KEY=VALUE in one column, and Spark gives two. */
         const char *first = odbc_cell(rows, i, 0);
         g_autofree char *assignment = first ? g_strjoin("=", first, odbc_cell(rows, i, 1), NULL) : NULL;
-        if (assignment && g_utf8_validate(assignment, -1, NULL) && g_regex_match(wanted, assignment, 0, NULL))
+        if (!assignment || !g_utf8_validate(assignment, -1, NULL))
+            continue;
+        if (g_regex_match(wanted, assignment, 0, NULL))
             record_server_setting(connection, header, assignment);
+        run_stack_facts_note(header, assignment);
     }
+    run_stack_facts_complete(header);
     return true;
 }
 

@@ -112,11 +112,11 @@ class TestKubernetes:
         kubectl = MockKubectl(tmp_path)
         kubectl.answer("Succeeded", ended_pod(0, "1,3"))
         kubectl.answer("job", {"status": {"active": 1}}, once=True)
-        kubectl.answer("Pending", waiting_pod("ContainerCreating", "a volume is slow"))
+        kubectl.answer("Pending", waiting_pod("CreateContainerConfigError", "a key is late"))
         result = gen(tmp_path, "kubernetes", "--shards", 5)
         _, _, write, _ = kubectl.applied()
         assert write["spec"]["completions"] == 2 and "--among=1,3" in pod_of(write)["spec"]["containers"][0]["args"]
-        assert "a volume is slow" in result.stderr and "is ready" in result.stdout
+        assert "a key is late" in result.stderr and "is ready" in result.stdout
         assert kubectl.calls().splitlines()[-1].startswith("delete jobs,secrets")
 
 

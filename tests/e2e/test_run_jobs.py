@@ -1,6 +1,6 @@
 """`tpcds run --on kubernetes` and `tpcds fetch`, with mocks of the cluster and of HiveServer2.
 
-tests/long/test_node_runs.py has a real node."""
+tests/long/node/test_runs.py has a real node."""
 
 import json
 import shutil
@@ -208,7 +208,7 @@ def test_what_keeps_the_job_from_starting_is_named(stack):
     stack.cluster.volume.parent.mkdir()
     stack.cluster.volume.touch()
     assert "cannot keep results in" in stack.run(*stack.bench.queries("select 1"), status=1).stderr
-    stack.cluster.waiting = {"reason": "ImagePullBackOff", "message": "not found"}
+    stack.cluster.waiting = ("ImagePullBackOff", "not found")
     assert "make image" in stack.run("-q", 1, status=2).stderr
     assert stack.cluster.objects == {} and not stack.bench.mock.logins
 

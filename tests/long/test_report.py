@@ -3,7 +3,7 @@
 import pytest
 from support.harness.made_up_runs import write_run, write_times
 from support.harness.product import BUILD, mr3ctl
-from support.harness.runs import mock_bench, row_of
+from support.harness.runs import STACK_SETTINGS, mock_bench, row_of
 from support.mocks.hive import Answer
 from support.servers.browser import chromium, open_page
 
@@ -25,6 +25,7 @@ def pages(tmp_path_factory):
         delays = {"select a": 0.03, "select b": 0.15, "select c": 0.08}
         bench.answers |= {sql: row_of(1, seconds=seconds) for sql, seconds in delays.items()}
         bench.answers["selec d"] = Answer(compile_error=HOSTILE)
+        bench.has_settings(STACK_SETTINGS)
         queries = bench.queries(*delays, "selec d")
         bench.run(*queries, "--streams", 3, "--label", HOSTILE, "--hiveconf", f"k={SETTING}", out="streams", status=1)
         bench.run(*queries, "-q", 4, out="failed", status=1)
@@ -81,6 +82,9 @@ def test_a_run_shows_its_figures_and_sorts(browser, pages):
     assert {"Total time", "Geometric mean", "Throughput", "Slowest stream"} < set(texts(browser, ".figure .name"))
     assert "3 of 4" in texts(browser, ".figure .value") and "incomplete" in texts(browser, ".notice.grave")[0]
     assert len(find(browser, "#times .whisker")) == 3 and len(find(browser, "#timeline .span")) == 4 * 4
+
+    (setup,) = texts(browser, "#setup")
+    assert "r.invalid/worker:1" in setup and "Up to 3, each with 1.5 cores and 8192 MiB" in setup
 
     assert chart_order(browser) == ["1", "2", "3", "4"]
     click(browser, "Slowest first")

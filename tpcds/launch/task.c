@@ -1,6 +1,7 @@
 #include "tpcds/launch/task.h"
 
 #include "base/log.h"
+#include "kube/logs.h"
 #include "tpcds/launch/launch.h"
 #include "tpcds/launch/watch.h"
 
@@ -56,8 +57,7 @@ static char *read_output(const LaunchWatch *watch, const json_t *job, GError **e
                   json_get_text(job, "metadata.name"));
         return NULL;
     }
-    g_autofree char *log =
-        kubectl_run(watch->kubectl, KUBECTL_ARGUMENTS("logs", pod, "--container=mr3ctl"), NULL, error);
+    g_autofree char *log = kubectl_log_fetch(watch->kubectl, &(KubeLog){ .pod = pod, .container = "mr3ctl" }, 0, error);
     if (!log)
         return NULL;
     GString *output = g_string_new(NULL);

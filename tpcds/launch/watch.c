@@ -2,6 +2,7 @@
 
 #include "base/backoff.h"
 #include "base/log.h"
+#include "kube/trouble.h"
 
 #define FIRST_PAUSE 0.05
 #define LONGEST_PAUSE 5.0
@@ -86,7 +87,7 @@ const char *launch_job_activity(const json_t *job)
         return "running";
     if (json_get_int(job, "status.active"))
         return "waiting for the Pod to start";
-    return "there is no Pod yet; `kubectl describe job` says why";
+    return "there is no Pod yet";
 }
 
 const json_t *launch_container_state(const json_t *pod, const char *state)
@@ -102,22 +103,32 @@ json_t *launch_watch_pods(const LaunchWatch *watch, const json_t *job, const cha
     return kubectl_get(watch->kubectl, KUBECTL_ARGUMENTS("pods", owner, field), error);
 }
 
+static void warn_once(const LaunchWatch *watch, const char *kind, const json_t *object, const KubeTrouble *trouble)
+{
+    if (trouble->kind != KUBE_TROUBLE_NONE &&
+        g_hash_table_add(watch->warned, g_strdup_printf("%s %d", kind, trouble->kind)))
+        log_warning("%s %s is waiting: %s", kind, json_get_text(object, "metadata.name"), trouble->cause);
+}
+
 bool launch_watch_check_waiting(const LaunchWatch *watch, const json_t *job, bool needs_image, GError **error)
 {
     g_autoptr(json_t) pods = launch_watch_pods(watch, job, "Pending", NULL);
+    bool has_no_pod = json_get_int(job, "status.active") == 0;
+    if (json_array_size(pods) == 0 && !has_no_pod)
+        return true;
+    g_autoptr(json_t) events = kubectl_get(watch->kubectl, KUBECTL_ARGUMENTS("events"), NULL);
+    int64_t now = g_get_real_time() / G_USEC_PER_SEC;
+    g_auto(KubeTrouble) of_job = kube_trouble_of_controller(job, events, now);
+    warn_once(watch, "Job", job, &of_job);
     for (size_t i = 0; i < json_array_size(pods); i++) {
         const json_t *pod = json_array_get(pods, i);
-        const json_t *cause =
-            launch_container_state(pod, "state.waiting") ?: kube_condition(pod, "PodScheduled", "False");
-        const char *reason = json_get_text(cause, "reason"), *message = json_get_text(cause, "message");
-        if (needs_image &&
-            g_regex_match_simple("^(ImagePullBackOff|ErrImageNeverPull|InvalidImageName)$", reason, 0, 0))
+        g_auto(KubeTrouble) trouble = kube_trouble_of_pod(pod, events, now);
+        if (needs_image && trouble.kind == KUBE_TROUBLE_IMAGE && trouble.lasting)
             return fail(error, ERROR_USAGE,
                         "the cluster cannot get the image %s: %s\nBuild it with `make image IMAGE=NAME`, push it, and "
                         "give its name with --image or as docker.mr3ctlImage.",
-                        json_get_text(json_array_get(json_get(pod, "spec.containers"), 0), "image"), message);
-        if (*message && g_hash_table_add(watch->warned, g_strdup(reason)))
-            log_warning("Pod %s is waiting: %s", json_get_text(pod, "metadata.name"), message);
+                        json_get_text(json_array_get(json_get(pod, "spec.containers"), 0), "image"), trouble.cause);
+        warn_once(watch, "Pod", pod, &trouble);
     }
     return true;
 }

@@ -6,7 +6,7 @@
 typedef struct {
     const Kubectl *kubectl;
     char *command;      /* the kubectl command with which the user reaches the same namespace */
-    GHashTable *warned; /* the reasons for which Pods have waited */
+    GHashTable *warned; /* the kinds of trouble that the user has been told of */
 } LaunchWatch;
 
 /* Borrows `kubectl`. */
@@ -39,7 +39,8 @@ MUST_CHECK json_t *launch_watch_pods(const LaunchWatch *watch, const json_t *job
 /* The state of a Pod's container, if it is "state.waiting", "state.running" or "state.terminated" as asked. */
 const json_t *launch_container_state(const json_t *pod, const char *state);
 
-/* Warns once of each reason for which a Pod of the Job waits. With `needs_image`, fails if one cannot get its image. */
+/* Warns once of each kind of trouble that keeps a Pod from starting. With `needs_image`, fails if one cannot get its
+ * image. */
 MUST_CHECK bool launch_watch_check_waiting(const LaunchWatch *watch, const json_t *job, bool needs_image,
                                            GError **error);
 

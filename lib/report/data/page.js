@@ -7,6 +7,8 @@ const statusText = (entry) =>
 const isFaulty = (entry) => entry.status !== "success" && entry.status !== "not run";
 const hasCompleted = (entry) => entry?.status === "success" || entry?.status === "wrong";
 const serverName = (run) => run.server && `${run.server.name} ${run.server.version}`.trim();
+const workersText = ({ workers, worker_cores, worker_memory_mb }) =>
+  `Up to ${workers}, each with ${worker_cores} core${worker_cores === 1 ? "" : "s"} and ${worker_memory_mb} MiB`;
 const listed = (separator, ...parts) => parts.filter(Boolean).join(separator);
 const queryColumn = { name: "Query", value: (statement) => statement.name, left: true };
 
@@ -70,6 +72,10 @@ function setupFacts({ queries, ...run }) {
     facts([
       ["Source", run.imported && "Timings imported from another tool"],
       ["Server", serverName(run)],
+      ["Image", code(run.stack?.image)],
+      ["Worker image", code(run.stack?.worker_image)],
+      ["Workers", run.stack && workersText(run.stack)],
+      ["Job", code(run.job)],
       ["Database", run.dataset?.database],
       ["Queries", queries && `${queries.built_in ? "Built in" : "From a folder"}, hash ${queries.hash.slice(0, 16)}`],
       ["Started", run.started?.replace("T", " ").replace("Z", " UTC")],

@@ -44,7 +44,11 @@ def ended_pod(status, message):
 
 
 def waiting_pod(reason, message):
-    return {"status": {"containerStatuses": [{"state": {"waiting": {"reason": reason, "message": message}}}]}}
+    """It has waited for long."""
+    state = {"waiting": {"reason": reason, "message": message}}
+    return {
+        "status": {"phase": "Pending", "startTime": "2020-01-01T00:00:00Z", "containerStatuses": [{"state": state}]}
+    }
 
 
 class MockKubectl:

@@ -8,6 +8,16 @@ from support.harness.faults import Background
 from support.harness.product import mr3ctl
 from support.mocks.hive import Answer, MockHive
 
+# What the HiveServer2 of a stack lists among its settings.
+STACK_SETTINGS = {
+    "mr3ctl.stack.image": "r.invalid/hive:1",
+    "mr3ctl.stack.worker.image": "r.invalid/worker:1",
+    "mr3ctl.stack.worker.count": 3,
+    "hive.mr3.all-in-one.containergroup.memory.mb": 8192,
+    "hive.mr3.all-in-one.containergroup.vcores": 150,
+    "hive.mr3.resource.vcores.divisor": 100,
+}
+
 
 def write_queries(folder, *scripts):
     """Saves the scripts as query1.sql, query2.sql and so on."""
@@ -49,6 +59,9 @@ class Bench:
 
     def has_databases(self, *names):
         self.answers["show databases"] = Answer([("name", "string")], [(name,) for name in names])
+
+    def has_settings(self, settings):
+        self.answers["set -v"] = Answer([("set", "string")], [(f"{key}={value}",) for key, value in settings.items()])
 
     def queries(self, *scripts):
         return ["--query-dir", write_queries(self.folder / "queries", *scripts)]

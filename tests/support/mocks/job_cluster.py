@@ -1,6 +1,6 @@
 """A mock of kubectl, the Job controller and the kubelet, for Jobs of one Pod. Their containers are local processes.
 
-tests/long/test_node_runs.py has the real ones. Each call of `kubectl` is answered here, in the test's own process.
+tests/long/node/test_runs.py has the real ones. Each call of `kubectl` is answered here, in the test's own process.
 """
 
 import base64
@@ -15,7 +15,7 @@ from contextlib import contextmanager
 
 import yaml
 
-from support.harness.launching import put_script
+from support.harness.launching import put_script, waiting_pod
 from support.harness.product import MR3CTL
 from support.mocks.kubectl import VIEW
 from support.mocks.kubelet import Container
@@ -51,7 +51,7 @@ class Pod:
 
     def status(self):
         if self.cluster.waiting:
-            return {"phase": "Pending", "containerStatuses": [{"state": {"waiting": self.cluster.waiting}}]}
+            return waiting_pod(*self.cluster.waiting)["status"]
         if self.exit_status() is None:
             return {"phase": "Running", "containerStatuses": [{"state": {"running": {}}}]}
         return self.container.final_status(self.exit_status())
@@ -70,7 +70,7 @@ class Pod:
 
 
 class JobCluster:
-    """`objects` are under Kind/name. `waiting`, if set, is the state in which new Pods stay."""
+    """`objects` are under Kind/name. `waiting`, if set, is the reason and message with which Pods wait."""
 
     def __init__(self, folder):
         self.folder, self.objects, self.pods = folder, {}, []
@@ -127,6 +127,8 @@ class JobCluster:
             return [pod for pod in pods if phase in ("", pod["status"]["phase"])]
         kinds = [kind.rstrip("s") for kind in words[0].split(",")]
         items = [item for item in self.objects.values() if item["kind"].lower() in kinds]
+        if not items:
+            return []
         if key:
             items = [item for item in items if key in item["metadata"]["labels"]]
             return [item for item in items if value in ("", item["metadata"]["labels"][key])]

@@ -150,6 +150,10 @@ hive.mr3.all-in-one.containergroup.vcores: <<worker.vcores>>
 hive.mr3.use.daemon.shufflehandler: <<worker.numShuffleHandlersPerWorker>>
 hive.mr3.am.task.max.failed.attempts: <<master.numTaskAttempts>>
 hive.mr3.am.task.concurrent.run.threshold.percent: <<master.speculativeThresholdPercent>>
+# Hive ignores these. A run reads them from its session, and records them: see lib/runner/stack_facts.h.
+mr3ctl.stack.image: '<<docker.image>>'
+mr3ctl.stack.worker.image: '<<docker.containerWorkerImage>>'
+mr3ctl.stack.worker.count: <<worker.numMaxWorkers>>
 
 #if ranger
 hive.security.authorization.manager: org.apache.ranger.authorization.hive.authorizer.RangerHiveAuthorizerFactory
