@@ -25,6 +25,7 @@ ranger:
   service: hive
   adminPassword: {env: RANGER_ADMIN_PASSWORD}
   dbHost: 192.0.2.6
+  enableRangerDatabaseSsl: true   # or name a PEM file as dbCaFile
   dbRootUser: root
   dbRootPassword: {env: RANGER_DB_ROOT_PASSWORD}
   dbPassword: {env: RANGER_DB_PASSWORD}

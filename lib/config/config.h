@@ -135,29 +135,48 @@ typedef struct {
     int type;   /* ConfigDbType */
     char *host; /* one or several HOST[:PORT], with commas between */
     char *name, *user;
-    char *password; /* "_" means that Hive finds it in its key store */
-    int64_t port;   /* 0 when unset */
-    bool ssl;
+    char *password;        /* "_" means that Hive finds it in its key store */
+    int64_t port;          /* 0 when unset */
+    bool ssl;              /* see config_database_uses_tls */
+    char *ca_file;         /* PEM */
+    bool checks_host_name; /* counts only with a `ca_file` */
 } ConfigDatabase;
+
+/* The database's `ca_file` as a JDBC driver finds it. Each driver reads one form, and one that is NULL is left out. */
+typedef struct {
+    const char *pem, *java_store;
+} ConfigTrustFiles;
 
 extern const OptionGroup config_database_group;
 
 /* Whether `host` is among the database's servers, of which there must be one, on whatever port. */
 bool config_database_names_host(const ConfigDatabase *database, const char *host);
 
-/* The JDBC URL, with no login in it; NULL while the host or the database's name is missing. */
+/* Naming the authorities asks for TLS too. */
+bool config_database_uses_tls(const ConfigDatabase *database);
+
+/* The JDBC URL for this machine, with no login in it; NULL while the host or the database's name is missing. */
 char *config_database_url(const ConfigDatabase *database);
+
+/* The same for a program that has the authorities elsewhere. */
+char *config_database_url_trusting(const ConfigDatabase *database, ConfigTrustFiles trust);
+
+/* The form in which a JDBC driver can be given the authorities in its URL. */
+typedef enum { CONFIG_TRUST_NONE, CONFIG_TRUST_PEM, CONFIG_TRUST_JAVA_STORE } ConfigTrustForm;
 
 /* What Hive and Ranger need for one type of database. MR3 fixes this list. Those that mr3ctl can itself connect to are
  * in db/dialect.h. */
 typedef struct {
     const char *name; /* as metastore.dbType spells it */
-    char *(*format_url)(const ConfigDatabase *database, char **servers);
+    char *(*format_url)(const ConfigDatabase *database, char **servers, ConfigTrustFiles trust);
     const char *driver;           /* the JDBC driver's class */
     const char *ranger_connector; /* that driver's jar in Ranger's image */
-    bool is_embedded;             /* it runs inside the Metastore, with no server and no login */
-    bool takes_only_a_mirror;     /* its driver takes at most two servers */
-    bool our_image_connects;      /* mr3ctl's own image has a client for it */
+    ConfigTrustForm trust_form;
+    bool may_skip_host_name;    /* its driver can check the issuer alone */
+    bool we_may_skip_host_name; /* and so can mr3ctl's own client */
+    bool is_embedded;           /* it runs inside the Metastore, with no server and no login */
+    bool takes_only_a_mirror;   /* its driver takes at most two servers */
+    bool our_image_connects;    /* mr3ctl's own image has a client for it */
 } ConfigDatabaseKind;
 
 /* Indexed by ConfigDbType. */

@@ -54,6 +54,7 @@ typedef struct {
         int kind, authentication, db_flavor;
         ConfigResources resources;
         char *service, *admin_password, *db_host, *db_root_user, *db_root_password, *db_password, *jdbc_driver;
+        char *db_ca_file;
         bool db_ssl;
     } ranger;
     struct {

@@ -20,7 +20,10 @@ static const Option service_rows[] = {
     { STACK_SECRET("ranger.dbPassword", ranger.db_password), .help = "The password of the database user that Ranger makes" },
     { TEXT("ranger.jdbcDriver", ranger.jdbc_driver),
       .help = "That database's JDBC driver, as a jar's path under the volume's folder ranger" },
-    { FLAG("ranger.enableRangerDatabaseSsl", ranger.db_ssl), .help = "Reach the database over verified TLS" },
+    { FLAG("ranger.enableRangerDatabaseSsl", ranger.db_ssl),
+      .help = "Reach the database over TLS, checked against the trust store in secret.ssl" },
+    { FILE_PATH("ranger.dbCaFile", ranger.db_ca_file),
+      .help = "Reach the database over TLS, checked against these PEM certificates" },
 
     { FLAG("timeline.timelineEnabled", timeline.enabled), .fallback = "true",
       .help = "Run MR3-UI, Timeline Server, Prometheus and Grafana" },

@@ -142,8 +142,12 @@ static bool use_configuration(EndpointDatabase *database, const EndpointDatabase
     if (!database->address && !use_url(database, url, request->config_path, error))
         return false;
     /* A URL from the command line may name other servers, which must not get the file's login. */
-    if (!configured->host || names_every_server(configured, database->address))
-        fill_login(database, configured->user, configured->password);
+    DbAddress *address = database->address;
+    if (configured->host && !names_every_server(configured, address))
+        return true;
+    fill_login(database, configured->user, configured->password);
+    if (!address->ca_file && address->tls >= DB_TLS_VERIFY_CA)
+        db_address_set(&address->ca_file, configured->ca_file);
     return true;
 }
 

@@ -4,6 +4,9 @@
 #define complain(design, ...) options_complain((design)->options, __VA_ARGS__)
 #define OR_ALLOW "; or, on a network that you trust, set basics.allowCleartextPasswords: true"
 
+/* A host that is inside the cluster: a Service's name, or loopback. */
+#define INSIDE "([-\\w.]+\\.svc(\\.cluster\\.local\\.?)?|localhost|127\\.0\\.0\\.1)(:\\d+)?"
+
 /* A Service cannot have a loopback address, so with one only a load balancer opens anything. */
 static bool opens_service(const StackDesign *design, const char *address)
 {
@@ -62,21 +65,64 @@ static void check_ldap_passwords(const StackDesign *design)
         complain(design, &design->basics->hiveserver2_ip,
                  "HiveServer2 would take LDAP passwords there without TLS. Set hive.enableSsl; or remove this key and "
                  "hiveserver2IpHostname to keep it in the cluster" OR_ALLOW);
-    /* The URLs have blanks between them. A Service's name, or loopback, is inside the cluster. */
-    static const char plain_and_outside[] =
-        "(^| )ldap://(?!([-\\w.]+\\.svc(\\.cluster\\.local\\.?)?|localhost|127\\.0\\.0\\.1)(:\\d+)?([/ ]|$))";
+    /* The URLs have blanks between them. */
+    static const char plain_and_outside[] = "(^| )ldap://(?!" INSIDE "([/ ]|$))";
     if (g_regex_match_simple(plain_and_outside, hive->ldap_url ?: "", G_REGEX_RAW, 0))
         complain(design, &hive->ldap_url,
                  "ldap:// would carry every user's password in clear. Write ldaps://, or name a server in the cluster "
                  "as NAME.NAMESPACE.svc" OR_ALLOW);
 }
 
+/* A login to a database sends no password in clear, but the statement that makes a user does. */
+static void check_ranger_passwords(const StackDesign *design)
+{
+    const typeof(design->services->ranger) *ranger = &design->services->ranger;
+    if (design->ranger && ranger->db_host && !ranger->db_ssl && !ranger->db_ca_file &&
+        !g_regex_match_simple("^" INSIDE "$", ranger->db_host, G_REGEX_RAW, 0))
+        complain(design, &ranger->db_host,
+                 "Ranger's setup would send ranger.dbPassword there in clear. Set ranger.dbCaFile, or name a server in "
+                 "the cluster as NAME.NAMESPACE.svc" OR_ALLOW);
+}
+
+/* `ssl` is the flag that asks for TLS without naming the authorities. */
+static void check_ca_file(const StackDesign *design, char *const *path, const bool *ssl, bool is_supported)
+{
+    if (!*path)
+        return;
+    g_autoptr(GError) error = NULL;
+    g_autoptr(GPtrArray) certificates = stack_authorities_read(*path, &error);
+    if (!is_supported)
+        complain(design, path, "this kind of database takes no PEM file; remove this key, and for TLS use secret.ssl");
+    else if (!certificates)
+        complain(design, path, "%s", error->message);
+    else if (!*ssl && options_given(design->options, ssl))
+        complain(design, ssl, "false does not go with the PEM file beside it, which turns TLS on; remove one");
+}
+
+static void check_database_tls(const StackDesign *design)
+{
+    const ConfigDatabase *database = design->database;
+    const ConfigDatabaseKind *kind = &config_database_kinds[database->type];
+    if (design->metastore->kind == CONFIG_METASTORE_INTERNAL) {
+        check_ca_file(design, &database->ca_file, &database->ssl, kind->trust_form != CONFIG_TRUST_NONE);
+        if (!database->checks_host_name && !(database->ca_file && kind->may_skip_host_name))
+            complain(design, &database->checks_host_name, "false needs databaseCaFile, and MySQL or PostgreSQL");
+    }
+    /* Ranger has TLS for these two alone. */
+    const typeof(design->services->ranger) *ranger = &design->services->ranger;
+    bool has_tls = ranger->db_flavor == CONFIG_MYSQL || ranger->db_flavor == CONFIG_POSTGRES;
+    if (design->ranger)
+        check_ca_file(design, &ranger->db_ca_file, &ranger->db_ssl, has_tls);
+}
+
 void stack_check_exposure(const StackDesign *design)
 {
     check_hiveserver2_address(design);
     check_pages_address(design);
+    check_database_tls(design);
     if (design->basics->allows_cleartext)
         return;
     check_page_passwords(design);
     check_ldap_passwords(design);
+    check_ranger_passwords(design);
 }

@@ -64,6 +64,9 @@ static bool check_direct(const ConfigDatabase *database, const StackClient *clie
                     "--direct needs a database server: set metastore.dbType, databaseHost and databaseName");
     if (!database->password || g_str_equal(database->password, "_"))
         return fail(error, ERROR_USAGE, "--direct needs the database's password: set $MR3CTL_DB_PASSWORD");
+    if (database->ca_file && config_database_kinds[database->type].trust_form != CONFIG_TRUST_PEM)
+        log_warning("this database's driver reads no PEM file, so Spark's Java must itself trust %s",
+                    database->ca_file);
     return true;
 }
 

@@ -54,8 +54,11 @@ int stack_design_volume_type(const StackDesign *design)
 bool stack_design_inits_schema_itself(const StackDesign *design)
 {
     const ConfigDatabase *database = design->database;
-    return design->metastore->init_schema && design->docker->mr3ctl && !database->ssl &&
-           config_database_kinds[database->type].our_image_connects && g_strcmp0(database->password, "_") != 0;
+    const ConfigDatabaseKind *kind = &config_database_kinds[database->type];
+    bool can_check_server =
+        database->ca_file ? database->checks_host_name || kind->we_may_skip_host_name : !database->ssl;
+    return design->metastore->init_schema && design->docker->mr3ctl && can_check_server && kind->our_image_connects &&
+           g_strcmp0(database->password, "_") != 0;
 }
 
 ConfigResources stack_design_prometheus(const StackDesign *design)

@@ -58,6 +58,16 @@ GArray *stack_key_files_list(const StackDesign *design);
 
 MUST_CHECK GString *stack_key_file_read(const StackKeyFile *file, GError **error);
 
+/* authorities.c */
+
+/* The certificates in a PEM file, at least one, as an array of GBytes in DER. */
+MUST_CHECK GPtrArray *stack_authorities_read(const char *path, GError **error);
+
+char *stack_authorities_to_pem(const GPtrArray *certificates);
+
+/* A Java key store (JKS) that trusts them, in base 64. The password, in ASCII, guards only against damage. */
+char *stack_authorities_to_store(const GPtrArray *certificates, const char *password);
+
 /* check_exposure.c */
 
 /* Complains of addresses that cannot work, and of passwords that would leave the cluster in clear. */

@@ -12,12 +12,12 @@ static const char *what_requires_stores(const StackDesign *design)
         return "hive.enableSsl";
     if (design->basics->s3_ssl && design->basics->s3_endpoint)
         return "basics.s3aEnableSsl";
-    if (database && design->database->ssl)
-        return "metastore.enableMetastoreDatabaseSsl";
+    if (database && design->database->ssl && !design->database->ca_file)
+        return "metastore.enableMetastoreDatabaseSsl without databaseCaFile";
     if (database && g_strcmp0(design->database->password, "_") == 0)
         return "a metastore.password of _";
-    if (design->ranger && design->services->ranger.db_ssl)
-        return "ranger.enableRangerDatabaseSsl";
+    if (design->ranger && design->services->ranger.db_ssl && !design->services->ranger.db_ca_file)
+        return "ranger.enableRangerDatabaseSsl without dbCaFile";
     return keys->keystore || keys->truststore || keys->store_password ? "the rest of secret.ssl" : NULL;
 }
 

@@ -197,8 +197,11 @@ static void set_databases(json_t *values, const StackDesign *design)
     bool internal = design->metastore->kind == CONFIG_METASTORE_INTERNAL;
     bool logs_in = internal && !config_database_kinds[database->type].is_embedded;
     const char *type = json_string_value(json_object_get(values, "metastore.dbType"));
+    ConfigTrustFiles trust = { 0 };
+    if (database->ca_file)
+        trust = (ConfigTrustFiles){ "/opt/mr3-run/conf/database-ca.pem", "/opt/mr3-run/conf/database-ca.jks" };
     set_value(values, "database.type", take_text(g_ascii_strdown(type, -1)));
-    set_value(values, "database.url", internal ? take_text(config_database_url(database)) : NULL);
+    set_value(values, "database.url", internal ? take_text(config_database_url_trusting(database, trust)) : NULL);
     set_value(values, "database.driver", internal ? json_string(config_database_kinds[database->type].driver) : NULL);
     set_value(values, "database.user", logs_in ? json_string(database->user) : NULL);
     bool has_password = logs_in && g_strcmp0(database->password, "_") != 0;
@@ -212,6 +215,33 @@ static void set_databases(json_t *values, const StackDesign *design)
     set_value(values, "metastorePort", json_integer(config_metastore_cluster_port(design->basics, design->metastore)));
     set_value(values, "ranger.connector",
               json_string(config_database_kinds[design->services->ranger.db_flavor].ranger_connector));
+}
+
+/* Sets NAME.pem and NAME.store, which are null without a `path`. */
+static bool set_authorities(json_t *values, const char *name, const char *path, const char *store_password,
+                            GError **error)
+{
+    g_autoptr(GPtrArray) certificates = path ? stack_authorities_read(path, error) : NULL;
+    if (path && !certificates)
+        return false;
+    set_prefixed(values, name, ".pem", path ? take_text(stack_authorities_to_pem(certificates)) : NULL);
+    set_prefixed(values, name, ".store",
+                 path ? take_text(stack_authorities_to_store(certificates, store_password)) : NULL);
+    return true;
+}
+
+static bool set_database_authorities(json_t *values, const StackDesign *design, GError **error)
+{
+    /* Ranger insists on a password, so it gets Java's usual one. Drivers that are given none try an empty one. */
+    static const char ranger_password[] = "changeit";
+    const typeof(design->services->ranger) *ranger = &design->services->ranger;
+    bool internal = design->metastore->kind == CONFIG_METASTORE_INTERNAL;
+    bool takes_store = config_database_kinds[design->database->type].trust_form == CONFIG_TRUST_JAVA_STORE;
+    set_value(values, "database.takesStore", json_boolean(takes_store));
+    set_value(values, "ranger.tls", json_boolean(ranger->db_ssl || ranger->db_ca_file));
+    set_value(values, "rangerCa.password", json_string(ranger_password));
+    return set_authorities(values, "databaseCa", internal ? design->database->ca_file : NULL, "", error) &&
+           set_authorities(values, "rangerCa", design->ranger ? ranger->db_ca_file : NULL, ranger_password, error);
 }
 
 static void set_parts(json_t *values, const StackDesign *design)
@@ -332,6 +362,8 @@ json_t *stack_values_new(const StackDesign *design, GError **error)
     set_value(values, "masterLabels", mr3_labels(design->manifests->labels));
     set_value(values, "passedVariables", passed_variables(design->variables));
 
+    if (!set_database_authorities(values, design, error))
+        return NULL;
     g_autoptr(GArray) files = stack_key_files_list(design);
     for (const StackKeyFile *file = (StackKeyFile *)files->data; file->name; file++) {
         if (!set_key_file(values, design, file, error))

@@ -9,6 +9,7 @@ from support.harness.product import mr3ctl
 from support.harness.runs import column, mock_bench, row_of
 from support.harness.stack import VARIANTS, generate, write_config
 from support.mocks.cluster import MockCluster
+from support.servers.databases import self_signed
 
 NO_ADDRESS = {"basics.hiveserver2Ip": None, "basics.hiveserver2IpHostname": None}
 LDAP = {"hive.authentication": "LDAP", "hive.ldap": {"url": "ldaps://ldap.example", "baseDN": "dc=example"}}
@@ -61,7 +62,7 @@ CLOSED_PAGES = {"basics.externalIp": None, "basics.externalIpHostname": None}
 INGRESS = {"basics.externalIp": None, "basics.ingressTlsSecret": "tls"}
 LOOPBACK = {"basics.externalIp": "127.0.0.1", "basics.hiveserver2Ip": "127.0.0.1"}
 TLS = {"hive.enableSsl": True, "secret.ssl": VARIANTS["ranger-kerberos-ssl"]["secret.ssl"]}
-MR3_24 = VARIANTS["mr3-24-hive-3"]
+MR3_24 = VARIANTS["mr3-24-hive-3"] | {"ranger.dbHost": "mysql.data.svc:3306"}
 
 
 @pytest.mark.parametrize(
@@ -74,6 +75,8 @@ MR3_24 = VARIANTS["mr3-24-hive-3"]
         ({"basics.externalIp": None}, ["basics.externalIpHostname"]),
         (MR3_24 | {"basics.externalIp": None}, ["basics.externalIpHostname"]),
         (INGRESS, []),
+        (INGRESS | MR3_24 | {"ranger.dbHost": "db.example"}, ["ranger.dbHost"]),
+        (INGRESS | MR3_24 | TLS | {"ranger.dbHost": "db.example", "ranger.enableRangerDatabaseSsl": True}, []),
         (CLOSED_PAGES, []),
         (LOOPBACK | LDAP, []),
         (LOOPBACK | {"basics.loadBalancerSourceRanges": "10.0.0.0/8"}, ["basics.externalIp"]),
@@ -170,3 +173,41 @@ def test_a_tunnel_that_cannot_be_made_exits_3(closed, tmp_path):
     assert "9852: connection refused" in errors and "noSasl" not in errors
     (tmp_path / "cluster.json").write_text("{}")
     assert "stack apply" in mr3ctl("sql", "-e", "select 1", status=3, **options).stderr
+
+
+# ---- PEM files. tests/long/test_database-tls.py gives them to real drivers.
+
+
+def test_only_the_certificates_of_a_pem_file_are_passed_on(tmp_path):
+    first, second = (self_signed(tmp_path, name).read_text() for name in ("first", "second"))
+    text = f"\ufeff{first}# A comment\n{(tmp_path / 'first.key').read_text()}{second}"
+    (tmp_path / "ca.pem").write_bytes(text.replace("\n", "\r\n").encode())
+    objects = generate(tmp_path, {"metastore.databaseCaFile": "ca.pem"})
+    conf = objects["ConfigMap/hivemr3-conf-configmap-metastore"]
+    assert conf["data"]["database-ca.pem"] == first + second
+    assert "sslMode=VERIFY_IDENTITY" in conf["data"]["hive-site.xml"] and "database-ca.jks" in conf["binaryData"]
+    assert generate(tmp_path, {"metastore.databaseCaFile": "ca.pem"}) == objects
+
+    (tmp_path / "ca.pem").write_text(second)
+    renewed = generate(tmp_path, {"metastore.databaseCaFile": "ca.pem"})
+    changed = {name for name in objects if objects[name] != renewed[name]}
+    assert changed == {"ConfigMap/hivemr3-conf-configmap-metastore", "StatefulSet/metastore"}
+
+
+@pytest.mark.parametrize(
+    ("changes", "words"),
+    [
+        ({"metastore.databaseCaFile": "absent.pem"}, "absent.pem"),
+        ({"metastore.databaseCaFile": "server.key"}, "has no certificate"),
+        ({"metastore.databaseCaFile": "cut.pem"}, "certificate 2 in"),
+        ({"metastore.databaseCaFile": "server.crt", "metastore.dbType": "ORACLE"}, "takes no PEM file"),
+        ({"metastore.databaseCaFile": "server.crt", "metastore.enableMetastoreDatabaseSsl": False}, "turns TLS on"),
+        ({"metastore.databaseCheckHostName": False}, "needs databaseCaFile"),
+        (MR3_24 | {"ranger.dbCaFile": "server.key"}, "ranger.dbCaFile: "),
+    ],
+)
+def test_a_pem_file_that_cannot_work_is_refused(tmp_path, changes, words):
+    text = self_signed(tmp_path).read_text()
+    (tmp_path / "cut.pem").write_text(text + text[:200])
+    write_config(tmp_path, changes)
+    assert words in mr3ctl("stack", "validate", cwd=tmp_path, status=2).stderr

@@ -37,11 +37,12 @@ SUBSTITUTIONS = {
     r"/usr/local/lib/libmr3odbc.so": str(DRIVER),
     r"jdbc:hive2://[^\s}']+": "{hive}",
     r" --fail-on-regression \d+": " --fail-on-regression 1000",  # timings here are noise
+    r"(stack (?:status|apply --wait))": r"\1 --no-statement",  # no Pod runs here
     r"(mr3ctl (?:sql|tpcds (?:gen|load|run)))(?!.*--(?:local|url))": r"\1 --local",
 }
 RUN = re.compile(r"(mr3ctl|isql|cat) ")
 # These have checks of their own: test_local.py, and the long checks of clusters.
-NOT_RUN = re.compile(r"mr3ctl local |--on |tpcds fetch")
+NOT_RUN = re.compile(r"mr3ctl local |mr3ctl stack (logs|restart) |--on |tpcds fetch")
 OUTSIDE = re.compile(r"://(?!127\.0\.0\.1[:/])|example\.com", re.I)
 
 

@@ -33,7 +33,7 @@ static void database_urls(void **state G_GNUC_UNUSED)
         { "databaseHost: h",
           "jdbc:mysql://h/d?createDatabaseIfNotExist=true&useSSL=false&allowPublicKeyRetrieval=true" },
         { "databaseHost: h, enableMetastoreDatabaseSsl: true",
-          "jdbc:mysql://h/d?createDatabaseIfNotExist=true&useSSL=true&verifyServerCertificate=true" },
+          "jdbc:mysql://h/d?createDatabaseIfNotExist=true&useSSL=true&requireSSL=true&verifyServerCertificate=true" },
         { "dbType: postgres, databaseHost: '::1', databasePortRaw: 5", "jdbc:postgresql://[::1]:5/d" },
         { "dbType: MSSQL, databaseHost: h, enableMetastoreDatabaseSsl: true",
           "jdbc:sqlserver://h;DatabaseName=d;encrypt=true;" },

@@ -44,7 +44,11 @@
           - name: init-schema
             #include parts/container.yaml image=<<docker.mr3ctlImage>> root=
             command: [mr3ctl]
-            args: [schema, init, --hive-site, /opt/mr3-run/conf/hive-site.xml, --to, <<ownSchemaVersion>>, --wait]
+            args: [schema, init, --hive-site, /opt/mr3-run/conf/hive-site.xml, --to, <<ownSchemaVersion>>, --wait,
+                   #if databaseCa.pem
+                   --ca-file, /opt/mr3-run/conf/database-ca.pem,
+                   #end
+                  ]
             env:
               #include parts/secret-variable.yaml secret=metastore-secret name=METASTORE_DB_PASSWORD
             resources: <<resources.metastore>>

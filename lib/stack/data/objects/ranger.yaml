@@ -1,6 +1,9 @@
 - apiVersion: v1
   kind: ConfigMap
   metadata: {name: ranger-conf-configmap}
+  #if rangerCa.store
+  binaryData: {database-ca.jks: <<rangerCa.store>>}
+  #end
   data:
     core-site.xml: <<site ranger/core-site.yaml>>
     krb5.conf: <<file common/krb5.conf>>

@@ -38,3 +38,9 @@
     hdfs-rbf-default.xml: "<configuration/>\n"
     mapred-default.xml: "<configuration/>\n"
     #end
+    #if role=metastore databaseCa.pem
+    database-ca.pem: <<databaseCa.pem>>
+    #end
+  #if role=metastore databaseCa.store database.takesStore
+  binaryData: {database-ca.jks: <<databaseCa.store>>}
+  #end

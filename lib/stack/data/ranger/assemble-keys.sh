@@ -27,4 +27,6 @@ add_password rangerUsersync_password RANGER_USERSYNC_PASSWORD
 add_password keyadmin_password RANGER_KEYADMIN_PASSWORD
 add_password unix_user_pwd RANGER_UNIX_PASSWORD
 add_password javax_net_ssl_keyStorePassword HADOOP_CREDSTORE_PASSWORD
+#if !rangerCa.store
 add_password javax_net_ssl_trustStorePassword HADOOP_CREDSTORE_PASSWORD
+#end
