@@ -2,6 +2,7 @@
 
 tests/long/node/test_runs.py has a real node."""
 
+import base64
 import json
 import shutil
 import signal
@@ -9,14 +10,17 @@ from random import Random
 
 import pytest
 import yaml
+from support.harness.certificates import Authority
 from support.harness.faults import Background, wait_until
 from support.harness.launching import launch_options
 from support.harness.product import free_port, mr3ctl
 from support.harness.runs import column, mock_bench, read_record, row_of, write_queries
 from support.harness.stack import pod_of, write_config
+from support.mocks.gssapi import Acceptor
 from support.mocks.hive import Answer
 from support.mocks.job_cluster import job_cluster
 from support.mocks.storage import MockS3, serving
+from support.servers.kerberos import REALM, Kdc
 
 ON = ("tpcds", "run", "--on", "kubernetes")
 
@@ -93,6 +97,34 @@ def test_the_job_runs_what_a_local_run_would_and_no_secret_shows(stack, tmp_path
     assert "hush" not in json.dumps([jobs, stack.cluster.calls, remote]) + result.stderr
     reader = [item for item in stack.cluster.applied if item["kind"] == "Secret"][-1]
     assert reader["data"] == {} and stack.cluster.objects == {}
+
+
+def test_the_job_logs_in_with_kerberos_over_tls(tmp_path, monkeypatch):
+    authority, clients = Authority(tmp_path / "authority"), set()
+
+    def admit(headers):
+        clients.add(Acceptor(base64.b64decode(headers["Authorization"].removeprefix("Negotiate "))).client)
+        return 200, []
+
+    server = mock_bench(tmp_path, transport="http", tls=authority.server_context("localhost"))
+    with Kdc(tmp_path / "kdc") as kdc, server as bench, job_cluster(tmp_path) as cluster:
+        bench.mock.admit_http = admit
+        monkeypatch.setenv("KRB5_KTNAME", str(kdc.keytab("hive/localhost")))
+        monkeypatch.setenv("KRB5_CONFIG", str(kdc.configuration))
+        monkeypatch.setenv("KRB5RCACHETYPE", "none")
+        settings = {"kind": "ConfigMap", "data": {"krb5.conf": kdc.configuration.read_text()}}
+        cluster.objects["ConfigMap/hivemr3-conf-configmap"] = settings
+        stack = Stack(tmp_path, bench, cluster)
+        login = {
+            "principal": f"alice@{REALM}",
+            "keytab": str(kdc.keytab("alice")),
+            "caFile": str(authority.certificate),
+        }
+        address = {"basics.hiveserver2IpHostname": "localhost", "basics.hiveserver2HttpPort": bench.mock.port}
+        hive = {"authentication": "KERBEROS", "transportMode": "http", "enableSsl": True, "login": login}
+        stack.configure({**address, "basics.hiveserver2Ip": None, "basics.kerberos.realm": REALM, "hive": hive})
+        stack.run(*bench.queries("select 1"))
+    assert clients == {f"alice@{REALM}"} and stack.timed() == ["select 1"]
 
 
 def test_it_exits_as_a_local_run_would(stack, tmp_path):
