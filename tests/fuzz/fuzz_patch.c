@@ -1,4 +1,4 @@
-/* Any JSON as a patch of a Pod, and any text as an unquoted YAML scalar. */
+/* Any JSON as a patch of a Pod, and as a Helm template; and any text as an unquoted YAML scalar. */
 #include "kube/object.h"
 #include "kube/patch.h"
 #include "options/scalar.h"
@@ -10,16 +10,20 @@ static const char pod_text[] =
 
 static void check_patch(const json_t *patch)
 {
-    g_autoptr(json_t) pod = json_loads(pod_text, 0, NULL);
-    g_autoptr(json_t) untouched = json_deep_copy(pod);
+    static json_t *pod, *untouched;
+    if (!pod) {
+        pod = json_loads(pod_text, 0, NULL);
+        untouched = json_deep_copy(pod);
+    }
     g_autoptr(GError) error = NULL;
     g_autoptr(json_t) merged = kube_patch_merge(pod, patch, &error);
     g_assert(json_equal(pod, untouched));
-    if (!merged) {
-        g_assert(error_is(error, ERROR_USAGE));
-        return;
-    }
-    g_autoptr(json_t) objects = json_pack("[O]", merged);
+    g_assert(merged || error_is(error, ERROR_USAGE));
+}
+
+static void check_template(json_t *object)
+{
+    g_autoptr(json_t) objects = json_pack("[O]", object);
     g_autofree char *template = kube_to_helm_template(objects);
     g_assert(!strstr(template, "<no value>"));
     for (const char *action = template; (action = strstr(action, "{{")); action += strlen("{{\"{{\"}}"))
@@ -40,6 +44,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     check_patch(value);
     check_patch(in_spec);
     check_patch(in_container);
-    check_patch(in_new_field);
+    check_template(in_new_field);
     return 0;
 }
