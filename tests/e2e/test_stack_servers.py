@@ -13,7 +13,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import pytest
-from support.harness.conda import CACHE
+from support.harness.debian import unpacked_package
 from support.harness.product import free_port
 from support.harness.stack import VARIANTS, files_of, generate
 from support.servers.server import running_server
@@ -135,19 +135,9 @@ def test_behind_an_ingress_with_tls_no_page_asks_for_a_password_over_plain_http(
 
 @pytest.fixture(scope="module")
 def promtool():
-    """From Debian's prometheus, unpacked rather than installed, since installing it starts a server."""
-    path = CACHE / "prometheus" / "usr" / "bin" / "promtool"
-    if not path.exists():
-        CACHE.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=CACHE) as folder:
-            # Later releases have it in a package of its own.
-            separate = subprocess.run(["apt-cache", "show", "promtool"], capture_output=True).stdout
-            subprocess.run(
-                ["apt-get", "download", "-qq", "promtool" if separate else "prometheus"], cwd=folder, check=True
-            )
-            subprocess.run(["dpkg-deb", "-x", *Path(folder).glob("*.deb"), "unpacked"], cwd=folder, check=True)
-            Path(folder, "unpacked").rename(CACHE / "prometheus")
-    return path
+    # Later releases have it in a package of its own.
+    separate = subprocess.run(["apt-cache", "show", "promtool"], capture_output=True).stdout
+    return unpacked_package("promtool" if separate else "prometheus") / "usr" / "bin" / "promtool"
 
 
 @pytest.mark.parametrize(("variant", "masters"), [("example", 2), ("mr3-24-hive-3", 1)])

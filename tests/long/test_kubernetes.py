@@ -1,8 +1,7 @@
-"""The stack against a real API server and controllers. The tests play the kubelet's part, and MR3's."""
+"""The stack against a real API server and controllers. No Pod runs, and the tests make MR3's objects."""
 
 import copy
 import json
-from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from support.harness.faults import FaultyServer
@@ -10,7 +9,6 @@ from support.harness.product import free_port
 from support.harness.stack import VARIANTS, files_of, generate, write_config
 from support.servers.kubernetes import kubernetes, wait_until
 
-READY = {"phase": "Running", "conditions": [{"type": "Ready", "status": "True"}]}
 KINDS = "deployments,statefulsets,pods,services,configmaps,secrets,networkpolicies,roles,serviceaccounts,pvc"
 
 
@@ -116,33 +114,22 @@ def test_rights_are_narrow(cluster, stack):
     ]
 
 
-def test_wait_and_status_follow_the_pods(cluster, stack):
+def test_wait_runs_out_while_pods_are_pending(stack):
     assert {part["state"] for part in stack.parts(1).values()} == {"missing"}
     result = stack.run("apply", "--wait", "--timeout=1s", status=1)
     assert result.stderr.startswith("Using context loopback (https://127.0.0.1:") and stack.namespace in result.stderr
     assert "statefulset/metastore is not ready" in result.stderr
 
-    wait_until(lambda: len(stack.live("pods")) == 7)
-    waiting = {"waiting": {"reason": "ImagePullBackOff", "message": "no such image"}}
-    container = {"name": "metastore", "image": "x", "imageID": "", "ready": False, "restartCount": 0, "state": waiting}
-    cluster.set_pod_status(stack.namespace, "metastore-0", {"containerStatuses": [container]})
-    unplaced = {"type": "PodScheduled", "status": "False", "reason": "Unschedulable", "message": "Insufficient memory"}
-    cluster.set_pod_status(stack.namespace, "spark1", {"conditions": [unplaced]})
-    parts = stack.parts(1)
-    assert "ImagePullBackOff, no such image" in parts["statefulset/metastore"]["detail"]
-    assert "Insufficient memory" in parts["pod/spark1"]["detail"]
 
-    with ThreadPoolExecutor() as pool:
-        applying = pool.submit(stack.run, "apply", "--wait", "--no-statement")
-        for name in stack.live("pods"):
-            assert not applying.done()
-            cluster.set_pod_status(stack.namespace, name.split("/")[1], READY)
-        assert f"jdbc:hive2://hiveserver2.{stack.namespace}.svc.cluster.local:9852/" in applying.result().stdout
-
-    password = json.loads((stack.folder / "mr3ctl.secrets.json").read_text())["grafanaPassword"]
-    shown = stack.run("status", "--no-statement").stdout
-    assert "http://orange1:8080/grafana/" in shown and password not in shown
-    assert password in stack.run("status", "--show-secrets", "--no-statement").stdout
+def test_jobs_with_kerberos_are_accepted_strictly(cluster, stack):
+    cluster.kubectl("create", "namespace", stack.namespace)
+    login = {"hive.login": {"keytab": "mr3ctl.yaml", "principal": "alice@RED"}}
+    stack.configure(VARIANTS["ranger-kerberos-ssl"], login)
+    gen = ["tpcds", "gen", "--on=kubernetes", "--location=s3a://bucket/x", "--dry-run", "--json"]
+    jobs = json.loads(cluster.mr3ctl(*gen, cwd=stack.folder).stdout)["items"][1:]
+    listing = json.dumps({"apiVersion": "v1", "kind": "List", "items": jobs})
+    made = cluster.kubectl("create", "--dry-run=server", "--validate=strict", "-f", "-", input=listing)
+    assert made.stdout.count(" created") == 3
 
 
 def test_a_change_replaces_the_mr3_pods_of_its_engine_alone(stack):

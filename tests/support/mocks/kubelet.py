@@ -1,12 +1,8 @@
-"""A mock of the kubelet: it runs the containers of a real cluster's Pods as local processes, with no image."""
+"""A mock of the kubelet, for quick tests: it runs a Pod's container as a local process, with no image."""
 
 import re
 import subprocess
-import time
 from base64 import b64decode
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
-from threading import Event
 
 from support.harness.product import MR3CTL
 from support.harness.stack import files_of
@@ -81,31 +77,3 @@ class Container:
 def pod_status(phase, state):
     container = {"name": "mr3ctl", "image": "", "imageID": "", "ready": False, "restartCount": 0, "state": state}
     return {"phase": phase, "containerStatuses": [container]}
-
-
-@contextmanager
-def kubelet(cluster, namespace, folder, run=Container.run):
-    """Yields the list of Containers so far. `run` gives one's exit status, or None to leave its Pod pending."""
-    containers, seen, stop = [], set(), Event()
-
-    def serve():
-        while not stop.is_set():
-            objects = cluster.get(namespace, "pods,secrets,configmaps")
-            pods = (item for item in objects.values() if item["kind"] == "Pod")
-            for pod in (pod for pod in pods if pod["status"]["phase"] == "Pending"):
-                name = pod["metadata"]["name"]
-                if name not in seen:
-                    seen.add(name)
-                    container = Container(pod["spec"]["containers"][0], pod, objects, folder)
-                    containers.append(container)
-                    if (code := run(container)) is not None:
-                        cluster.set_pod_status(namespace, name, container.final_status(code))
-            time.sleep(0.3)
-
-    with ThreadPoolExecutor() as pool:
-        serving = pool.submit(serve)
-        try:
-            yield containers
-        finally:
-            stop.set()
-            serving.result()
