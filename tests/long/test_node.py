@@ -4,11 +4,15 @@ The tests of a release share one stack, and each builds on those before it. The 
 
 import csv
 import json
+import re
+import shlex
+import signal
+import subprocess
 from contextlib import contextmanager
 
 import pytest
 from support.harness.node_stack import database_keys, node_stack, s3_keys
-from support.harness.product import mr3ctl
+from support.harness.product import MR3CTL, environment, mr3ctl
 from support.servers.databases import database_server
 from support.servers.kubernetes import wait_until
 from support.servers.s3 import BUCKET
@@ -48,12 +52,11 @@ def uid(pod):
     return pod["metadata"]["uid"]
 
 
-def test_the_stack_starts_with_no_restart_and_no_long_pause(stack):
+def test_the_stack_starts_with_no_restart(stack):
     stack.run("stack", "validate")
     stack.apply()
     containers = [status for pod in stack.live("pods").values() for status in pod["status"]["containerStatuses"]]
     assert [status["restartCount"] for status in containers] == [0, 0, 0], stack.logs()
-    assert "will retry in 60000" not in stack.logs(-1)
     stack.run("stack", "diff")
 
 
@@ -79,6 +82,34 @@ def test_data_is_generated_on_s3(stack, node_s3):
     stack.run("tpcds", "gen", *SCALE, "--flat", "--tables=web_sales", "--database=on_s3", *location, *ON_KUBERNETES)
     assert stack.sql("SELECT count(ws_item_sk + 0) FROM on_s3.web_sales") == [rows_of("web_sales")]
     mr3ctl("tpcds", "verify", *location, env=node_s3.env)
+
+
+def test_a_job_outlives_ctrl_c_and_the_same_command_loads_it(stack):
+    gen = ["tpcds", "gen", *SCALE, "--flat", "--tables=store_sales", "--database=resumed", *ON_KUBERNETES]
+    gen += ["--location", "/opt/mr3-run/work-dir/resumed"]
+
+    def start():
+        env = environment(**stack.node.env)
+        return subprocess.Popen([MR3CTL, *gen], env=env, cwd=stack.folder, stderr=subprocess.PIPE, text=True)
+
+    def suspend(job, suspended):
+        stack.kubectl("patch", job.lower(), "--patch", json.dumps({"spec": {"suspend": suspended}}))
+
+    with start() as first:
+        (job,) = wait_until(lambda: [name for name in stack.live("jobs") if name.endswith("-write")])
+        suspend(job, True)  # Or it might end before the commands below.
+        first.send_signal(signal.SIGINT)
+        look = shlex.split(re.search(r"To look: +kubectl (.*)", first.stderr.read())[1])
+    assert first.returncode == 130
+    assert "-write" in stack.node.kubectl(*look).stdout
+    assert "with other flags" in stack.run(*gen, "--force", status=2).stderr
+
+    with start() as second:
+        assert any("Watching the running Job" in line for line in second.stderr)
+        suspend(job, False)
+        messages = second.stderr.read()
+    assert second.returncode == 0, messages
+    assert stack.sql("SELECT count(ss_item_sk + 0) FROM resumed.store_sales") == [rows_of("store_sales")]
 
 
 def test_queries_are_timed(stack):
@@ -112,12 +143,24 @@ def test_a_changed_setting_reaches_hive_and_replaces_the_master(stack):
     assert uid(stack.pod("mr3-master")) != uid(master)
 
 
-@pytest.mark.parametrize("app", ["metastore", "hiveserver2"])
-def test_a_killed_pod_comes_back_with_its_tables(stack, app):
+def kill(stack, app):
     killed = stack.pod(app)
     stack.kubectl("delete", "pod", killed["metadata"]["name"], "--grace-period=1")
     assert uid(stack.pod(app)) != uid(killed)
+
+
+def test_a_killed_metastore_comes_back_with_its_tables(stack):
+    kill(stack, "metastore")
     wait_until(lambda: stack.run("stack", "status", status=None).returncode == 0, 300)
+    assert stack.sql("SELECT * FROM notes") == ["kept"]
+
+
+def test_a_hiveserver2_that_starts_before_the_metastore_soon_tries_again(stack):
+    stack.kubectl("scale", "statefulset", "--all", "--replicas=0")
+    kill(stack, "hiveserver2")
+    pauses = wait_until(lambda: re.findall(r"will retry in (\d+)ms", stack.logs(500)), 300)
+    assert int(pauses[0]) <= 5000
+    stack.apply()
     assert stack.sql("SELECT * FROM notes") == ["kept"]
 
 

@@ -33,6 +33,8 @@ def _load_images(node, pause, stand_in, ours):
 def _new_node(ours):
     archives = images.pause_image(), images.stand_in_image(), ours
     images.remove_old_layers()
+    # SIGTERM would otherwise end this process at once, and leave the node's cgroups and folder behind.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     with private_node() as node:
         _load_images(node, *archives)
         yield node
@@ -51,7 +53,6 @@ def shared_node():
 
 
 if __name__ == "__main__":
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
     with suppress(KeyboardInterrupt), _new_node(images.refreshed_mr3ctl_image()) as kept:
         print(f"export MR3CTL_TEST_NODE={kept.folder}", flush=True)
         signal.pause()
