@@ -111,7 +111,7 @@ COMMANDS = [
     "stack client-config --for spark",
     "stack apply",
     "stack diff",
-    "stack status",
+    "stack status --no-statement",
     "stack delete",
     "config import env.sh",
 ]
