@@ -23,7 +23,7 @@ static const Option apply_rows[] = {
     { .name = "timeout", .type = OPTION_DURATION, AT(timeout), .fallback = "20m",
       .help = "How long to wait for old Pods to go, and again for new ones to be ready" },
     { .name = "force", .type = OPTION_FLAG, AT(force),
-      .help = "Take over objects that mr3ctl did not make, or made with another secrets file" },
+      .help = "Take over objects that mr3ctl did not make, or made with another secrets file; give up load balancers" },
 };
 
 static const Option status_rows[] = {

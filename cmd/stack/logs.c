@@ -16,7 +16,7 @@ static const Option rows[] = {
       .help = "Go on printing new lines, until the containers end" },
     { .name = "lines", .letter = 'n', .type = OPTION_INTEGER, AT(lines), .fallback = "200", .min = 0, .max = 1e9,
       .help = "How many of each log's last lines to print; 0 for all" },
-    { .name = "previous", .type = OPTION_FLAG, AT(previous), .help = "The log from before the last restart" },
+    { .name = "previous", .type = OPTION_FLAG, AT(previous), .help = "The log of the last run that ended" },
     { .name = "container", AT(container), .placeholder = "NAME", .help = "Only this container of each Pod" },
 };
 /* clang-format on */

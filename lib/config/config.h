@@ -145,6 +145,7 @@ typedef struct {
 /* The database's `ca_file` as a JDBC driver finds it. Each driver reads one form, and one that is NULL is left out. */
 typedef struct {
     const char *pem, *java_store;
+    bool java_default; /* there is no such file, and the driver is to use the trust store that Java was started with */
 } ConfigTrustFiles;
 
 extern const OptionGroup config_database_group;

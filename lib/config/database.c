@@ -46,6 +46,9 @@ static char *postgres_url(const ConfigDatabase *database, char **servers, Config
         append_option(url, "targetServerType", "master");
     if (config_database_uses_tls(database))
         append_option(url, "ssl", "true");
+    /* Otherwise the driver looks only for ~/.postgresql/root.crt. */
+    if (trust.java_default)
+        append_option(url, "sslfactory", "org.postgresql.ssl.DefaultJavaSSLFactory");
     if (trust.pem) {
         append_option(url, "sslmode", database->checks_host_name ? "verify-full" : "verify-ca");
         append_option(url, "sslrootcert", trust.pem);

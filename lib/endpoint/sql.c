@@ -3,6 +3,7 @@
  * in a URL, and the first of two equal keys wins. */
 #include "endpoint/sql.h"
 
+#include "base/log.h"
 #include "endpoint/connection_string.h"
 #include "hive/url/keys.h"
 
@@ -134,6 +135,12 @@ static bool use_tunnel(Builder *builder, GError **error)
     KubectlTunnel *tunnel = kubectl_tunnel_open(kubectl, "hiveserver2", port, error);
     if (!tunnel)
         return false;
+    /* kubectl can listen only on a TCP port, and does not ask who connects. */
+    if (!config_hiveserver2_has_login(config->hive))
+        log_info(
+            "HiveServer2 has no login, so while this runs any user of this machine can reach it at " KUBECTL_TUNNEL_HOST
+            ":%d",
+            kubectl_tunnel_port(tunnel));
     OdbcTarget *target = builder->target;
     target->tunnel = (OdbcTunnel){
         .state = tunnel, .ensure_open = ensure_tunnel_open, .complaint = get_tunnel_complaint, .free = free_tunnel

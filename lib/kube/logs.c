@@ -126,31 +126,45 @@ bool kubectl_logs_follow(const Kubectl *kubectl, const GArray *logs, int64_t lin
 
 /* ---- Excerpts */
 
-enum { ERROR_LINES = 5, LAST_LINES = 3, LINE_CHARACTERS = 400 };
+enum { FIRST_ERRORS = 3, LAST_ERRORS = 4, LAST_LINES = 3, LINE_CHARACTERS = 400 };
+
+/* The lines that say something, each once. Lines that differ only in their digits, such as a time, count as one. */
+static GPtrArray *list_distinct(char **lines)
+{
+    g_autoptr(GRegex) noise = g_regex_new("^\\s*($|at \\S+\\(.*\\)|\\.\\.\\. \\d+ more)", G_REGEX_RAW, 0, NULL);
+    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    GPtrArray *distinct = g_ptr_array_new();
+    for (char **line = lines; *line; line++) {
+        if (!g_regex_match(noise, g_strchomp(*line), 0, NULL) &&
+            g_hash_table_add(seen, g_strdelimit(g_strdup(*line), G_CSET_DIGITS, '0')))
+            g_ptr_array_add(distinct, *line);
+    }
+    return distinct;
+}
+
+static void append_cut(GString *excerpt, const char *line)
+{
+    bool is_long = g_utf8_strlen(line, -1) > LINE_CHARACTERS;
+    g_string_append_len(excerpt, line, is_long ? g_utf8_offset_to_pointer(line, LINE_CHARACTERS) - line : -1);
+    g_string_append(excerpt, is_long ? "...\n" : "\n");
+}
 
 char *kube_log_excerpt(const char *text)
 {
-    g_autoptr(GRegex) noise = g_regex_new("^\\s*($|at \\S+\\(.*\\)|\\.\\.\\. \\d+ more)", G_REGEX_RAW, 0, NULL);
     g_autoptr(GRegex) failure =
         g_regex_new("Exception\\b|Error\\b|\\b(ERROR|FATAL|SEVERE)\\b|(?i:\\berror:|\\bdenied\\b|no such file)",
                     G_REGEX_RAW, 0, NULL);
-    g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
-    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+    g_auto(GStrv) all = g_strsplit(text, "\n", -1);
+    g_autoptr(GPtrArray) lines = list_distinct(all);
+    int errors = 0, passed = 0;
+    for (guint i = 0; i < lines->len; i++)
+        errors += g_regex_match(failure, lines->pdata[i], 0, NULL);
     GString *excerpt = g_string_new(NULL);
-    int last = 0, errors = 0;
-    for (guint i = g_strv_length(lines); i-- > 0 && errors < ERROR_LINES;) {
-        char *line = g_strchomp(lines[i]);
-        if (g_regex_match(noise, line, 0, NULL) || !g_hash_table_add(seen, line))
-            continue;
-        bool is_error = g_regex_match(failure, line, 0, NULL);
-        if (!is_error && last >= LAST_LINES)
-            continue;
-        last++;
-        errors += is_error;
-        bool is_long = g_utf8_strlen(line, -1) > LINE_CHARACTERS;
-        g_autofree char *shown = is_long ? g_utf8_substring(line, 0, LINE_CHARACTERS) : g_strdup(line);
-        g_string_prepend(excerpt, is_long ? "...\n" : "\n");
-        g_string_prepend(excerpt, shown);
+    for (guint i = 0; i < lines->len; i++) {
+        bool is_error = g_regex_match(failure, lines->pdata[i], 0, NULL);
+        passed += is_error;
+        if (i + LAST_LINES >= lines->len || (is_error && (passed <= FIRST_ERRORS || passed > errors - LAST_ERRORS)))
+            append_cut(excerpt, lines->pdata[i]);
     }
     return g_string_free(excerpt, false);
 }

@@ -20,6 +20,7 @@ typedef bool (*KubeLogReader)(const KubeLog *log, const char *line, void *contex
 MUST_CHECK bool kubectl_logs_follow(const Kubectl *kubectl, const GArray *logs, int64_t lines, KubeLogReader reader,
                                     void *context, GError **error);
 
-/* The few lines of a log that best say why its program ended: the last that report errors, and the very last. Java's
- * stack frames and repeated lines are left out, and long lines are cut, so hide secrets first. */
+/* The few lines of a log that best say why its program ended: the first errors, which later ones often only follow
+ * from, the last errors, and the very last lines. Java's stack frames and repeated lines are left out. Long lines are
+ * cut, so hide secrets first. */
 char *kube_log_excerpt(const char *text);

@@ -163,6 +163,27 @@ static bool check_ownership(const Stack *stack, json_t *live, GError **error)
     return true;
 }
 
+static bool is_load_balancer(const json_t *object)
+{
+    return kube_is(object, "Service") && g_str_equal(json_get_text(object, "spec.type"), "LoadBalancer");
+}
+
+/* A load balancer's address does not come back. Closing a server says that it may go; leaving one open does not. */
+static bool check_load_balancers(const Stack *stack, const json_t *live, GError **error)
+{
+    const char *name;
+    json_t *object;
+    json_object_foreach (stack->all, name, object) {
+        bool stays_open = json_array_size(json_get(object, "spec.externalIPs")) > 0;
+        if (stays_open && !is_load_balancer(object) && is_load_balancer(json_object_get(live, name)))
+            return fail(error, ERROR_FAILED,
+                        "%s would lose its load balancer; keep it with basics.loadBalancerSourceRanges, or give it up "
+                        "with apply --force",
+                        name);
+    }
+    return true;
+}
+
 /* The server accepts a change to an object that is being deleted, and then deletes it anyway. */
 static bool check_none_terminating(const Stack *stack, json_t *live, const json_t *to_delete, GError **error)
 {
@@ -229,7 +250,9 @@ static bool apply_objects(const Kubectl *kubectl, const Stack *stack, const json
 bool stack_cluster_apply(const Kubectl *kubectl, const Stack *stack, bool force, double timeout, GError **error)
 {
     g_autoptr(json_t) live = stack_live_fetch(kubectl, error);
-    if (!live || (!force && !check_ownership(stack, live, error)))
+    if (!live)
+        return false;
+    if (!force && (!check_ownership(stack, live, error) || !check_load_balancers(stack, live, error)))
         return false;
     Removal stale = { .engines = stack_live_stale_engines(live, stack), .wanted = stack->all };
     g_autoptr(json_t) to_delete = select_removed(&stale, live);

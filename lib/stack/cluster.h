@@ -6,7 +6,8 @@
 
 /* Stops what runs on old settings, MR3's own Pods included, then applies, then deletes our objects that the stack no
  * longer has, the volume and its claim excepted. Unless `force`, it refuses to take over objects that we did not make,
- * or a stack that was made with another secrets file. `timeout` bounds the wait for old Pods to go, in seconds. */
+ * or a stack that was made with another secrets file, or to take the load balancer from a server that stays open.
+ * `timeout` bounds the wait for old Pods to go, in seconds. */
 MUST_CHECK bool stack_cluster_apply(const Kubectl *kubectl, const Stack *stack, bool force, double timeout,
                                     GError **error);
 

@@ -297,31 +297,39 @@ static bool mounts_our_claim(const json_t *pod, const json_t *live)
     return false;
 }
 
-/* The Pods of mr3ctl's Jobs have a label such as mr3ctl-gen. */
-static bool is_of_our_job(const json_t *pod)
+/* All that belongs to one of mr3ctl's Jobs has a label such as mr3ctl-gen=NAME. Returns it in that form, or NULL. */
+static char *job_label_of(const json_t *object)
 {
+    static const char *const keys[] = { "mr3ctl-gen", "mr3ctl-run", "mr3ctl-task", "mr3ctl-fetch", NULL };
     const char *key;
     json_t *value;
-    json_object_foreach (json_get(pod, "metadata.labels"), key, value) {
-        if (g_str_has_prefix(key, "mr3ctl-"))
-            return true;
+    json_object_foreach (json_get(object, "metadata.labels"), key, value) {
+        if (g_strv_contains(keys, key))
+            return g_strconcat(key, "=", json_string_value(value), NULL);
     }
-    return false;
+    return NULL;
 }
 
 json_t *stack_live_our_jobs_on_volume(json_t *live)
 {
     g_autoptr(json_t) objects = json_array();
+    g_autoptr(json_t) labels = json_object();
     const char *name;
-    json_t *pod;
-    json_object_foreach (live, name, pod) {
-        if (!mounts_our_claim(pod, live) || !is_of_our_job(pod))
+    json_t *object;
+    json_object_foreach (live, name, object) {
+        g_autofree char *label = job_label_of(object);
+        if (!label || !mounts_our_claim(object, live))
             continue;
-        const json_t *owner = json_array_get(json_get(pod, "metadata.ownerReferences"), 0);
+        const json_t *owner = json_array_get(json_get(object, "metadata.ownerReferences"), 0);
         if (kube_is(owner, "Job"))
             json_array_append_new(objects, json_pack("{s:s, s:s, s:{s:s}}", "apiVersion", "batch/v1", "kind", "Job",
                                                      "metadata", "name", json_get_text(owner, "name")));
-        json_array_append(objects, pod);
+        json_object_set_new(labels, label, json_true());
+    }
+    json_object_foreach (live, name, object) {
+        g_autofree char *label = job_label_of(object);
+        if (label && json_object_get(labels, label) && !kube_is(object, "PersistentVolumeClaim"))
+            json_array_append(objects, object);
     }
     return kube_index(objects);
 }
@@ -332,8 +340,9 @@ json_t *stack_live_others_on_volume(json_t *live)
     bool has_stack = stack_live_has_stack(live);
     const char *name;
     json_object_foreach (live, name, pod) {
-        bool will_go = has_our_label(pod) || is_of_our_job(pod) || (has_stack && stack_live_is_mr3(pod)) ||
-                       stack_live_is_terminating(pod);
+        g_autofree char *job_label = job_label_of(pod);
+        bool will_go =
+            has_our_label(pod) || job_label || (has_stack && stack_live_is_mr3(pod)) || stack_live_is_terminating(pod);
         /* Kubernetes does not count a Pod that has no node yet. */
         if (!will_go && mounts_our_claim(pod, live) && *json_get_text(pod, "spec.nodeName"))
             json_object_set(found, name, pod);

@@ -116,6 +116,8 @@ static void add_logs(GArray *logs, const json_t *pod, const StackLogsRequest *re
                             .previous = request->previous };
             bool has_started = json_get(status, "state.running") || json_get(status, "state.terminated");
             bool has_log = json_get(status, "lastState.terminated") || (has_started && !request->previous);
+            /* A container that has not started again yet is itself the run that ended, and the one before is gone. */
+            log.previous = log.previous && !json_get(status, "state.terminated");
             if (has_log && (!request->container || g_str_equal(log.container, request->container)))
                 g_array_append_val(logs, log);
         }

@@ -10,7 +10,7 @@
 enum { POLL_SECONDS = 2, STATEMENT_PATIENCE_SECONDS = 60, DNS_CACHE_SECONDS = 30, FAILED_STARTS = 3 };
 
 /* The cause of a Java server's end may stand above several long stack traces. */
-enum { LOG_LINES = 1000 };
+enum { LOG_LINES = 5000 };
 
 const char *stack_part_state_name(StackPartState state)
 {

@@ -197,9 +197,11 @@ static void set_databases(json_t *values, const StackDesign *design)
     bool internal = design->metastore->kind == CONFIG_METASTORE_INTERNAL;
     bool logs_in = internal && !config_database_kinds[database->type].is_embedded;
     const char *type = json_string_value(json_object_get(values, "metastore.dbType"));
-    ConfigTrustFiles trust = { 0 };
+    /* Hive 3's driver for PostgreSQL uses Java's store unasked, and is too old to be told so. */
+    ConfigTrustFiles trust = { .java_default = database->ssl && design->basics->hive_version == CONFIG_HIVE_4 };
     if (database->ca_file)
-        trust = (ConfigTrustFiles){ "/opt/mr3-run/conf/database-ca.pem", "/opt/mr3-run/conf/database-ca.jks" };
+        trust = (ConfigTrustFiles){ .pem = "/opt/mr3-run/conf/database-ca.pem",
+                                    .java_store = "/opt/mr3-run/conf/database-ca.jks" };
     set_value(values, "database.type", take_text(g_ascii_strdown(type, -1)));
     set_value(values, "database.url", internal ? take_text(config_database_url_trusting(database, trust)) : NULL);
     set_value(values, "database.driver", internal ? json_string(config_database_kinds[database->type].driver) : NULL);

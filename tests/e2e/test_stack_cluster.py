@@ -158,6 +158,7 @@ def test_the_volume_is_freed_of_our_jobs_but_not_of_other_peoples_pods(cluster):
         for job, claim in ("gen", "workdir-pvc"), ("elsewhere", "other"):
             owner = [{"kind": "Job", "name": job}]
             live[f"job/{job}"] = {"kind": "Job", "metadata": {"name": job}}
+            live[f"secret/{job}"] = {"kind": "Secret", "metadata": {"name": job, "labels": {"mr3ctl-gen": job}}}
             live[f"pod/{job}-1"] = pod(f"{job}-1", claim, labels={"mr3ctl-gen": job}, ownerReferences=owner)
         live["pod/theirs"] = pod("theirs", "workdir-pvc")
     assert "held by pod/theirs" in cluster.run("delete", "--delete-data", status=1).stderr
@@ -167,7 +168,17 @@ def test_the_volume_is_freed_of_our_jobs_but_not_of_other_peoples_pods(cluster):
         assert {"job/gen", "pod/gen-1"} <= live.keys()
         del live["pod/theirs"]
     cluster.run("delete", "--delete-data")
-    assert cluster.live().keys() == {"namespace/hivemr3", "job/elsewhere", "pod/elsewhere-1"}
+    assert cluster.live().keys() == {"namespace/hivemr3", "job/elsewhere", "pod/elsewhere-1", "secret/elsewhere"}
+
+
+def test_a_server_that_stays_open_does_not_lose_its_load_balancer_unasked(cluster, tmp_path):
+    cluster.run("apply")
+    before = cluster.live()
+    write_config(tmp_path, {"basics.loadBalancerSourceRanges": None})
+    assert "service/apache would lose its load balancer" in cluster.run("apply", status=1).stderr
+    assert cluster.live() == before
+    cluster.run("apply", "--force")
+    assert cluster.live()["service/apache"]["spec"]["type"] == "ClusterIP"
 
 
 def test_an_empty_namespace_is_not_taken_for_the_contexts_own(cluster, tmp_path):

@@ -100,6 +100,7 @@ def test_pages_with_no_host_name_stay_inside(tmp_path, release):
     cluster = MockCluster(tmp_path, release, DEFAULTS, CLOSED_PAGES)
     shown = cluster.run("apply").stdout
     assert ("port-forward -n hivemr3 service/apache 8080" in shown) == (not release)
+    assert ("networkpolicy/apache" in cluster.live()) == (not release)
     for item in cluster.live().values():
         assert item["kind"] != "Ingress"
         if item["kind"] == "Service":
@@ -137,6 +138,7 @@ def test_queries_go_through_kubectl(closed, tmp_path):
     with Background("sql", "-e", "select v", "--json", "--context=other", **options) as run:
         result = run.finish()
     assert "7" in result.stdout and "Using hiveserver2.hivemr3:9852 in context mock" in result.stderr
+    assert "any user of this machine can reach it" in result.stderr
     calls = (tmp_path / "calls").read_text()
     assert "--context=other" in calls and "port-forward --address=127.0.0.1 service/hiveserver2 :9852" in calls
 

@@ -187,6 +187,8 @@ def test_logs_pick_containers_and_say_when_there_are_none(cluster, tmp_path):
     shown = cluster.run("logs", "timeline", "-n1").stdout
     assert shown == "[timeline-0/prometheus] \t... 3 more\n[timeline-0/grafana] \t... 3 more\n"
     assert cluster.run("logs", "timeline", "--previous").stdout == "before\n"
+    add_pod(cluster, "statefulset/metastore", crashing("metastore") | {"state": {"terminated": {}}})
+    assert "Caused by" in cluster.run("logs", "metastore", "--previous").stdout
     assert "no container named late" in cluster.run("logs", "timeline", "--container=late", status=1).stderr
     assert "has started" in cluster.run("logs", "gateway", status=1).stderr
     assert "superset, timeline, gateway, spark1" in cluster.run("logs", "ranger", status=2).stderr

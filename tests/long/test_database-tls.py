@@ -120,3 +120,15 @@ def test_rangers_store_serves_as_javas_own(db, bundles, tmp_path):
         flags.append(f"-Djavax.net.ssl.trustStorePassword={settings['javax_net_ssl_trustStorePassword']}")
         url = db.server.url(db.name, queries[db.dialect], host="localhost")
         assert connect(db, db.server.drivers[0], [url], folder, *flags)[0].startswith(start)
+
+
+def test_without_a_pem_file_the_driver_uses_the_store_that_java_was_started_with(db, tmp_path):
+    store = tmp_path / "trusted.jks"
+    keytool = ["keytool", "-importcert", "-noprompt", "-storetype", "JKS", "-storepass", "secret", "-keystore", store]
+    subprocess.run([*keytool, "-file", db.server.certificate], check=True, capture_output=True)
+    keys = keys_for(db, "", enableMetastoreDatabaseSsl=True)
+    objects = generate(tmp_path, keys, {"secret.ssl": VARIANTS["existing-volume"]["secret.ssl"]})
+    url = read_site((metastore_conf(objects, tmp_path) / "hive-site.xml").read_text())["javax.jdo.option.ConnectionURL"]
+    flags = [f"-Djavax.net.ssl.trustStore={store}", "-Djavax.net.ssl.trustStorePassword=secret"]
+    assert connect(db, db.server.drivers[0], [url], tmp_path, *flags)[0].startswith("TLSv1")
+    assert connect(db, db.server.drivers[0], [url], tmp_path)[0].startswith("refused")

@@ -49,13 +49,16 @@ static const struct {
     { WAITING("CreateContainerConfigError"), "", 60, "CreateContainerConfigError" },
 
     { WAITING("ContainerCreating"), "", NEVER, "ContainerCreating" },
-    { WAITING("ContainerCreating"), EVENT("FailedMount", "mount failed\\nOutput: denied"), 60, "failed Output: denied" },
+    { WAITING("ContainerCreating"), EVENT("FailedMount", "mount failed\\nOutput: denied"), 60,
+      "failed Output: denied" },
     { WAITING("PodInitializing"), EVENT("FailedMount", "hostPath type check failed"), 10, "hostPath" },
     { WAITING("ContainerCreating"), EVENT("FailedMount", "") "," EVENT_AT(LATER, "Pulling", ""), NEVER, "Creating" },
     { WAITING("ContainerCreating"),
-      EVENT("FailedMount", "MountVolume.SetUp failed") "," EVENT_AT(LATER, "FailedMount", "Unable to attach or mount volumes"),
+      EVENT("FailedMount", "MountVolume.SetUp failed") "," EVENT_AT(LATER, "FailedMount",
+                                                                    "Unable to attach or mount volumes"),
       60, "SetUp failed" },
-    { WAITING("ContainerCreating"), "{'involvedObject': {'uid': 'earlier'}, 'reason': 'FailedMount'}", NEVER, "Creating" },
+    { WAITING("ContainerCreating"), "{'involvedObject': {'uid': 'earlier'}, 'reason': 'FailedMount'}", NEVER,
+      "Creating" },
 
     { UNPLACED("Insufficient cpu"), "", 60, "Unschedulable, Insufficient cpu" },
     { UNPLACED(""), EVENT("TriggeredScaleUp", "1->2"), NEVER, "TriggeredScaleUp, 1->2" },
@@ -94,7 +97,8 @@ static void each_trouble_is_named_and_gets_its_time(void **state G_GNUC_UNUSED)
 
 static void a_pod_that_is_never_restarted_fails_at_its_first_end(void **state G_GNUC_UNUSED)
 {
-    g_autoptr(json_t) pod = parse("{'spec': {'restartPolicy': 'Never'}, 'status': {", CONTAINER("'state': " ENDED), "}}");
+    g_autoptr(json_t) pod =
+        parse("{'spec': {'restartPolicy': 'Never'}, 'status': {", CONTAINER("'state': " ENDED), "}}");
     assert_true(lasts(pod, NULL, 0));
 }
 
@@ -113,8 +117,14 @@ static void a_controller_fails_until_it_has_made_a_pod(void **state G_GNUC_UNUSE
 static void an_excerpt_has_the_errors_and_the_end(void **state G_GNUC_UNUSED)
 {
     g_autofree char *excerpt = kube_log_excerpt("starting\nCaused by: a.BException: why\r\n\tat a.B.c(B.java:1)\n"
-                                                "\t... 9 more\nnoise\n1\n2\n\n3\n3\n");
-    assert_string_equal(excerpt, "Caused by: a.BException: why\n1\n2\n3\n");
+                                                "\t... 9 more\nnoise\nx\ny\n\n10:01 z\n10:02 z\n");
+    assert_string_equal(excerpt, "Caused by: a.BException: why\nx\ny\n10:01 z\n");
+
+    g_autoptr(GString) log = g_string_new(NULL);
+    for (int letter = 'a'; letter <= 'z'; letter++)
+        g_string_append_printf(log, "ERROR %c\n", letter);
+    g_autofree char *ends = kube_log_excerpt(log->str);
+    assert_string_equal(ends, "ERROR a\nERROR b\nERROR c\nERROR w\nERROR x\nERROR y\nERROR z\n");
 }
 
 int main(void)

@@ -13,6 +13,9 @@
 
 #include parts/exposed.yaml name=apache address=<<basics.externalIp>> login=<<gatewayHasLogin>>
     ports: [{name: http, port: 8080, targetPort: 8080}]
+#if basics.networkPolicy !pagesAreOpen
+#include parts/network-policy.yaml label=hivemr3_app
+#end
 
 #include parts/singleton.yaml name=apache near= account=
         containers:
