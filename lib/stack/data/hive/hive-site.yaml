@@ -223,13 +223,6 @@ hive.optimize.sort.dynamic.partition: true
 hive.stats.fetch.column.stats: true
 hive.tez.bucket.pruning: true
 #end
-#if basics.mr3Version=2.4 basics.hiveVersion=3
-# MR3 2.4 adds these to its configuration for Hive 3 alone.
-hive.optimize.index.filter: true
-hive.optimize.sort.dynamic.partition: true
-hive.stats.fetch.column.stats: true
-hive.tez.bucket.pruning: true
-#end
 
 +: <<config.metastore>>
 +: <<config.hive>>
