@@ -16,7 +16,11 @@ from support.servers.databases import database_server, self_signed
 # Those that MR3's images download or hold come first.
 MYSQL_DRIVERS = ["mysql:mysql-connector-java:8.0.28", "com.mysql:mysql-connector-j:8.4.0"]
 DRIVERS = {
-    "postgres": ["org.postgresql:postgresql:42.3.2", "org.postgresql:postgresql:42.7.4"],
+    "postgres": [
+        "org.postgresql:postgresql:42.3.2",
+        "org.postgresql:postgresql:42.7.4",
+        "org.postgresql:postgresql:9.4.1208",
+    ],
     "mysql": MYSQL_DRIVERS,
     "mariadb": MYSQL_DRIVERS[:1],
 }
