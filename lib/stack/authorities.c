@@ -31,9 +31,11 @@ GPtrArray *stack_authorities_read(const char *path, GError **error)
     ERR_clear_error();
     BIO_free(input);
     if (!reached_end)
-        error_set(error, ERROR_USAGE, "certificate %u in %s is damaged; get the file again", certificates->len + 1, path);
+        error_set(error, ERROR_USAGE, "certificate %u in %s is damaged; get the file again", certificates->len + 1,
+                  path);
     else if (certificates->len == 0)
-        error_set(error, ERROR_USAGE, "%s has no certificate in PEM, which starts with -----BEGIN CERTIFICATE-----", path);
+        error_set(error, ERROR_USAGE, "%s has no certificate in PEM, which starts with -----BEGIN CERTIFICATE-----",
+                  path);
     else
         return g_steal_pointer(&certificates);
     return NULL;
