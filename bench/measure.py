@@ -54,8 +54,13 @@ def median(runs: Sequence[Usage]) -> Usage:
 
 def ratio(theirs: Sequence[float], ours: Sequence[float], digits: int = 1) -> str:
     """The ratio of the medians, then the lowest and highest ratio of any two runs."""
-    middle = statistics.median(theirs) / statistics.median(ours)
-    return f"{middle:.{digits}f}x ({min(theirs) / max(ours):.{digits}f}-{max(theirs) / min(ours):.{digits}f})"
+
+    def quotient(top: float, bottom: float) -> str:
+        # The kernel counts no user time for a run that is shorter than its tick.
+        return f"{top / bottom:.{digits}f}" if bottom else "inf"
+
+    middle = quotient(statistics.median(theirs), statistics.median(ours))
+    return f"{middle}x ({quotient(min(theirs), max(ours))}-{quotient(max(theirs), min(ours))})"
 
 
 def print_table(title: str, header: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
