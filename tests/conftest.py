@@ -14,7 +14,7 @@ def pytest_configure():
     signal.signal(signal.SIGINT, signal.default_int_handler)
     if "MR3CTL_TEST_RUNTIME" in os.environ:  # Python has loaded the sanitizer; Java and the rest must not
         del os.environ["LD_PRELOAD"], os.environ["LSAN_OPTIONS"]
-        os.environ["TSAN_OPTIONS"] = os.environ["TSAN_OPTIONS"].removesuffix(":detect_deadlocks=0")
+        os.environ["TSAN_OPTIONS"] = os.environ["TSAN_OPTIONS"].partition(":detect_deadlocks=0")[0]
 
 
 @pytest.fixture(autouse=True)
