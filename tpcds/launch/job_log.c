@@ -3,8 +3,6 @@
 
 #include "base/log.h"
 
-#define WARNING "warning: "
-
 void launch_job_log_clear(LaunchJobLog *log)
 {
     g_free(log->pod);
@@ -31,11 +29,7 @@ static const char *find_newest(const json_t *pods)
 static void show(LaunchJobLog *log, const char *message)
 {
     log->in_error = log->in_error || g_str_has_prefix(message, "error: ");
-    if (log->in_error)
-        return;
-    if (g_str_has_prefix(message, WARNING))
-        log_warning("%s", message + strlen(WARNING));
-    else
+    if (!log->in_error && !launch_repeat_warning(message))
         log_info("%s", message);
 }
 

@@ -2,7 +2,7 @@
 
 #include "tpcds/launch/shards.h"
 
-enum { DEFAULT_PARALLELISM = 32, FEWEST_RETRIES = 6, SHARDS_PER_RETRY = 10, MILLICORES_PER_THREAD = 1000 };
+enum { DEFAULT_PARALLELISM = 32, FEWEST_RETRIES = 6, SHARDS_PER_RETRY = 10 };
 
 static const char *const step_names[LAUNCH_STEP_COUNT] = { "prepare", "write", "load" };
 
@@ -55,7 +55,7 @@ static json_t *render(const LaunchKubernetes *kube, LaunchStep step, const GArra
         .label = LAUNCH_JOBS_LABEL,
         .label_value = shared_name,
         .arguments = arguments,
-        .millicores = launch->threads * MILLICORES_PER_THREAD,
+        .millicores = launch->threads * LAUNCH_MILLICORES_PER_CORE,
         .memory_mb = launch_memory_mb(launch->threads),
     };
     if (step == LAUNCH_STEP_WRITE) {

@@ -10,7 +10,7 @@
 #define LOGIN_CA_FILE "login-ca.pem"
 #define KEYTAB "login.keytab"
 
-enum { FILE_LIMIT = 512 * 1024, MILLICORES_PER_CORE = 1000 };
+enum { FILE_LIMIT = 512 * 1024 };
 
 /* Kubernetes expands $(NAME) in arguments, and reads $$ as $. */
 void launch_pod_add_arguments(json_t *arguments, char *const *words)
@@ -44,9 +44,9 @@ static json_t *make_config(const LaunchCredentials *credentials)
 
 static json_t *cpu_quantity(int millicores)
 {
-    if (millicores % MILLICORES_PER_CORE)
+    if (millicores % LAUNCH_MILLICORES_PER_CORE)
         return json_sprintf("%dm", millicores);
-    return json_integer(millicores / MILLICORES_PER_CORE);
+    return json_integer(millicores / LAUNCH_MILLICORES_PER_CORE);
 }
 
 /* Our own entries stay, since Jobs are found by them. */

@@ -8,6 +8,8 @@
 #define LAUNCH_POD_SCRATCH "/scratch"     /* an empty folder, for LAUNCH_ROLE_RUN */
 #define LAUNCH_POD_JOB_NAME "$(JOB_NAME)" /* in an argument, for LAUNCH_ROLE_RUN */
 
+enum { LAUNCH_MILLICORES_PER_CORE = 1000 };
+
 /* What all the Pods of one command have in common. */
 typedef struct {
     const ConfigBasics *basics;

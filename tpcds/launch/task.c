@@ -6,7 +6,6 @@
 #include "tpcds/launch/watch.h"
 
 #define LABEL "mr3ctl-task"
-#define WARNING "warning: "
 
 /* A task mostly waits for servers. It may use more than it asks for. */
 enum { MILLICORES = 250 };
@@ -63,9 +62,7 @@ static char *read_output(const LaunchWatch *watch, const json_t *job, GError **e
     GString *output = g_string_new(NULL);
     g_auto(GStrv) lines = g_strsplit(g_strchomp(log), "\n", -1);
     for (char **line = lines; *line; line++) {
-        if (g_str_has_prefix(*line, WARNING))
-            log_warning("%s", *line + strlen(WARNING));
-        else
+        if (!launch_repeat_warning(*line))
             g_string_append_printf(output, "%s\n", *line);
     }
     return g_string_free(output, false);

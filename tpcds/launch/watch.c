@@ -199,6 +199,15 @@ void launch_failure_clear(LaunchFailure *failure)
     g_free(failure->log);
 }
 
+bool launch_repeat_warning(const char *line)
+{
+    static const char marker[] = "warning: ";
+    if (!g_str_has_prefix(line, marker))
+        return false;
+    log_warning("%s", line + strlen(marker));
+    return true;
+}
+
 void launch_watch_repeat_error(const LaunchWatch *watch, const json_t *job, GError **error)
 {
     static const char marker[] = "\nerror: ";

@@ -62,5 +62,8 @@ LaunchFailure launch_watch_read_failure(const LaunchWatch *watch, const json_t *
 void launch_failure_clear(LaunchFailure *failure);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(LaunchFailure, launch_failure_clear)
 
+/* If a line of a Pod's log is a warning of mr3ctl's, gives it as our own and returns true. */
+bool launch_repeat_warning(const char *line);
+
 /* Sets the error that mr3ctl gave in the failed Job's Pod as if it were ours, or else says how the Pod ended. */
 void launch_watch_repeat_error(const LaunchWatch *watch, const json_t *job, GError **error);
