@@ -4,6 +4,7 @@
 #include "cmd/flags/connection.h"
 #include "cmd/stack/shared.h"
 #include "stack/status.h"
+#include "stack/wait.h"
 
 typedef struct {
     bool wait, force, show_secrets, delete_data;
@@ -81,7 +82,7 @@ static bool wait_until_ready(const CommandInvocation *invocation, const Kubectl 
 {
     EndpointRequest request;
     const EndpointRequest *server = read_server(invocation, &request);
-    if (!stack_status_wait(kubectl, stack, server, timeout, error))
+    if (!stack_wait_until_ready(kubectl, stack, server, timeout, error))
         return false;
     log_info(server ? "The stack is ready." : "The Pods are ready. No statement was run.");
     return true;

@@ -7,7 +7,7 @@
 #include "stack/logs.h"
 #include "stack/statement.h"
 
-enum { POLL_SECONDS = 2, STATEMENT_PATIENCE_SECONDS = 60, DNS_CACHE_SECONDS = 30, FAILED_STARTS = 3 };
+enum { DNS_CACHE_SECONDS = 30, FAILED_STARTS = 3 };
 
 /* The cause of a Java server's end may stand above several long stack traces. */
 enum { LOG_LINES = 5000 };
@@ -272,7 +272,7 @@ static void add_mr3(Inspection *inspection, const Stack *stack)
     }
 }
 
-static bool has_state(const StackStatus *status, StackPartState state)
+bool stack_status_has_state(const StackStatus *status, StackPartState state)
 {
     for (guint i = 0; i < status->parts->len; i++) {
         if (((const StackPart *)status->parts->pdata[i])->state == state)
@@ -281,7 +281,7 @@ static bool has_state(const StackStatus *status, StackPartState state)
     return false;
 }
 
-static StackStatus *inspect(const Kubectl *kubectl, const Stack *stack, json_t *live, bool quotes_logs)
+StackStatus *stack_status_inspect(const Kubectl *kubectl, const Stack *stack, json_t *live, bool quotes_logs)
 {
     g_autoptr(GPtrArray) secrets = stack_logs_list_secrets(live);
     Inspection inspection = {
@@ -314,8 +314,7 @@ static StackStatus *inspect(const Kubectl *kubectl, const Stack *stack, json_t *
     return status;
 }
 
-/* The server's message may quote the stack's secrets. */
-static bool run_statement(json_t *live, const EndpointRequest *server, double patience, GError **error)
+bool stack_status_run_statement(json_t *live, const EndpointRequest *server, double patience, GError **error)
 {
     g_autoptr(GError) cause = NULL;
     if (stack_statement_run(server, patience, &cause))
@@ -334,10 +333,10 @@ StackStatus *stack_status_fetch(const Kubectl *kubectl, const Stack *stack, cons
     if (stack_live_has_other_keys(live, stack))
         log_warning("everything looks stale because the cluster has other generated secrets; copy that file to %s",
                     stack->secrets_path);
-    g_autoptr(StackStatus) status = inspect(kubectl, stack, live, true);
+    g_autoptr(StackStatus) status = stack_status_inspect(kubectl, stack, live, true);
     if (status->ready && server) {
         g_autoptr(GError) cause = NULL;
-        status->ready = run_statement(live, server, 0, &cause);
+        status->ready = stack_status_run_statement(live, server, 0, &cause);
         StackPart *part = g_new(StackPart, 1);
         *part = (StackPart){
             .name = g_strdup("statement"),
@@ -355,70 +354,4 @@ void stack_status_free(StackStatus *status)
         return;
     g_ptr_array_unref(status->parts);
     g_free(status);
-}
-
-/* ---- Waiting */
-
-/* Describes the parts that have failed, or if none has, all that are not ready. */
-static char *describe_unready(const StackStatus *status)
-{
-    bool any_failed = has_state(status, STACK_PART_FAILED);
-    GString *text = g_string_new(NULL);
-    const char *component = NULL;
-    for (guint i = 0; i < status->parts->len; i++) {
-        const StackPart *part = status->parts->pdata[i];
-        if (any_failed ? part->state != STACK_PART_FAILED : part->state == STACK_PART_READY)
-            continue;
-        g_string_append_printf(text, "%s %s %s: %s\n", part->name, any_failed ? "has" : "is",
-                               stack_part_state_name(part->state), part->detail);
-        stack_part_append_log(part, text);
-        if (part->log && !component)
-            component = part->component;
-    }
-    if (component)
-        g_string_append_printf(text, "For the whole log: mr3ctl stack logs %s\n", component);
-    if (component && any_failed)
-        g_string_append_printf(
-            text, "After mending a cause outside the configuration: mr3ctl stack restart %s --wait\n", component);
-    return g_strchomp(g_string_free(text, false));
-}
-
-static bool prove_ready(json_t *live, const EndpointRequest *server, double patience, GError **error)
-{
-    g_autoptr(GError) cause = NULL;
-    if (!server || run_statement(live, server, patience, &cause))
-        return true;
-    return interrupt_check(error) &&
-           fail(error, (ErrorCode)cause->code,
-                "the Pods are ready, but " STACK_STATEMENT " did not run: %s\n"
-                "See mr3ctl stack logs hiveserver2. With --no-statement, only the Pods count.",
-                cause->message);
-}
-
-bool stack_status_wait(const Kubectl *kubectl, const Stack *stack, const EndpointRequest *server, double timeout,
-                       GError **error)
-{
-    g_autoptr(GTimer) timer = g_timer_new();
-    do {
-        g_autoptr(json_t) live = stack_live_fetch(kubectl, error);
-        if (!live)
-            return false;
-        g_autoptr(StackStatus) status = inspect(kubectl, stack, live, false);
-        double left = timeout - g_timer_elapsed(timer, NULL);
-        if (status->ready)
-            return prove_ready(live, server, MIN(left, STATEMENT_PATIENCE_SECONDS), error);
-        bool has_failed = has_state(status, STACK_PART_FAILED);
-        if (has_failed || left < 0) {
-            g_autoptr(StackStatus) with_logs = inspect(kubectl, stack, live, true);
-            g_autofree char *causes = describe_unready(with_logs);
-            if (!interrupt_check(error))
-                return false;
-            if (has_failed)
-                return fail(error, ERROR_FAILED, "the stack is applied, but cannot start:\n%s", causes);
-            return fail(error, ERROR_FAILED, "the stack is applied, but not ready after %g s:\n%s", timeout, causes);
-        }
-        g_autofree char *unready = describe_unready(status);
-        log_progress("Waiting: %.*s", (int)strcspn(unready, "\n"), unready);
-    } while (interrupt_sleep(POLL_SECONDS, error));
-    return false;
 }

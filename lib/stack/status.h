@@ -37,6 +37,13 @@ MUST_CHECK StackStatus *stack_status_fetch(const Kubectl *kubectl, const Stack *
 void stack_status_free(StackStatus *status);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(StackStatus, stack_status_free)
 
-/* Returns when the stack is ready. It fails, and says why, as soon as a part has failed, or after `timeout` seconds. */
-MUST_CHECK bool stack_status_wait(const Kubectl *kubectl, const Stack *stack, const EndpointRequest *server,
-                                  double timeout, GError **error);
+bool stack_status_has_state(const StackStatus *status, StackPartState state);
+
+/* ---- The two steps of stack_status_fetch, for a caller that has the objects of stack_live_fetch. */
+
+/* Without `quotes_logs`, no part has a log. */
+StackStatus *stack_status_inspect(const Kubectl *kubectl, const Stack *stack, json_t *live, bool quotes_logs);
+
+/* As stack_statement_run, with the stack's secrets hidden in the server's message. */
+MUST_CHECK bool stack_status_run_statement(json_t *live, const EndpointRequest *server, double patience,
+                                           GError **error);

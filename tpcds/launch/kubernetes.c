@@ -19,29 +19,6 @@ static bool remove_objects(const Steps *steps, const char *kinds, GError **error
     return launch_watch_remove(steps->watch, kinds, steps->selector, error);
 }
 
-static void show_progress(const json_t *job, LaunchStep step)
-{
-    int active = json_get_int(job, "status.active"), running = json_get_int(job, "status.ready");
-    if (step == LAUNCH_STEP_WRITE)
-        log_progress("Writing: %d of %d shards done, %d running, %d waiting, %d attempts failed",
-                     json_get_int(job, "status.succeeded"), json_get_int(job, "spec.completions"), running,
-                     active - running, json_get_int(job, "status.failed"));
-    else
-        log_progress("%s: %s", step == LAUNCH_STEP_PREPARE ? "Preparing" : "Loading", launch_job_activity(job));
-}
-
-/* Only the very first Pod ends the launch by lacking its image. */
-static LaunchPollResult poll_job(void *context, const json_t *job, GError **error)
-{
-    Steps *steps = context;
-    if (!launch_watch_check_waiting(steps->watch, job, steps->step == LAUNCH_STEP_PREPARE, error)) {
-        steps->running = !remove_objects(steps, "jobs,secrets", NULL);
-        return LAUNCH_POLL_FAILED;
-    }
-    show_progress(job, steps->step);
-    return LAUNCH_POLL_AGAIN;
-}
-
 static void explain_failure(const Steps *steps, const json_t *job, GError **error)
 {
     g_auto(LaunchFailure) failure = launch_watch_read_failure(steps->watch, job);
@@ -55,6 +32,7 @@ static void explain_failure(const Steps *steps, const json_t *job, GError **erro
 /* Returns the Job of the current step once it has succeeded. With `submitted`, it is running already. */
 static json_t *run_step(Steps *steps, const GArray *shards, bool submitted, GError **error)
 {
+    static const char *const titles[LAUNCH_STEP_COUNT] = { "Preparing", "Writing", "Loading" };
     g_autoptr(json_t) wanted = launch_jobs_render(steps->launch, steps->step, shards);
     const char *name = json_get_text(wanted, "metadata.name");
     log_info("%s Job %s", submitted ? "Watching the running" : "Starting", name);
@@ -64,7 +42,11 @@ static json_t *run_step(Steps *steps, const GArray *shards, bool submitted, GErr
     }
     steps->running = true;
     g_autoptr(GError) cause = NULL;
-    g_autoptr(json_t) job = launch_watch_await(steps->watch, name, poll_job, steps, &cause);
+    /* Only the very first Pod ends the launch by lacking its image. */
+    LaunchWait wait = { .name = name, .title = titles[steps->step], .needs_image = steps->step == LAUNCH_STEP_PREPARE };
+    g_autoptr(json_t) job = launch_watch_await(steps->watch, &wait, &cause);
+    if (wait.gave_up)
+        steps->running = !remove_objects(steps, "jobs,secrets", NULL);
     if (error_is(cause, ERROR_NOT_FOUND)) {
         steps->running = false;
         error_set(error, ERROR_FAILED, "%s; the same command writes what is missing", cause->message);

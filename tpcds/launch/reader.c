@@ -17,19 +17,15 @@ struct LaunchReader {
     char *pod_name; /* NULL until it runs */
 };
 
-static LaunchPollResult poll_job(void *context, const json_t *job, GError **error)
+static LaunchPollResult find_running_pod(void *context, const json_t *job)
 {
     LaunchReader *reader = context;
     g_autoptr(json_t) pods = launch_watch_pods(reader->watch, job, "Running", NULL);
     const json_t *pod = json_array_get(pods, 0);
-    if (launch_container_state(pod, "state.running")) {
-        reader->pod_name = g_strdup(json_get_text(pod, "metadata.name"));
-        return LAUNCH_POLL_DONE;
-    }
-    if (!launch_watch_check_waiting(reader->watch, job, true, error))
-        return LAUNCH_POLL_FAILED;
-    log_progress("Fetching the results: %s", launch_job_activity(job));
-    return LAUNCH_POLL_AGAIN;
+    if (!launch_container_state(pod, "state.running"))
+        return LAUNCH_POLL_AGAIN;
+    reader->pod_name = g_strdup(json_get_text(pod, "metadata.name"));
+    return LAUNCH_POLL_DONE;
 }
 
 LaunchReader *launch_reader_open(const LaunchPod *pod, const LaunchWatch *watch, GError **error)
@@ -53,7 +49,14 @@ LaunchReader *launch_reader_open(const LaunchPod *pod, const LaunchWatch *watch,
     reader->job_name = g_strdup(name);
     if (!launch_watch_submit_with_secret(watch, wanted, secret, error))
         return NULL;
-    g_autoptr(json_t) seen = launch_watch_await(watch, name, poll_job, reader, error);
+    LaunchWait wait = {
+        .name = name,
+        .title = "Fetching the results",
+        .needs_image = true,
+        .poll = find_running_pod,
+        .context = reader,
+    };
+    g_autoptr(json_t) seen = launch_watch_await(watch, &wait, error);
     if (seen && !reader->pod_name)
         launch_watch_repeat_error(watch, seen, error);
     return reader->pod_name ? g_steal_pointer(&reader) : NULL;

@@ -194,6 +194,7 @@ typedef struct {
     const LaunchWatch *watch;
     char *name; /* of the Job, from when it may exist */
     LaunchJobLog log;
+    LaunchWait wait;
 } Progress;
 
 static void progress_clear(Progress *progress)
@@ -259,20 +260,13 @@ static bool start_or_attach(Progress *progress, const Objects *objects, GError *
     return submitted;
 }
 
-/* A lack of the image ends the Job only when nothing can have run yet. */
-static LaunchPollResult poll_job(void *context, const json_t *job, GError **error)
+static LaunchPollResult relay_log(void *context, const json_t *job)
 {
     Progress *progress = context;
     launch_job_log_relay(&progress->log, progress->watch, job);
-    if (json_get_int(job, "status.ready"))
-        return LAUNCH_POLL_AGAIN;
-    bool is_new = !progress->log.pod && !progress->log.skip_history;
-    if (!launch_watch_check_waiting(progress->watch, job, is_new, error)) {
-        remove_job(progress);
-        return LAUNCH_POLL_FAILED;
-    }
-    log_progress("Job %s: %s", progress->name, launch_job_activity(job));
-    return LAUNCH_POLL_AGAIN;
+    /* A lack of the image ends the Job only when nothing can have run yet. */
+    progress->wait.needs_image = !progress->log.pod && !progress->log.skip_history;
+    return json_get_int(job, "status.ready") ? LAUNCH_POLL_AGAIN_QUIETLY : LAUNCH_POLL_AGAIN;
 }
 
 static RunRecord *fetch(const Progress *progress, GError **error)
@@ -305,7 +299,10 @@ static bool watch_to_end(Progress *progress, RunRecord **record, GError **error)
 {
     g_autoptr(GError) cause = NULL;
     g_autofree char *name = g_strdup(progress->name);
-    g_autoptr(json_t) job = launch_watch_await(progress->watch, name, poll_job, progress, &cause);
+    progress->wait = (LaunchWait){ .name = name, .poll = relay_log, .context = progress };
+    g_autoptr(json_t) job = launch_watch_await(progress->watch, &progress->wait, &cause);
+    if (progress->wait.gave_up)
+        remove_job(progress);
     if (error_is(cause, ERROR_NOT_FOUND)) {
         g_clear_pointer(&progress->name, g_free);
         return fail(error, ERROR_FAILED, "%s; `mr3ctl tpcds fetch %s` brings back what it has kept", cause->message,

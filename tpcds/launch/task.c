@@ -10,21 +10,6 @@
 /* A task mostly waits for servers. It may use more than it asks for. */
 enum { MILLICORES = 250 };
 
-typedef struct {
-    const LaunchWatch *watch;
-    bool gave_up; /* on a Job that cannot start */
-} Progress;
-
-static LaunchPollResult poll_job(void *context, const json_t *job, GError **error)
-{
-    Progress *progress = context;
-    progress->gave_up = !launch_watch_check_waiting(progress->watch, job, true, error);
-    if (progress->gave_up)
-        return LAUNCH_POLL_FAILED;
-    log_progress("Job %s: %s", json_get_text(job, "metadata.name"), launch_job_activity(job));
-    return LAUNCH_POLL_AGAIN;
-}
-
 /* A Job that has ended may tell of files that have changed since, so it is replaced. */
 static bool start(const LaunchWatch *watch, const LaunchPod *pod, const LaunchJob *job, GError **error)
 {
@@ -89,9 +74,9 @@ char *launch_task_run(const LaunchTask *task, const LaunchPod *pod, const Kubect
     if (!start(&watch, pod, &job, error))
         return NULL;
 
-    Progress progress = { .watch = &watch };
-    g_autoptr(json_t) ended = launch_watch_await(&watch, name, poll_job, &progress, error);
-    if (!ended && !progress.gave_up) {
+    LaunchWait wait = { .name = name, .needs_image = true };
+    g_autoptr(json_t) ended = launch_watch_await(&watch, &wait, error);
+    if (!ended && !wait.gave_up) {
         log_warning("Job %s may go on in the cluster. The same command, run again, watches it.\n"
                     "  To stop:  %s delete job %s",
                     name, watch.command, name);

@@ -81,15 +81,6 @@ bool launch_job_has_ended(const json_t *job)
     return kube_condition(job, "Complete", "True") || launch_job_has_failed(job);
 }
 
-const char *launch_job_activity(const json_t *job)
-{
-    if (json_get_int(job, "status.ready"))
-        return "running";
-    if (json_get_int(job, "status.active"))
-        return "waiting for the Pod to start";
-    return "there is no Pod yet";
-}
-
 const json_t *launch_container_state(const json_t *pod, const char *state)
 {
     return json_get(json_array_get(json_get(pod, "status.containerStatuses"), 0), state);
@@ -103,6 +94,8 @@ json_t *launch_watch_pods(const LaunchWatch *watch, const json_t *job, const cha
     return kubectl_get(watch->kubectl, KUBECTL_ARGUMENTS("pods", owner, field), error);
 }
 
+/* ---- Waiting for a Job */
+
 static void warn_once(const LaunchWatch *watch, const char *kind, const json_t *object, const KubeTrouble *trouble)
 {
     if (trouble->kind != KUBE_TROUBLE_NONE &&
@@ -110,7 +103,7 @@ static void warn_once(const LaunchWatch *watch, const char *kind, const json_t *
         log_warning("%s %s is waiting: %s", kind, json_get_text(object, "metadata.name"), trouble->cause);
 }
 
-bool launch_watch_check_waiting(const LaunchWatch *watch, const json_t *job, bool needs_image, GError **error)
+static bool check_pending_pods(const LaunchWatch *watch, const json_t *job, bool needs_image, GError **error)
 {
     g_autoptr(json_t) pods = launch_watch_pods(watch, job, "Pending", NULL);
     bool has_no_pod = json_get_int(job, "status.active") == 0;
@@ -133,12 +126,33 @@ bool launch_watch_check_waiting(const LaunchWatch *watch, const json_t *job, boo
     return true;
 }
 
-json_t *launch_watch_await(const LaunchWatch *watch, const char *name, LaunchPoll poll, void *context, GError **error)
+static const char *describe_activity(const json_t *job)
+{
+    if (json_get_int(job, "status.ready"))
+        return "running";
+    if (json_get_int(job, "status.active"))
+        return "waiting for the Pod to start";
+    return "there is no Pod yet";
+}
+
+static void show_progress(const LaunchWait *wait, const json_t *job)
+{
+    g_autofree char *title = wait->title ? g_strdup(wait->title) : g_strconcat("Job ", wait->name, NULL);
+    int active = json_get_int(job, "status.active"), running = json_get_int(job, "status.ready");
+    if (g_str_equal(json_get_text(job, "spec.completionMode"), "Indexed"))
+        log_progress("%s: %d of %d shards done, %d running, %d waiting, %d attempts failed", title,
+                     json_get_int(job, "status.succeeded"), json_get_int(job, "spec.completions"), running,
+                     active - running, json_get_int(job, "status.failed"));
+    else
+        log_progress("%s: %s", title, describe_activity(job));
+}
+
+json_t *launch_watch_await(const LaunchWatch *watch, LaunchWait *wait, GError **error)
 {
     Backoff backoff = { .first = FIRST_PAUSE, .longest = LONGEST_PAUSE, .growth = 1.5 };
     for (int outages = 0; backoff_sleep(&backoff, error);) {
         g_autoptr(GError) failure = NULL;
-        g_autoptr(json_t) found = kubectl_get(watch->kubectl, KUBECTL_ARGUMENTS("job", name), &failure);
+        g_autoptr(json_t) found = kubectl_get(watch->kubectl, KUBECTL_ARGUMENTS("job", wait->name), &failure);
         outages = found ? 0 : outages + 1;
         if (error_is(failure, ERROR_CONNECT) && outages <= TOLERATED_OUTAGES)
             continue;
@@ -148,12 +162,20 @@ json_t *launch_watch_await(const LaunchWatch *watch, const char *name, LaunchPol
         }
         json_t *job = json_array_get(found, 0);
         if (!job) {
-            error_set(error, ERROR_NOT_FOUND, "Job %s was deleted", name);
+            error_set(error, ERROR_NOT_FOUND, "Job %s was deleted", wait->name);
             return NULL;
         }
-        LaunchPollResult result = launch_job_has_ended(job) ? LAUNCH_POLL_DONE : poll(context, job, error);
-        if (result != LAUNCH_POLL_AGAIN)
-            return result == LAUNCH_POLL_DONE ? json_incref(job) : NULL;
+        if (launch_job_has_ended(job))
+            return json_incref(job);
+        LaunchPollResult result = wait->poll ? wait->poll(wait->context, job) : LAUNCH_POLL_AGAIN;
+        if (result == LAUNCH_POLL_DONE)
+            return json_incref(job);
+        if (result == LAUNCH_POLL_AGAIN_QUIETLY)
+            continue;
+        wait->gave_up = !check_pending_pods(watch, job, wait->needs_image, error);
+        if (wait->gave_up)
+            return NULL;
+        show_progress(wait, job);
     }
     return NULL;
 }
@@ -175,7 +197,7 @@ static const json_t *pick_failure(const json_t *pods)
     return picked;
 }
 
-static ErrorCode error_code_of(int exit_status)
+ErrorCode launch_error_code_of(int exit_status)
 {
     if (exit_status == STATUS_USAGE)
         return ERROR_USAGE;
@@ -189,7 +211,7 @@ LaunchFailure launch_watch_read_failure(const LaunchWatch *watch, const json_t *
     const json_t *state = pick_failure(pods);
     g_autofree char *log = g_strchomp(g_strdup(json_get_text(state, "message")));
     return (LaunchFailure){
-        .code = error_code_of(json_get_int(state, "exitCode")),
+        .code = launch_error_code_of(json_get_int(state, "exitCode")),
         .log = g_strdup(*log ? log : json_get_text(state, "reason")),
     };
 }
@@ -208,18 +230,26 @@ bool launch_repeat_warning(const char *line)
     return true;
 }
 
-void launch_watch_repeat_error(const LaunchWatch *watch, const json_t *job, GError **error)
+bool launch_repeat_error(const char *messages, ErrorCode code, GError **error)
 {
     static const char marker[] = "\nerror: ";
-    g_auto(LaunchFailure) failure = launch_watch_read_failure(watch, job);
-    g_autofree char *lines = g_strconcat("\n", failure.log, NULL);
+    g_autofree char *lines = g_strconcat("\n", messages, NULL);
     const char *start = strstr(lines, marker);
-    bool has_verdict = g_str_equal(json_get_text(kube_condition(job, "Failed", "True"), "reason"), "PodFailurePolicy");
     if (start && strstr(start, "has no command"))
-        error_set(error, failure.code, "the image holds an older mr3ctl; build it again with `make image`%s", start);
-    else if (start && (has_verdict || json_get_int(job, "spec.backoffLimit") == 0))
-        error_set(error, failure.code, "%s", start + strlen(marker));
-    else
-        error_set(error, failure.code, "Job %s failed: %s%s", json_get_text(job, "metadata.name"),
-                  json_get_text(kube_condition(job, "Failed", "True"), "message"), *failure.log ? lines : "");
+        error_set(error, code, "the image holds an older mr3ctl; build it again with `make image`%s", start);
+    else if (start)
+        error_set(error, code, "%s", start + strlen(marker));
+    return start != NULL;
+}
+
+void launch_watch_repeat_error(const LaunchWatch *watch, const json_t *job, GError **error)
+{
+    g_auto(LaunchFailure) failure = launch_watch_read_failure(watch, job);
+    const json_t *condition = kube_condition(job, "Failed", "True");
+    bool has_verdict = g_str_equal(json_get_text(condition, "reason"), "PodFailurePolicy");
+    bool ran_once = json_get_int(job, "spec.backoffLimit") == 0;
+    if ((has_verdict || ran_once) && launch_repeat_error(failure.log, failure.code, error))
+        return;
+    error_set(error, failure.code, "Job %s failed: %s%s%s", json_get_text(job, "metadata.name"),
+              json_get_text(condition, "message"), *failure.log ? "\n" : "", failure.log);
 }

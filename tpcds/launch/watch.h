@@ -30,32 +30,43 @@ bool launch_watch_remove(const LaunchWatch *watch, const char *kinds, const char
 bool launch_job_has_ended(const json_t *job);
 bool launch_job_has_failed(const json_t *job);
 
-/* What a Job with a single Pod is doing, for a line of progress. */
-const char *launch_job_activity(const json_t *job);
-
 /* The Job's Pods in a phase such as "Running", or all of them for NULL. */
 MUST_CHECK json_t *launch_watch_pods(const LaunchWatch *watch, const json_t *job, const char *phase, GError **error);
 
 /* The state of a Pod's container, if it is "state.waiting", "state.running" or "state.terminated" as asked. */
 const json_t *launch_container_state(const json_t *pod, const char *state);
 
-/* Warns once of each kind of trouble that keeps a Pod from starting. With `needs_image`, fails if one cannot get its
- * image. */
-MUST_CHECK bool launch_watch_check_waiting(const LaunchWatch *watch, const json_t *job, bool needs_image,
-                                           GError **error);
+/* ---- Waiting for a Job */
 
-typedef enum { LAUNCH_POLL_AGAIN, LAUNCH_POLL_DONE, LAUNCH_POLL_FAILED } LaunchPollResult;
-typedef LaunchPollResult (*LaunchPoll)(void *context, const json_t *job, GError **error);
+typedef enum {
+    LAUNCH_POLL_AGAIN,
+    LAUNCH_POLL_AGAIN_QUIETLY, /* the Pod runs, and the caller shows its progress */
+    LAUNCH_POLL_DONE,
+} LaunchPollResult;
 
-/* Calls `poll` every few seconds until the Job has ended or `poll` is done, and then returns the Job. One that has been
- * deleted is ERROR_NOT_FOUND. A watch may last hours, so it outlives a few lost connections. */
-MUST_CHECK json_t *launch_watch_await(const LaunchWatch *watch, const char *name, LaunchPoll poll, void *context,
-                                      GError **error);
+typedef struct {
+    const char *name;
+    const char *title; /* starts the line of progress; NULL for the Job's name */
+    bool needs_image;  /* give up when the cluster cannot get the image. `poll` may change it */
+    LaunchPollResult (*poll)(void *context, const json_t *job); /* may be NULL */
+    void *context;
+    bool gave_up; /* is set when the Job cannot start, so that the caller should remove it */
+} LaunchWait;
+
+/* Looks at the Job every few seconds until it has ended or `poll` is done, and then returns it. Meanwhile it shows
+ * progress, and warns once of each kind of trouble that keeps a Pod from starting. A Job that has been deleted is
+ * ERROR_NOT_FOUND. A watch may last hours, so it outlives a few lost connections. */
+MUST_CHECK json_t *launch_watch_await(const LaunchWatch *watch, LaunchWait *wait, GError **error);
+
+/* ---- Failures */
 
 typedef struct {
     ErrorCode code; /* gives the exit status that mr3ctl had in the Pod */
     char *log;      /* the end of the Pod's log, or else why Kubernetes stopped it; may be empty */
 } LaunchFailure;
+
+/* The code of an error that gives this exit status. */
+ErrorCode launch_error_code_of(int exit_status);
 
 /* Why a Job failed. */
 LaunchFailure launch_watch_read_failure(const LaunchWatch *watch, const json_t *job);
@@ -64,6 +75,9 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(LaunchFailure, launch_failure_clear)
 
 /* If a line of a Pod's log is a warning of mr3ctl's, gives it as our own and returns true. */
 bool launch_repeat_warning(const char *line);
+
+/* If the messages of an mr3ctl in a Pod have an error, sets it as if it were ours, and returns true. */
+bool launch_repeat_error(const char *messages, ErrorCode code, GError **error);
 
 /* Sets the error that mr3ctl gave in the failed Job's Pod as if it were ours, or else says how the Pod ended. */
 void launch_watch_repeat_error(const LaunchWatch *watch, const json_t *job, GError **error);
