@@ -140,8 +140,9 @@ PodSetup *pod_setup_new(const CommandInvocation *invocation, const PodRequest *r
         if (!pod->storage_flags || !storage_options_settle(request->storage, pod->location, &storage, error))
             return NULL;
     }
-    if (!launch_credentials_choose(&setup->credentials, request->stack, pod->location, &storage.s3, request->metastore,
-                                   error))
+    LaunchStack stack = *request->stack;
+    stack.variables_secret = config_existing_secret(pod->manifests, CONFIG_VARIABLES_SECRET);
+    if (!launch_credentials_choose(&setup->credentials, &stack, pod->location, &storage.s3, request->metastore, error))
         return NULL;
     if (request->uses_hiveserver2 && !add_hiveserver2(setup, invocation, request, error))
         return NULL;

@@ -114,6 +114,12 @@ typedef struct {
 
 extern const OptionGroup config_manifests_group;
 
+/* The stack's Secret for secret.secretEnvVars. When it is the user's own, it has a key for each variable. */
+#define CONFIG_VARIABLES_SECRET "env-secret"
+
+/* The name of the user's own Secret that takes the place of one of ours, or NULL when we make that one. */
+const char *config_existing_secret(const ConfigManifests *manifests, const char *secret);
+
 /* ---- config: site keys that replace or add to the generated ones. Every row is a list of OptionPair. */
 
 extern const OptionGroup config_overrides_group;

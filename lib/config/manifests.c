@@ -26,3 +26,13 @@ static const Option rows[] = {
 /* clang-format on */
 
 const OptionGroup config_manifests_group = OPTION_GROUP("Manifests", ConfigManifests, rows);
+
+const char *config_existing_secret(const ConfigManifests *manifests, const char *secret)
+{
+    for (guint i = 0; i < manifests->existing_secrets->len; i++) {
+        const OptionPair *pair = manifests->existing_secrets->pdata[i];
+        if (g_str_equal(pair->key, secret))
+            return pair->value;
+    }
+    return manifests->external_secrets ? secret : NULL;
+}

@@ -35,13 +35,7 @@ bool stack_existing_any(const StackDesign *design)
 
 const char *stack_existing_name(const StackDesign *design, const char *secret)
 {
-    const GPtrArray *pairs = design->manifests->existing_secrets;
-    for (guint i = 0; i < pairs->len; i++) {
-        const OptionPair *pair = pairs->pdata[i];
-        if (g_str_equal(pair->key, secret))
-            return pair->value;
-    }
-    return design->manifests->external_secrets ? secret : NULL;
+    return config_existing_secret(design->manifests, secret);
 }
 
 bool stack_existing_holds(const StackDesign *design, char *const *field, const char *secret)

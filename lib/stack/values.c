@@ -288,7 +288,7 @@ static void set_secrets(json_t *values, const StackDesign *design)
                   stack_existing_value(design, &keys->store_password, "env-secret"));
     for (guint i = 0; i < design->variables->variables->len; i++) {
         const ConfigVariable *variable = design->variables->variables->pdata[i];
-        set_value(variables, variable->name, stack_existing_value(design, &variable->value, "env-secret"));
+        set_value(variables, variable->name, stack_existing_value(design, &variable->value, CONFIG_VARIABLES_SECRET));
     }
     set_value(values, "secretVariables", variables);
 

@@ -262,6 +262,34 @@ def test_only_a_run_that_keeps_its_results_in_s3_needs_its_keys(stack):
     assert "UNSET" in stack.run("--dry-run", "--keep-in", "s3a://bucket/runs", status=2).stderr
 
 
+@pytest.mark.parametrize("command", [["run", "--keep-in"], ["gen", "--scale=1", "--location"]], ids=["run", "gen"])
+@pytest.mark.parametrize(
+    ("keys", "name"),
+    [({"secret.external": True}, "env-secret"), ({"secret.existingSecrets": {"env-secret": "mine"}}, "mine")],
+)
+def test_jobs_take_s3_keys_from_the_secret_that_the_stack_does(tmp_path, command, keys, name):
+    variables = [{"name": "AWS_ACCESS_KEY_ID"}, {"name": "AWS_SECRET_ACCESS_KEY", "value": "outdated"}]
+    variables.append({"name": "AWS_SESSION_TOKEN", "value": {"secret": "other", "key": "token"}})
+    write_config(tmp_path, keys, {"secret.secretEnvVars": variables})
+    printed = mr3ctl("tpcds", *command, "s3a://bucket/a", "--on=kubernetes", "--dry-run", cwd=tmp_path).stdout
+    secret, *jobs = yaml.safe_load_all(printed)
+    assert jobs and not any(key.startswith("AWS") for key in secret["data"])
+    for job in jobs:
+        env = pod_of(job)["spec"]["containers"][0]["env"]
+        assert [item["valueFrom"]["secretKeyRef"] for item in env if item["name"].startswith("AWS")] == [
+            {"name": name, "key": "AWS_ACCESS_KEY_ID"},
+            {"name": name, "key": "AWS_SECRET_ACCESS_KEY"},
+            {"name": "other", "key": "token"},
+        ]
+
+
+@pytest.mark.parametrize("key", ["fs.s3a.secret.key", "sk"])
+def test_a_secret_is_not_swept_on_the_jobs_command_line(stack, key):
+    queries = stack.bench.queries("set fs.s3a.secret.key=${hiveconf:sk}; select 1")
+    result = stack.run(*queries, "--sweep", f"{key}=hush-one,hush-two", status=2)
+    assert "reports show every value" in result.stderr and "hush" not in result.stderr and not stack.cluster.calls
+
+
 @pytest.mark.parametrize(
     ("flags", "words"),
     [

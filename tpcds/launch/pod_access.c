@@ -115,12 +115,13 @@ static bool add_stack_variable(LaunchCredentials *credentials, const LaunchStack
             continue;
         const OptionReference *kept =
             stack->variable_options ? options_reference(stack->variable_options, &variable->value) : NULL;
-        if (kept)
+        const char *secret = kept ? kept->secret : stack->variables_secret;
+        if (secret)
             json_object_set_new(credentials->references, name,
-                                json_pack("{ss ss}", "name", kept->secret, "key", kept->key));
+                                json_pack("{ss ss}", "name", secret, "key", kept ? kept->key : name));
         else
             add_variable(credentials, name, variable->value);
-        return kept || variable->value;
+        return secret || variable->value;
     }
     return false;
 }

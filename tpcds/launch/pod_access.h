@@ -25,6 +25,7 @@ typedef struct {
     const ConfigLogin *login;
     const ConfigVariables *variables;
     const Options *variable_options; /* those that `variables` is part of; NULL if none is kept in the cluster */
+    const char *variables_secret;    /* the user's own Secret with a key for each of `variables`; NULL for none */
 } LaunchStack;
 
 /* ---- The location */

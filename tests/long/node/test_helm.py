@@ -16,10 +16,12 @@ HELM = program("helm 4")
 
 
 def test_hive_runs_on_existing_secrets_and_outlives_a_metastore(node, node_s3, tmp_path):
-    keys = {name: value for name, value in node_s3.env.items() if "KEY" in name}
     changes = {
         "secret.external": True,
-        "secret.secretEnvVars": [{"name": name, "value": {"secret": "s3", "key": name.lower()}} for name in keys],
+        "secret.secretEnvVars": [
+            {"name": "AWS_ACCESS_KEY_ID"},
+            {"name": "AWS_SECRET_ACCESS_KEY", "value": {"secret": "s3", "key": "key"}},
+        ],
         "basics.warehouseDir": f"s3a://{BUCKET}/helm",
         "metastore.password": {"secret": "database", "key": "password"},
         "metastore.initSchema": False,
@@ -31,7 +33,7 @@ def test_hive_runs_on_existing_secrets_and_outlives_a_metastore(node, node_s3, t
         server.database() as database,
         node_stack(node, tmp_path, "one-node", database_keys(database), s3_keys(node_s3), changes) as stack,
     ):
-        values = {name.lower(): value for name, value in keys.items()} | {"password": server.password}
+        values = node_s3.env | {"key": node_s3.env["AWS_SECRET_ACCESS_KEY"], "password": server.password}
         values |= {"CLIENT_TO_AM_TOKEN_KEY": str(uuid.uuid4()), "MR3_SHARED_SESSION_ID": "0123abcd"}
         node.kubectl("create", "namespace", stack.namespace)
         for name, needed in json.loads(stack.run("stack", "validate", "--json").stdout)["secrets"].items():
@@ -50,6 +52,10 @@ def test_hive_runs_on_existing_secrets_and_outlives_a_metastore(node, node_s3, t
         assert stack.sql("CREATE TABLE t (s string); INSERT INTO t VALUES ('kept'); SELECT * FROM t") == ["kept"]
         assert b"<Key>helm/t/" in node_s3.curl(f"{BUCKET}?list-type=2&prefix=helm")
         assert stack.kubectl("exec", "hivemr3-metastore-0", "--", "ls", "/opt/mr3-run/lib").stdout == "README\n"
+
+        table = ["--scale=0.01", "--flat", "--tables=reason", "--no-load"]
+        stack.run("tpcds", "gen", *table, "--on=kubernetes", "--shards=1", "--threads=1")
+        assert b"/reason/" in node_s3.curl(f"{BUCKET}?list-type=2&prefix=helm")
 
         stack.kubectl("scale", "statefulset/hivemr3-metastore", "--replicas=1")
         wait_until(lambda: "Pod/hivemr3-metastore-1" not in stack.live("pods"))
