@@ -14,7 +14,7 @@ static const json_t *find_master_record(const json_t *set, StackEngine engine)
 json_t *stack_live_fetch(const Kubectl *kubectl, GError **error)
 {
     static const char kinds[] =
-        "deployments.apps,statefulsets.apps,replicasets.apps,pods,services,ingresses.networking.k8s.io,"
+        "deployments.apps,statefulsets.apps,replicasets.apps,cronjobs.batch,pods,services,ingresses.networking.k8s.io,"
         "networkpolicies.networking.k8s.io,poddisruptionbudgets.policy,rolebindings.rbac.authorization.k8s.io,"
         "roles.rbac.authorization.k8s.io,serviceaccounts,configmaps,secrets,persistentvolumeclaims";
     g_autofree char *namespace = g_strconcat("namespace/", kubectl->namespace, NULL);
@@ -310,6 +310,11 @@ static char *job_label_of(const json_t *object)
     return NULL;
 }
 
+static const json_t *owner_of(const json_t *object)
+{
+    return json_array_get(json_get(object, "metadata.ownerReferences"), 0);
+}
+
 json_t *stack_live_our_jobs_on_volume(json_t *live)
 {
     g_autoptr(json_t) objects = json_array();
@@ -318,17 +323,21 @@ json_t *stack_live_our_jobs_on_volume(json_t *live)
     json_t *object;
     json_object_foreach (live, name, object) {
         g_autofree char *label = job_label_of(object);
-        if (!label || !mounts_our_claim(object, live))
+        if (!label || !mounts_our_claim(json_get(object, "spec.jobTemplate.spec.template") ?: object, live))
             continue;
-        const json_t *owner = json_array_get(json_get(object, "metadata.ownerReferences"), 0);
+        json_array_append(objects, object);
+        const json_t *owner = owner_of(object);
         if (kube_is(owner, "Job"))
             json_array_append_new(objects, json_pack("{s:s, s:s, s:{s:s}}", "apiVersion", "batch/v1", "kind", "Job",
                                                      "metadata", "name", json_get_text(owner, "name")));
         json_object_set_new(labels, label, json_true());
     }
+    /* A CronJob that has moved to S3 stays and needs its Secret, whatever its earlier Jobs held. One that goes takes
+     * its Secret along. */
     json_object_foreach (live, name, object) {
         g_autofree char *label = job_label_of(object);
-        if (label && json_object_get(labels, label) && !kube_is(object, "PersistentVolumeClaim"))
+        if (label && json_object_get(labels, label) && kube_is(object, "Secret") &&
+            !kube_is(owner_of(object), "CronJob"))
             json_array_append(objects, object);
     }
     return kube_index(objects);

@@ -62,6 +62,7 @@ const char *stack_live_component(json_t *object);
 MUST_CHECK json_t *stack_live_find_component(json_t *live, const char *name, GError **error);
 
 /* A claim is not deleted while any Pod names it, even one that has ended. These give the Jobs of ours that hold our
- * claim, with their Pods and Secrets; and the Pods that hold it and are not ours to delete. */
+ * claim, with their Pods and Secrets and any CronJob that would start more; and the Pods that hold it and are not ours
+ * to delete. */
 json_t *stack_live_our_jobs_on_volume(json_t *live);
 json_t *stack_live_others_on_volume(json_t *live);

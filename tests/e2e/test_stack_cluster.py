@@ -171,6 +171,26 @@ def test_the_volume_is_freed_of_our_jobs_but_not_of_other_peoples_pods(cluster):
     assert cluster.live().keys() == {"namespace/hivemr3", "job/elsewhere", "pod/elsewhere-1", "secret/elsewhere"}
 
 
+@pytest.mark.parametrize(("claim", "left"), [("workdir-pvc", set()), ("other", {"cronjob/cron"})])
+def test_a_schedule_goes_with_the_volume_that_it_needs_and_never_loses_its_secret(cluster, claim, left):
+    def scheduled(kind, name, owner, spec):
+        metadata = {"name": name, "labels": {"mr3ctl-run": "scheduled"}, "ownerReferences": owner}
+        return {"kind": kind, "metadata": metadata, "spec": spec}
+
+    def mounting(name):
+        return {"volumes": [{"persistentVolumeClaim": {"claimName": name}}]}
+
+    cluster.run("apply")
+    with cluster.edit() as live:
+        template = {"jobTemplate": {"spec": {"template": {"spec": mounting(claim)}}}}
+        live["cronjob/cron"] = scheduled("CronJob", "cron", [], template)
+        live["secret/cron"] = scheduled("Secret", "cron", [{"kind": "CronJob", "name": "cron"}], {})
+        live["pod/old"] = scheduled("Pod", "old", [{"kind": "Job", "name": "old"}], mounting("workdir-pvc"))
+    cluster.run("delete", "--delete-data")
+    # Kubernetes itself removes the Secret after its owner, which the mock does not.
+    assert cluster.live().keys() == {"namespace/hivemr3", "secret/cron", *left}
+
+
 def test_a_server_that_stays_open_does_not_lose_its_load_balancer_unasked(cluster, tmp_path):
     cluster.run("apply")
     before = cluster.live()

@@ -29,7 +29,7 @@ def queries(stack, name, *scripts):
 
 
 def leftovers(stack):
-    return [name for name in stack.live("jobs,pods,secrets") if "/tpcds-" in name]
+    return [name for name in stack.live("cronjobs,jobs,pods,secrets") if "/tpcds-" in name]
 
 
 def test_files_on_the_volume_are_loaded_verified_and_previewed(stack):
@@ -82,11 +82,11 @@ def test_a_run_that_is_kept_in_s3_outlives_ctrl_c_and_an_eviction(stack, node_s3
     assert json.loads(node_s3.curl(f"{BUCKET}/{stack.namespace}/{record['job']}/run.json")) == record
 
 
-def test_a_cron_job_keeps_runs_for_fetching_and_takes_its_secret_along(stack):
+def test_a_cron_job_keeps_runs_for_fetching_and_goes_with_the_volume(stack):
     stack.run(*RUN, *queries(stack, "nightly", "select 1"), *ON, "--schedule", "0 2 29 2 *")
     stack.kubectl("create", "job", "tpcds-cron-1", "--from=cronjob/tpcds-cron")
     stack.kubectl("wait", "job/tpcds-cron-1", "--for=condition=Complete", "--timeout=3m")
     assert "results/tpcds-cron-1" in stack.run("tpcds", "fetch").stdout.splitlines()
     assert column(stack.folder / "results/tpcds-cron-1", "status") == ["success"]
-    stack.kubectl("delete", "cronjob", "tpcds-cron")
+    stack.run("stack", "delete", "--delete-data")
     wait_until(lambda: not leftovers(stack))
