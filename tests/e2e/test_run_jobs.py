@@ -245,6 +245,17 @@ def test_what_keeps_the_job_from_starting_is_named(stack):
     assert stack.cluster.objects == {} and not stack.bench.mock.logins
 
 
+def test_a_store_that_is_down_is_the_pods_own_error(stack):
+    keys = [{"name": name, "value": "any"} for name in ("AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY")]
+    down = {"basics.s3aEndpoint": f"http://127.0.0.1:{free_port()}", "storage.attempts": 1}
+    stack.configure({**down, "secret.secretEnvVars": keys, "tpcds.keepIn": "s3a://bucket/runs"})
+    errors = stack.mr3ctl("tpcds", "fetch", status=3).stderr
+    assert errors.count("error: ") == 1 and "s3a://bucket" in errors
+    assert "kubectl exec" not in errors and "terminated" not in errors
+    stack.run(*stack.bench.queries("select 1"), status=3)
+    assert stack.cluster.objects == {}, "the next run must not find this failed Job"
+
+
 def test_a_dry_run_prints_the_job_and_contacts_nothing(stack):
     stack.configure({"basics.labels": {"team": "a"}, "basics.annotations": {"sidecar": "no"}})
     result = stack.run("--scale", 10000, "--streams", 4, "--no-baseline", "--hiveconf", "a=b", "--dry-run")

@@ -15,6 +15,7 @@ struct LaunchReader {
     const LaunchWatch *watch;
     char *job_name; /* NULL until the Job is submitted */
     char *pod_name; /* NULL until it runs */
+    bool failed_in_pod;
 };
 
 static LaunchPollResult find_running_pod(void *context, const json_t *job)
@@ -75,8 +76,26 @@ void launch_reader_free(LaunchReader *reader)
     g_free(reader);
 }
 
+bool launch_reader_failed_in_pod(const LaunchReader *reader)
+{
+    return reader && reader->failed_in_pod;
+}
+
+/* When the command in the Pod fails, kubectl passes its messages on and adds a line with its status. This sets that
+ * command's own error. Returns false if kubectl failed for another reason. */
+static bool repeat_error_of_pod(const char *messages, GError **error)
+{
+    static const char marker[] = "\ncommand terminated with exit code ";
+    const char *end = g_strrstr(messages, marker);
+    if (!end)
+        return false;
+    g_autofree char *before = g_strndup(messages, (size_t)(end - messages));
+    int status = (int)g_ascii_strtoll(end + strlen(marker), NULL, 10);
+    return launch_repeat_error(before, launch_error_code_of(status), error);
+}
+
 /* The output of `mr3ctl tpcds job send`. `name` may be NULL. */
-static char *ask(const LaunchReader *reader, const char *name, GError **error)
+static char *ask(LaunchReader *reader, const char *name, GError **error)
 {
     g_autofree char *location = g_strconcat("--keep-in=", reader->pod->location, NULL);
     g_auto(GStrv) storage_flags = launch_pod_storage_flags(reader->pod);
@@ -85,7 +104,14 @@ static char *ask(const LaunchReader *reader, const char *name, GError **error)
     g_strv_builder_add_many(builder, "mr3ctl", "tpcds", "job", "send", location, name, NULL);
     g_strv_builder_addv(builder, (const char **)storage_flags);
     g_auto(GStrv) words = g_strv_builder_end(builder);
-    return kubectl_run(reader->watch->kubectl, (const char *const *)words, NULL, error);
+    g_autoptr(GError) cause = NULL;
+    char *output = kubectl_run(reader->watch->kubectl, (const char *const *)words, NULL, &cause);
+    if (output)
+        return output;
+    reader->failed_in_pod = repeat_error_of_pod(cause->message, error);
+    if (!reader->failed_in_pod)
+        g_propagate_error(error, g_steal_pointer(&cause));
+    return NULL;
 }
 
 GStrv launch_reader_list(LaunchReader *reader, GError **error)
@@ -103,7 +129,7 @@ GStrv launch_reader_list(LaunchReader *reader, GError **error)
     return g_steal_pointer(&names);
 }
 
-static LaunchPack *receive(const LaunchReader *reader, const char *name, GError **error)
+static LaunchPack *receive(LaunchReader *reader, const char *name, GError **error)
 {
     g_autofree char *output = ask(reader, name, error);
     if (!output)

@@ -21,3 +21,7 @@ MUST_CHECK GStrv launch_reader_list(LaunchReader *reader, GError **error);
 /* Copies a run into a folder, and returns its record. `folder` is NULL for a new one under ./results; otherwise it must
  * hold no run, or an earlier copy of this one. A name that no run has is ERROR_NOT_FOUND. */
 MUST_CHECK RunRecord *launch_reader_fetch(LaunchReader *reader, const char *name, const char *folder, GError **error);
+
+/* Whether the error of one of those two calls came from the Pod, and so is about the runs' location and not about the
+ * cluster. `reader` may be NULL. */
+bool launch_reader_failed_in_pod(const LaunchReader *reader);

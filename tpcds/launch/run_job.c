@@ -269,10 +269,12 @@ static LaunchPollResult relay_log(void *context, const json_t *job)
     return json_get_int(job, "status.ready") ? LAUNCH_POLL_AGAIN_QUIETLY : LAUNCH_POLL_AGAIN;
 }
 
-static RunRecord *fetch(const Progress *progress, GError **error)
+static RunRecord *fetch(const Progress *progress, bool *failed_in_pod, GError **error)
 {
     g_autoptr(LaunchReader) reader = launch_reader_open(progress->run->reader, progress->watch, error);
-    return reader ? launch_reader_fetch(reader, progress->name, progress->run->plan->out, error) : NULL;
+    RunRecord *record = reader ? launch_reader_fetch(reader, progress->name, progress->run->plan->out, error) : NULL;
+    *failed_in_pod = launch_reader_failed_in_pod(reader);
+    return record;
 }
 
 /* While the Job exists, the same command tries again to fetch its results. That of a failed run is removed even without
@@ -280,9 +282,11 @@ static RunRecord *fetch(const Progress *progress, GError **error)
 static bool collect(Progress *progress, const json_t *job, RunRecord **record, GError **error)
 {
     g_autoptr(GError) cause = NULL;
-    *record = fetch(progress, &cause);
+    bool failed_in_pod;
+    *record = fetch(progress, &failed_in_pod, &cause);
+    bool lost_cluster = error_is(cause, ERROR_CONNECT) && !failed_in_pod;
     bool failed = launch_job_has_failed(job);
-    if (!*record && (!failed || error_is(cause, ERROR_INTERRUPTED) || error_is(cause, ERROR_CONNECT))) {
+    if (!*record && (!failed || error_is(cause, ERROR_INTERRUPTED) || lost_cluster)) {
         g_propagate_prefixed_error(error, g_steal_pointer(&cause), "bringing the results back: ");
         return false;
     }

@@ -82,6 +82,11 @@ def test_a_run_that_is_kept_in_s3_outlives_ctrl_c_and_an_eviction(stack, node_s3
     assert json.loads(node_s3.curl(f"{BUCKET}/{stack.namespace}/{record['job']}/run.json")) == record
 
 
+def test_a_fetch_that_fails_in_the_pod_ends_with_that_error(stack):
+    errors = stack.run("tpcds", "fetch", "--keep-in", "s3a://absent-bucket/runs", status=None).stderr
+    assert "absent-bucket" in errors.splitlines()[-1] and "kubectl exec" not in errors, errors
+
+
 def test_a_cron_job_keeps_runs_for_fetching_and_goes_with_the_volume(stack):
     stack.run(*RUN, *queries(stack, "nightly", "select 1"), *ON, "--schedule", "0 2 29 2 *")
     stack.kubectl("create", "job", "tpcds-cron-1", "--from=cronjob/tpcds-cron")

@@ -144,7 +144,8 @@ class JobCluster:
         arguments = [word.replace("$", "$$") for word in command[1:]]
         container = self.container(pod.spec | {"command": command[:1], "args": arguments}, pod.object)
         done = subprocess.run([MR3CTL, *container.arguments], env=container.env, capture_output=True, text=True)
-        return done.returncode, done.stdout, done.stderr
+        ending = f"command terminated with exit code {done.returncode}\n" if done.returncode else ""
+        return done.returncode, done.stdout, done.stderr + ending
 
     def answer(self, arguments, given):
         """The exit status, output and errors of kubectl."""
