@@ -18,7 +18,7 @@ basics:
 metastore:
   dbType: POSTGRES
   databaseHost: metastore.example.com
-  # databaseCaFile: global-bundle.pem     # for TLS, with Amazon RDS's certificates
+  databaseCaFile: global-bundle.pem     # Amazon RDS's certificates
   databaseName: metastore
   userName: hive
   password: {env: METASTORE_PASSWORD}

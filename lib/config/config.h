@@ -177,6 +177,7 @@ typedef struct {
     bool we_may_skip_host_name; /* and so can mr3ctl's own client */
     bool is_embedded;           /* it runs inside the Metastore, with no server and no login */
     bool takes_only_a_mirror;   /* its driver takes at most two servers */
+    bool may_reveal_password;   /* without TLS, its driver sends the password itself to a server that asks for that */
     bool our_image_connects;    /* mr3ctl's own image has a client for it */
 } ConfigDatabaseKind;
 

@@ -73,12 +73,29 @@ static void check_ldap_passwords(const StackDesign *design)
                  "as NAME.NAMESPACE.svc" OR_ALLOW);
 }
 
-/* A login to a database sends no password in clear, but the statement that makes a user does. */
+/* The hosts have commas between them. */
+static bool are_all_inside(const char *hosts)
+{
+    return g_regex_match_simple("^" INSIDE "(," INSIDE ")*$", hosts, G_REGEX_RAW, 0);
+}
+
+/* The server chooses how the password is sent, and these drivers have no setting with which to refuse clear text. */
+static void check_metastore_password(const StackDesign *design)
+{
+    const ConfigDatabase *database = design->database;
+    if (design->metastore->kind != CONFIG_METASTORE_INTERNAL || !database->host || are_all_inside(database->host))
+        return;
+    if (config_database_kinds[database->type].may_reveal_password && !config_database_uses_tls(database))
+        complain(design, &database->host,
+                 "without TLS, the Metastore's driver may send metastore.password there in clear. Set "
+                 "metastore.databaseCaFile, or name a server in the cluster as NAME.NAMESPACE.svc" OR_ALLOW);
+}
+
+/* Whatever the database, the statement that makes a user has that user's password in it. */
 static void check_ranger_passwords(const StackDesign *design)
 {
     const typeof(design->services->ranger) *ranger = &design->services->ranger;
-    if (design->ranger && ranger->db_host && !ranger->db_ssl && !ranger->db_ca_file &&
-        !g_regex_match_simple("^" INSIDE "$", ranger->db_host, G_REGEX_RAW, 0))
+    if (design->ranger && ranger->db_host && !ranger->db_ssl && !ranger->db_ca_file && !are_all_inside(ranger->db_host))
         complain(design, &ranger->db_host,
                  "Ranger's setup would send ranger.dbPassword there in clear. Set ranger.dbCaFile, or name a server in "
                  "the cluster as NAME.NAMESPACE.svc" OR_ALLOW);
@@ -124,5 +141,6 @@ void stack_check_exposure(const StackDesign *design)
         return;
     check_page_passwords(design);
     check_ldap_passwords(design);
+    check_metastore_password(design);
     check_ranger_passwords(design);
 }

@@ -62,6 +62,7 @@ CLOSED_PAGES = {"basics.externalIp": None, "basics.externalIpHostname": None}
 INGRESS = {"basics.externalIp": None, "basics.ingressTlsSecret": "tls"}
 LOOPBACK = {"basics.externalIp": "127.0.0.1", "basics.hiveserver2Ip": "127.0.0.1"}
 TLS = {"hive.enableSsl": True, "secret.ssl": VARIANTS["ranger-kerberos-ssl"]["secret.ssl"]}
+POSTGRES = {"metastore.dbType": "POSTGRES", "metastore.databaseHost": "db.example"}
 MR3_24 = VARIANTS["mr3-24-hive-3"] | {"ranger.dbHost": "mysql.data.svc:3306"}
 
 
@@ -78,6 +79,11 @@ MR3_24 = VARIANTS["mr3-24-hive-3"] | {"ranger.dbHost": "mysql.data.svc:3306"}
         (INGRESS | MR3_24 | {"ranger.dbHost": "db.example"}, ["ranger.dbHost"]),
         (INGRESS | MR3_24 | TLS | {"ranger.dbHost": "db.example", "ranger.enableRangerDatabaseSsl": True}, []),
         (CLOSED_PAGES, []),
+        (CLOSED_PAGES | POSTGRES, ["metastore.databaseHost"]),
+        (CLOSED_PAGES | POSTGRES | {"metastore.dbType": "MSSQL"}, ["metastore.databaseHost"]),
+        (CLOSED_PAGES | POSTGRES | TLS | {"metastore.enableMetastoreDatabaseSsl": True}, []),
+        (CLOSED_PAGES | POSTGRES | {"metastore.databaseHost": "a.data.svc,b.data.svc:5433"}, []),
+        (CLOSED_PAGES | POSTGRES | {"metastore.databaseHost": "a.data.svc,b.example"}, ["metastore.databaseHost"]),
         (LOOPBACK | LDAP, []),
         (LOOPBACK | {"basics.loadBalancerSourceRanges": "10.0.0.0/8"}, ["basics.externalIp"]),
         (INGRESS | LDAP, ["basics.hiveserver2Ip"]),

@@ -10,7 +10,8 @@ import subprocess
 import pytest
 from support.harness.maven import maven_jars
 from support.harness.product import environment, mr3ctl
-from support.harness.stack import DATA, VARIANTS, files_of, generate, pod_of, read_lines, read_site
+from support.harness.stack import DATA, VARIANTS, files_of, generate, pod_of, read_lines, read_site, write_config
+from support.mocks.logins import MySqlHandler, PostgresHandler, mock_login
 from support.servers.databases import database_server, self_signed
 
 # Those that MR3's images download or hold come first.
@@ -124,6 +125,20 @@ def test_rangers_store_serves_as_javas_own(db, bundles, tmp_path):
         flags.append(f"-Djavax.net.ssl.trustStorePassword={settings['javax_net_ssl_trustStorePassword']}")
         url = db.server.url(db.name, queries[db.dialect], host="localhost")
         assert connect(db, db.server.drivers[0], [url], folder, *flags)[0].startswith(start)
+
+
+def test_only_a_driver_that_the_stack_keeps_from_it_gives_its_password_away(db, tmp_path):
+    """The server is a mock with no TLS, which asks for the password in clear."""
+    is_postgres = db.dialect == "postgres"
+    login = (PostgresHandler, 9) if is_postgres else (MySqlHandler, ("mysql_native_password", "mysql_clear_password"))
+    for number, driver in enumerate(db.server.drivers):
+        with mock_login(*login) as mock:
+            objects = generate(tmp_path / str(number), keys_for(db, "", "127.0.0.1", databasePortRaw=mock.port))
+            site = read_site((metastore_conf(objects, tmp_path / str(number)) / "hive-site.xml").read_text())
+            assert connect(db, driver, [site["javax.jdo.option.ConnectionURL"]], tmp_path)[0].startswith("refused")
+        assert mock.plain and (db.server.password.encode() in mock.plain) == is_postgres, driver.name
+    write_config(tmp_path, keys_for(db, "", "db.example"), {"basics.allowCleartextPasswords": None})
+    assert ("metastore.password" in mr3ctl("stack", "validate", cwd=tmp_path, status=2).stderr) == is_postgres
 
 
 def test_without_a_pem_file_the_driver_uses_the_store_that_java_was_started_with(db, tmp_path):

@@ -95,6 +95,8 @@ def test_eks_takes_logins_from_ldap(node, node_s3, postgres, tmp_path):
         own = {
             "basics.warehouseDir": f"s3a://{BUCKET}/eks",
             "basics.allowCleartextPasswords": True,
+            "metastore.databaseCaFile": str(postgres.certificate),
+            "metastore.databaseCheckHostName": False,
             "hive.ldap": {"url": ldap.replace("127.0.0.1", OUTSIDE_ADDRESS), "baseDN": "o=test"},
             "hive.login": {"userName": "alice", "password": "in-the-directory"},
         }

@@ -22,6 +22,7 @@ SMALL = {
 def database_keys(database):
     """The changes that give the Metastore this support.servers.databases.Database."""
     return {
+        "basics.allowCleartextPasswords": database.dialect == "postgres",
         "metastore.dbType": database.dialect.upper(),
         "metastore.databaseHost": OUTSIDE_ADDRESS,
         "metastore.databasePortRaw": database.server.port,

@@ -11,6 +11,7 @@ from xml.etree import ElementTree
 import yaml
 
 from support.harness.product import FIXTURES, environment, mr3ctl
+from support.servers.databases import self_signed
 from support.servers.java import java_command
 
 DATA = FIXTURES / "stack"
@@ -29,7 +30,7 @@ def _make_key_files(folder, section):
 
 
 def write_config(folder, *changes, base=EXAMPLE):
-    """Writes mr3ctl.yaml, and a dummy for each keytab and key store that it names."""
+    """Writes mr3ctl.yaml, a dummy for each keytab and key store that it names, and any CA file that `base` names."""
     config = copy.deepcopy(base)
     for path, value in (item for change in changes for item in change.items()):
         *sections, name = path.split(".")
@@ -41,6 +42,8 @@ def write_config(folder, *changes, base=EXAMPLE):
             del section[name]
     folder.mkdir(exist_ok=True)
     _make_key_files(folder, config.get("secret", {}))
+    if ca_file := base.get("metastore", {}).get("databaseCaFile"):
+        self_signed(folder).rename(folder / ca_file)
     (folder / "mr3ctl.yaml").write_text(yaml.dump(config, Dumper=yaml.CSafeDumper, sort_keys=False))
     return config
 
