@@ -8,8 +8,6 @@ import yaml
 from support.harness.launching import TINY, MockKubectl, ended_pod, gen, mock_yarn, put_script, waiting_pod
 from support.harness.product import mr3ctl
 from support.harness.stack import VARIANTS, generate, pod_of, write_config
-from support.mocks.kubelet import Container
-from support.servers.databases import database_server
 
 WITH_IMAGE = {"docker.mr3ctlImage": "r.invalid/m:1", "metastore.initSchema": True}
 
@@ -121,18 +119,11 @@ class TestKubernetes:
 
 
 class TestInitContainer:
-    def test_it_makes_the_schema_from_the_stacks_own_files(self, tmp_path):
-        with database_server("postgres", "-F") as server, server.database() as db:
-            place = {"databaseHost": "127.0.0.1", "databasePortRaw": server.port, "databaseName": db.name}
-            metastore = {"dbType": "POSTGRES", "userName": server.user, "password": server.password, **place}
-            objects = generate(tmp_path, {"metastore": metastore}, WITH_IMAGE)
-            spec = pod_of(objects["StatefulSet/metastore"])["spec"]
-            assert "--init-schema" not in spec["containers"][0]["args"]
-            container = Container(
-                spec["initContainers"][0], {"metadata": {"name": "p"}, "spec": spec}, objects, tmp_path
-            )
-            assert (container.run(), container.run()) == (0, 0), (container.folder / "log").read_text()
-            db.schema("verify")
+    def test_it_makes_the_schema_in_hives_place(self, tmp_path):
+        spec = pod_of(generate(tmp_path, WITH_IMAGE)["StatefulSet/metastore"])["spec"]
+        (container,) = spec["initContainers"]
+        assert (container["image"], container["args"][:2]) == ("r.invalid/m:1", ["schema", "init"])
+        assert "--init-schema" not in spec["containers"][0]["args"]
 
     @pytest.mark.parametrize("changes", [{"docker.mr3ctlImage": None}, VARIANTS["ranger-kerberos-ssl"]])
     def test_hive_does_it_without_the_image_or_the_password(self, tmp_path, changes):

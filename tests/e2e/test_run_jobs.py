@@ -1,8 +1,7 @@
-"""`tpcds run --on kubernetes` and `tpcds fetch`, with mocks of the cluster and of HiveServer2.
+"""`tpcds run --on kubernetes` and `tpcds fetch`: what they submit or refuse, and how they meet faults.
 
-tests/long/node/test_runs.py has a real node."""
+The cluster and HiveServer2 are mocks. tests/long/node/test_runs.py has the runs that go well, on a real node."""
 
-import base64
 import json
 import shutil
 import signal
@@ -10,17 +9,14 @@ from random import Random
 
 import pytest
 import yaml
-from support.harness.certificates import Authority
 from support.harness.faults import Background, wait_until
 from support.harness.launching import launch_options
 from support.harness.product import free_port, mr3ctl
 from support.harness.runs import column, mock_bench, read_record, row_of, write_queries
 from support.harness.stack import pod_of, write_config
-from support.mocks.gssapi import Acceptor
 from support.mocks.hive import Answer
 from support.mocks.job_cluster import job_cluster
 from support.mocks.storage import MockS3, serving
-from support.servers.kerberos import REALM, Kdc
 
 ON = ("tpcds", "run", "--on", "kubernetes")
 
@@ -64,70 +60,27 @@ def stack(tmp_path):
         yield Stack(tmp_path, bench, cluster)
 
 
-def test_the_job_runs_what_a_local_run_would_and_no_secret_shows(stack, tmp_path):
-    (tmp_path / "parts").mkdir()
-    (tmp_path / "parts/outer.sql").write_text("source parts/inner.sql;")
-    (tmp_path / "parts/inner.sql").write_text("select 'included';")
-    (tmp_path / "my init.sql").write_bytes("set fs.s3a.secret.key=${sk};\r\n".encode("utf-16"))
-    login = {"MR3CTL_PASSWORD": 'hush: "b" $(HOME) # \u0085\U0001f600\n\t c '}
-    stack.bench.mock.password = login["MR3CTL_PASSWORD"]
-    flags = [*stack.bench.queries("select '${odd}';", "source parts/outer.sql;", "select 'unchosen'")]
-    flags += ["--init", "my init.sql", "--hivevar", "odd=a: $(HOME)", "--hivevar", "sk=hush-variable", "--queryskip", 3]
-    flags += ["--hiveconf", "my.password=hush-setting", "--label", "$(HOME)", "-n", 2, "--explain", "--timeout", "90s"]
-    stack.mr3ctl("tpcds", "run", "--url", stack.bench.mock.url, *flags, "--out", "here", env=login)
-    here = stack.bench.mock.statements.copy()
-    stack.bench.mock.statements.clear()
-
-    result = stack.run(*flags, "--out", "there", "--json", "--verbose", env=login)
-    assert stack.bench.mock.statements == here and stack.bench.mock.logins[-1] == ("alice", login["MR3CTL_PASSWORD"])
-    assert json.loads(result.stdout)["finished"] and result.stderr.count("[4/4] query2.sql") == 1
-    local, remote = read_record(tmp_path / "here"), read_record(tmp_path / "there")
-    assert all(local[key] == remote[key] for key in ("label", "plan", "statements", "settings", "dataset"))
-    assert "--on kubernetes" in remote["command"]
-
-    def files(folder):
-        return sorted(str(path.relative_to(folder)) for path in folder.rglob("*"))
-
-    assert (
-        files(tmp_path / "there")
-        == files(tmp_path / "here")
-        == files(stack.cluster.volume / "mr3ctl-runs" / remote["job"])
-    )
-    jobs = [item for item in stack.cluster.applied if item["kind"] == "Job"]
-    assert "hush" not in json.dumps([jobs, stack.cluster.calls, remote]) + result.stderr
-    reader = [item for item in stack.cluster.applied if item["kind"] == "Secret"][-1]
-    assert reader["data"] == {} and stack.cluster.objects == {}
+def test_logins_and_settings_are_submitted_only_in_the_secret(stack):
+    password = 'hush: "b" $(HOME) # \u0085\U0001f600\n\t c '
+    flags = ["--hivevar", "sk=hush-variable", "--hiveconf", "my.password=hush-setting", "--schedule", "0 2 * * *"]
+    queries = stack.bench.queries("set fs.s3a.secret.key=${sk}; select 1")
+    result = stack.run(*queries, *flags, "--verbose", env={"MR3CTL_PASSWORD": password})
+    cron = stack.cluster.objects["CronJob/tpcds-cron"]["spec"]
+    assert (cron["schedule"], cron["concurrencyPolicy"]) == ("0 2 * * *", "Forbid")
+    assert "hush" not in json.dumps([cron, stack.cluster.calls]) + result.stderr
+    config = yaml.load(stack.cluster.secret_file("tpcds-cron", "mr3ctl.yaml"), yaml.CSafeLoader)
+    assert config["hive.login.password"] == password
+    assert (config["tpcds.hivevar"], config["tpcds.hiveconf"]) == (["sk=hush-variable"], ["my.password=hush-setting"])
 
 
-def test_the_job_logs_in_with_kerberos_over_tls(tmp_path, monkeypatch):
-    authority, clients = Authority(tmp_path / "authority"), set()
-
-    def admit(headers):
-        clients.add(Acceptor(base64.b64decode(headers["Authorization"].removeprefix("Negotiate "))).client)
-        return 200, []
-
-    server = mock_bench(tmp_path, transport="http", tls=authority.server_context("localhost"))
-    with Kdc(tmp_path / "kdc") as kdc, server as bench, job_cluster(tmp_path) as cluster:
-        bench.mock.admit_http = admit
-        monkeypatch.setenv("KRB5_KTNAME", str(kdc.keytab("hive/localhost")))
-        monkeypatch.setenv("KRB5_CONFIG", str(kdc.configuration))
-        monkeypatch.setenv("KRB5RCACHETYPE", "none")
-        settings = {"kind": "ConfigMap", "data": {"krb5.conf": kdc.configuration.read_text()}}
-        cluster.objects["ConfigMap/hivemr3-conf-configmap"] = settings
-        stack = Stack(tmp_path, bench, cluster)
-        login = {
-            "principal": f"alice@{REALM}",
-            "keytab": str(kdc.keytab("alice")),
-            "caFile": str(authority.certificate),
-        }
-        address = {"basics.hiveserver2IpHostname": "localhost", "basics.hiveserver2HttpPort": bench.mock.port}
-        hive = {"authentication": "KERBEROS", "transportMode": "http", "enableSsl": True, "login": login}
-        stack.configure({**address, "basics.hiveserver2Ip": None, "basics.kerberos.realm": REALM, "hive": hive})
-        stack.run(*bench.queries("select 1"))
-    assert clients == {f"alice@{REALM}"} and stack.timed() == ["select 1"]
+def test_the_job_is_told_the_stacks_transport(stack):
+    stack.configure({"hive.transportMode": "http", "basics.hiveserver2HttpPort": 10011})
+    stack.run("--schedule", "@daily")
+    config = yaml.load(stack.cluster.secret_file("tpcds-cron", "mr3ctl.yaml"), yaml.CSafeLoader)
+    assert (config["hive.transportMode"], config["basics.hiveserver2HttpPort"]) == ("http", 10011)
 
 
-def test_it_exits_as_a_local_run_would(stack, tmp_path):
+def test_it_fails_as_a_local_run_would(stack, tmp_path):
     stack.bench.answers["select 2"] = Answer(error="no such table")
     failed = stack.run(*stack.bench.queries("select 1", "select 2"), "--out", "out", status=1)
     assert column(tmp_path / "out", "status") == ["success", "failed"] and "Total:" in failed.stdout
@@ -140,7 +93,7 @@ def test_it_exits_as_a_local_run_would(stack, tmp_path):
     assert stack.cluster.objects == {} and not (tmp_path / "results").exists()
 
 
-def test_answers_of_an_earlier_run_travel_too(stack, tmp_path):
+def test_an_answer_that_differs_from_an_earlier_runs_fails_the_job(stack, tmp_path):
     queries = stack.bench.queries("select 1")
     stack.run(*queries, "--out", "first")
     stack.bench.answers["select 1"] = row_of(7)
@@ -222,20 +175,6 @@ def test_a_stopped_job_is_fetched_and_resumed(stack, tmp_path):
     assert "finish it without --on" in stack.run(*queries, "--resume", "--out", f"mine/{name}", status=2).stderr
 
 
-def test_each_job_of_a_schedule_keeps_a_run_of_its_own(stack, tmp_path):
-    stack.run(*stack.bench.queries("select 1"), "--schedule", "0 2 * * *")
-    cron = stack.cluster.objects["CronJob/tpcds-cron"]["spec"]
-    assert (cron["schedule"], cron["concurrencyPolicy"]) == ("0 2 * * *", "Forbid")
-    for night in (1, 2):
-        job = json.loads(json.dumps(cron["jobTemplate"])) | {"kind": "Job"}
-        job["metadata"]["name"] = f"tpcds-cron-{night}"
-        stack.cluster.submit(job)
-        stack.cluster.await_jobs()
-    runs = json.loads(stack.mr3ctl("tpcds", "fetch", "--json").stdout)["runs"]
-    assert [(run["folder"], run["finished"]) for run in runs] == [(f"results/tpcds-cron-{n}", True) for n in (1, 2)]
-    assert stack.timed() == ["select 1"] * 2 and (tmp_path / "results/tpcds-cron-2/report.html").exists()
-
-
 def test_what_keeps_the_job_from_starting_is_named(stack):
     stack.cluster.volume.parent.mkdir()
     stack.cluster.volume.touch()
@@ -294,11 +233,21 @@ def test_jobs_take_s3_keys_from_the_secret_that_the_stack_does(tmp_path, command
         ]
 
 
-@pytest.mark.parametrize("key", ["fs.s3a.secret.key", "sk"])
-def test_a_secret_is_not_swept_on_the_jobs_command_line(stack, key):
-    queries = stack.bench.queries("set fs.s3a.secret.key=${hiveconf:sk}; select 1")
-    result = stack.run(*queries, "--sweep", f"{key}=hush-one,hush-two", status=2)
-    assert "reports show every value" in result.stderr and "hush" not in result.stderr and not stack.cluster.calls
+@pytest.mark.parametrize("mode", [[], ["--dry-run"], ["--schedule=@daily"]], ids=["job", "dry-run", "schedule"])
+@pytest.mark.parametrize(
+    "sweep",
+    [
+        "fs.s3a.secret.key=hush-one,hush-two",
+        "in_a_query=hush-one,hush-two",
+        "in_a_flag=hush-one,hush-two",
+        "place=s3a://bucket/a,s3a://id:hush@bucket/b",
+    ],
+)
+def test_a_secret_is_not_swept_on_the_jobs_command_line(stack, sweep, mode):
+    queries = stack.bench.queries("set fs.s3a.secret.key=${hiveconf:in_a_query}; select 1")
+    result = stack.run(*queries, "--hiveconf", "my.password=${in_a_flag}", "--sweep", sweep, *mode, status=2)
+    assert "reports show every value" in result.stderr and not stack.cluster.calls
+    assert "hush" not in result.stdout + result.stderr
 
 
 @pytest.mark.parametrize(

@@ -1,8 +1,6 @@
 """The commands of the pages that generate, run and deploy, against the sandbox and a real API server."""
 
 import re
-import threading
-from contextlib import contextmanager
 
 import pytest
 import yaml
@@ -12,7 +10,6 @@ from support.servers.databases import ADMIN, PASSWORD, database_server
 from support.servers.kubernetes import kubernetes
 
 SLOW_PAGES = [page for page in PAGES if page not in QUICK_PAGES and any(runnable(text) for text, _ in blocks(page))]
-READY = {"phase": "Running", "conditions": [{"type": "Ready", "status": "True"}]}
 # Nothing connects to the cluster's addresses: the substitutions send `sql` and `tpcds` to the sandbox.
 BLANKS = {
     "basics.warehouseDir": "/opt/mr3-run/work-dir/warehouse",
@@ -50,26 +47,6 @@ class Operator(Reader):
         return printed
 
 
-@contextmanager
-def pods_get_ready(cluster, namespace):
-    """The part of a kubelet, without running anything."""
-    stop = threading.Event()
-
-    def serve():
-        while not stop.wait(1):
-            for pod in cluster.get(namespace, "pods").values():
-                if pod["status"]["phase"] == "Pending":
-                    cluster.set_pod_status(namespace, pod["metadata"]["name"], READY)
-
-    thread = threading.Thread(target=serve)
-    thread.start()
-    try:
-        yield
-    finally:
-        stop.set()
-        thread.join()
-
-
 @pytest.fixture(scope="module")
 def servers(tmp_path_factory):
     with kubernetes(tmp_path_factory.mktemp("kubernetes")) as cluster, database_server("postgres") as postgres:
@@ -81,7 +58,7 @@ def test_the_commands_run(page, tmp_path, sandbox, servers):
     cluster, postgres = servers
     namespace = page.stem.lower()
     try:
-        with postgres.database() as database, pods_get_ready(cluster, namespace):
+        with postgres.database() as database:
             assert Operator(tmp_path, sandbox, database, cluster, namespace).follow(page) > 0
     finally:
         for name in our_databases(sandbox):

@@ -112,8 +112,9 @@ def test_a_job_outlives_ctrl_c_and_the_same_command_loads_it(stack):
     assert stack.sql("SELECT count(ss_item_sk + 0) FROM resumed.store_sales") == [rows_of("store_sales")]
 
 
-def test_queries_are_timed(stack):
-    stack.run("tpcds", "run", *SCALE, "--database", DATABASE, "--session", "--queries=3,7,96", "--out=results")
+def test_queries_are_timed_through_the_port_forward(stack):
+    flags = ["--database", DATABASE, "--session", "--queries=3,7,96", "--out=results", "--verbose"]
+    assert "port-forward" in stack.run("tpcds", "run", *SCALE, *flags).stderr
     with open(stack.folder / "results" / "run-times.csv") as times:
         assert [row["status"] for row in csv.DictReader(times)] == ["success"] * 3
     assert (stack.folder / "results" / "report.html").exists()

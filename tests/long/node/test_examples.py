@@ -9,6 +9,7 @@ from http.client import HTTPConnection
 import pytest
 from support.harness.certificates import PASSWORD, Authority
 from support.harness.node_stack import database_keys, node_stack, s3_keys
+from support.harness.runs import write_queries
 from support.servers.databases import database_server
 from support.servers.kerberos import REALM, Kdc
 from support.servers.kubernetes import wait_until
@@ -50,6 +51,14 @@ def get(address, port, path, password=None):
 def masters_seen_by_prometheus(stack):
     answer = get(stack.pod("timeline")["status"]["podIP"], 9090, "/api/v1/query?query=placeholder")[1]
     return [series["metric"]["name"] for series in json.loads(answer)["data"]["result"]]
+
+
+def user_of_a_job(stack):
+    """Whom HiveServer2 takes a run's Job for."""
+    queries = write_queries(stack.folder / "queries", "SELECT current_user()")
+    stack.run("tpcds", "run", "--on=kubernetes", "--query-dir", queries, "--database=default", "--out=job")
+    (rows,) = stack.folder.glob("job/rows/*")
+    return rows.read_text().splitlines()[-1]
 
 
 def test_one_node_keeps_derby_on_the_volume(node, tmp_path):
@@ -110,6 +119,7 @@ def test_eks_takes_logins_from_ldap(node, node_s3, postgres, tmp_path):
             assert b"<Key>eks/t/" in node_s3.curl(f"{BUCKET}?list-type=2&prefix=eks")
             refused = stack.run("sql", "-e", "SELECT 1", env={"MR3CTL_PASSWORD": "another"}, status=3)
             assert "refused the login" in refused.stderr
+            assert user_of_a_job(stack) == "alice"
             assert wait_until(lambda: masters_seen_by_prometheus(stack)) == ["DAGAppMaster"]
 
 
@@ -163,3 +173,4 @@ def test_secure_is_reached_at_its_address_with_kerberos_and_tls(node, postgres, 
             stack.run("schema", "init")
             assert f"jdbc:hive2://{NODE_ADDRESS}:9852/" in stack.apply(env=kdc.env).stdout
             assert stack.sql("CREATE TABLE t (n int); SELECT current_user()", env=kdc.env) == ["alice"]
+            assert user_of_a_job(stack) == "alice"

@@ -75,7 +75,7 @@ def test_a_stack_is_led_from_failure_to_readiness(node, tmp_path):
 
             # With another database, over TLS, the Metastore starts. HiveServer2 needs the folder too.
             tls = {"metastore.databaseCaFile": str(server.certificate), "metastore.databaseCheckHostName": False}
-            stack.configure(database_keys(database), tls)
+            stack.configure(database_keys(database), tls, {"basics.allowCleartextPasswords": False})
             errors = failed_apply(stack)
             assert "each attempt to start fails" in errors and "hivemr3-metastore has failed" not in errors
             assert "/opt/mr3-run/work-dir" in errors

@@ -3,6 +3,7 @@
 import json
 
 import pytest
+import yaml
 from support.harness.faults import Background
 from support.harness.node_stack import node_stack, s3_keys
 from support.harness.runs import column, read_record, write_queries
@@ -28,6 +29,10 @@ def queries(stack, name, *scripts):
     return ["--query-dir", write_queries(stack.folder / name, *scripts)]
 
 
+def files_in(folder):
+    return sorted(path.relative_to(folder) for path in folder.rglob("*"))
+
+
 def leftovers(stack):
     return [name for name in stack.live("cronjobs,jobs,pods,secrets") if "/tpcds-" in name]
 
@@ -37,26 +42,36 @@ def test_files_on_the_volume_are_loaded_verified_and_previewed(stack):
     assert stack.sql("SELECT count(i_item_sk + 0) FROM tpcds_flat_orc_0_01.item") == [str(rows)]
     (table,) = stack.volume.glob("warehouse/*/item")
     (table / "notes.txt").write_text("mine")
-    assert "move aside item/notes.txt" in stack.run(*GEN, "--force", "--dry-run").stderr
+    before = sorted(table.parent.rglob("*"))
+    preview = stack.run(*GEN, "--force", "--dry-run")
+    assert "move aside item/notes.txt" in preview.stderr and sorted(table.parent.rglob("*")) == before
+    assert [item["kind"] for item in yaml.safe_load_all(preview.stdout)] == ["Secret", "Job", "Job"]
     (table / "notes.txt").unlink()
 
 
 def test_a_job_gives_the_answers_the_record_and_the_status_of_a_local_run(stack):
-    (stack.folder / "init.sql").write_text("set hive.cbo.enable=false;")
-    flags = [*queries(stack, "own", "select i_brand from item where i_item_sk = ${key}", "select nothing from item")]
-    flags += ["--hivevar", "key=3", "--init", "init.sql"]
+    (stack.folder / "parts").mkdir()
+    (stack.folder / "parts/outer.sql").write_text("source parts/inner.sql;")
+    (stack.folder / "parts/inner.sql").write_text("select i_brand, '${odd}' from item where i_item_sk = 3;")
+    (stack.folder / "my init.sql").write_bytes("set hive.cbo.enable=false;\r\nset my.secret=${sk};".encode("utf-16"))
+    flags = queries(stack, "own", "source parts/outer.sql;", "select nothing from item", "select 'unchosen'")
+    flags += ["--init", "my init.sql", "--hivevar", "odd=a: $(HOME)", "--hivevar", "sk=hush-variable", "--queryskip", 3]
+    flags += ["--hiveconf", "my.password=hush-setting", "--label", "$(HOME)", "--explain", "--timeout", "90s"]
     here = stack.run(*RUN, *flags, "--out", "here", status=1)
-    there = stack.run(*RUN, *flags, *ON, "--out", "there", status=1)
-    assert here.stderr.splitlines()[-1] == there.stderr.splitlines()[-1] and "[1/2] query1.sql" in there.stderr
-    assert column(stack.folder / "there", "status") == ["success", "failed"]
+    there = stack.run(*RUN, *flags, *ON, "--out", "there", "--json", status=1)
+    assert here.stderr.splitlines()[-1] == there.stderr.splitlines()[-1] and there.stderr.count("[1/2] query1.sql") == 1
+    assert json.loads(there.stdout)["finished"] and column(stack.folder / "there", "status") == ["success", "failed"]
     assert column(stack.folder / "there", "digest") == column(stack.folder / "here", "digest")
 
     local, remote = read_record(stack.folder / "here"), read_record(stack.folder / "there")
     image = stack.pod("hiveserver2")["spec"]["containers"][0]["image"]
     workers = {"workers": 1, "worker_cores": 2, "worker_memory_mb": 8192}
     assert local["stack"] == remote["stack"] == {"image": image, "worker_image": image, **workers}
-    assert local["settings"] == remote["settings"]
-    assert (stack.volume / "mr3ctl-runs" / remote["job"] / "report.html").exists()
+    for key in ("label", "plan", "statements", "settings", "dataset"):
+        assert local[key] == remote[key], key
+    assert "--on kubernetes" in remote["command"] and "hush" not in json.dumps(remote) + there.stderr
+    kept = stack.volume / "mr3ctl-runs" / remote["job"]
+    assert files_in(stack.folder / "there") == files_in(stack.folder / "here") == files_in(kept)
     wait_until(lambda: not leftovers(stack))
 
 
@@ -89,9 +104,13 @@ def test_a_fetch_that_fails_in_the_pod_ends_with_that_error(stack):
 
 def test_a_cron_job_keeps_runs_for_fetching_and_goes_with_the_volume(stack):
     stack.run(*RUN, *queries(stack, "nightly", "select 1"), *ON, "--schedule", "0 2 29 2 *")
-    stack.kubectl("create", "job", "tpcds-cron-1", "--from=cronjob/tpcds-cron")
-    stack.kubectl("wait", "job/tpcds-cron-1", "--for=condition=Complete", "--timeout=3m")
-    assert "results/tpcds-cron-1" in stack.run("tpcds", "fetch").stdout.splitlines()
-    assert column(stack.folder / "results/tpcds-cron-1", "status") == ["success"]
+    nights = ["tpcds-cron-1", "tpcds-cron-2"]
+    for name in nights:
+        stack.kubectl("create", "job", name, "--from=cronjob/tpcds-cron")
+        stack.kubectl("wait", f"job/{name}", "--for=condition=Complete", "--timeout=3m")
+    runs = json.loads(stack.run("tpcds", "fetch", "--json").stdout)["runs"]
+    fetched = {run["folder"]: run["finished"] for run in runs}
+    for name in nights:
+        assert fetched[f"results/{name}"] and column(stack.folder / "results" / name, "status") == ["success"]
     stack.run("stack", "delete", "--delete-data")
     wait_until(lambda: not leftovers(stack))

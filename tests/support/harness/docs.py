@@ -37,12 +37,12 @@ SUBSTITUTIONS = {
     r"/usr/local/lib/libmr3odbc.so": str(DRIVER),
     r"jdbc:hive2://[^\s}']+": "{hive}",
     r" --fail-on-regression \d+": " --fail-on-regression 1000",  # timings here are noise
-    r"(stack (?:status|apply --wait))": r"\1 --no-statement",  # no Pod runs here
+    r"stack apply --wait": "stack apply",  # no Pod runs here
     r"(mr3ctl (?:sql|tpcds (?:gen|load|run)))(?!.*--(?:local|url))": r"\1 --local",
 }
 RUN = re.compile(r"(mr3ctl|isql|cat) ")
 # These have checks of their own: test_local.py, and the long checks of clusters.
-NOT_RUN = re.compile(r"mr3ctl local |mr3ctl stack (logs|restart) |--on |tpcds fetch")
+NOT_RUN = re.compile(r"mr3ctl local |mr3ctl stack (status|logs|restart)\b|--on |tpcds fetch")
 OUTSIDE = re.compile(r"://(?!127\.0\.0\.1[:/])|example\.com", re.I)
 
 
@@ -95,7 +95,7 @@ class Reader:
         for name, url in self.servers.items():
             statement = statement.replace(name, url)
         assert not OUTSIDE.search(statement), f"add a substitution for the address in: {statement}"
-        assert "KUBECONFIG" in self.env or not re.search("stack (apply|diff|status|delete)", statement)
+        assert "KUBECONFIG" in self.env or not re.search("stack (apply|diff|delete)", statement)
         env = {**self.env, **(DRIVER_HOST if statement.startswith("isql") else {})}
         done = subprocess.run(
             ["bash", "-eo", "pipefail", "-c", statement],

@@ -1,4 +1,4 @@
-"""A mock of the kubelet, for quick tests: it runs a Pod's container as a local process, with no image."""
+"""A mock of the kubelet, for tests that inject faults: it runs a Pod's container as a local process, with no image."""
 
 import re
 import subprocess
@@ -30,12 +30,9 @@ class Container:
             return self.folder.parent / volume["persistentVolumeClaim"]["claimName"]
         if "emptyDir" in volume:
             files = {}
-        elif "secret" in volume:
+        else:
             data = objects[f"Secret/{volume['secret']['secretName']}"].get("data", {})
             files = {key: b64decode(value) for key, value in data.items()}
-        else:
-            data = objects[f"ConfigMap/{volume['configMap']['name']}"]["data"]
-            files = {key: value.encode() for key, value in data.items()}
         (self.folder / volume["name"]).mkdir(exist_ok=True)
         for key, content in files.items():
             (self.folder / volume["name"] / key).write_bytes(content)
@@ -62,9 +59,6 @@ class Container:
         with (self.folder / "log").open("a") as log:
             env = self.env | {"HOME": str(self.folder)}
             return subprocess.Popen([MR3CTL, *self.arguments], env=env, cwd=self.folder, stdout=log, stderr=log)
-
-    def run(self):
-        return self.start().wait()
 
     def final_status(self, code):
         message = self.places[TERMINATION_LOG].read_text() or (

@@ -68,11 +68,6 @@ class Cluster:
         items = json.loads(self.kubectl("get", "-n", namespace, kinds, "-o=json").stdout)["items"]
         return {f"{item['kind']}/{item['metadata']['name']}": item for item in items}
 
-    def set_pod_status(self, namespace, name, status):
-        """Does what a kubelet would."""
-        patch = json.dumps({"status": status})
-        self.kubectl("patch", "-n", namespace, "pod", name, "--subresource=status", "--type=merge", "-p", patch)
-
     def mr3ctl(self, *arguments, env=None, **options):
         return mr3ctl(*arguments, env={**self.env, **(env or {})}, **options)
 
