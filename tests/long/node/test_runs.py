@@ -53,10 +53,12 @@ def test_a_job_gives_the_answers_the_record_and_the_status_of_a_local_run(stack)
     (stack.folder / "parts").mkdir()
     (stack.folder / "parts/outer.sql").write_text("source parts/inner.sql;")
     (stack.folder / "parts/inner.sql").write_text("select i_brand, '${odd}' from item where i_item_sk = 3;")
-    (stack.folder / "my init.sql").write_bytes("set hive.cbo.enable=false;\r\nset my.secret=${sk};".encode("utf-16"))
+    (stack.folder / "my init.sql").write_bytes(
+        "set hive.cbo.enable=false;\r\nset tez.am.secret=${sk};".encode("utf-16")
+    )
     flags = queries(stack, "own", "source parts/outer.sql;", "select nothing from item", "select 'unchosen'")
     flags += ["--init", "my init.sql", "--hivevar", "odd=a: $(HOME)", "--hivevar", "sk=hush-variable", "--queryskip", 3]
-    flags += ["--hiveconf", "my.password=hush-setting", "--label", "$(HOME)", "--explain", "--timeout", "90s"]
+    flags += ["--hiveconf", "tez.am.password=hush", "--label", "$(HOME)", "--explain", "--timeout", "90s"]
     here = stack.run(*RUN, *flags, "--out", "here", status=1)
     there = stack.run(*RUN, *flags, *ON, "--out", "there", "--json", status=1)
     assert here.stderr.splitlines()[-1] == there.stderr.splitlines()[-1] and there.stderr.count("[1/2] query1.sql") == 1
