@@ -36,6 +36,8 @@ class Operator(Reader):
         self.blanks = {**BLANKS, **own, "basics.namespace": namespace}
 
     def type(self, statement):
+        if re.match("mr3ctl stack (?!init)", statement) and not (self.folder / "mr3ctl.yaml").exists():
+            self.type("mr3ctl stack init\n")
         if statement.startswith("mr3ctl tpcds run") and not our_databases(self.sandbox):
             super().type("mr3ctl tpcds gen --scale 1 --flat\n")
         for results in re.findall(r"results/\w+", statement) if "compare" in statement else []:
