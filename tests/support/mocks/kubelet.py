@@ -1,5 +1,6 @@
 """A mock of the kubelet, for tests that inject faults: it runs a Pod's container as a local process, with no image."""
 
+import os
 import re
 import subprocess
 from base64 import b64decode
@@ -22,6 +23,8 @@ class Container:
         for mount in spec["volumeMounts"]:
             self.places[mount["mountPath"]] = self._mount(volumes[mount["name"]], objects)
         self.env = {item["name"]: self._value(item, pod, objects) for item in spec["env"]}
+        # Without its settings, a sanitized build reports races in GLib's allocator, and into a log that no test reads.
+        self.env |= {name: value for name, value in os.environ.items() if name.endswith(("SAN_OPTIONS", "G_SLICE"))}
         assert spec["command"] == ["mr3ctl"]
         self.arguments = [self._place(re.sub(r"\$\$|\$\((\w+)\)", self._expand, word)) for word in spec["args"]]
 
