@@ -67,7 +67,10 @@ static DatasetTarget describe_target(DataRun *run)
         named.scale = 1;
     DatasetTarget target = {
         .access = { .choose_servers = choose_servers, .open_storage = open_storage, .context = run },
-        .spec = { .scale = named.scale, .format = format_at(named.format), .flat = named.flat },
+        .spec = { .scale = named.scale,
+                  .format = format_at(named.format),
+                  .flat = named.flat,
+                  .table_format = (TableFormat)named.table_format },
         .threads = threads_choose(run->flags->threads),
         .database = dataset_options_database(&named),
         .location = run->flags->location,
@@ -126,8 +129,9 @@ json_t *data_json(const DataRun *run, const DatasetTotals tables[TPCDS_TABLE_COU
     }
     DatasetTotals total = dataset_totals_sum(tables);
     g_autofree char *location = run->target.storage ? g_utf8_make_valid(storage_uri(run->target.storage), -1) : NULL;
-    json_t *result = json_pack("{ss ss? sf ss ss sb sf}", "database", run->target.database, "location", location,
-                               "scale", run->target.spec.scale, "format", run->target.spec.format->name, "compression",
+    json_t *result = json_pack("{ss ss? sf ss ss ss sb sf}", "database", run->target.database, "location", location,
+                               "scale", run->target.spec.scale, "format", run->target.spec.format->name, "table_format",
+                               table_format_names[run->target.spec.table_format], "compression",
                                format_compression_names[run->target.spec.compression], "flat", run->target.spec.flat,
                                "seconds", data_seconds(run));
     json_object_update_new(result, totals_json(&total));

@@ -56,7 +56,8 @@ static void add_data_flags(GStrvBuilder *flags, const DataRun *run, const char *
 {
     const Options *options = run->invocation->options;
     const DatasetOptions *named = run->named;
-    const void *fields[] = { &named->scale, &named->format, &named->flat, &named->database, &run->flags->tables };
+    const void *fields[] = { &named->scale, &named->format,   &named->table_format,
+                             &named->flat,  &named->database, &run->flags->tables };
     for (size_t i = 0; i < G_N_ELEMENTS(fields); i++)
         options_spell(options, fields[i], flags);
     pod_flags_add(flags, "location", location);

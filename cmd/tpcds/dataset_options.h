@@ -5,8 +5,9 @@
 #include "tpcds/dataset/dataset.h"
 
 typedef struct {
-    double scale; /* 0 when not given */
-    int format;   /* for format_at; ORC unless options_given says that it was chosen */
+    double scale;     /* 0 when not given */
+    int format;       /* for format_at; ORC unless options_given says that it was chosen */
+    int table_format; /* a TableFormat */
     bool flat;
     char *database; /* NULL when not given */
 } DatasetOptions;

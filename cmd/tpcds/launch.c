@@ -108,6 +108,8 @@ static void add_dataset_flags(GStrvBuilder *flags, const DataRun *run)
     g_autofree char *scale = dataset_scale_text(run->target.spec.scale);
     pod_flags_add(flags, "scale", scale);
     pod_flags_add(flags, "format", run->target.spec.format->name);
+    if (run->target.spec.table_format != TABLE_FORMAT_EXTERNAL)
+        pod_flags_add(flags, "table-format", table_format_names[run->target.spec.table_format]);
     if (run->target.spec.flat)
         g_strv_builder_add(flags, "--flat");
     g_autoptr(GString) tables = g_string_new(NULL);

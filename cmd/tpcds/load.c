@@ -33,8 +33,11 @@ static bool adopt_spec(DataRun *run, const Dataset *dataset, GError **error)
     const DatasetSpec *spec = &dataset->spec;
     bool other_scale = options_given(options, &named->scale) && named->scale != spec->scale;
     bool other_format = options_given(options, &named->format) && format_at(named->format) != spec->format;
-    if (other_scale || other_format || (named->flat && !spec->flat))
-        return fail(error, ERROR_USAGE, "%s holds another data set (%s) than --scale, --format and --flat name",
+    bool other_table_format =
+        options_given(options, &named->table_format) && (TableFormat)named->table_format != spec->table_format;
+    if (other_scale || other_format || other_table_format || (named->flat && !spec->flat))
+        return fail(error, ERROR_USAGE,
+                    "%s holds another data set (%s) than --scale, --format, --table-format and --flat name",
                     storage_uri(run->target.storage), dataset->identity);
     run->target.spec = *spec;
     if (!named->database) {

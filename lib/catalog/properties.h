@@ -6,15 +6,16 @@
 #include <glib.h>
 
 /* Every table of ours has this one, and a table without it is someone else's. Its value, such as "scale 1, orc, zstd,
- * partitioned", is for people. Code reads the next four instead. */
+ * partitioned", is for people. Code reads the next five instead. */
 #define CATALOG_PROPERTY_DESCRIPTION "mr3ctl.dataset"
 
 #define CATALOG_PROPERTY_SCALE "mr3ctl.scale"
-#define CATALOG_PROPERTY_FORMAT "mr3ctl.format"           /* a Format's name */
-#define CATALOG_PROPERTY_COMPRESSION "mr3ctl.compression" /* one of format_compression_names */
-#define CATALOG_PROPERTY_LAYOUT "mr3ctl.layout"           /* "flat" or "partitioned" */
-#define CATALOG_PROPERTY_LOCATION "mr3ctl.location"       /* the folder that holds the table's folder */
-#define CATALOG_PROPERTY_FINISHED "mr3ctl.finished"       /* set last, so a table without it is incomplete */
+#define CATALOG_PROPERTY_FORMAT "mr3ctl.format"             /* a Format's name */
+#define CATALOG_PROPERTY_COMPRESSION "mr3ctl.compression"   /* one of format_compression_names */
+#define CATALOG_PROPERTY_LAYOUT "mr3ctl.layout"             /* "flat" or "partitioned" */
+#define CATALOG_PROPERTY_TABLE_FORMAT "mr3ctl.table-format" /* one of table_format_names; external if it is missing */
+#define CATALOG_PROPERTY_LOCATION "mr3ctl.location"         /* the folder that holds the table's folder */
+#define CATALOG_PROPERTY_FINISHED "mr3ctl.finished"         /* set last, so a table without it is incomplete */
 
 GHashTable *catalog_properties_new(void);
 GHashTable *catalog_properties_copy(GHashTable *properties);

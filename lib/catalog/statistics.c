@@ -23,6 +23,7 @@ static const struct {
     [FORMAT_TYPE_DATE] = { .kind = HMS_DATE, .java_bytes = 56, .spark_bytes = 4 },
     [FORMAT_TYPE_CHAR] = { .kind = HMS_STRING, .java_bytes = 84, .spark_bytes = 20 },
     [FORMAT_TYPE_VARCHAR] = { .kind = HMS_STRING, .java_bytes = 84, .spark_bytes = 20 },
+    [FORMAT_TYPE_STRING] = { .kind = HMS_STRING, .java_bytes = 84, .spark_bytes = 20 },
 };
 
 /* Takes over the value. */

@@ -43,6 +43,7 @@ void catalog_table_free(CatalogTable *table)
     g_array_unref(table->constraints);
     g_array_unref(table->partitions);
     g_free(table->statistics.columns);
+    g_free(table->distinct);
     g_hash_table_unref(table->partition_indexes);
     g_string_chunk_free(table->strings);
     g_free(table);
@@ -70,6 +71,13 @@ void catalog_table_set_partition_key(CatalogTable *table, const FormatField *fie
     g_assert(!table->partition_key);
     table->partition_key = g_new(CatalogColumn, 1);
     *table->partition_key = make_column(table, field, NULL);
+}
+
+void catalog_table_set_metadata(CatalogTable *table, const char *metadata_location, const int64_t *distinct)
+{
+    g_assert(!table->distinct);
+    table->metadata_location = copy_string(table, metadata_location);
+    table->distinct = g_memdup2(distinct, table->columns->len * sizeof *distinct);
 }
 
 void catalog_table_add_constraint(CatalogTable *table, const HmsConstraint *constraint)

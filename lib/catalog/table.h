@@ -4,7 +4,7 @@
  * catalog/catalog.h registers it. */
 #pragma once
 
-#include "format/format.h"
+#include "catalog/table_format.h"
 #include "hive/hms/hms.h"
 
 /* The value of the partition that holds the rows whose key is NULL. */
@@ -40,6 +40,12 @@ typedef struct {
     bool bare_column_names; /* set this when no column's name needs quotes in SQL, and they are sent without */
     bool filled_by_server;  /* set this when the server writes the files, so that only the row count is known */
 
+    /* A table format that has metadata needs the next two. The metadata knows the partitions, so the definition has no
+     * partition key, and that column is among the others. The summaries of such a table have no sketches. */
+    TableFormat table_format;
+    const char *metadata_location; /* the URI of the metadata file; see catalog_table_set_metadata */
+    int64_t *distinct;             /* the count of distinct values for each column of the files */
+
     GHashTable *partition_indexes; /* from a value to its index in `partitions` */
     GStringChunk *strings;
 } CatalogTable;
@@ -52,6 +58,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(CatalogTable, catalog_table_free)
 /* With a NULL type, the column is declared as format_field_hive_type spells it. */
 void catalog_table_add_column(CatalogTable *table, const FormatField *field, const char *type);
 void catalog_table_set_partition_key(CatalogTable *table, const FormatField *field);
+
+/* Call it after the columns have been added. `distinct` has a count for each. */
+void catalog_table_set_metadata(CatalogTable *table, const char *metadata_location, const int64_t *distinct);
 
 /* The constraint's lists of columns are borrowed. Its database is taken to be the table's. */
 void catalog_table_add_constraint(CatalogTable *table, const HmsConstraint *constraint);

@@ -51,6 +51,8 @@ char *format_field_hive_type(const FormatField *field)
         return g_strdup_printf("char(%d)", field->width);
     case FORMAT_TYPE_VARCHAR:
         return g_strdup_printf("varchar(%d)", field->width);
+    case FORMAT_TYPE_STRING:
+        return g_strdup("string");
     }
     g_assert_not_reached();
 }

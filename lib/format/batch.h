@@ -24,6 +24,7 @@ typedef enum {
     FORMAT_TYPE_DATE,    /* held as days since 1970-01-01 */
     FORMAT_TYPE_CHAR,
     FORMAT_TYPE_VARCHAR,
+    FORMAT_TYPE_STRING, /* of any length */
 } FormatType;
 
 /* How a field's values are held in memory. A bigint whose values are known to fit may use 32 bits, which is faster. */
@@ -36,6 +37,7 @@ typedef struct {
     int width;                /* a decimal's precision, or the n of char(n) and varchar(n) */
     int scale;                /* a decimal's digits after the point */
     bool text_omits_fraction; /* delimited text shows only the whole part of this decimal */
+    int id; /* the number by which Iceberg knows the column, whatever it is later called; 0 for none */
 } FormatField;
 
 /* Borrowed bytes of UTF-8, with no NUL at the end. A char(n) need not be padded with spaces. */

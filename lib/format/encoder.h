@@ -51,6 +51,7 @@ struct FormatEncoder {
 
     /* For a columnar format only. */
     size_t page_rows; /* the rows of a ColumnPage; a multiple of 8 */
-    void (*add_column_chunk)(void *state, size_t column, const ColumnChunk *chunk);
-    void (*end_row_group)(void *state, size_t rows); /* optional */
+    size_t (*add_column_chunk)(void *state, size_t column,
+                               const ColumnChunk *chunk); /* returns its bytes in the file */
+    void (*end_row_group)(void *state, size_t rows);      /* optional */
 };

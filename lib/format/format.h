@@ -12,6 +12,7 @@
 
 #include "base/error.h"
 #include "format/batch.h"
+#include "format/columnar/column_chunk.h"
 #include "format/compression.h"
 #include "format/statistics/summary.h"
 
@@ -73,19 +74,38 @@ typedef bool FormatEmit(void *context, const void *bytes, size_t length, GError 
  * 64 bits must not be negative. text/delimited.h has the further limits of text. */
 typedef struct FormatWriter FormatWriter;
 
+/* Which statistics of each column a writer gathers. */
+typedef enum {
+    FORMAT_SUMMARIES_NONE,
+    FORMAT_SUMMARIES_WITHOUT_SKETCHES, /* for a table that counts its distinct values in another way */
+    FORMAT_SUMMARIES_FULL,
+} FormatSummaries;
+
 /* The fields are those of the files, so they leave out the partition key. They are borrowed. Their types are the ones
- * written, and may differ from those of the batches if the values are held in the same way. With `summarize`, the
- * writer also gathers the statistics of each column. */
+ * written, and may differ from those of the batches if the values are held in the same way. */
 FormatWriter *format_writer_new(const Format *format, FormatCompression compression, const FormatField *fields,
-                                size_t field_count, bool summarize);
+                                size_t field_count, FormatSummaries summaries);
 void format_writer_free(FormatWriter *writer);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(FormatWriter, format_writer_free)
+
+/* A column chunk that has just been encoded. It is valid only during the observer's call. */
+typedef struct {
+    size_t column;
+    const ColumnChunk *chunk;
+    size_t bytes;              /* that it takes in the file */
+    uint64_t row_group_offset; /* in the file */
+} FormatWrittenChunk;
+
+typedef void FormatObserver(void *context, const FormatWrittenChunk *written);
+
+/* Shows every further chunk of a columnar format to the observer, row group by row group and column by column. */
+void format_writer_observe(FormatWriter *writer, FormatObserver *observe, void *context);
 
 /* Starts a file, and forgets any that was not finished. Only `emit` can make the next two calls fail. */
 void format_writer_begin(FormatWriter *writer, FormatEmit *emit, void *context);
 MUST_CHECK bool format_writer_write(FormatWriter *writer, const FormatBatch *batch, GError **error);
 MUST_CHECK bool format_writer_finish(FormatWriter *writer, GError **error);
 
-/* Returns a summary for each field of the file just finished, or NULL without `summarize`. They are valid until the
+/* Returns a summary for each field of the file just finished, or NULL if it gathers none. They are valid until the
  * next file begins. */
 const FormatColumnSummary *format_writer_summaries(const FormatWriter *writer);

@@ -24,6 +24,8 @@ struct FormatWriter {
     RowGroup *group;
     FormatColumnSummary *summaries;
     FormatOutputFile output;
+    FormatObserver *observe; /* may be NULL */
+    void *observer_context;
 };
 
 static bool is_columnar(const FormatWriter *writer)
@@ -64,16 +66,17 @@ static bool output_check(const FormatOutputFile *output, GError **error)
 }
 
 FormatWriter *format_writer_new(const Format *format, FormatCompression compression, const FormatField *fields,
-                                size_t field_count, bool summarize)
+                                size_t field_count, FormatSummaries summaries)
 {
     FormatWriter *writer = g_new0(FormatWriter, 1);
     writer->encoder = format->encoder;
     writer->field_count = field_count;
-    writer->summarize = summarize;
+    writer->summarize = summaries != FORMAT_SUMMARIES_NONE;
+    bool sketches = summaries == FORMAT_SUMMARIES_FULL;
     if (is_columnar(writer))
-        writer->group = row_group_new(fields, field_count, writer->encoder->page_rows, COLUMNAR_GROUP_MEMORY);
+        writer->group = row_group_new(fields, field_count, writer->encoder->page_rows, COLUMNAR_GROUP_MEMORY, sketches);
     else
-        writer->group = row_group_new(fields, field_count, SUMMARY_PAGE_ROWS, SUMMARY_GROUP_MEMORY);
+        writer->group = row_group_new(fields, field_count, SUMMARY_PAGE_ROWS, SUMMARY_GROUP_MEMORY, sketches);
     writer->summaries = g_new(FormatColumnSummary, field_count);
     writer->output.pending = g_string_new(NULL);
     writer->state = writer->encoder->create(&writer->output, compression, fields, field_count);
@@ -92,6 +95,12 @@ void format_writer_free(FormatWriter *writer)
     g_free(writer);
 }
 
+void format_writer_observe(FormatWriter *writer, FormatObserver *observe, void *context)
+{
+    writer->observe = observe;
+    writer->observer_context = context;
+}
+
 void format_writer_begin(FormatWriter *writer, FormatEmit *emit, void *context)
 {
     g_clear_error(&writer->output.error);
@@ -103,16 +112,28 @@ void format_writer_begin(FormatWriter *writer, FormatEmit *emit, void *context)
         writer->encoder->begin_file(writer->state);
 }
 
+static void encode_column(FormatWriter *writer, size_t column, uint64_t row_group_offset)
+{
+    const ColumnChunk *chunk = row_group_analyze_column(writer->group, column, &writer->summaries[column]);
+    FormatWrittenChunk written = {
+        .column = column,
+        .chunk = chunk,
+        .bytes = writer->encoder->add_column_chunk(writer->state, column, chunk),
+        .row_group_offset = row_group_offset,
+    };
+    if (writer->observe)
+        writer->observe(writer->observer_context, &written);
+}
+
 /* Empties the row group into the summaries and, for a columnar format, into the file. */
 static void flush_row_group(FormatWriter *writer)
 {
+    uint64_t offset = format_output_offset(&writer->output);
     for (size_t i = 0; i < writer->field_count; i++) {
-        if (is_columnar(writer)) {
-            const ColumnChunk *chunk = row_group_analyze_column(writer->group, i, &writer->summaries[i]);
-            writer->encoder->add_column_chunk(writer->state, i, chunk);
-        } else {
+        if (is_columnar(writer))
+            encode_column(writer, i, offset);
+        else
             row_group_summarize_column(writer->group, i, &writer->summaries[i]);
-        }
         emit_pending(&writer->output, EMIT_BYTES);
     }
     if (writer->encoder->end_row_group)

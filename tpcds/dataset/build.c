@@ -72,7 +72,8 @@ static FormatCompression choose_compression(const DatasetBuild *build)
     if (build->settings.compression != DATASET_COMPRESSION_DEFAULT)
         return (FormatCompression)build->settings.compression;
     /* A data set that was begun is finished in the same way. */
-    if (present->scale == spec->scale && present->format == spec->format && present->flat == spec->flat)
+    if (present->scale == spec->scale && present->format == spec->format && present->flat == spec->flat &&
+        present->table_format == spec->table_format)
         return present->compression;
     if (dataset_target_hive_version(build->target) == 3)
         return spec->format->hive3_compression;

@@ -25,8 +25,12 @@ char *dataset_spec_text(const DatasetSpec *spec)
     g_autofree char *scale = dataset_scale_text(spec->scale);
     const char *compression =
         spec->compression == FORMAT_COMPRESSION_NONE ? "uncompressed" : format_compression_names[spec->compression];
-    return g_strdup_printf("scale %s, %s, %s, %s", scale, spec->format->name, compression,
-                           spec->flat ? "flat" : "partitioned");
+    GString *text = g_string_new(NULL);
+    g_string_printf(text, "scale %s, %s, %s, %s", scale, spec->format->name, compression,
+                    spec->flat ? "flat" : "partitioned");
+    if (spec->table_format != TABLE_FORMAT_EXTERNAL)
+        g_string_append_printf(text, ", %s", table_format_names[spec->table_format]);
+    return g_string_free(text, false);
 }
 
 static int find_name(const char *const *names, const char *name)
@@ -38,7 +42,7 @@ static int find_name(const char *const *names, const char *name)
     return -1;
 }
 
-bool dataset_spec_set_names(DatasetSpec *spec, const char *format, const char *compression)
+bool dataset_spec_set_names(DatasetSpec *spec, const char *format, const char *compression, const char *table_format)
 {
     const Format *found = format_find(format);
     int compression_index = find_name(format_compression_names, compression);
@@ -46,23 +50,30 @@ bool dataset_spec_set_names(DatasetSpec *spec, const char *format, const char *c
         return false;
     spec->format = found;
     spec->compression = (FormatCompression)compression_index;
-    return true;
+    spec->table_format = TABLE_FORMAT_EXTERNAL;
+    if (table_format && !table_format_find(table_format, &spec->table_format))
+        return false;
+    return table_format_check(spec->table_format, found, NULL);
 }
 
 char *dataset_spec_database_name(const DatasetSpec *spec)
 {
     g_autofree char *number = g_strdelimit(dataset_scale_text(spec->scale), ".", '_');
-    return g_strjoin("_", "tpcds", spec->flat ? "flat" : "bin_partitioned", spec->format->name, number, NULL);
+    const char *suffix = spec->table_format == TABLE_FORMAT_EXTERNAL ? NULL : table_format_names[spec->table_format];
+    return g_strjoin("_", "tpcds", spec->flat ? "flat" : "bin_partitioned", spec->format->name, number, suffix, NULL);
 }
 
 bool dataset_spec_parse_database_name(const char *name, DatasetSpec *spec)
 {
-    enum { LAYOUT = 1, FORMAT, SCALE, PART_COUNT };
+    enum { LAYOUT = 1, FORMAT, SCALE, TABLE_FORMAT };
     g_autofree char *lower = g_ascii_strdown(name, -1);
-    g_auto(GStrv) parts = g_regex_split_simple("^tpcds_(flat|bin_partitioned)_([a-z]+)_(\\d+(?:_\\d+)?)$", lower, 0, 0);
-    const Format *format = g_strv_length(parts) >= PART_COUNT ? format_find(parts[FORMAT]) : NULL;
-    if (!format)
+    g_auto(GStrv) parts =
+        g_regex_split_simple("^tpcds_(flat|bin_partitioned)_([a-z]+)_(\\d+(?:_\\d+)?)(?:_([a-z]+))?$", lower, 0, 0);
+    const Format *format = g_strv_length(parts) > SCALE ? format_find(parts[FORMAT]) : NULL;
+    TableFormat table_format = TABLE_FORMAT_EXTERNAL;
+    if (!format || (*parts[TABLE_FORMAT] && !table_format_find(parts[TABLE_FORMAT], &table_format)))
         return false;
+    spec->table_format = table_format;
     spec->flat = g_str_equal(parts[LAYOUT], "flat");
     spec->format = format;
     spec->scale = g_ascii_strtod(g_strdelimit(parts[SCALE], "_", '.'), NULL);
@@ -97,6 +108,11 @@ bool dataset_partitions(const Dataset *dataset, const TpcdsTable *table)
     return table->dated && !dataset->spec.flat;
 }
 
+bool dataset_has_partition_key(const Dataset *dataset, const TpcdsTable *table)
+{
+    return dataset_partitions(dataset, table) && !dataset_traits(dataset)->has_metadata;
+}
+
 /* hive-testbench declares each char(16) identifier NOT NULL with an ALTER TABLE that also changes its type to string.
  */
 static bool is_string(const FormatField *field)
@@ -107,10 +123,15 @@ static bool is_string(const FormatField *field)
 GArray *dataset_file_fields(const Dataset *dataset, const TpcdsTable *table)
 {
     GArray *fields = g_array_new(false, false, sizeof(FormatField));
-    for (size_t i = dataset_partitions(dataset, table); i < table->field_count; i++) {
+    for (size_t i = dataset_has_partition_key(dataset, table); i < table->field_count; i++) {
         FormatField field = table->fields[i];
         if (is_string(&field))
             field.type = FORMAT_TYPE_VARCHAR;
+        if (dataset_traits(dataset)->has_metadata) {
+            field.id = (int)i + 1;
+            if (field.kind == FORMAT_VALUES_STRING)
+                field.type = FORMAT_TYPE_STRING;
+        }
         g_array_append_val(fields, field);
     }
     return fields;

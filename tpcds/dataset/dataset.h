@@ -1,7 +1,7 @@
 /* A data set: the parameters that decide every byte of its files, and the columns of its tables. */
 #pragma once
 
-#include "format/format.h"
+#include "catalog/table_format.h"
 #include "tpcds/dataset/table_set.h"
 
 typedef struct {
@@ -9,20 +9,23 @@ typedef struct {
     const Format *format;
     FormatCompression compression;
     bool flat;
+    TableFormat table_format;
 } DatasetSpec;
 
 /* Such as "10" or "0.01", never with an exponent. Free it with g_free. */
 char *dataset_scale_text(double scale);
 
-/* A data set's identity, such as "scale 1, orc, zstd, partitioned". Equal texts mean equal parameters. No code takes it
- * apart, but manifests and the records of runs store it and compare it whole, so it must not be reworded. Free it with
- * g_free. */
+/* A data set's identity, such as "scale 1, orc, zstd, partitioned", to which any table format but the external one is
+ * added. Equal texts mean equal parameters. No code takes it apart, but manifests and the records of runs store it and
+ * compare it whole, so it must not be reworded. Free it with g_free. */
 char *dataset_spec_text(const DatasetSpec *spec);
 
-/* Sets the format and the compression from their names, as flags spell them. False when either is unknown. */
-MUST_CHECK bool dataset_spec_set_names(DatasetSpec *spec, const char *format, const char *compression);
+/* Sets the formats and the compression from their names, as flags spell them. A NULL table format is the external one.
+ * False when one is unknown, or they do not go together. */
+MUST_CHECK bool dataset_spec_set_names(DatasetSpec *spec, const char *format, const char *compression,
+                                       const char *table_format);
 
-/* The usual name of its database, such as tpcds_bin_partitioned_orc_10 or tpcds_flat_textfile_0_01. Free it with
+/* The usual name of its database, such as tpcds_bin_partitioned_orc_10 or tpcds_flat_parquet_0_01_iceberg. Free it with
  * g_free. */
 char *dataset_spec_database_name(const DatasetSpec *spec);
 
@@ -40,10 +43,18 @@ MUST_CHECK Dataset *dataset_new(const DatasetSpec *spec, GError **error);
 void dataset_free(Dataset *dataset);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Dataset, dataset_free)
 
-/* A partitioned table's first field is its partition key, and is absent from its files. */
+static inline const TableFormatTraits *dataset_traits(const Dataset *dataset)
+{
+    return table_format_traits(dataset->spec.table_format);
+}
+
+/* Whether the table's rows lie in a folder for each value of its first field. */
 bool dataset_partitions(const Dataset *dataset, const TpcdsTable *table);
 
-/* The columns of a table's files, as Field. */
+/* Whether that field is a partition key in Hive's sense, and so absent from the files. Iceberg keeps it in them. */
+bool dataset_has_partition_key(const Dataset *dataset, const TpcdsTable *table);
+
+/* The columns of a table's files, as FormatField. Iceberg's have ids, and no limit on the length of a string. */
 GArray *dataset_file_fields(const Dataset *dataset, const TpcdsTable *table);
 
 /* The type that a table declares for a field. Free it with g_free. */

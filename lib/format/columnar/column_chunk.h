@@ -62,3 +62,10 @@ typedef struct {
     size_t string_count;
     bool has_dictionary; /* the strings are distinct, ascending, and much fewer than the values */
 } ColumnChunk;
+
+/* The shortest list at hand that has each of a chunk's numbers. Hashing costs more than finding runs or distinct
+ * values, so this is what a sketch is given. */
+static inline IntVector column_chunk_fewest_numbers(const ColumnChunk *chunk)
+{
+    return chunk->distinct.count > 0 ? chunk->distinct : chunk->run_values;
+}

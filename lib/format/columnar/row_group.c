@@ -24,6 +24,7 @@ struct RowGroup {
     size_t memory;    /* the bytes at which the group is full */
     size_t row_bytes; /* what a row takes, apart from the dictionaries */
     size_t capacity;  /* the most rows */
+    bool sketches;
     size_t rows;
     BufferedColumn *columns;
 
@@ -40,7 +41,7 @@ static size_t value_size(const FormatField *field)
 }
 
 /* The arrays are allocated for a full group at once. Memory that is never touched costs nothing. */
-RowGroup *row_group_new(const FormatField *fields, size_t field_count, size_t page_rows, size_t memory)
+RowGroup *row_group_new(const FormatField *fields, size_t field_count, size_t page_rows, size_t memory, bool sketches)
 {
     RowGroup *group = g_new0(RowGroup, 1);
     group->kernels = KERNEL_PICK(int_vector_kernels);
@@ -48,6 +49,7 @@ RowGroup *row_group_new(const FormatField *fields, size_t field_count, size_t pa
     group->field_count = field_count;
     group->page_rows = page_rows;
     group->memory = memory;
+    group->sketches = sketches;
     for (size_t i = 0; i < field_count; i++)
         group->row_bytes += value_size(&fields[i]);
     size_t pages = MAX(1, MIN(memory / group->row_bytes, COLUMN_CHUNK_MAX_ROWS) / page_rows);
@@ -286,9 +288,6 @@ static void summarize_numbers(const ColumnChunk *chunk, FormatColumnSummary *sum
         summary->min = chunk->statistics.min;
     if (summary->values == 0 || chunk->statistics.max > summary->max)
         summary->max = chunk->statistics.max;
-    /* Hashing costs more than finding runs or distinct values, so the sketch gets the shortest list at hand. */
-    IntVector shortest = chunk->distinct.count > 0 ? chunk->distinct : chunk->run_values;
-    hll_add_numbers(&summary->sketch, shortest, chunk->field);
 }
 
 static void summarize_strings(const BufferedColumn *buffered, FormatColumnSummary *summary)
@@ -301,7 +300,6 @@ static void summarize_strings(const BufferedColumn *buffered, FormatColumnSummar
     summary->total_length += total;
     for (size_t i = 0; i < dictionary->count; i++)
         summary->max_length = MAX(summary->max_length, dictionary->entries[i].characters);
-    hll_add_hashes(&summary->sketch, dictionary->hashes, dictionary->count);
 }
 
 void row_group_summarize_column(RowGroup *group, size_t column, FormatColumnSummary *summary)
@@ -309,11 +307,15 @@ void row_group_summarize_column(RowGroup *group, size_t column, FormatColumnSumm
     const BufferedColumn *buffered = &group->columns[column];
     if (buffered->dictionary) {
         summarize_strings(buffered, summary);
+        if (group->sketches)
+            hll_add_hashes(&summary->sketch, buffered->dictionary->hashes, buffered->dictionary->count);
     } else {
         begin_chunk(group, column);
         analyze_pages(group, buffered);
         list_distinct_numbers(group);
         summarize_numbers(&group->chunk, summary);
+        if (group->sketches && buffered->count > 0)
+            hll_add_numbers(&summary->sketch, column_chunk_fewest_numbers(&group->chunk), group->chunk.field);
     }
     summary->values += (int64_t)buffered->count;
     summary->nulls += (int64_t)(group->rows - buffered->count);

@@ -10,8 +10,8 @@
 typedef struct RowGroup RowGroup;
 
 /* The group is full at the first end of a page at which it holds about `memory` bytes. `page_rows` must be a multiple
- * of 8. The fields are borrowed. */
-RowGroup *row_group_new(const FormatField *fields, size_t field_count, size_t page_rows, size_t memory);
+ * of 8. The fields are borrowed. Without `sketches`, those in the summaries are left empty. */
+RowGroup *row_group_new(const FormatField *fields, size_t field_count, size_t page_rows, size_t memory, bool sketches);
 void row_group_free(RowGroup *group);
 void row_group_reset(RowGroup *group);
 

@@ -132,6 +132,14 @@ static void add_type(GString *out, Orc__Type *type)
     append(out, &footer.base, orc__type__get_packed_size(type));
 }
 
+static Orc__Attribute attribute(const char *key, const char *value)
+{
+    Orc__Attribute pair = ORC__ATTRIBUTE__INIT;
+    pair.key = (char *)key;
+    pair.value = (char *)value;
+    return pair;
+}
+
 static void add_field_type(GString *out, const FormatField *field)
 {
     /* Readers expect ORC's own char type to be padded, in the index too, and would skip rows that are not. */
@@ -139,6 +147,7 @@ static void add_field_type(GString *out, const FormatField *field)
         [FORMAT_TYPE_INT] = ORC__TYPE__KIND__INT,         [FORMAT_TYPE_BIGINT] = ORC__TYPE__KIND__LONG,
         [FORMAT_TYPE_DECIMAL] = ORC__TYPE__KIND__DECIMAL, [FORMAT_TYPE_DATE] = ORC__TYPE__KIND__DATE,
         [FORMAT_TYPE_CHAR] = ORC__TYPE__KIND__STRING,     [FORMAT_TYPE_VARCHAR] = ORC__TYPE__KIND__VARCHAR,
+        [FORMAT_TYPE_STRING] = ORC__TYPE__KIND__STRING,
     };
     Orc__Type type = ORC__TYPE__INIT;
     type.kind = kinds[field->type];
@@ -146,6 +155,12 @@ static void add_field_type(GString *out, const FormatField *field)
     type.has_precision = type.has_scale = field->type == FORMAT_TYPE_DECIMAL;
     type.maximum_length = type.precision = (uint32_t)field->width;
     type.scale = (uint32_t)field->scale;
+
+    g_autofree char *number = g_strdup_printf("%d", field->id);
+    Orc__Attribute id = attribute("iceberg.id", number), required = attribute("iceberg.required", "false");
+    Orc__Attribute *attributes[] = { &id, &required };
+    type.attributes = attributes;
+    type.n_attributes = field->id ? G_N_ELEMENTS(attributes) : 0;
     add_type(out, &type);
 }
 

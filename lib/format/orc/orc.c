@@ -377,14 +377,22 @@ static void begin_file(void *state)
     g_string_append(writer->output->pending, ORC_MAGIC);
 }
 
-static void add_column_chunk(void *state, size_t column, const ColumnChunk *chunk)
+/* The bytes of the streams that the stripe has so far. */
+static size_t stripe_length(const OrcWriter *writer)
+{
+    return writer->buffers[INDEX]->len + writer->buffers[DATA]->len;
+}
+
+static size_t add_column_chunk(void *state, size_t column, const ColumnChunk *chunk)
 {
     OrcWriter *writer = state;
     if (column == 0)
         write_column(writer, 0, NULL, chunk);
+    size_t start = stripe_length(writer);
     write_column(writer, column + 1, chunk->field, chunk);
     column_statistics_merge(&writer->totals[column], &chunk->statistics);
     column_statistics_copy_strings(&writer->totals[column], writer->total_strings);
+    return stripe_length(writer) - start;
 }
 
 static void end_row_group(void *state, size_t rows)

@@ -118,6 +118,8 @@ static void write_schema_element(ThriftWriter *thrift, const FormatField *field)
         write_annotation(thrift, field, PARQUET_CONVERTED_DECIMAL, PARQUET_LOGICAL_DECIMAL);
     else if (field->type == FORMAT_TYPE_DATE)
         write_annotation(thrift, field, PARQUET_CONVERTED_DATE, PARQUET_LOGICAL_DATE);
+    if (field->id)
+        thrift_write_i32(thrift, PARQUET_SCHEMA_FIELD_ID, field->id);
     thrift_end_struct(thrift);
 }
 
@@ -286,7 +288,7 @@ static void begin_file(void *state)
     g_string_append(writer->output->pending, MAGIC);
 }
 
-static void add_column_chunk(void *state, G_GNUC_UNUSED size_t column, const ColumnChunk *chunk)
+static size_t add_column_chunk(void *state, G_GNUC_UNUSED size_t column, const ColumnChunk *chunk)
 {
     ParquetWriter *writer = state;
     size_t entries = parquet_values_begin(writer->values, chunk);
@@ -305,6 +307,7 @@ static void add_column_chunk(void *state, G_GNUC_UNUSED size_t column, const Col
     record.end = format_output_offset(writer->output);
     write_column_index(writer, &record, chunk);
     g_array_append_val(writer->records, record);
+    return record.end - record.start;
 }
 
 /* ---- The footer */

@@ -80,7 +80,7 @@ static void bytes_depend_on_the_rows_alone(G_GNUC_UNUSED void **state)
         const Format *format = round % 2 ? &format_orc : &format_parquet;
         FormatCompression compression = (FormatCompression)(round % 5);
         cpu_limit_variant(CPU_AVX512);
-        g_autoptr(FormatWriter) used = format_writer_new(format, compression, fields, FIELDS, true);
+        g_autoptr(FormatWriter) used = format_writer_new(format, compression, fields, FIELDS, FORMAT_SUMMARIES_FULL);
         draw_rows(random, rows);
         g_autoptr(GString) earlier = write_file(used, rows, 1000);
         format_writer_begin(used, collect, earlier);
@@ -90,7 +90,8 @@ static void bytes_depend_on_the_rows_alone(G_GNUC_UNUSED void **state)
         g_autoptr(GString) expected = write_file(used, rows, FORMAT_BATCH_CAPACITY);
         for (CpuVariant variant = CPU_PORTABLE; variant <= CPU_AVX512; variant++) {
             cpu_limit_variant(variant);
-            g_autoptr(FormatWriter) fresh = format_writer_new(format, compression, fields, FIELDS, true);
+            g_autoptr(FormatWriter) fresh =
+                format_writer_new(format, compression, fields, FIELDS, FORMAT_SUMMARIES_FULL);
             g_autoptr(GString) file =
                 write_file(fresh, rows, (size_t)g_rand_int_range(random, 1, FORMAT_BATCH_CAPACITY));
             assert_true(g_string_equal(file, expected));
@@ -113,7 +114,7 @@ static void a_failure_to_emit_is_reported_and_ends_the_file(G_GNUC_UNUSED void *
         draw_rows(random, rows);
     for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
         g_autoptr(FormatWriter) writer =
-            format_writer_new(format_find(names[i]), FORMAT_COMPRESSION_NONE, fields, FIELDS, true);
+            format_writer_new(format_find(names[i]), FORMAT_COMPRESSION_NONE, fields, FIELDS, FORMAT_SUMMARIES_FULL);
         g_autoptr(GError) error = NULL;
         int calls = 0;
         format_writer_begin(writer, refuse, &calls);

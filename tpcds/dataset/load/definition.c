@@ -13,6 +13,7 @@ static CatalogTable *define_columns(const Dataset *dataset, const Storage *stora
 {
     g_autofree char *location = g_strconcat(storage_uri(storage), "/", table->name, NULL);
     CatalogTable *definition = catalog_table_new(database, name, location, dataset->spec.format);
+    definition->table_format = dataset->spec.table_format;
     definition->bare_column_names = true;
     definition->filled_by_server = !dataset->spec.format->encoder;
     g_autoptr(GArray) fields = dataset_file_fields(dataset, table);
@@ -21,7 +22,7 @@ static CatalogTable *define_columns(const Dataset *dataset, const Storage *stora
         g_autofree char *type = dataset_column_type(field);
         catalog_table_add_column(definition, field, type);
     }
-    if (dataset_partitions(dataset, table))
+    if (dataset_has_partition_key(dataset, table))
         catalog_table_set_partition_key(definition, &table->fields[0]);
     return definition;
 }

@@ -14,6 +14,7 @@ void dataset_marks_write(GHashTable *properties, const DatasetSpec *spec, const 
     catalog_properties_set(properties, CATALOG_PROPERTY_FORMAT, spec->format->name);
     catalog_properties_set(properties, CATALOG_PROPERTY_COMPRESSION, format_compression_names[spec->compression]);
     catalog_properties_set(properties, CATALOG_PROPERTY_LAYOUT, spec->flat ? LAYOUT_FLAT : LAYOUT_PARTITIONED);
+    catalog_properties_set(properties, CATALOG_PROPERTY_TABLE_FORMAT, table_format_names[spec->table_format]);
     catalog_properties_set(properties, CATALOG_PROPERTY_LOCATION, location);
 }
 
@@ -35,7 +36,8 @@ static bool read_spec(GHashTable *properties, DatasetSpec *spec)
     spec->flat = g_str_equal(layout, LAYOUT_FLAT);
     if (!spec->flat && !g_str_equal(layout, LAYOUT_PARTITIONED))
         return false;
-    return spec->scale > 0 && dataset_spec_set_names(spec, format, compression);
+    const char *table_format = g_hash_table_lookup(properties, CATALOG_PROPERTY_TABLE_FORMAT);
+    return spec->scale > 0 && dataset_spec_set_names(spec, format, compression, table_format);
 }
 
 DatasetMarks dataset_marks_read(GHashTable *properties)
@@ -58,7 +60,8 @@ bool dataset_marks_match(const DatasetMarks *marks, const DatasetSpec *spec)
 {
     const DatasetSpec *marked = &marks->spec;
     return marks->has_spec && marked->scale == spec->scale && marked->format == spec->format &&
-           marked->compression == spec->compression && marked->flat == spec->flat;
+           marked->compression == spec->compression && marked->flat == spec->flat &&
+           marked->table_format == spec->table_format;
 }
 
 /* False when the lines are not a manifest's parameters. */

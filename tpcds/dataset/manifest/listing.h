@@ -10,6 +10,7 @@ typedef struct {
     GPtrArray *unknown;    /* paths of files that are not ours, and that a server would read as rows */
     GPtrArray *unfinished; /* paths of the hidden files that a writer left, or is still writing */
     DatasetTotals ours[TPCDS_TABLE_COUNT]; /* the number and bytes of all our files, valid or not */
+    TableSet changed; /* the tables whose rows or columns an engine has changed, and which are now the user's */
 } DatasetListing;
 
 /* Without a data set every file is unknown, and without a manifest none has a record. The records borrow from the

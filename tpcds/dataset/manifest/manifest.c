@@ -21,13 +21,13 @@ void manifest_records_sum(const GArray *records, DatasetTotals tables[TPCDS_TABL
 
 static bool parse_spec(json_t *root, DatasetSpec *spec)
 {
-    const char *format_name, *compression_name;
+    const char *format_name, *compression_name, *table_format_name = NULL;
     int flat;
-    if (json_unpack(root, "{sF ss ss sb}", "scale", &spec->scale, "format", &format_name, "compression",
-                    &compression_name, "flat", &flat) != 0)
+    if (json_unpack(root, "{sF ss ss sb s?s}", "scale", &spec->scale, "format", &format_name, "compression",
+                    &compression_name, "flat", &flat, "table_format", &table_format_name) != 0)
         return false;
     spec->flat = flat;
-    return spec->scale > 0 && dataset_spec_set_names(spec, format_name, compression_name) &&
+    return spec->scale > 0 && dataset_spec_set_names(spec, format_name, compression_name, table_format_name) &&
            spec->format->encoder != NULL;
 }
 
@@ -53,7 +53,7 @@ bool manifest_parse_spec(const GString *text, const char *location, DatasetSpec 
         return fail(error, ERROR_USAGE,
                     "%s/" MANIFEST_SPEC_PATH " has version %lld, and this mr3ctl reads version %d; use a newer mr3ctl",
                     location, version, MANIFEST_VERSION);
-    if (version != MANIFEST_VERSION || !parse_spec(root, spec))
+    if (version < 1 || !parse_spec(root, spec))
         return fail(error, ERROR_FAILED,
                     "%s/" MANIFEST_SPEC_PATH " is damaged; delete the data set and generate it again", location);
     return true;
@@ -61,9 +61,11 @@ bool manifest_parse_spec(const GString *text, const char *location, DatasetSpec 
 
 bool manifest_write_spec(Storage *storage, const DatasetSpec *spec, GError **error)
 {
-    g_autoptr(json_t) root =
-        json_pack("{si sf ss ss sb}", "version", MANIFEST_VERSION, "scale", spec->scale, "format", spec->format->name,
-                  "compression", format_compression_names[spec->compression], "flat", spec->flat);
+    bool is_external = spec->table_format == TABLE_FORMAT_EXTERNAL;
+    g_autoptr(json_t) root = json_pack(
+        "{si sf ss ss sb ss*}", "version", is_external ? MANIFEST_EXTERNAL_VERSION : MANIFEST_VERSION, "scale",
+        spec->scale, "format", spec->format->name, "compression", format_compression_names[spec->compression], "flat",
+        spec->flat, "table_format", is_external ? NULL : table_format_names[spec->table_format]);
     g_autofree char *json = json_dumps(root, JSON_INDENT(2));
     g_autofree char *text = g_strconcat(json, "\n", NULL);
     return storage_commit_after(storage, MANIFEST_SPEC_PATH, text, strlen(text), error);

@@ -9,7 +9,8 @@
 #define MANIFEST_FOLDER "_mr3ctl"
 #define MANIFEST_SPEC_PATH MANIFEST_FOLDER "/dataset.json"
 
-enum { MANIFEST_VERSION = 1 };
+/* Version 2 adds the table format. External tables are still written as version 1, which every release reads. */
+enum { MANIFEST_VERSION = 2, MANIFEST_EXTERNAL_VERSION = 1 };
 
 /* Leaves spec->scale 0 when the folder has no manifest. One of a newer version is ERROR_USAGE. */
 MUST_CHECK bool manifest_read_spec(Storage *storage, DatasetSpec *spec, GError **error);

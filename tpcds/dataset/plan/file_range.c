@@ -120,16 +120,30 @@ double file_range_cost(const Dataset *dataset, const FileRange *range)
     return text * (has_strings(range->table) ? STRINGS_COST : 1) + searched * TICKET_COST;
 }
 
-int64_t file_range_file_count(const Dataset *dataset, const FileRange *range)
+static int64_t files_needed(const Dataset *dataset, const FileRange *range)
 {
     return (int64_t)fmax(1, ceil(file_range_expected_bytes(dataset, range) / FILE_TARGET_BYTES));
+}
+
+int64_t file_range_file_count(const Dataset *dataset, const FileRange *whole)
+{
+    /* A date's positions are its files. */
+    return whole->partition > DATASET_PARTITION_NULL ? whole->extent : MIN(files_needed(dataset, whole), whole->extent);
+}
+
+FileRange file_range_of_file(const FileRange *whole, int64_t index, int64_t count)
+{
+    FileRange range = *whole;
+    range.first = whole->extent * index / count;
+    range.end = whole->extent * (index + 1) / count;
+    return range;
 }
 
 FileRange file_range_of_partition(const Dataset *dataset, const TpcdsTable *table, int32_t partition)
 {
     FileRange range = { .table = table, .partition = partition, .end = 1, .extent = 1 };
-    int64_t extent = partition > DATASET_PARTITION_NULL ? file_range_file_count(dataset, &range)
-                                                        : tpcds_source_rows(dataset->tpcds, table);
+    int64_t extent =
+        partition > DATASET_PARTITION_NULL ? files_needed(dataset, &range) : tpcds_source_rows(dataset->tpcds, table);
     range.end = range.extent = extent;
     return range;
 }
@@ -180,9 +194,43 @@ static char *partition_folder(const TpcdsTable *table, int32_t partition)
     return g_strconcat(table->name, "/", table->fields[0].name, "=", value, NULL);
 }
 
+/* ---- Hive's names for the files of a transactional table: BUCKET_0, and then BUCKET_0_copy_N. */
+
+enum { HIVE_BUCKET_LIMIT = 4096 }; /* a row's id has 12 bits for the number with which its file's name starts */
+
+#define HIVE_COPY "_copy_"
+
+static char *hive_path(const Dataset *dataset, const FileRange *range, const char *folder)
+{
+    FileRange whole = file_range_of_partition(dataset, range->table, range->partition);
+    int64_t index = (range->first * file_range_file_count(dataset, &whole) + whole.extent - 1) / whole.extent;
+    int bucket = (int)(index % HIVE_BUCKET_LIMIT), copy = (int)(index / HIVE_BUCKET_LIMIT);
+    if (copy == 0)
+        return g_strdup_printf("%s/%06d_0", folder, bucket);
+    return g_strdup_printf("%s/%06d_0" HIVE_COPY "%d", folder, bucket, copy);
+}
+
+/* Narrows the range of a whole partition to the file of this name. */
+static bool parse_hive_name(const Dataset *dataset, const char *name, FileRange *range)
+{
+    const char *copy_text = strstr(name, HIVE_COPY);
+    int64_t count = file_range_file_count(dataset, range);
+    uint64_t bucket = g_ascii_strtoull(name, NULL, 10);
+    uint64_t copy = copy_text ? g_ascii_strtoull(copy_text + strlen(HIVE_COPY), NULL, 10) : 0;
+    uint64_t index = copy * HIVE_BUCKET_LIMIT + bucket;
+    if (index >= (uint64_t)count)
+        return false;
+    *range = file_range_of_file(range, (int64_t)index, count);
+    return true;
+}
+
+/* ---- Paths */
+
 char *file_range_path(const Dataset *dataset, const FileRange *range)
 {
     g_autofree char *folder = partition_folder(range->table, range->partition);
+    if (dataset_traits(dataset)->is_transactional)
+        return hive_path(dataset, range, folder);
     int digits = snprintf(NULL, 0, "%" PRId64, range->extent);
     return g_strdup_printf("%s/part-%0*" PRId64 "-%0*" PRId64 "-of-%" PRId64 "%s", folder, digits, range->first, digits,
                            range->end, range->extent, dataset->spec.format->extension);
@@ -208,18 +256,28 @@ static bool parse_partition(const Dataset *dataset, const TpcdsTable *table, con
     return date == DATASET_PARTITION_NULL || (date >= first && date <= last);
 }
 
+/* Narrows the range of a whole partition to the positions that the name gives. */
+static bool parse_own_name(const char *name, FileRange *range)
+{
+    if (!g_str_has_prefix(name, "part-"))
+        return false;
+    char *rest;
+    range->first = g_ascii_strtoll(name + strlen("part-"), &rest, 10);
+    range->end = *rest ? g_ascii_strtoll(rest + 1, NULL, 10) : 0;
+    return range->first >= 0 && range->first < range->end && range->end <= range->extent;
+}
+
 /* Reads the numbers loosely, and then accepts the path only if we would have spelt it so. */
 bool file_range_parse(const Dataset *dataset, const char *path, FileRange *range)
 {
     const TpcdsTable *table = dataset_path_table(path);
-    const char *name = strstr(path, "/part-");
+    const char *slash = strrchr(path, '/');
     int32_t partition;
-    if (!table || !name || !parse_partition(dataset, table, path, &partition))
+    if (!table || !slash || !parse_partition(dataset, table, path, &partition))
         return false;
     *range = file_range_of_partition(dataset, table, partition);
-    char *rest;
-    range->first = g_ascii_strtoll(name + strlen("/part-"), &rest, 10);
-    range->end = *rest ? g_ascii_strtoll(rest + 1, NULL, 10) : 0;
-    g_autofree char *ours = file_range_path(dataset, range);
-    return g_str_equal(ours, path) && range->first >= 0 && range->first < range->end && range->end <= range->extent;
+    bool parsed = dataset_traits(dataset)->is_transactional ? parse_hive_name(dataset, slash + 1, range)
+                                                            : parse_own_name(slash + 1, range);
+    g_autofree char *ours = parsed ? file_range_path(dataset, range) : NULL;
+    return g_strcmp0(ours, path) == 0;
 }

@@ -25,8 +25,11 @@ typedef struct {
 /* The range of a whole partition. */
 FileRange file_range_of_partition(const Dataset *dataset, const TpcdsTable *table, int32_t partition);
 
-/* Into how many files the range must be split, for each to have at most about 256 MB. */
-int64_t file_range_file_count(const Dataset *dataset, const FileRange *range);
+/* Into how many files a whole partition is split, for each to have at most about 256 MB. */
+int64_t file_range_file_count(const Dataset *dataset, const FileRange *whole);
+
+/* The range of one of those files, counted from 0. */
+FileRange file_range_of_file(const FileRange *whole, int64_t index, int64_t count);
 
 /* Estimates, which are the same on every machine. The cost is proportional to the time that writing takes. */
 double file_range_expected_rows(const Dataset *dataset, const FileRange *range);
@@ -48,8 +51,8 @@ TableSet file_ranges_tables(const GArray *ranges);
 /* A partition's value as Hive spells it, such as "2450816". Free it with g_free. */
 char *dataset_partition_text(int32_t partition);
 
-/* Such as store_sales/ss_sold_date_sk=2450816/part-0-1-of-1.orc. The names in a folder sort by position. Free it with
- * g_free. */
+/* Such as store_sales/ss_sold_date_sk=2450816/part-0-1-of-1.orc. The names in a folder sort by position. A
+ * transactional table's have Hive's form, 000000_0, and count the partition's files. Free it with g_free. */
 char *file_range_path(const Dataset *dataset, const FileRange *range);
 
 /* The reverse. False for any path that this data set cannot have. */

@@ -5,11 +5,9 @@
 static void add_partition(const Dataset *dataset, const TpcdsTable *table, int32_t partition, GArray *ranges)
 {
     FileRange whole = file_range_of_partition(dataset, table, partition);
-    int64_t files = MIN(file_range_file_count(dataset, &whole), whole.extent);
+    int64_t files = file_range_file_count(dataset, &whole);
     for (int64_t i = 0; i < files; i++) {
-        FileRange range = whole;
-        range.first = whole.extent * i / files;
-        range.end = whole.extent * (i + 1) / files;
+        FileRange range = file_range_of_file(&whole, i, files);
         g_array_append_val(ranges, range);
     }
 }
@@ -27,12 +25,20 @@ static void add_table(const Dataset *dataset, const TpcdsTable *table, GArray *r
         add_partition(dataset, table, date, ranges);
 }
 
-/* Think of all ranges laid end to end on a line, each as wide as its cost, on which shard i owns i..i + 1. A file of a
- * partition goes to the shard that owns its middle. A range of an unpartitioned table is split where shards meet. */
-static void assign_shards(const FileRange *whole, double start, double width, int shards, GArray *assigned)
+/* Splitting evens out the shards. It is kept to external tables, since the others are defined by their very files,
+ * which must then be the same for any number of shards. */
+static bool may_split(const Dataset *dataset, const FileRange *range)
+{
+    return range->partition == DATASET_PARTITION_NONE && dataset->spec.table_format == TABLE_FORMAT_EXTERNAL;
+}
+
+/* Think of all ranges laid end to end on a line, each as wide as its cost, on which shard i owns i..i + 1. A file goes
+ * to the shard that owns its middle, unless it may be split where shards meet. */
+static void assign_shards(const Dataset *dataset, const FileRange *whole, double start, double width, int shards,
+                          GArray *assigned)
 {
     FileRange range = *whole;
-    if (whole->partition != DATASET_PARTITION_NONE) {
+    if (!may_split(dataset, whole)) {
         range.shard = MIN((int)(start + width / 2), shards - 1);
         g_array_append_val(assigned, range);
         return;
@@ -61,7 +67,7 @@ GArray *dataset_plan_all(const Dataset *dataset, TableSet tables, int shards)
     for (guint i = 0; i < ranges->len; i++) {
         const FileRange *range = &g_array_index(ranges, FileRange, i);
         double width = file_range_cost(dataset, range) / total * shards;
-        assign_shards(range, start, width, shards, assigned);
+        assign_shards(dataset, range, start, width, shards, assigned);
         start += width;
     }
     return assigned;

@@ -14,8 +14,8 @@ typedef struct {
 } DatasetShard;
 
 /* Every file of the tables, as a sorted array of FileRange, each marked with its shard. The shards are consecutive and
- * of equal cost, so each has few tables and neighbouring dates. Only a table without partitions gets an extra file
- * where two shards meet. */
+ * of equal cost, so each has few tables and neighbouring dates. Only an external table without partitions gets an extra
+ * file where two shards meet. */
 GArray *dataset_plan_all(const Dataset *dataset, TableSet tables, int shards);
 
 /* The same for the files of one shard. */

@@ -78,9 +78,9 @@ static void worker_use_table(Worker *worker, const FileWriter *writing, const Tp
     worker->table = table;
     worker->fields = dataset_file_fields(dataset, table);
     worker->cursor = tpcds_cursor_new(dataset->tpcds, table);
-    worker->writer = format_writer_new(dataset->spec.format, dataset->spec.compression,
-                                       &g_array_index(worker->fields, FormatField, 0), worker->fields->len,
-                                       writing->mode != FILE_WRITER_FILES);
+    worker->writer = format_writer_new(
+        dataset->spec.format, dataset->spec.compression, &g_array_index(worker->fields, FormatField, 0),
+        worker->fields->len, writing->mode == FILE_WRITER_FILES ? FORMAT_SUMMARIES_NONE : FORMAT_SUMMARIES_FULL);
 }
 
 static bool seek(const Job *job, TpcdsCursor *cursor, GError **error)

@@ -22,7 +22,8 @@ static FormatColumnSummary summarize(const Format *format, FormatType type, int 
     static char strings[FORMAT_BATCH_CAPACITY][2 * FORMAT_BATCH_PADDING];
     const FormatField field = { "c", type, type >= FORMAT_TYPE_CHAR ? FORMAT_VALUES_STRING : FORMAT_VALUES_INT32, 9,
                                 2 };
-    g_autoptr(FormatWriter) writer = format_writer_new(format, FORMAT_COMPRESSION_NONE, &field, 1, true);
+    g_autoptr(FormatWriter) writer =
+        format_writer_new(format, FORMAT_COMPRESSION_NONE, &field, 1, FORMAT_SUMMARIES_FULL);
     FormatBatch *batch = format_batch_new(&field, 1);
     FormatColumn *column = batch->columns;
     column->has_nulls = true;
