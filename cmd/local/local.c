@@ -27,6 +27,8 @@ static const Option up_rows[] = {
       .help = "Let every user of this machine into the Metastore, for clients that cannot send its password" },
     { .name = "with", .type = OPTION_WORDS, .offset = offsetof(SandboxSettings, optional_servers),
       .placeholder = "SERVER", .help = "Also run this optional server" },
+    { .name = "jar", .type = OPTION_STRINGS, .offset = offsetof(SandboxSettings, jars), .placeholder = "FILE",
+      .help = "Add this jar to Hive's class path, such as Hive's Iceberg handler" },
 };
 static const Option status_rows[] = {
     { .name = "show-secrets", .type = OPTION_FLAG, .offset = offsetof(StatusOptions, show_secrets),
@@ -78,9 +80,9 @@ static void print_json(const Sandbox *sandbox, bool show_secrets)
     json_t *status = json_pack("{s:s, s:b, s:s}", "state", describe_state(sandbox), "running",
                                sandbox_is_running(sandbox), "folder", folder);
     if (sandbox->exists)
-        json_object_update_new(status, json_pack("{s:s, s:s, s:s, s:s, s:b}", "warehouse", sandbox->warehouse,
+        json_object_update_new(status, json_pack("{s:s, s:s, s:s, s:s, s:b, s:o}", "warehouse", sandbox->warehouse,
                                                  "hive_version", SANDBOX_HIVE_VERSION, "java", sandbox->java, "user",
-                                                 SANDBOX_USER, "open_metastore", sandbox->open_metastore));
+                                                 SANDBOX_USER, "open_metastore", sandbox->open_metastore, "jars", sandbox_jars_json(sandbox)));
     FOR_EACH (const SandboxInstance, instance, sandbox->instances) {
         const char *server = instance->server->name;
         g_autofree char *key = g_strconcat(server, "_url", NULL);

@@ -60,9 +60,11 @@ static char *render_site(const Sandbox *sandbox)
 }
 
 /* Paths in it are relative to the server's folder. */
-static char *render_java_arguments(const char *class_path)
+static char *render_java_arguments(const Sandbox *sandbox, const char *class_path)
 {
     g_autoptr(GString) quoted = g_string_new(class_path);
+    FOR_EACH (const char, jar, sandbox->jars)
+        g_string_append_printf(quoted, ":%s", jar);
     g_string_replace(quoted, "\\", "\\\\", 0);
     g_string_replace(quoted, "\"", "\\\"", 0);
     return g_strdup_printf("%s-Djava.io.tmpdir=" TEMPORARY "\n-cp \"conf:%s\"\n", sandbox_data("java.args"),
@@ -83,7 +85,7 @@ bool sandbox_hive_configure(const Sandbox *sandbox, const char *class_path, GErr
     g_autofree char *conf = sandbox_path(sandbox, "conf");
     g_autofree char *temporary = sandbox_path(sandbox, "tmp");
     g_autofree char *site = render_site(sandbox);
-    g_autofree char *arguments = render_java_arguments(class_path);
+    g_autofree char *arguments = render_java_arguments(sandbox, class_path);
     g_autofree char *login = g_strconcat(SANDBOX_USER ":", sandbox_password(sandbox, SANDBOX_HIVESERVER2), NULL);
     /* All three site files are the same. Each part of Hadoop loads its defaults just before its own file, and those
      * defaults would override a setting that only an earlier file had. */

@@ -8,6 +8,10 @@
 #define SANDBOX_STATE_FILE "sandbox.json"
 #define SANDBOX_DELETION_MARK "sandbox.json.destroyed" /* the state file's name once deleting has begun */
 
+/* Hadoop reads these as separators, patterns or escapes in a path. The second is for messages. */
+#define SANDBOX_AWKWARD_CHARACTERS ":,;%#$*?[]{}\\\"\n\r\t"
+#define SANDBOX_AWKWARD_LIST ": , ; % # $ * ? [ ] { } \\ \""
+
 /* state.c */
 
 MUST_CHECK bool sandbox_load(Sandbox *sandbox, GError **error);
@@ -62,6 +66,11 @@ MUST_CHECK char *sandbox_java_find(GError **error);
 
 /* Hive's class path. What the cache lacks is downloaded or compiled first. */
 MUST_CHECK char *sandbox_jars_prepare(const char *java_folder, GError **error);
+
+/* extra_jars.c */
+
+/* The real paths of the jars that the user named, which may be NULL. ERROR_USAGE for one that Hive could not load. */
+MUST_CHECK GPtrArray *sandbox_extra_jars_resolve(const GPtrArray *paths, GError **error);
 
 /* hive.c: what the Metastore and HiveServer2 share */
 

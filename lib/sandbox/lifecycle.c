@@ -16,9 +16,6 @@ enum { START_PATIENCE_SECONDS = 300, STOP_PATIENCE_SECONDS = 20, PASSWORD_LENGTH
 
 #define POLL_SECONDS 0.02
 
-/* Hadoop reads these as separators, patterns or escapes. */
-static const char awkward_characters[] = ":,;%#$*?[]{}\\\"\n\r\t";
-
 /* ---- Stopping */
 
 /* Goes by the list of all servers, so that it also finds an optional one that the state file no longer has. */
@@ -266,6 +263,8 @@ static bool start(Sandbox *sandbox, const SandboxSettings *settings, GError **er
     sandbox->java = g_build_filename(java_folder, "java", NULL);
     sandbox->memory = settings->memory;
     sandbox->open_metastore = settings->open_metastore;
+    g_ptr_array_unref(sandbox->jars);
+    sandbox->jars = g_ptr_array_ref(settings->jars);
     bool started = assign_instances(sandbox, startups, error) && start_servers(sandbox, startups, error);
     if (!started)
         stop_unattended(sandbox);
@@ -287,6 +286,10 @@ static bool satisfies(const Sandbox *sandbox, const SandboxSettings *settings)
 {
     for (const SandboxServer *const *server = sandbox_servers; *server; server++) {
         if (is_wanted(*server, settings) && !sandbox_instance_find(sandbox, (*server)->name))
+            return false;
+    }
+    FOR_EACH (const char, jar, settings->jars) {
+        if (!g_ptr_array_find_with_equal_func(sandbox->jars, jar, g_str_equal, NULL))
             return false;
     }
     if (settings->open_metastore && !sandbox->open_metastore)
@@ -317,16 +320,19 @@ static bool bring_up(Sandbox *sandbox, const SandboxSettings *settings, int lock
 
 bool sandbox_up(Sandbox *sandbox, const SandboxSettings *settings, GError **error)
 {
-    if (strpbrk(sandbox->folder, awkward_characters) || !g_utf8_validate(sandbox->folder, -1, NULL))
-        return fail(
-            error, ERROR_USAGE,
-            "Hadoop cannot work in %s; set MR3CTL_HOME to a UTF-8 path with none of : , ; %% # $ * ? [ ] { } \\ \"",
-            sandbox->folder);
+    if (strpbrk(sandbox->folder, SANDBOX_AWKWARD_CHARACTERS) || !g_utf8_validate(sandbox->folder, -1, NULL))
+        return fail(error, ERROR_USAGE, "Hadoop cannot work in %s; set MR3CTL_HOME to a UTF-8 path with none of %s",
+                    sandbox->folder, SANDBOX_AWKWARD_LIST);
+    g_autoptr(GPtrArray) jars = sandbox_extra_jars_resolve(settings->jars, error);
+    if (!jars)
+        return false;
+    SandboxSettings resolved = *settings;
+    resolved.jars = jars;
     int lock = sandbox_folder_lock(sandbox->folder, error);
     if (lock < 0)
         return false;
     mode_t mask = umask(077);
-    bool up = bring_up(sandbox, settings, lock, error);
+    bool up = bring_up(sandbox, &resolved, lock, error);
     umask(mask);
     close(lock);
     return up;

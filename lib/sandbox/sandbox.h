@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/error.h"
+#include "base/json.h"
 
 #define SANDBOX_HOST "127.0.0.1"
 #define SANDBOX_USER "mr3ctl"        /* on every server */
@@ -32,6 +33,7 @@ typedef struct {
     GPtrArray *instances; /* of SandboxInstance *, in the order in which they start */
     bool open_metastore;  /* the Metastore takes plain Thrift, with no SASL and no login */
     double memory;        /* HiveServer2's heap in gigabytes; 0 when sized to the machine */
+    GPtrArray *jars;      /* the real paths of the user's jars, which follow Hive's on the class path */
     char *java;           /* the program that runs Hive */
     bool ready;           /* the last start ran to its end */
 } Sandbox;
@@ -68,6 +70,9 @@ bool sandbox_is_running(const Sandbox *sandbox);
 
 char *sandbox_log_path(const Sandbox *sandbox, const char *server);
 
+/* The extra jars, as a new array. */
+json_t *sandbox_jars_json(const Sandbox *sandbox);
+
 /* Where Hive's jars are kept. */
 char *sandbox_jar_folder(void);
 
@@ -75,6 +80,7 @@ typedef struct {
     double memory;
     bool open_metastore;
     GPtrArray *optional_servers; /* the names of those to run too; may be NULL */
+    GPtrArray *jars;             /* the paths of extra jars; may be NULL */
 } SandboxSettings;
 
 /* These three wait for one another across processes, and bring `sandbox` up to date. */

@@ -32,6 +32,18 @@ static bool unpack_instance(Sandbox *sandbox, const SandboxServer *server, json_
     return true;
 }
 
+/* A sandbox without extra jars may lack the list. */
+static bool unpack_jars(Sandbox *sandbox, json_t *list)
+{
+    for (size_t i = 0; i < json_array_size(list); i++) {
+        const char *path = json_string_value(json_array_get(list, i));
+        if (!path)
+            return false;
+        g_ptr_array_add(sandbox->jars, g_strdup(path));
+    }
+    return !list || json_is_array(list);
+}
+
 static bool unpack_state(Sandbox *sandbox, json_t *state)
 {
     int open_metastore, ready;
@@ -47,13 +59,15 @@ static bool unpack_state(Sandbox *sandbox, json_t *state)
         if (!unpack_instance(sandbox, *server, state))
             return false;
     }
-    return true;
+    return unpack_jars(sandbox, json_object_get(state, "jars"));
 }
 
 bool sandbox_load(Sandbox *sandbox, GError **error)
 {
     g_clear_pointer(&sandbox->instances, g_ptr_array_unref);
     sandbox->instances = sandbox_instance_list_new();
+    g_clear_pointer(&sandbox->jars, g_ptr_array_unref);
+    sandbox->jars = g_ptr_array_new_with_free_func(g_free);
     g_autofree char *path = sandbox_path(sandbox, SANDBOX_STATE_FILE);
     sandbox->exists = access(path, R_OK) == 0;
     if (!sandbox->exists)
@@ -70,11 +84,20 @@ bool sandbox_load(Sandbox *sandbox, GError **error)
     return true;
 }
 
+json_t *sandbox_jars_json(const Sandbox *sandbox)
+{
+    json_t *list = json_array();
+    FOR_EACH (const char, jar, sandbox->jars)
+        json_array_append_new(list, json_string(jar));
+    return list;
+}
+
 bool sandbox_save(const Sandbox *sandbox, GError **error)
 {
     g_autoptr(json_t) state =
         json_pack("{s:i, s:b, s:b, s:f, s:s}", "version", STATE_VERSION, "open_metastore", sandbox->open_metastore,
                   "ready", sandbox->ready, "memory", sandbox->memory, "java", sandbox->java);
+    json_object_set_new(state, "jars", sandbox_jars_json(sandbox));
     FOR_EACH (const SandboxInstance, instance, sandbox->instances)
         json_object_set_new(state, instance->server->name,
                             json_pack("{s:i, s:s}", "port", instance->port, "password", instance->password));
@@ -105,6 +128,7 @@ void sandbox_free(Sandbox *sandbox)
     if (!sandbox)
         return;
     g_clear_pointer(&sandbox->instances, g_ptr_array_unref);
+    g_clear_pointer(&sandbox->jars, g_ptr_array_unref);
     g_free(sandbox->folder);
     g_free(sandbox->warehouse);
     g_free(sandbox->java);
