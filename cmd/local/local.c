@@ -82,7 +82,8 @@ static void print_json(const Sandbox *sandbox, bool show_secrets)
     if (sandbox->exists)
         json_object_update_new(status, json_pack("{s:s, s:s, s:s, s:s, s:b, s:o}", "warehouse", sandbox->warehouse,
                                                  "hive_version", SANDBOX_HIVE_VERSION, "java", sandbox->java, "user",
-                                                 SANDBOX_USER, "open_metastore", sandbox->open_metastore, "jars", sandbox_jars_json(sandbox)));
+                                                 SANDBOX_USER, "open_metastore", sandbox->open_metastore, "jars",
+                                                 sandbox_jars_json(sandbox)));
     FOR_EACH (const SandboxInstance, instance, sandbox->instances) {
         const char *server = instance->server->name;
         g_autofree char *key = g_strconcat(server, "_url", NULL);

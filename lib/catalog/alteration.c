@@ -6,6 +6,7 @@
 #include <inttypes.h>
 
 #include "catalog/folder.h"
+#include "catalog/properties.h"
 
 /* What a table or one of its partitions should have. */
 typedef struct {
@@ -81,7 +82,9 @@ static const char *compare_table(const HmsDefinition *found, GHashTable *propert
     g_autoptr(GString) key = g_string_new(NULL);
     if (table->partition_key)
         hms_columns_append(key, table->partition_key->field.name, table->partition_key->type);
-    if (g_strcmp0(found->type, HMS_EXTERNAL_TABLE) != 0)
+    bool is_transactional = catalog_table_traits(table)->is_transactional;
+    if (g_strcmp0(found->type, is_transactional ? HMS_MANAGED_TABLE : HMS_EXTERNAL_TABLE) != 0 ||
+        catalog_properties_are_transactional(properties) != is_transactional)
         return "type";
     if (!g_string_equal(found->partition_keys, key))
         return "partition key";
@@ -159,13 +162,19 @@ bool catalog_alteration_find(CatalogConnection *connection, const CatalogTable *
                              GError **error)
 {
     *alteration = NULL;
-    g_autoptr(HmsDefinition) found =
-        connection->driver->describe_table(connection, table->database, table->name, error);
-    if (!found)
-        return false;
     g_autoptr(GHashTable) properties =
         connection->driver->read_properties(connection, table->database, table->name, error);
     if (!properties)
+        return false;
+    /* Readers take everything else from the metadata. */
+    if (catalog_table_traits(table)->has_metadata) {
+        if (!g_hash_table_contains(properties, CATALOG_PROPERTY_METADATA_LOCATION))
+            *alteration = g_strdup("which has lost its " CATALOG_PROPERTY_METADATA_LOCATION);
+        return true;
+    }
+    g_autoptr(HmsDefinition) found =
+        connection->driver->describe_table(connection, table->database, table->name, error);
+    if (!found)
         return false;
 
     g_autoptr(GString) columns = g_string_new(NULL);

@@ -4,6 +4,7 @@
 #include "base/log.h"
 #include "catalog/alteration.h"
 #include "catalog/connection.h"
+#include "catalog/readers.h"
 
 /* The Metastore works on each call with one thread, and often waits for its database, so several connections are
  * faster than one. SQL gets one session, since each would hold an application master. */
@@ -155,6 +156,39 @@ bool catalog_check_format(const CatalogClient *client, const Format *format, For
                 format_compression_names[format->hive3_compression]);
 }
 
+bool catalog_check_table_format(CatalogClient *client, TableFormat format, GError **error)
+{
+    CatalogConnection *connection = writer(client);
+    g_autoptr(GError) failure = NULL;
+    if (!connection->driver->check_readable || connection->driver->check_readable(connection, format, &failure))
+        return true;
+    if (error_is(failure, ERROR_USAGE))
+        return fail(error, ERROR_USAGE, "%s\nTo register the tables without this server, give --metastore.",
+                    failure->message);
+    g_propagate_error(error, g_steal_pointer(&failure));
+    return false;
+}
+
+bool catalog_explain_table_format(CatalogClient *client, TableFormat format, GError **error)
+{
+    const char *readers = catalog_readers_describe(format);
+    if (!readers)
+        return true;
+    CatalogConnection *connection = reader(client);
+    g_autoptr(GError) failure = NULL;
+    if (!connection->driver->check_readable || connection->driver->check_readable(connection, format, &failure)) {
+        log_info("%s.", readers);
+    } else if (error_is(failure, ERROR_USAGE)) {
+        log_warning("%s", failure->message);
+    } else {
+        g_propagate_error(error, g_steal_pointer(&failure));
+        return false;
+    }
+    if (table_format_traits(format)->is_transactional)
+        log_info("Hive manages these tables, so DROP TABLE deletes their files.");
+    return true;
+}
+
 bool catalog_probe_storage(CatalogClient *client, Storage *storage, const char *scratch_folder, GError **error)
 {
     g_autofree char *token = g_strdup_printf("mr3ctl_probe_%08x%08x", g_random_int(), g_random_int());
@@ -292,13 +326,21 @@ bool catalog_check_partitions(CatalogClient *client, CatalogConnection *connecti
     return true;
 }
 
-bool catalog_add_constraint(CatalogConnection *connection, const CatalogTable *table, const HmsConstraint *constraint,
-                            GError **error)
+bool catalog_add_constraints(CatalogConnection *connection, const CatalogTable *table, const GArray *constraints,
+                             GError **error)
 {
-    return connection->driver->add_constraint(connection, table, constraint, error);
+    return connection->driver->add_constraints(connection, table, constraints, error);
 }
 
 bool catalog_finish_table(CatalogConnection *connection, const CatalogTable *table, GError **error)
 {
-    return connection->driver->finish_table(connection, table, error);
+    return connection->driver->finish_table(connection, table, error) &&
+           catalog_restore_statistics(connection, table, error);
+}
+
+bool catalog_restore_statistics(CatalogConnection *connection, const CatalogTable *table, GError **error)
+{
+    if (!catalog_table_traits(table)->is_transactional || table->partition_key)
+        return true;
+    return connection->driver->restore_statistics(connection, table, error);
 }

@@ -10,11 +10,15 @@
  *     catalog_create_database
  *     catalog_create_table         or catalog_copy_table
  *     catalog_check_partitions
- *     catalog_add_constraint       for each one whose other table, if it has one, exists
+ *     catalog_add_constraints      with each one whose other table, if it has one, exists
  *     catalog_finish_table
  *
  * These steps are no transaction. So a caller adds CATALOG_PROPERTY_FINISHED just before the last, and takes a table
- * without it to be incomplete. No call here deletes a table's files. */
+ * without it to be incomplete. No call here deletes a table's files.
+ *
+ * An ACID table is external until catalog_finish_table, whose one change both converts it and stores the mark. So an
+ * incomplete table is never one whose files DROP would delete. Through SQL, an Iceberg table does not exist until that
+ * call, since a later change of its properties would be a commit. */
 #pragma once
 
 #include "catalog/overlap.h"
@@ -53,6 +57,13 @@ MUST_CHECK char *catalog_find_warehouse(CatalogClient *client, GError **error);
 MUST_CHECK bool catalog_check_format(const CatalogClient *client, const Format *format, FormatCompression compression,
                                      GError **error);
 
+/* ERROR_USAGE when such tables cannot be registered here. The Metastore takes any; SQL takes those that it can read. */
+MUST_CHECK bool catalog_check_table_format(CatalogClient *client, TableFormat format, GError **error);
+
+/* Logs what the user of such tables must know: which engines read them, whether this server does, and whether DROP
+ * deletes their files. */
+MUST_CHECK bool catalog_explain_table_format(CatalogClient *client, TableFormat format, GError **error);
+
 /* Proves that the server reads the storage, with a file that lies for a moment under `scratch_folder`. */
 MUST_CHECK bool catalog_probe_storage(CatalogClient *client, Storage *storage, const char *scratch_folder,
                                       GError **error);
@@ -66,7 +77,8 @@ MUST_CHECK HmsDefinition *catalog_describe_table(CatalogClient *client, const ch
                                                  GError **error);
 
 /* Finds out whether a registered table still gives all the rows of its definition, and no others. Sets *alteration to
- * how it differs, as in "whose location was changed", or to NULL. Free that with g_free. */
+ * how it differs, as in "whose location was changed", or to NULL. Free that with g_free. What an Iceberg table's
+ * metadata says is for the caller to judge, by CATALOG_PROPERTY_METADATA_LOCATION. */
 MUST_CHECK bool catalog_find_alteration(CatalogClient *client, const CatalogTable *table, char **alteration,
                                         GError **error);
 
@@ -108,9 +120,14 @@ MUST_CHECK bool catalog_copy_table(CatalogConnection *connection, const CatalogT
 MUST_CHECK bool catalog_check_partitions(CatalogClient *client, CatalogConnection *connection,
                                          const CatalogTable *table, GError **error);
 
-/* Adds one of the table's constraints. Does nothing on a server that stores none. */
-MUST_CHECK bool catalog_add_constraint(CatalogConnection *connection, const CatalogTable *table,
-                                       const HmsConstraint *constraint, GError **error);
+/* Adds some of the table's constraints, as an array of HmsConstraint. Does nothing where the server stores none. */
+MUST_CHECK bool catalog_add_constraints(CatalogConnection *connection, const CatalogTable *table,
+                                        const GArray *constraints, GError **error);
 
 /* Stores the table's properties again, with any that were added meanwhile, and the last of its statistics. */
 MUST_CHECK bool catalog_finish_table(CatalogConnection *connection, const CatalogTable *table, GError **error);
+
+/* Converting a table without partitions to ACID makes Hive distrust its statistics, and catalog_finish_table needs a
+ * second step to undo that. This takes the step for a finished table, in case that call was interrupted. It does
+ * nothing to any other table, and needs none of the table's files. */
+MUST_CHECK bool catalog_restore_statistics(CatalogConnection *connection, const CatalogTable *table, GError **error);

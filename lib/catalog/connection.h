@@ -36,11 +36,13 @@ typedef struct {
     bool (*can_drop)(const CatalogConnection *connection, const char *type, GHashTable *properties);
     bool (*drop_table)(CatalogConnection *connection, const char *database, const char *table, GError **error);
     bool (*create_table)(CatalogConnection *connection, const CatalogTable *table, GError **error);
-    bool (*add_constraint)(CatalogConnection *connection, const CatalogTable *table, const HmsConstraint *constraint,
-                           GError **error);
+    bool (*add_constraints)(CatalogConnection *connection, const CatalogTable *table, const GArray *constraints,
+                            GError **error);
     bool (*finish_table)(CatalogConnection *connection, const CatalogTable *table, GError **error);
+    bool (*restore_statistics)(CatalogConnection *connection, const CatalogTable *table, GError **error);
 
-    /* These two are NULL when the server reads no rows. */
+    /* These three are NULL when the server reads no rows. */
+    bool (*check_readable)(CatalogConnection *connection, TableFormat format, GError **error);
     bool (*count_rows)(CatalogConnection *connection, const CatalogTable *table, int64_t *count, GError **error);
     bool (*copy_table)(CatalogConnection *connection, const CatalogTable *table, const CatalogTable *source,
                        GError **error);

@@ -71,18 +71,24 @@ static void append_not_null(GString *sql, const CatalogTable *table, const Catal
     }
 }
 
-static void append_properties(GString *sql, GHashTable *properties)
+char *catalog_ddl_property_list(GHashTable *properties)
 {
+    GString *sql = g_string_new(NULL);
     GHashTableIter entries;
     g_hash_table_iter_init(&entries, properties);
-    const char *separator = " (";
-    for (void *key, *value; g_hash_table_iter_next(&entries, &key, &value); separator = ", ") {
-        g_string_append(sql, separator);
+    for (void *key, *value; g_hash_table_iter_next(&entries, &key, &value);) {
+        g_string_append(sql, sql->len ? ", " : "");
         append_string(sql, key);
         g_string_append_c(sql, '=');
         append_string(sql, value);
     }
-    g_string_append_c(sql, ')');
+    return g_string_free(sql, false);
+}
+
+static void append_properties(GString *sql, GHashTable *properties)
+{
+    g_autofree char *list = catalog_ddl_property_list(properties);
+    g_string_append_printf(sql, " (%s)", list);
 }
 
 char *catalog_ddl_create_table(const CatalogTable *table, bool with_not_null)

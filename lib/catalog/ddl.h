@@ -6,6 +6,9 @@
 /* Such as `sales`.`orders`. */
 char *catalog_ddl_table_name(const char *database, const char *table);
 
+/* Such as 'a'='b', 'c'='d'. */
+char *catalog_ddl_property_list(GHashTable *properties);
+
 /* CREATE EXTERNAL TABLE, with the table's properties. With `with_not_null`, it declares the NOT NULL constraints. */
 char *catalog_ddl_create_table(const CatalogTable *table, bool with_not_null);
 

@@ -79,6 +79,29 @@ static HmsColumn convert_column(const CatalogColumn *column)
     return (HmsColumn){ .name = column->field.name, .type = column->type };
 }
 
+#define ICEBERG_CLASS(name) "org.apache.iceberg.mr.hive.HiveIceberg" name
+
+/* Makes the entry that Hive's handler would. Hive reads these parameters from it, and not from the metadata. */
+static void point_to_metadata(HmsTable *entry, const CatalogTable *table)
+{
+    const FormatProperty parameters[] = {
+        { CATALOG_PROPERTY_METADATA_LOCATION, table->metadata_location },
+        { "table_type", "ICEBERG" },
+        { "storage_handler", ICEBERG_CLASS("StorageHandler") },
+        { "engine.hive.enabled", "true" },
+        { "format-version", "2" },
+        { "write.format.default", table->format->name },
+        { "write.delete.mode", "merge-on-read" },
+        { "write.update.mode", "merge-on-read" },
+        { "write.merge.mode", "merge-on-read" },
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(parameters); i++)
+        catalog_properties_set(entry->parameters, parameters[i].key, parameters[i].value);
+    entry->serde = ICEBERG_CLASS("SerDe");
+    entry->input_format = ICEBERG_CLASS("InputFormat");
+    entry->output_format = ICEBERG_CLASS("OutputFormat");
+}
+
 static ConvertedTable convert_table(const CatalogTable *table)
 {
     size_t count = table->columns->len;
@@ -91,6 +114,7 @@ static ConvertedTable convert_table(const CatalogTable *table)
         .database = table->database,
         .name = table->name,
         .location = table->location,
+        .type = HMS_EXTERNAL_TABLE,
         .serde = table->format->serde,
         .input_format = table->format->input_format,
         .output_format = table->format->output_format,
@@ -101,6 +125,8 @@ static ConvertedTable convert_table(const CatalogTable *table)
         .partition_key = table->partition_key ? &columns[count] : NULL,
     };
     catalog_properties_set(converted.parameters, "EXTERNAL", "TRUE");
+    if (catalog_table_traits(table)->has_metadata)
+        point_to_metadata(&converted, table);
     return (ConvertedTable){ .table = converted, .columns = columns };
 }
 
@@ -121,6 +147,7 @@ static bool probe(CatalogConnection *connection, const char *folder, const char 
         .database = "default",
         .name = token,
         .location = folder,
+        .type = HMS_EXTERNAL_TABLE,
         .serde = format_textfile.serde,
         .input_format = format_textfile.input_format,
         .output_format = format_textfile.output_format,
@@ -173,18 +200,63 @@ static bool count_partitions(CatalogConnection *connection, const CatalogTable *
     return names != NULL;
 }
 
-static bool add_constraint(CatalogConnection *connection, const CatalogTable *table G_GNUC_UNUSED,
-                           const HmsConstraint *constraint, GError **error)
+static bool add_constraints(CatalogConnection *connection, const CatalogTable *table G_GNUC_UNUSED,
+                            const GArray *constraints, GError **error)
 {
-    return hms_add_constraint(hms_of(connection), constraint, error);
+    return hms_add_constraints(hms_of(connection), constraints, error);
+}
+
+/* Hive 4 keeps managed tables in its warehouse, and checks that whenever a location's spelling changes. So `found`
+ * supplies the spelling that the Metastore has. */
+static void make_transactional(HmsTable *entry, const HmsDefinition *found)
+{
+    entry->location = found->location;
+    entry->type = HMS_MANAGED_TABLE;
+    catalog_properties_make_transactional(entry->parameters);
 }
 
 static bool finish_table(CatalogConnection *connection, const CatalogTable *table, GError **error)
 {
+    Hms *hms = hms_of(connection);
     g_auto(ConvertedTable) converted = convert_table(table);
+    if (catalog_table_traits(table)->has_metadata) {
+        /* Trino's commits leave the marks of accuracy in place, and Hive would then answer min and max from stale
+         * statistics. Its planner uses them without the mark. The guard keeps us from undoing a commit. */
+        catalog_statistics_add_hive(table, &table->statistics, false, converted.table.parameters);
+        return hms_alter_table(hms, &converted.table, CATALOG_PROPERTY_METADATA_LOCATION, error);
+    }
     catalog_statistics_add_hive(table, &table->statistics, !table->partition_key, converted.table.parameters);
     catalog_statistics_add_spark(table, converted.table.parameters);
-    return hms_alter_table(hms_of(connection), &converted.table, error);
+    g_autoptr(HmsDefinition) found = NULL;
+    if (catalog_table_traits(table)->is_transactional) {
+        found = describe_table(connection, table->database, table->name, error);
+        if (!found)
+            return false;
+        make_transactional(&converted.table, found);
+    }
+    return hms_alter_table(hms, &converted.table, NULL, error);
+}
+
+static bool restore_statistics(CatalogConnection *connection, const CatalogTable *table, GError **error)
+{
+    /* Hive 3 has no accurate statistics for transactional tables. */
+    if (connection->hive_version < 4)
+        return true;
+    g_autoptr(HmsDefinition) found = describe_table(connection, table->database, table->name, error);
+    if (!found)
+        return false;
+    /* Either this step has been taken, or an engine has changed the table, and answers for the statistics. */
+    if (found->write_id > 0)
+        return true;
+    GHashTable *parameters = read_properties(connection, table->database, table->name, error);
+    if (!parameters)
+        return false;
+    g_auto(ConvertedTable) converted = convert_table(table);
+    g_hash_table_unref(converted.table.parameters);
+    converted.table.parameters = parameters;
+    make_transactional(&converted.table, found);
+    catalog_statistics_mark_accurate(table, true, parameters);
+    return hms_alter_converted_table(hms_of(connection), &converted.table, error);
 }
 
 static const CatalogDriver driver = {
@@ -202,8 +274,9 @@ static const CatalogDriver driver = {
     .drop_table = drop_table,
     .create_table = create_table,
     .count_partitions = count_partitions,
-    .add_constraint = add_constraint,
+    .add_constraints = add_constraints,
     .finish_table = finish_table,
+    .restore_statistics = restore_statistics,
 };
 
 CatalogConnection *catalog_metastore_open(const NetSettings *settings, GError **error)

@@ -23,6 +23,24 @@ GHashTable *catalog_properties_copy(GHashTable *properties)
     return copy;
 }
 
+bool catalog_properties_is_true(GHashTable *properties, const char *key)
+{
+    const char *value = g_hash_table_lookup(properties, key);
+    return value && g_ascii_strcasecmp(value, "true") == 0;
+}
+
+void catalog_properties_make_transactional(GHashTable *properties)
+{
+    catalog_properties_set(properties, "EXTERNAL", "FALSE");
+    catalog_properties_set(properties, "transactional", "true");
+    catalog_properties_set(properties, "transactional_properties", "default");
+}
+
+bool catalog_properties_are_transactional(GHashTable *properties)
+{
+    return catalog_properties_is_true(properties, "transactional");
+}
+
 GHashTable *catalog_properties_from_rows(const GPtrArray *rows)
 {
     GHashTable *properties = catalog_properties_new();

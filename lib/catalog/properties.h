@@ -4,6 +4,7 @@
 #pragma once
 
 #include <glib.h>
+#include <stdbool.h>
 
 /* Every table of ours has this one, and a table without it is someone else's. Its value, such as "scale 1, orc, zstd,
  * partitioned", is for people. Code reads the next five instead. */
@@ -17,11 +18,22 @@
 #define CATALOG_PROPERTY_LOCATION "mr3ctl.location"         /* the folder that holds the table's folder */
 #define CATALOG_PROPERTY_FINISHED "mr3ctl.finished"         /* set last, so a table without it is incomplete */
 
+/* Hive's and Iceberg's own. The first is the URI of an Iceberg table's metadata file, which each commit moves on. */
+#define CATALOG_PROPERTY_METADATA_LOCATION "metadata_location"
+#define CATALOG_PROPERTY_ACCURACY "COLUMN_STATS_ACCURATE"
+
 GHashTable *catalog_properties_new(void);
 GHashTable *catalog_properties_copy(GHashTable *properties);
 
 /* Copies the key and the value. */
 void catalog_properties_set(GHashTable *properties, const char *key, const char *value);
+
+/* Whether the value is "true", in any letter case. */
+bool catalog_properties_is_true(GHashTable *properties, const char *key);
+
+/* Adds those that convert an external table into a transactional one. */
+void catalog_properties_make_transactional(GHashTable *properties);
+bool catalog_properties_are_transactional(GHashTable *properties);
 
 /* From the rows of SHOW TBLPROPERTIES, as odbc_query_all gives them. NULL gives no properties. */
 GHashTable *catalog_properties_from_rows(const GPtrArray *rows);

@@ -6,6 +6,7 @@
 #include "catalog/ddl.h"
 #include "catalog/describe.h"
 #include "catalog/properties.h"
+#include "catalog/readers.h"
 #include "catalog/statistics.h"
 #include "hive/sql/text.h"
 
@@ -131,6 +132,21 @@ static GStrv list_tables(CatalogConnection *connection, const char *database, GE
     return column_of(rows, engine_of(connection)->table_name_column);
 }
 
+/* Adds an Iceberg table's metadata file to its properties, if the server has left it out. */
+static bool add_metadata_location(CatalogConnection *connection, const char *name, GHashTable *properties,
+                                  GError **error)
+{
+    const SqlEngineTables *engine = engine_of(connection);
+    if (!engine->iceberg_property || !g_hash_table_contains(properties, engine->iceberg_property) ||
+        g_hash_table_contains(properties, CATALOG_PROPERTY_METADATA_LOCATION))
+        return true;
+    g_autofree char *sql = engine->metadata_location_statement(name);
+    g_autoptr(GPtrArray) rows = query(connection, error, "%s", sql);
+    if (rows)
+        catalog_properties_set(properties, CATALOG_PROPERTY_METADATA_LOCATION, cell(rows, 0, 0));
+    return rows != NULL;
+}
+
 static GHashTable *read_properties(CatalogConnection *connection, const char *database, const char *table,
                                    GError **error)
 {
@@ -138,10 +154,10 @@ static GHashTable *read_properties(CatalogConnection *connection, const char *da
     g_autoptr(GPtrArray) rows = query(connection, error, "SHOW TBLPROPERTIES %s", name);
     if (!rows)
         return NULL;
-    GHashTable *properties = catalog_properties_new();
+    g_autoptr(GHashTable) properties = catalog_properties_new();
     for (guint i = 0; i < rows->len; i++)
         catalog_properties_set(properties, cell(rows, i, 0), cell(rows, i, 1));
-    return properties;
+    return add_metadata_location(connection, name, properties, error) ? g_steal_pointer(&properties) : NULL;
 }
 
 static HmsDefinition *describe_table(CatalogConnection *connection, const char *database, const char *table,
@@ -200,6 +216,11 @@ static bool count_rows(CatalogConnection *connection, const CatalogTable *table,
     return rows != NULL;
 }
 
+static bool check_readable(CatalogConnection *connection, TableFormat format, GError **error)
+{
+    return catalog_readers_check(odbc_of(connection), format, error);
+}
+
 /* ---- Changing */
 
 static bool create_database(CatalogConnection *connection, const char *database, GError **error)
@@ -208,26 +229,40 @@ static bool create_database(CatalogConnection *connection, const char *database,
     return execute(connection, error, "CREATE DATABASE IF NOT EXISTS %s", name);
 }
 
+#define PURGE_PROPERTY "external.table.purge"
+
+/* Without this property, DROP keeps an Iceberg table's files. Setting it to false would be a commit. */
+static bool is_kept_iceberg_table(GHashTable *properties)
+{
+    return g_hash_table_contains(properties, CATALOG_PROPERTY_METADATA_LOCATION) &&
+           !catalog_properties_is_true(properties, PURGE_PROPERTY);
+}
+
 /* DROP deletes the files of a managed table, so such a table must first be made external. */
 static bool can_drop(const CatalogConnection *connection, const char *type, GHashTable *properties)
 {
     if (g_strcmp0(type, HMS_VIEW) == 0 || g_strcmp0(type, HMS_EXTERNAL_TABLE) == 0)
         return true;
+    /* Spark calls Iceberg tables managed, but deletes their files only with PURGE. */
+    if (engine_of(connection)->iceberg_property && is_kept_iceberg_table(properties))
+        return true;
     if (!engine_of(connection)->can_make_external || g_strcmp0(type, HMS_MATERIALIZED_VIEW) == 0)
         return false;
-    const char *transactional = g_hash_table_lookup(properties, "transactional");
-    return !transactional || g_ascii_strcasecmp(transactional, "true") != 0;
+    return !catalog_properties_are_transactional(properties);
 }
 
 /* Makes sure that DROP will leave the table's files alone. */
-static bool protect_files(CatalogConnection *connection, const char *name, const char *type, GError **error)
+static bool protect_files(CatalogConnection *connection, const char *name, const char *type, GHashTable *properties,
+                          GError **error)
 {
-    if (engine_of(connection)->can_make_external)
-        return execute(connection, error,
-                       "ALTER TABLE %s SET TBLPROPERTIES ('EXTERNAL'='TRUE', 'external.table.purge'='false')", name);
-    if (g_strcmp0(type, HMS_EXTERNAL_TABLE) != 0)
-        return fail(error, ERROR_FAILED, "it is not an external table");
-    return execute(connection, error, "ALTER TABLE %s SET TBLPROPERTIES ('external.table.purge'='false')", name);
+    if (!can_drop(connection, type, properties))
+        return fail(error, ERROR_FAILED, "it is not an external table, and cannot be made one");
+    bool is_external = g_strcmp0(type, HMS_EXTERNAL_TABLE) == 0;
+    bool can_make_external = engine_of(connection)->can_make_external;
+    if (is_kept_iceberg_table(properties) && (is_external || !can_make_external))
+        return true;
+    return execute(connection, error, "ALTER TABLE %s SET TBLPROPERTIES (%s'" PURGE_PROPERTY "'='false')", name,
+                   can_make_external ? "'EXTERNAL'='TRUE', " : "");
 }
 
 static bool drop_table(CatalogConnection *connection, const char *database, const char *table, GError **error)
@@ -238,7 +273,10 @@ static bool drop_table(CatalogConnection *connection, const char *database, cons
     g_autofree char *name = catalog_ddl_table_name(database, table);
     if (g_strcmp0(definition->type, HMS_VIEW) == 0)
         return execute(connection, error, "DROP VIEW %s", name);
-    if (!protect_files(connection, name, definition->type, error)) {
+    g_autoptr(GHashTable) properties = read_properties(connection, database, table, error);
+    if (!properties)
+        return false;
+    if (!protect_files(connection, name, definition->type, properties, error)) {
         g_prefix_error(
             error,
             "%s.%s cannot be dropped without deleting its files, so drop it yourself or choose another --database: ",
@@ -301,12 +339,17 @@ static bool check_rows(CatalogConnection *connection, const CatalogTable *table,
 
 static bool create_table(CatalogConnection *connection, const CatalogTable *table, GError **error)
 {
+    if (catalog_table_traits(table)->has_metadata)
+        return true;
     if (!define_table(connection, table, error))
         return false;
     if (table->partition_key && !add_partitions(connection, table, error))
         return false;
     if (!check_rows(connection, table, table->statistics.rows, error))
         return false;
+    /* restore_statistics analyzes such a table, since its conversion would void the result. */
+    if (catalog_table_traits(table)->is_transactional && !table->partition_key)
+        return true;
     bool nothing_to_analyze = table->partition_key && table->partitions->len == 0;
     return nothing_to_analyze || analyze(connection, table, error);
 }
@@ -338,21 +381,61 @@ static bool copy_table(CatalogConnection *connection, const CatalogTable *table,
     return check_rows(connection, table, source->statistics.rows, error) && analyze(connection, table, error);
 }
 
-static bool add_constraint(CatalogConnection *connection, const CatalogTable *table, const HmsConstraint *constraint,
-                           GError **error)
+static bool add_constraints(CatalogConnection *connection, const CatalogTable *table, const GArray *constraints,
+                            GError **error)
 {
-    /* NOT NULL came with the column. */
-    if (!engine_of(connection)->has_constraints || constraint->kind == HMS_NOT_NULL)
+    /* Hive refuses to add one to an Iceberg table. */
+    if (!engine_of(connection)->has_constraints || catalog_table_traits(table)->has_metadata)
         return true;
-    return execute_and_free(connection, catalog_ddl_add_constraint(table, constraint), error);
+    for (guint i = 0; i < constraints->len; i++) {
+        const HmsConstraint *constraint = &g_array_index(constraints, HmsConstraint, i);
+        /* NOT NULL came with the column. */
+        if (constraint->kind != HMS_NOT_NULL &&
+            !execute_and_free(connection, catalog_ddl_add_constraint(table, constraint), error))
+            return false;
+    }
+    return true;
+}
+
+static gboolean is_key_of(void *key, void *value G_GNUC_UNUSED, void *properties)
+{
+    return g_hash_table_contains(properties, key);
+}
+
+/* Spark gives the table only the properties that its metadata has. Setting others is a commit, and so a last resort. */
+static bool register_metadata(CatalogConnection *connection, const CatalogTable *table, GError **error)
+{
+    g_autofree char *name = name_of(table), *list = catalog_ddl_property_list(table->properties);
+    if (!execute_and_free(
+            connection, engine_of(connection)->register_iceberg_statement(name, table->metadata_location, list), error))
+        return false;
+    g_autoptr(GHashTable) found = read_properties(connection, table->database, table->name, error);
+    if (!found)
+        return false;
+    g_autoptr(GHashTable) missing = catalog_properties_copy(table->properties);
+    g_hash_table_foreach_remove(missing, is_key_of, found);
+    return g_hash_table_size(missing) == 0 ||
+           execute_and_free(connection, catalog_ddl_set_properties(table, missing), error);
 }
 
 static bool finish_table(CatalogConnection *connection, const CatalogTable *table, GError **error)
 {
+    if (catalog_table_traits(table)->has_metadata)
+        return register_metadata(connection, table, error);
     g_autoptr(GHashTable) properties = catalog_properties_copy(table->properties);
     if (!engine_of(connection)->analyze_serves_spark && !table->filled_by_server)
         catalog_statistics_add_spark(table, properties);
+    if (catalog_table_traits(table)->is_transactional)
+        catalog_properties_make_transactional(properties);
     return execute_and_free(connection, catalog_ddl_set_properties(table, properties), error);
+}
+
+static bool restore_statistics(CatalogConnection *connection, const CatalogTable *table, GError **error)
+{
+    g_autoptr(GHashTable) properties = read_properties(connection, table->database, table->name, error);
+    if (!properties)
+        return false;
+    return g_hash_table_contains(properties, CATALOG_PROPERTY_ACCURACY) || analyze(connection, table, error);
 }
 
 static const CatalogDriver driver = {
@@ -372,8 +455,10 @@ static const CatalogDriver driver = {
     .drop_table = drop_table,
     .create_table = create_table,
     .count_partitions = count_partitions,
-    .add_constraint = add_constraint,
+    .add_constraints = add_constraints,
     .finish_table = finish_table,
+    .restore_statistics = restore_statistics,
+    .check_readable = check_readable,
     .count_rows = count_rows,
     .copy_table = copy_table,
 };

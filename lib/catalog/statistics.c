@@ -4,6 +4,7 @@
 
 #include "base/date.h"
 #include "base/decimal.h"
+#include "catalog/properties.h"
 
 #define SPARK_PREFIX "spark.sql.statistics."
 
@@ -55,8 +56,7 @@ static int64_t raw_data_size(const CatalogTable *table, const CatalogStatistics 
     return bytes;
 }
 
-/* The JSON that tells Hive which statistics it may trust. */
-static char *accuracy_json(const CatalogTable *table, bool with_columns)
+void catalog_statistics_mark_accurate(const CatalogTable *table, bool with_columns, GHashTable *properties)
 {
     GString *json = g_string_new("{\"BASIC_STATS\":\"true\"");
     if (with_columns) {
@@ -66,7 +66,7 @@ static char *accuracy_json(const CatalogTable *table, bool with_columns)
         g_string_append_c(json, '}');
     }
     g_string_append_c(json, '}');
-    return g_string_free(json, false);
+    set_text(properties, "", CATALOG_PROPERTY_ACCURACY, g_string_free(json, false));
 }
 
 void catalog_statistics_add_hive(const CatalogTable *table, const CatalogStatistics *statistics, bool with_columns,
@@ -77,7 +77,7 @@ void catalog_statistics_add_hive(const CatalogTable *table, const CatalogStatist
     set_number(properties, "", "numFilesErasureCoded", 0);
     set_number(properties, "", "totalSize", statistics->bytes);
     set_number(properties, "", "rawDataSize", raw_data_size(table, statistics));
-    set_text(properties, "", "COLUMN_STATS_ACCURATE", accuracy_json(table, with_columns));
+    catalog_statistics_mark_accurate(table, with_columns, properties);
 }
 
 void catalog_statistics_describe_column(const void *context, size_t partition, size_t column,
@@ -91,7 +91,7 @@ void catalog_statistics_describe_column(const void *context, size_t partition, s
     *statistics = (HmsColumnStatistics){
         .kind = types[field->type].kind,
         .nulls = summary->nulls,
-        .distinct = format_summary_distinct(summary),
+        .distinct = table->distinct ? MIN(table->distinct[column], summary->values) : format_summary_distinct(summary),
         .bounded = summary->values > 0,
         .low = summary->min,
         .high = summary->max,
@@ -100,7 +100,8 @@ void catalog_statistics_describe_column(const void *context, size_t partition, s
         .mean_length = (double)summary->total_length / (double)MAX(source->rows, 1),
         .sketch = statistics->sketch,
     };
-    hll_serialize(&summary->sketch, statistics->sketch);
+    if (!table->distinct)
+        hll_serialize(&summary->sketch, statistics->sketch);
 }
 
 /* ---- Spark */

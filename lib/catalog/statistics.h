@@ -8,6 +8,9 @@
 void catalog_statistics_add_hive(const CatalogTable *table, const CatalogStatistics *statistics, bool with_columns,
                                  GHashTable *properties);
 
+/* Adds only the mark, which tells Hive that it may answer queries from the statistics. */
+void catalog_statistics_mark_accurate(const CatalogTable *table, bool with_columns, GHashTable *properties);
+
 /* Adds the statistics of the table and of its columns under Spark's names. */
 void catalog_statistics_add_spark(const CatalogTable *table, GHashTable *properties);
 

@@ -81,6 +81,11 @@ static inline const CatalogPartition *catalog_table_partition(const CatalogTable
     return &g_array_index(table->partitions, CatalogPartition, index);
 }
 
+static inline const TableFormatTraits *catalog_table_traits(const CatalogTable *table)
+{
+    return table_format_traits(table->table_format);
+}
+
 /* Whether the partition key is an integer. Its values are then written without quotes, and have bounds. */
 bool catalog_table_has_integer_key(const CatalogTable *table);
 

@@ -22,8 +22,9 @@ static bool check_jar(const char *path, GError **error)
 {
     /* Hive copies a storage handler's jar for its tasks, and cannot do so from a path with a space. */
     if (strpbrk(path, " " SANDBOX_AWKWARD_CHARACTERS) || !g_utf8_validate(path, -1, NULL))
-        return fail(error, ERROR_USAGE, "Hive cannot use the jar %s; copy it to a UTF-8 path with no space and none of %s",
-                    path, SANDBOX_AWKWARD_LIST);
+        return fail(error, ERROR_USAGE,
+                    "Hive cannot use the jar %s; copy it to a UTF-8 path with no space and none of %s", path,
+                    SANDBOX_AWKWARD_LIST);
     if (!is_zip_file(path))
         return fail(error, ERROR_USAGE, "%s is not a readable jar; give --jar once for each jar file", path);
     return true;

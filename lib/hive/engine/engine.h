@@ -69,7 +69,24 @@ typedef struct {
 
     /* A statement that returns the lines of one file, even if a name in its path starts with an underscore. */
     char *(*read_file_statement)(const char *path);
+
+    /* A statement that registers an Iceberg table from its metadata file. The name is quoted already. `properties` is
+     * text such as 'a'='b', 'c'='d', which the statement leaves out if it has no place for it. */
+    char *(*register_iceberg_statement)(const char *name, const char *metadata_location, const char *properties);
+
+    /* Where SHOW TBLPROPERTIES leaves out an Iceberg table's metadata file: a property that it shows only for such
+     * tables, and a statement that returns the file's URI. Both are NULL otherwise. */
+    const char *iceberg_property;
+    char *(*metadata_location_statement)(const char *name);
 } SqlEngineTables;
+
+/* How to find out whether a server has something that not all of its kind have. */
+typedef struct {
+    const char *statement; /* it changes nothing; NULL when no server of the engine has the feature */
+    const char *answer;    /* the server has the feature if a value of the result holds this; NULL for any result */
+    const char *refusal;   /* the server lacks the feature if it refuses with this in its message; may be NULL */
+    const char *lack;      /* for messages: what is missing, and how to get it */
+} SqlEngineFeature;
 
 typedef struct {
     const char *key, *value;
@@ -110,6 +127,9 @@ typedef struct {
     const SqlEngineVariables *variables;  /* NULL when it expands none */
     const SqlEngineTables *tables;        /* NULL when it does not take Hive's DDL */
     const SqlEngineCharFault *char_fault; /* NULL when no version has it */
+
+    /* Reading Iceberg and ACID tables. Where one is NULL, the server is not asked, and is taken to read them. */
+    const SqlEngineFeature *iceberg, *acid;
 } SqlEngine;
 
 /* What is assumed before any server has been asked. */

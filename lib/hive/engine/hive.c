@@ -78,6 +78,13 @@ static char *read_file_statement(const char *path)
     return g_strconcat("dfs -cat ", pattern, NULL);
 }
 
+static char *register_iceberg_statement(const char *name, const char *metadata_location, const char *properties)
+{
+    g_autofree char *location = sql_quote_string(metadata_location);
+    return g_strdup_printf("CREATE EXTERNAL TABLE %s STORED BY ICEBERG TBLPROPERTIES ('metadata_location'=%s%s%s)",
+                           name, location, *properties ? ", " : "", properties);
+}
+
 static const SqlEngineTables tables = {
     .location_column = 2,
     .table_name_column = 0,
@@ -87,6 +94,22 @@ static const SqlEngineTables tables = {
     .explains_partitions = true,
     .text_table_statement = text_table_statement,
     .read_file_statement = read_file_statement,
+    .register_iceberg_statement = register_iceberg_statement,
+};
+
+/* The class is named in full, since Hive 3 does not know the word ICEBERG. */
+static const SqlEngineFeature iceberg = {
+    .statement = "EXPLAIN CREATE EXTERNAL TABLE mr3ctl_probe (a int) "
+                 "STORED BY 'org.apache.iceberg.mr.hive.HiveIcebergStorageHandler'",
+    .refusal = "Cannot find class",
+    .lack = "it has no Iceberg handler (the sandbox takes one with `mr3ctl local up --jar FILE`)",
+};
+
+static const SqlEngineFeature acid = {
+    .statement = "SET hive.txn.manager",
+    .answer = "DbTxnManager",
+    .lack = "its transactions are off (set hive.support.concurrency=true and "
+            "hive.txn.manager=org.apache.hadoop.hive.ql.lockmgr.DbTxnManager)",
 };
 
 /* HIVE-21407, where Hive hands the filter to Parquet. The remedy slows the reading of ORC. */
@@ -120,4 +143,6 @@ const SqlEngine sql_engine_hive = {
     .variables = &variables,
     .tables = &tables,
     .char_fault = &char_fault,
+    .iceberg = &iceberg,
+    .acid = &acid,
 };

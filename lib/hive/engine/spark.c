@@ -61,6 +61,18 @@ static char *read_file_statement(const char *path)
     return g_strconcat("SELECT value FROM text.", quoted, NULL);
 }
 
+static char *register_iceberg_statement(const char *name, const char *metadata_location,
+                                        const char *properties G_GNUC_UNUSED)
+{
+    g_autofree char *table = sql_quote_string(name), *file = sql_quote_string(metadata_location);
+    return g_strdup_printf("CALL system.register_table(table => %s, metadata_file => %s)", table, file);
+}
+
+static char *metadata_location_statement(const char *name)
+{
+    return g_strdup_printf("SELECT file FROM %s.metadata_log_entries ORDER BY timestamp DESC LIMIT 1", name);
+}
+
 static const SqlEngineTables tables = {
     /* In ANSI mode, Spark 4 fails on the NULL partition of any table that it reads through Hive's classes. */
     .setup = "SET spark.sql.ansi.enabled=false",
@@ -72,7 +84,19 @@ static const SqlEngineTables tables = {
     .analyze_serves_spark = true,
     .text_table_statement = text_table_statement,
     .read_file_statement = read_file_statement,
+    .register_iceberg_statement = register_iceberg_statement,
+    .iceberg_property = "current-snapshot-id",
+    .metadata_location_statement = metadata_location_statement,
 };
+
+static const SqlEngineFeature iceberg = {
+    .statement = "SET",
+    .answer = "org.apache.iceberg.spark.Spark",
+    .lack = "it has no Iceberg catalog (add iceberg-spark-runtime, and set "
+            "spark.sql.catalog.spark_catalog=org.apache.iceberg.spark.SparkSessionCatalog)",
+};
+
+static const SqlEngineFeature acid = { .lack = "it does not apply the changes that Hive's transactions make" };
 
 /* SPARK-40697. */
 static const SqlEngineCharFault char_fault = {
@@ -103,4 +127,6 @@ const SqlEngine sql_engine_spark = {
     .variables = &variables,
     .tables = &tables,
     .char_fault = &char_fault,
+    .iceberg = &iceberg,
+    .acid = &acid,
 };

@@ -1,4 +1,4 @@
-/* Adding constraints. The Metastore takes a constraint as a list of structs, one for each of its columns. */
+/* Adding constraints. The Metastore takes those of one kind as a list of structs, one for each of their columns. */
 #include "hive/hms/internal.h"
 
 /* Each kind has its own method and struct. The structs hold the same things under different field ids. */
@@ -43,14 +43,33 @@ static void write_column(ThriftWriter *w, const HmsConstraint *constraint, guint
     thrift_end_struct(w);
 }
 
-bool hms_add_constraint(Hms *hms, const HmsConstraint *constraint, GError **error)
+static bool add_kind(Hms *hms, const GArray *constraints, HmsConstraintKind kind, GError **error)
 {
-    guint count = g_strv_length(constraint->columns);
-    ThriftWriter *w = hms_begin_call(hms, fields_of_kind[constraint->kind].method);
+    size_t count = 0;
+    for (guint i = 0; i < constraints->len; i++) {
+        const HmsConstraint *constraint = &g_array_index(constraints, HmsConstraint, i);
+        if (constraint->kind == kind)
+            count += g_strv_length(constraint->columns);
+    }
+    if (count == 0)
+        return true;
+    ThriftWriter *w = hms_begin_call(hms, fields_of_kind[kind].method);
     thrift_begin_struct(w, HMS_ARGUMENT_1);
     thrift_begin_list(w, HMS_ADD_CONSTRAINT_COLUMNS, THRIFT_STRUCT, count);
-    for (guint i = 0; i < count; i++)
-        write_column(w, constraint, i);
+    for (guint i = 0; i < constraints->len; i++) {
+        const HmsConstraint *constraint = &g_array_index(constraints, HmsConstraint, i);
+        for (guint position = 0; constraint->kind == kind && constraint->columns[position]; position++)
+            write_column(w, constraint, position);
+    }
     thrift_end_struct(w);
     return hms_call(hms, HMS_EXCEPTION_1, error) != NULL;
+}
+
+bool hms_add_constraints(Hms *hms, const GArray *constraints, GError **error)
+{
+    for (size_t kind = 0; kind < G_N_ELEMENTS(fields_of_kind); kind++) {
+        if (!add_kind(hms, constraints, (HmsConstraintKind)kind, error))
+            return false;
+    }
+    return true;
 }

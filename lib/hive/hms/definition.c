@@ -123,6 +123,7 @@ HmsDefinition *hms_get_table(Hms *hms, const char *database, const char *table, 
     HmsDefinition *definition =
         read_definition(table_field(result, HMS_TABLE_STORAGE), table_field(result, HMS_TABLE_PARAMETERS));
     definition->type = thrift_text(table_field(result, HMS_TABLE_TYPE));
+    definition->write_id = thrift_int(table_field(result, HMS_TABLE_WRITE_ID));
     read_columns(table_field(result, HMS_TABLE_PARTITION_KEYS), definition->partition_keys);
     return definition;
 }

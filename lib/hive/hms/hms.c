@@ -1,4 +1,6 @@
 /* The connection, and the calls that name, create and drop databases, tables and partitions. */
+#include <inttypes.h>
+
 #include "base/interrupt.h"
 #include "hive/hms/internal.h"
 
@@ -7,6 +9,7 @@ enum {
     CALL_SECONDS = 30 * 60, /* thousands of partitions on an object store take minutes */
     PRINCIPAL_USER = 1,     /* an owner who is a user, and not a role or a group */
     NO_BUCKETS = -1,
+    ORIGINAL_WRITE_ID = 1, /* a conversion reserves the first ten million for the files that are there */
 };
 
 struct Hms {
@@ -154,7 +157,7 @@ static void write_table(const Hms *hms, ThriftWriter *w, int id, const HmsTable 
     write_storage_descriptor(w, HMS_TABLE_STORAGE, table, table->location);
     write_columns(w, HMS_TABLE_PARTITION_KEYS, table->partition_key, table->partition_key != NULL);
     write_parameters(w, HMS_TABLE_PARAMETERS, table->parameters);
-    thrift_write_string(w, HMS_TABLE_TYPE, HMS_EXTERNAL_TABLE);
+    thrift_write_string(w, HMS_TABLE_TYPE, table->type);
     thrift_write_i32(w, HMS_TABLE_OWNER_TYPE, PRINCIPAL_USER);
     thrift_end_struct(w);
 }
@@ -214,14 +217,42 @@ bool hms_create_table(Hms *hms, const HmsTable *table, GError **error)
     return hms_call(hms, HMS_EXCEPTION_4, error) != NULL;
 }
 
-bool hms_alter_table(Hms *hms, const HmsTable *table, GError **error)
+static void write_alter_environment(ThriftWriter *w, int id, const HmsTable *table, const char *guard_key)
+{
+    g_autoptr(GHashTable) properties = g_hash_table_new(g_str_hash, g_str_equal);
+    g_hash_table_insert(properties, (char *)"DO_NOT_UPDATE_STATS", (char *)"true");
+    if (guard_key) {
+        g_hash_table_insert(properties, (char *)"expected_parameter_key", (char *)guard_key);
+        g_hash_table_insert(properties, (char *)"expected_parameter_value",
+                            g_hash_table_lookup(table->parameters, guard_key));
+    }
+    thrift_begin_struct(w, id);
+    write_parameters(w, HMS_ENVIRONMENT_PROPERTIES, properties);
+    thrift_end_struct(w);
+}
+
+bool hms_alter_table(Hms *hms, const HmsTable *table, const char *guard_key, GError **error)
 {
     ThriftWriter *w = hms_begin_table_call(hms, "alter_table_with_environment_context", table->database, table->name);
     write_table(hms, w, HMS_ARGUMENT_3, table);
-    thrift_begin_struct(w, HMS_ARGUMENT_4);
-    thrift_begin_map(w, HMS_ENVIRONMENT_PROPERTIES, THRIFT_STRING, THRIFT_STRING, 1);
-    thrift_write_string(w, THRIFT_ITEM, "DO_NOT_UPDATE_STATS");
-    thrift_write_string(w, THRIFT_ITEM, "true");
+    write_alter_environment(w, HMS_ARGUMENT_4, table, guard_key);
+    return hms_call(hms, HMS_EXCEPTION_NONE, error) != NULL;
+}
+
+/* The snapshot holds no later write. So if there has been one after all, the Metastore marks the statistics as stale.
+ */
+bool hms_alter_converted_table(Hms *hms, const HmsTable *table, GError **error)
+{
+    g_autofree char *snapshot =
+        g_strdup_printf("%s.%s:%d:%" PRId64 "::", table->database, table->name, ORIGINAL_WRITE_ID, INT64_MAX);
+    ThriftWriter *w = hms_begin_call(hms, "alter_table_req");
+    thrift_begin_struct(w, HMS_ARGUMENT_1);
+    thrift_write_string(w, HMS_ALTER_TABLE_DATABASE, table->database);
+    thrift_write_string(w, HMS_ALTER_TABLE_NAME, table->name);
+    write_table(hms, w, HMS_ALTER_TABLE_TABLE, table);
+    write_alter_environment(w, HMS_ALTER_TABLE_ENVIRONMENT, table, NULL);
+    thrift_write_i64(w, HMS_ALTER_TABLE_WRITE_ID, ORIGINAL_WRITE_ID);
+    thrift_write_string(w, HMS_ALTER_TABLE_VALID_WRITE_IDS, snapshot);
     thrift_end_struct(w);
     return hms_call(hms, HMS_EXCEPTION_NONE, error) != NULL;
 }

@@ -1,4 +1,4 @@
-/* A client of the Hive Metastore's Thrift service, versions 3 and 4, for registering external tables.
+/* A client of the Hive Metastore's Thrift service, versions 3 and 4, for registering tables.
  *
  * A connection serves one thread. A missing database or table is ERROR_NOT_FOUND. */
 #pragma once
@@ -38,6 +38,7 @@ MUST_CHECK GStrv hms_list_tables(Hms *hms, const char *database, GError **error)
 MUST_CHECK GHashTable *hms_get_table_parameters(Hms *hms, const char *database, const char *table, GError **error);
 
 #define HMS_EXTERNAL_TABLE "EXTERNAL_TABLE"
+#define HMS_MANAGED_TABLE "MANAGED_TABLE"
 #define HMS_VIEW "VIRTUAL_VIEW"
 #define HMS_MATERIALIZED_VIEW "MATERIALIZED_VIEW"
 
@@ -50,7 +51,8 @@ typedef struct {
     GHashTable *serde_parameters;
     GString *columns, *partition_keys; /* such as "a int, b string" */
     int64_t buckets;
-    int64_t rows; /* the statistic; -1 when there is none */
+    int64_t rows;     /* the statistic; -1 when there is none */
+    int64_t write_id; /* of the last transaction that changed a table's entry; 0 or less for none */
 } HmsDefinition;
 
 HmsDefinition *hms_definition_new(void);
@@ -69,9 +71,10 @@ typedef struct {
     const char *name, *type;
 } HmsColumn;
 
-/* An external table that is to be registered. */
+/* A table that is to be registered. */
 typedef struct {
     const char *database, *name, *location;
+    const char *type; /* such as HMS_EXTERNAL_TABLE */
     const char *serde, *input_format, *output_format;
     GHashTable *serde_parameters, *parameters;
     const HmsColumn *columns;
@@ -81,8 +84,13 @@ typedef struct {
 
 MUST_CHECK bool hms_create_table(Hms *hms, const HmsTable *table, GError **error);
 
-/* Replaces the table's whole description, and takes the statistics among its parameters as they are. */
-MUST_CHECK bool hms_alter_table(Hms *hms, const HmsTable *table, GError **error);
+/* Replaces the table's whole description, and takes the statistics among its parameters as they are. With a
+ * `guard_key`, Hive 4 refuses unless the table already has the value that `table` gives to that parameter. */
+MUST_CHECK bool hms_alter_table(Hms *hms, const HmsTable *table, const char *guard_key, GError **error);
+
+/* The same for a table that was converted to a transactional one, and has not been written since. The Metastore takes
+ * such a table's statistics only in the name of a write, so they are given as those of its original files. */
+MUST_CHECK bool hms_alter_converted_table(Hms *hms, const HmsTable *table, GError **error);
 
 /* Leaves the files alone, whatever kind of table it is. */
 MUST_CHECK bool hms_drop_table(Hms *hms, const char *database, const char *table, GError **error);
@@ -117,7 +125,7 @@ typedef struct {
     int scale;
     int64_t max_length;
     double mean_length;
-    GString *sketch; /* empty on entry */
+    GString *sketch; /* empty on entry, and left so when there is none */
 } HmsColumnStatistics;
 
 /* Fills in the statistics of one column of one partition. */
@@ -141,4 +149,5 @@ typedef struct {
     char **parent_columns;
 } HmsConstraint;
 
-MUST_CHECK bool hms_add_constraint(Hms *hms, const HmsConstraint *constraint, GError **error);
+/* `constraints` are of HmsConstraint. Makes one call for each kind among them, and adds primary keys first. */
+MUST_CHECK bool hms_add_constraints(Hms *hms, const GArray *constraints, GError **error);

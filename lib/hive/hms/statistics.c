@@ -49,7 +49,8 @@ static void write_column(ThriftWriter *w, const HmsColumn *column, const HmsColu
     }
     thrift_write_i64(w, HMS_DATA_NULLS, statistics->nulls);
     thrift_write_i64(w, HMS_DATA_DISTINCT, statistics->distinct);
-    thrift_write_binary(w, HMS_DATA_SKETCH, statistics->sketch->str, statistics->sketch->len);
+    if (statistics->sketch->len > 0)
+        thrift_write_binary(w, HMS_DATA_SKETCH, statistics->sketch->str, statistics->sketch->len);
     thrift_end_struct(w);
     thrift_end_struct(w);
     thrift_end_struct(w);

@@ -206,7 +206,8 @@ bool loader_inspect(Loader *loader, const Dataset *dataset, Storage *storage, co
     loader->dataset = dataset;
     loader->storage = storage;
     loader->settings = *settings;
-    if (!catalog_check_format(loader->catalog, dataset->spec.format, dataset->spec.compression, error))
+    if (!catalog_check_format(loader->catalog, dataset->spec.format, dataset->spec.compression, error) ||
+        !catalog_check_table_format(loader->catalog, dataset->spec.table_format, error))
         return false;
     g_auto(GStrv) names = catalog_list_tables(loader->catalog, settings->database, error);
     if (!names)
@@ -389,11 +390,14 @@ static bool link_table(Loader *loader, CatalogConnection *connection, const Tpcd
 {
     if (!catalog_check_partitions(loader->catalog, connection, definition, error))
         return false;
+    g_autoptr(GArray) constraints = g_array_new(false, false, sizeof(HmsConstraint));
     for (guint i = 0; i < definition->constraints->len; i++) {
         const HmsConstraint *constraint = &g_array_index(definition->constraints, HmsConstraint, i);
-        if (can_add(loader, table, constraint) && !catalog_add_constraint(connection, definition, constraint, error))
-            return false;
+        if (can_add(loader, table, constraint))
+            g_array_append_vals(constraints, constraint, 1);
     }
+    if (!catalog_add_constraints(connection, definition, constraints, error))
+        return false;
     dataset_marks_write_finished(definition->properties, loader->finished);
     loader->finished |= table_set_of(table);
     return true;
@@ -467,7 +471,21 @@ static bool load_tables(Loader *loader, const DatasetFiles *files, bool dated, G
     return pool_run(catalog_worker_count(loader->catalog), tables->len, load_table, &tasks, error);
 }
 
-bool loader_run(Loader *loader, DatasetFiles *files, GError **error)
+/* An earlier run may have been killed just after it finished a table. */
+static bool restore_statistics(Loader *loader, GError **error)
+{
+    CatalogConnection *connection = catalog_worker_connection(loader->catalog, 0, error);
+    if (!connection)
+        return false;
+    TABLE_SET_FOREACH (table, loader->settings.tables & loader->finished) {
+        g_autoptr(CatalogTable) definition = define_table(loader, table);
+        if (!catalog_restore_statistics(connection, definition, error))
+            return false;
+    }
+    return true;
+}
+
+static bool load_pending(Loader *loader, DatasetFiles *files, GError **error)
 {
     const char *database = loader->settings.database;
     TableSet pending = loader_pending(loader);
@@ -482,4 +500,11 @@ bool loader_run(Loader *loader, DatasetFiles *files, GError **error)
     /* Sales and returns go first. Every query also needs a dimension, so none can run on a table that still lacks its
      * partitions. */
     return load_tables(loader, files, true, error) && load_tables(loader, files, false, error);
+}
+
+bool loader_run(Loader *loader, DatasetFiles *files, GError **error)
+{
+    if (!restore_statistics(loader, error) || !load_pending(loader, files, error))
+        return false;
+    return catalog_explain_table_format(loader->catalog, loader->dataset->spec.table_format, error);
 }
