@@ -6,6 +6,7 @@
 #include "base/interrupt.h"
 #include "base/log.h"
 #include "base/spelling.h"
+#include "tpcds/dataset/naming.h"
 #include "tpcds/dataset/progress.h"
 #include "tpcds/dataset/threads.h"
 
@@ -15,6 +16,8 @@
 static const Option rows[] = {
     { .name = "location", AT(location), .placeholder = "DIR_OR_URI",
       .help = "A local folder, s3a://, hdfs://, or null:// to discard (default: <warehouse>/<database>.db)" },
+    { .name = "warehouse", AT(warehouse), .placeholder = "DIR_OR_URI",
+      .help = "The folder of the default location (default: the configuration file's, or the server's)" },
     { .name = "tables", .type = OPTION_WORDS, AT(tables), .placeholder = "A,B", .help = "Only these tables" },
     { .name = "threads", .type = OPTION_INTEGER, AT(threads), .min = 1, .max = 1024, .placeholder = "N",
       .help = "How many threads to use (default: one for each core, or fewer under a memory limit)" },
@@ -32,6 +35,10 @@ void data_check(const CommandInvocation *invocation)
     if (g_strcmp0(flags->location, "-") == 0)
         options_complain(options, &flags->location,
                          "a data set cannot go to standard output; for a folder named -, write ./-");
+    if (flags->location && flags->warehouse)
+        options_complain(options, &flags->warehouse, "give either this or --location");
+    if (flags->warehouse && (!*flags->warehouse || g_str_equal(flags->warehouse, "-")))
+        options_complain(options, &flags->warehouse, "name a folder");
     const char *names[TPCDS_TABLE_COUNT + 1] = { NULL };
     for (size_t i = 0; i < TPCDS_TABLE_COUNT; i++)
         names[i] = tpcds_tables[i].name;
@@ -72,13 +79,20 @@ static DatasetTarget describe_target(DataRun *run)
                   .flat = named.flat,
                   .table_format = (TableFormat)named.table_format },
         .threads = threads_choose(run->flags->threads),
-        .database = dataset_options_database(&named),
+        .chooses_database = !named.database,
         .location = run->flags->location,
         /* A server that a flag names may have another warehouse than the configuration file's. */
         .warehouse = connection_given(invocation) ? NULL : basics->warehouse_dir,
         .config_path = invocation->config_path,
         .assumed_hive_version = connection_hive_version(invocation) ?: config_hive_major(basics),
     };
+    if (run->flags->warehouse) {
+        target.warehouse = run->flags->warehouse;
+        target.config_path = NULL;
+    }
+    if (dataset_options_have_codec(&named))
+        target.spec.compression = (FormatCompression)named.compression;
+    target.database = named.database ? g_ascii_strdown(named.database, -1) : dataset_spec_database_name(&target.spec);
     for (guint i = 0; i < run->flags->tables->len; i++)
         target.named_tables |= table_set_of(tpcds_table_find(run->flags->tables->pdata[i]));
     return target;
@@ -105,6 +119,16 @@ void data_run_free(DataRun *run)
     dataset_target_clear(&run->target);
     servers_free(run->servers);
     g_free(run);
+}
+
+bool data_name_is_open(const DataRun *run)
+{
+    return run->target.chooses_database && dataset_options_have_codec(run->named);
+}
+
+bool data_assume_name(DataRun *run, GError **error)
+{
+    return !data_name_is_open(run) || dataset_naming_assume(&run->target, error);
 }
 
 /* ---- Output */

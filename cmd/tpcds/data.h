@@ -7,7 +7,7 @@
 #include "tpcds/dataset/target.h"
 
 typedef struct {
-    char *location;
+    char *location, *warehouse;
     GPtrArray *tables;
     int64_t threads;
 } DataOptions;
@@ -32,6 +32,12 @@ typedef struct {
 DataRun *data_run_new(const CommandInvocation *invocation);
 void data_run_free(DataRun *run);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(DataRun, data_run_free)
+
+/* Whether the data set's name depends on what exists already: a codec was given, and no database. */
+bool data_name_is_open(const DataRun *run);
+
+/* Then takes the name of a new data set, for a dry run that is to contact nothing. */
+MUST_CHECK bool data_assume_name(DataRun *run, GError **error);
 
 /* ---- Output */
 

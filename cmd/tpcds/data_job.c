@@ -42,6 +42,16 @@ bool data_job_add_metastore_flags(GStrvBuilder *flags, const LaunchStack *stack,
     return true;
 }
 
+void data_job_add_location(GStrvBuilder *flags, const DataRun *run, const char *location)
+{
+    if (run->target.location || !data_name_is_open(run)) {
+        pod_flags_add(flags, "location", location);
+        return;
+    }
+    g_autofree char *warehouse = g_path_get_dirname(location);
+    pod_flags_add(flags, "warehouse", warehouse);
+}
+
 bool data_job_is_needed(const DataRun *run)
 {
     const ConfigBasics *basics = options_get(run->invocation->options, &config_basics_group);
@@ -56,11 +66,11 @@ static void add_data_flags(GStrvBuilder *flags, const DataRun *run, const char *
 {
     const Options *options = run->invocation->options;
     const DatasetOptions *named = run->named;
-    const void *fields[] = { &named->scale, &named->format,   &named->table_format,
+    const void *fields[] = { &named->scale, &named->format,   &named->table_format, &named->compression,
                              &named->flat,  &named->database, &run->flags->tables };
     for (size_t i = 0; i < G_N_ELEMENTS(fields); i++)
         options_spell(options, fields[i], flags);
-    pod_flags_add(flags, "location", location);
+    data_job_add_location(flags, run, location);
     pod_flags_add_number(flags, "threads", threads);
     if (run->invocation->json)
         g_strv_builder_add(flags, "--json");

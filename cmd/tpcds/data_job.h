@@ -14,6 +14,9 @@ LaunchMetastore data_job_read_metastore(const Options *options);
 MUST_CHECK bool data_job_add_metastore_flags(GStrvBuilder *flags, const LaunchStack *stack,
                                              const LaunchMetastore *given);
 
+/* Adds the location as Pods spell it; or its warehouse, when the Pod is to find out the data set's name. */
+void data_job_add_location(GStrvBuilder *flags, const DataRun *run, const char *location);
+
 /* Whether the configuration describes a stack, and the files are on its volume and not on this machine. */
 bool data_job_is_needed(const DataRun *run);
 

@@ -16,14 +16,28 @@ static const Option rows[] = {
     { .name = "table-format", .key = "tpcds.tableFormat", .type = OPTION_CHOICE, AT(table_format),
       .choices = table_format_names, .fallback = "external",
       .help = "The kind of table: iceberg takes ORC and Parquet, and acid takes ORC" },
+    { .name = "compression", .key = "tpcds.compression", .type = OPTION_CHOICE, AT(compression),
+      .choices = format_compression_names,
+      .help = "For ORC and Parquet (default: zstd; for Hive 3, zlib in ORC and snappy in Parquet)" },
     { .name = "flat", .key = "tpcds.flat", .type = OPTION_FLAG, AT(flat),
       .help = "Sales and returns are not partitioned by date" },
     { .name = "database", .key = "tpcds.database", AT(database), .placeholder = "NAME",
-      .help = "The database (default: tpcds_bin_partitioned_FORMAT_SCALE, or tpcds_flat_FORMAT_SCALE)" },
+      .help = "The database (default: tpcds_bin_partitioned_FORMAT_SCALE or tpcds_flat_FORMAT_SCALE, and then any other "
+              "table format or codec than the default)" },
 };
 /* clang-format on */
 
 const OptionGroup dataset_group = OPTION_GROUP("Data set", DatasetOptions, rows);
+
+static void complain_of_compression(Options *options, const DatasetOptions *dataset)
+{
+    g_autoptr(GString) names = g_string_new(NULL);
+    for (int i = 0; format_at(i); i++) {
+        if (format_at(i)->compressible)
+            g_string_append_printf(names, "%s%s", names->len ? " and " : "", format_at(i)->name);
+    }
+    options_complain(options, &dataset->compression, "only %s are compressed", names->str);
+}
 
 void dataset_options_check(Options *options)
 {
@@ -33,19 +47,19 @@ void dataset_options_check(Options *options)
     g_autoptr(GError) mismatch = NULL;
     if (!table_format_check((TableFormat)dataset->table_format, format_at(dataset->format), &mismatch))
         options_complain(options, &dataset->table_format, "%s", mismatch->message);
-    if (dataset->database && !g_regex_match_simple("\\A[A-Za-z0-9_]{1,128}\\z", dataset->database, 0, 0))
-        options_complain(options, &dataset->database, "a database's name has 1 to 128 letters, digits and underscores");
+    if (dataset->compression > FORMAT_COMPRESSION_NONE && options_given_by_flag(options, &dataset->compression) &&
+        !dataset_options_have_codec(dataset))
+        complain_of_compression(options, dataset);
+    dataset_options_check_database(options, &dataset->database);
 }
 
-char *dataset_options_database(const DatasetOptions *dataset)
+void dataset_options_check_database(Options *options, char *const *database)
 {
-    if (dataset->database)
-        return g_ascii_strdown(dataset->database, -1);
-    if (dataset->scale == 0)
-        return NULL;
-    DatasetSpec spec = { .scale = dataset->scale,
-                         .format = format_at(dataset->format),
-                         .flat = dataset->flat,
-                         .table_format = (TableFormat)dataset->table_format };
-    return dataset_spec_database_name(&spec);
+    if (*database && !g_regex_match_simple("\\A[A-Za-z0-9_]{1,128}\\z", *database, 0, 0))
+        options_complain(options, database, "a database's name has 1 to 128 letters, digits and underscores");
+}
+
+bool dataset_options_have_codec(const DatasetOptions *dataset)
+{
+    return dataset->compression != DATASET_COMPRESSION_DEFAULT && format_at(dataset->format)->compressible;
 }

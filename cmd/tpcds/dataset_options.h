@@ -8,6 +8,7 @@ typedef struct {
     double scale;     /* 0 when not given */
     int format;       /* for format_at; ORC unless options_given says that it was chosen */
     int table_format; /* a TableFormat */
+    int compression;  /* a FormatCompression, or DATASET_COMPRESSION_DEFAULT */
     bool flat;
     char *database; /* NULL when not given */
 } DatasetOptions;
@@ -17,6 +18,8 @@ extern const OptionGroup dataset_group;
 /* For a command's `check`: the scale is one that can be generated, and the database's name is one that Hive takes. */
 void dataset_options_check(Options *options);
 
-/* The database given, in lower case, or else the one that the scale, format and layout name. NULL when neither a
- * database nor a scale was given. Free it with g_free. */
-char *dataset_options_database(const DatasetOptions *dataset);
+/* The same for the name alone, which is in this field or is NULL. */
+void dataset_options_check_database(Options *options, char *const *database);
+
+/* Whether a codec was given for a format that has one. The configuration file's is meant only for such formats. */
+bool dataset_options_have_codec(const DatasetOptions *dataset);

@@ -8,9 +8,6 @@
 
 /* clang-format off */
 static const Option rows[] = {
-    { .name = "compression", .key = "tpcds.compression", .type = OPTION_CHOICE, AT(compression),
-      .choices = format_compression_names,
-      .help = "For ORC and Parquet (default: zstd; for Hive 3, zlib in ORC and snappy in Parquet)" },
     { .name = "shard", AT(shard), .placeholder = "I/N",
       .help = "Write share I of N, counting from 0, and leave the loading to tpcds load" },
     { .name = "load", .type = OPTION_FLAG, AT(load), .fallback = "true", .help = "Only write the files" },
@@ -37,16 +34,6 @@ static bool parse_shard(const char *text, DatasetShard *shard)
     return true;
 }
 
-static void complain_of_compression(Options *options, const GenOptions *flags)
-{
-    g_autoptr(GString) names = g_string_new(NULL);
-    for (int i = 0; format_at(i); i++) {
-        if (format_at(i)->compressible)
-            g_string_append_printf(names, "%s%s", names->len ? " and " : "", format_at(i)->name);
-    }
-    options_complain(options, &flags->compression, "only %s are compressed", names->str);
-}
-
 static void check(const CommandInvocation *invocation)
 {
     Options *options = invocation->options;
@@ -61,9 +48,6 @@ static void check(const CommandInvocation *invocation)
     else if (flags->shard && !launch_command_pick_shard(invocation, &shard))
         options_complain(options, &flags->shard, "--among must list more than I of the N shards, in ascending order");
     const Format *format = format_at(named->format);
-    if (flags->compression > FORMAT_COMPRESSION_NONE && options_given_by_flag(options, &flags->compression) &&
-        !format->compressible)
-        complain_of_compression(options, flags);
     if (!format->encoder && (!flags->load || flags->shard))
         options_complain(options, &named->format, "the server writes %s, so it takes neither --no-load nor --shard",
                          format->name);
@@ -97,7 +81,7 @@ static bool print_plan(const DataRun *run, const GenOptions *flags, DatasetBuild
 }
 
 /* The removals are a warning, since standard output is kept for the job's description. */
-static bool print_yarn_plan(const DataRun *run, const GenOptions *flags, DatasetBuild *build, GError **error)
+static bool print_yarn_plan(const DataRun *run, DatasetBuild *build, GError **error)
 {
     g_autoptr(GPtrArray) removals = removals_new();
     if (!dataset_build_preview(build, removals, error))
@@ -105,7 +89,7 @@ static bool print_yarn_plan(const DataRun *run, const GenOptions *flags, Dataset
     g_autofree char *text = removals_text(removals);
     if (removals->len)
         log_warning("to be removed before the job starts:%s", text);
-    return launch_command_describe_yarn(run, flags, error);
+    return launch_command_describe_yarn(run, error);
 }
 
 /* ---- A real run */
@@ -126,7 +110,7 @@ static bool write_on_yarn(void *context, const Dataset *dataset, DatasetTotals w
                           GError **error)
 {
     const DataRun *run = context;
-    return launch_command_run_yarn(run, options_get(run->invocation->options, &gen_group), dataset, written, error);
+    return launch_command_run_yarn(run, dataset, written, error);
 }
 
 static bool build_and_print(const DataRun *run, DatasetBuild *build, GError **error)
@@ -152,7 +136,7 @@ static DatasetBuildSettings build_settings(DataRun *run, const GenOptions *flags
     return (DatasetBuildSettings){
         .shard_index = shard.index,
         .shard_count = shard.count,
-        .compression = flags->compression,
+        .compression = run->named->compression,
         .load = flags->load && !flags->shard,
         .force = flags->force,
         .dry_run = flags->dry_run,
@@ -182,14 +166,14 @@ static bool run_gen(const CommandInvocation *invocation, GError **error)
         return false;
     /* Without --force nothing would be removed, so no server need be asked what is there. */
     if (on_yarn && flags->dry_run && !flags->force)
-        return launch_command_describe_yarn(run, flags, error);
+        return data_assume_name(run, error) && launch_command_describe_yarn(run, error);
 
     DatasetBuildSettings settings = build_settings(run, flags, on_yarn);
     g_autoptr(DatasetBuild) build = dataset_build_open(&run->target, &settings, error);
     if (!build)
         return false;
     if (flags->dry_run && on_yarn)
-        return print_yarn_plan(run, flags, build, error);
+        return print_yarn_plan(run, build, error);
     if (flags->dry_run)
         return print_plan(run, flags, build, error);
     if (launch->prepare)

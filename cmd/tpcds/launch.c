@@ -3,6 +3,7 @@
 #include "base/interrupt.h"
 #include "base/log.h"
 #include "base/secret.h"
+#include "tpcds/dataset/naming.h"
 #include "tpcds/launch/kubernetes.h"
 #include "tpcds/launch/shards.h"
 #include "tpcds/launch/yarn.h"
@@ -119,11 +120,11 @@ static void add_dataset_flags(GStrvBuilder *flags, const DataRun *run)
 }
 
 /* Unless the compression is given, shards follow the manifest, or else the version of Hive. */
-static GStrv gen_flags(const DataRun *run, const GenOptions *gen)
+static GStrv gen_flags(const DataRun *run)
 {
     g_autoptr(GStrvBuilder) flags = g_strv_builder_new();
-    if (gen->compression >= 0 && run->target.spec.format->compressible)
-        pod_flags_add(flags, "compression", format_compression_names[gen->compression]);
+    if (dataset_options_have_codec(run->named))
+        pod_flags_add(flags, "compression", format_compression_names[run->named->compression]);
     if (dataset_target_hive_version(&run->target) == 3)
         g_strv_builder_add(flags, "--hivesrc3");
     return g_strv_builder_end(flags);
@@ -138,11 +139,11 @@ static void launch_clear(Launch *launch)
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Launch, launch_clear)
 
 /* `location` is borrowed. */
-static bool make_launch(Launch *launch, const DataRun *run, const GenOptions *gen, const char *location, GError **error)
+static bool make_launch(Launch *launch, const DataRun *run, const char *location, GError **error)
 {
     *launch = (Launch){
         .location = location,
-        .gen_flags = gen_flags(run, gen),
+        .gen_flags = gen_flags(run),
         .shards = shard_count(run),
         .parallelism = (int)launch_options(run->invocation)->parallelism,
         .threads = (int)run->flags->threads ?: DATA_JOB_DEFAULT_THREADS,
@@ -152,7 +153,7 @@ static bool make_launch(Launch *launch, const DataRun *run, const GenOptions *ge
         return false;
     g_autoptr(GStrvBuilder) flags = g_strv_builder_new();
     add_dataset_flags(flags, run);
-    pod_flags_add(flags, "location", location);
+    data_job_add_location(flags, run, location);
     pod_flags_add_number(flags, "threads", launch->threads);
     launch->flags = pod_flags_end(flags, error);
     return launch->flags != NULL;
@@ -173,20 +174,20 @@ static LaunchYarn on_yarn(const DataRun *run, const Launch *launch)
     };
 }
 
-bool launch_command_run_yarn(const DataRun *run, const GenOptions *flags, const Dataset *dataset,
-                             DatasetTotals written[TPCDS_TABLE_COUNT], GError **error)
+bool launch_command_run_yarn(const DataRun *run, const Dataset *dataset, DatasetTotals written[TPCDS_TABLE_COUNT],
+                             GError **error)
 {
     g_auto(Launch) launch = { 0 };
     LaunchYarn yarn = on_yarn(run, &launch);
-    return make_launch(&launch, run, flags, storage_uri(run->target.storage), error) &&
+    return make_launch(&launch, run, storage_uri(run->target.storage), error) &&
            launch_yarn_run(&yarn, dataset, run->target.storage, written, error);
 }
 
-bool launch_command_describe_yarn(const DataRun *run, const GenOptions *flags, GError **error)
+bool launch_command_describe_yarn(const DataRun *run, GError **error)
 {
     g_autofree char *unknown = g_strdup_printf("WAREHOUSE/%s.db", run->target.database);
     g_auto(Launch) launch = { 0 };
-    if (!make_launch(&launch, run, flags, run->target.storage ? storage_uri(run->target.storage) : unknown, error))
+    if (!make_launch(&launch, run, run->target.storage ? storage_uri(run->target.storage) : unknown, error))
         return false;
     LaunchYarn yarn = on_yarn(run, &launch);
     g_autoptr(json_t) job = launch_yarn_describe(&yarn);
@@ -210,7 +211,8 @@ bool launch_command_describe_yarn(const DataRun *run, const GenOptions *flags, G
 static GStrv make_load_flags(const DataRun *run, const LaunchStack *stack, const LaunchMetastore *given, GError **error)
 {
     g_autoptr(GStrvBuilder) flags = g_strv_builder_new();
-    pod_flags_add(flags, "database", run->target.database);
+    if (!data_name_is_open(run))
+        pod_flags_add(flags, "database", run->target.database);
     if (!data_job_add_metastore_flags(flags, stack, given) || connection_given(run->invocation) ||
         run->invocation->local) {
         error_set(error, ERROR_USAGE,
@@ -240,7 +242,7 @@ static bool warn_of_removals(const DataRun *run, const LaunchKubernetes *kube, G
     return true;
 }
 
-static bool print_objects(const DataRun *run, const LaunchKubernetes *kube, GError **error)
+static bool print_objects(DataRun *run, const LaunchKubernetes *kube, GError **error)
 {
     g_autoptr(json_t) objects = launch_kubernetes_describe(kube, error);
     if (!objects || (kube->force && !warn_of_removals(run, kube, error)))
@@ -249,7 +251,7 @@ static bool print_objects(const DataRun *run, const LaunchKubernetes *kube, GErr
     return true;
 }
 
-static bool run_jobs(const DataRun *run, const LaunchKubernetes *kube, GError **error)
+static bool run_jobs(DataRun *run, const LaunchKubernetes *kube, GError **error)
 {
     const CommandInvocation *invocation = run->invocation;
     g_autoptr(Kubectl) kubectl = pod_open_kubectl(invocation, error);
@@ -273,13 +275,26 @@ static bool run_jobs(const DataRun *run, const LaunchKubernetes *kube, GError **
     return true;
 }
 
-bool launch_command_run_kubernetes(DataRun *run, const GenOptions *flags, GError **error)
+/* Only Pods need reach the storage and the Metastore, so a dry run in one finds out which name the data set has. */
+static bool ask_for_name(DataRun *run, const LaunchKubernetes *kube, GError **error)
+{
+    g_autoptr(Kubectl) kubectl = pod_open_kubectl(run->invocation, error);
+    g_autofree char *database = kubectl ? launch_kubernetes_find_database(kube, kubectl, error) : NULL;
+    if (!database)
+        return false;
+    return dataset_naming_adopt(&run->target, database, error);
+}
+
+typedef bool KubernetesAction(DataRun *run, const LaunchKubernetes *kube, GError **error);
+
+/* Describes the launch, and hands it to the action. */
+static bool with_kubernetes(DataRun *run, const GenOptions *flags, KubernetesAction *action, GError **error)
 {
     const Options *options = run->invocation->options;
     LaunchStack stack = data_job_read_stack(options);
     g_autofree char *location = launch_pod_location(&run->target, &stack, error);
     g_auto(Launch) launch = { 0 };
-    if (!location || !make_launch(&launch, run, flags, location, error))
+    if (!location || !make_launch(&launch, run, location, error))
         return false;
 
     bool load = flags->load && !launch_location_discards(location);
@@ -295,7 +310,22 @@ bool launch_command_run_kubernetes(DataRun *run, const GenOptions *flags, GError
     if (!setup)
         return false;
     LaunchKubernetes kube = { .launch = &launch, .pod = &setup->pod, .force = flags->force, .load_flags = load_flags };
-    if (flags->dry_run)
-        return print_objects(run, &kube, error);
-    return run_jobs(run, &kube, error);
+    return action(run, &kube, error);
+}
+
+/* A dry run needs no cluster, and without --force it contacts none. */
+static bool settle_name_on_kubernetes(DataRun *run, const GenOptions *flags, GError **error)
+{
+    if (!flags->dry_run)
+        return with_kubernetes(run, flags, ask_for_name, error);
+    if (flags->force && with_kubernetes(run, flags, ask_for_name, NULL))
+        return true;
+    return interrupt_check(error) && data_assume_name(run, error);
+}
+
+bool launch_command_run_kubernetes(DataRun *run, const GenOptions *flags, GError **error)
+{
+    if (data_name_is_open(run) && !settle_name_on_kubernetes(run, flags, error))
+        return false;
+    return with_kubernetes(run, flags, flags->dry_run ? print_objects : run_jobs, error);
 }

@@ -19,7 +19,6 @@ extern const OptionGroup launch_group;
 
 /* The flags of `tpcds gen` itself. */
 typedef struct {
-    int compression; /* a FormatCompression, or -1 */
     char *shard;
     bool load, force, dry_run;
 } GenOptions;
@@ -33,10 +32,10 @@ bool launch_command_pick_shard(const CommandInvocation *invocation, DatasetShard
 MUST_CHECK bool launch_command_run_kubernetes(DataRun *run, const GenOptions *flags, GError **error);
 
 /* Prints the job that `--on yarn` would submit. */
-MUST_CHECK bool launch_command_describe_yarn(const DataRun *run, const GenOptions *flags, GError **error);
+MUST_CHECK bool launch_command_describe_yarn(const DataRun *run, GError **error);
 
 /* Runs that job, and counts what it wrote. */
-MUST_CHECK bool launch_command_run_yarn(const DataRun *run, const GenOptions *flags, const Dataset *dataset,
+MUST_CHECK bool launch_command_run_yarn(const DataRun *run, const Dataset *dataset,
                                         DatasetTotals written[TPCDS_TABLE_COUNT], GError **error);
 
 /* Writes the file that --prepare names. */

@@ -3,6 +3,7 @@
 #include "base/log.h"
 #include "cmd/cli/command.h"
 #include "cmd/tpcds/data_job.h"
+#include "tpcds/dataset/naming.h"
 
 typedef struct {
     bool force, dry_run;
@@ -35,22 +36,41 @@ static bool adopt_spec(DataRun *run, const Dataset *dataset, GError **error)
     bool other_format = options_given(options, &named->format) && format_at(named->format) != spec->format;
     bool other_table_format =
         options_given(options, &named->table_format) && (TableFormat)named->table_format != spec->table_format;
-    if (other_scale || other_format || other_table_format || (named->flat && !spec->flat))
+    bool other_codec = dataset_options_have_codec(named) && spec->format->compressible &&
+                       (FormatCompression)named->compression != spec->compression;
+    if (other_scale || other_format || other_table_format || other_codec || (named->flat && !spec->flat))
         return fail(error, ERROR_USAGE,
-                    "%s holds another data set (%s) than --scale, --format, --table-format and --flat name",
+                    "%s holds another data set (%s) than --scale, --format, --table-format, --compression and --flat "
+                    "name",
                     storage_uri(run->target.storage), dataset->identity);
     run->target.spec = *spec;
-    if (!named->database) {
-        g_free(run->target.database);
-        run->target.database = dataset_spec_database_name(spec);
-    }
     return true;
 }
 
-static DatasetFiles *open_files(DataRun *run, GError **error)
+/* In the warehouse, the name decides the folder. */
+static bool find_folder(DataRun *run, GError **error)
 {
+    if (run->target.location || !data_name_is_open(run))
+        return true;
+    return dataset_target_open_storage(&run->target, error) && dataset_naming_settle(&run->target, true, error);
+}
+
+/* With a --location, the files decide the name. The catalog may know them under an older one. */
+static bool find_database(DataRun *run, bool asks_catalog, GError **error)
+{
+    if (!run->target.location)
+        return true;
+    if (asks_catalog && !dataset_target_connect(&run->target, error))
+        return false;
+    return dataset_naming_settle(&run->target, dataset_options_have_codec(run->named), error);
+}
+
+static DatasetFiles *open_files(DataRun *run, bool will_load, GError **error)
+{
+    if (!find_folder(run, error))
+        return NULL;
     g_autoptr(DatasetFiles) files = dataset_load_open_files(&run->target, error);
-    if (!files || !adopt_spec(run, files->dataset, error))
+    if (!files || !adopt_spec(run, files->dataset, error) || !find_database(run, will_load, error))
         return NULL;
     return g_steal_pointer(&files);
 }
@@ -91,7 +111,7 @@ static bool run_load(const CommandInvocation *invocation, GError **error)
     if (data_job_is_needed(run))
         return data_job_run(run, &load_group, error);
     const LoadOptions *flags = options_get(invocation->options, &load_group);
-    g_autoptr(DatasetFiles) files = open_files(run, error);
+    g_autoptr(DatasetFiles) files = open_files(run, true, error);
     if (!files || !dataset_load_plan(&run->target, files, flags->force, error))
         return false;
     if (flags->dry_run) {
@@ -112,7 +132,7 @@ static bool run_verify(const CommandInvocation *invocation, GError **error)
     g_autoptr(DataRun) run = data_run_new(invocation);
     if (data_job_is_needed(run))
         return data_job_run(run, NULL, error);
-    g_autoptr(DatasetFiles) files = open_files(run, error);
+    g_autoptr(DatasetFiles) files = open_files(run, false, error);
     if (!files || !dataset_files_verify(files, run->target.threads, error))
         return false;
     if (invocation->json) {

@@ -2,6 +2,7 @@
 
 #include "base/log.h"
 #include "cmd/flags/connection.h"
+#include "cmd/flags/storage.h"
 #include "cmd/tpcds/dataset_options.h"
 #include "cmd/tpcds/report.h"
 #include "cmd/tpcds/run_job.h"
@@ -133,14 +134,29 @@ static bool constrains_data(const Options *options, const DatasetOptions *datase
     return options_given(options, field);
 }
 
-static TpcdsDataChoice data_from_flags(const Options *options)
+/* Few runs look at files, so the storage's settings, which may name secrets, are read only here. */
+static Storage *open_storage(const void *context, const char *location, GError **error)
 {
+    CommandInvocation invocation = *(const CommandInvocation *)context;
+    g_autoptr(Options) options =
+        command_read_groups(context, COMMAND_GROUPS(&config_basics_group, &config_login_group, STORAGE_GROUPS), error);
+    invocation.options = options;
+    return options ? storage_options_open(&invocation, location, 1, error) : NULL;
+}
+
+static TpcdsDataChoice data_from_flags(const CommandInvocation *invocation)
+{
+    const Options *options = invocation->options;
     const DatasetOptions *dataset = options_get(options, &dataset_group);
     return (TpcdsDataChoice){
         .scale = dataset->scale,
         .format = constrains_data(options, dataset, &dataset->format) ? dataset->format : -1,
+        .table_format = constrains_data(options, dataset, &dataset->table_format) ? dataset->table_format : -1,
+        .compression = constrains_data(options, dataset, &dataset->compression) ? dataset->compression : -1,
         .flat = constrains_data(options, dataset, &dataset->flat) && dataset->flat,
         .scale_is_default = !constrains_data(options, dataset, &dataset->scale),
+        .open_storage = open_storage,
+        .context = invocation,
     };
 }
 
@@ -190,7 +206,7 @@ bool run_command_load(RunCommand *command, const CommandInvocation *invocation, 
     const SqlSyntax *syntax;
     if (!connection_find_syntax(invocation, &syntax, error))
         return false;
-    command->data = data_from_flags(invocation->options);
+    command->data = data_from_flags(invocation);
     command->inputs = inputs_from_flags(invocation->options, run, syntax);
     command->plan = plan_from_flags(invocation->options, run, &command->data);
     return run_plan_load(&command->plan, &command->inputs, error);

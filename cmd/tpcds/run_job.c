@@ -151,6 +151,10 @@ static void add_data_flags(GStrvBuilder *flags, const Options *options, const Tp
         options_spell(options, &dataset->scale, flags);
     if (data->format >= 0)
         options_spell(options, &dataset->format, flags);
+    if (data->table_format >= 0)
+        options_spell(options, &dataset->table_format, flags);
+    if (data->compression >= 0)
+        options_spell(options, &dataset->compression, flags);
     if (data->flat)
         options_spell(options, &dataset->flat, flags);
 }

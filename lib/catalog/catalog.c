@@ -219,6 +219,14 @@ bool catalog_probe_storage(CatalogClient *client, Storage *storage, const char *
                 answered ? "it does not see a file that was just written there" : failure->message);
 }
 
+bool catalog_allow_inaccessible(const GError *failure, GError **error)
+{
+    if (!error_is(failure, ERROR_FAILED) && !error_is(failure, ERROR_NOT_FOUND))
+        return fail(error, (ErrorCode)failure->code, "%s", failure->message);
+    log_debug("Passing over: %s", failure->message);
+    return true;
+}
+
 GStrv catalog_list_tables(CatalogClient *client, const char *database, GError **error)
 {
     CatalogConnection *connection = writer(client);

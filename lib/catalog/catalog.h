@@ -68,6 +68,9 @@ MUST_CHECK bool catalog_explain_table_format(CatalogClient *client, TableFormat 
 MUST_CHECK bool catalog_probe_storage(CatalogClient *client, Storage *storage, const char *scratch_folder,
                                       GError **error);
 
+/* Others' tables may be closed to us, broken, or dropped meanwhile. True for such a failure; any other is passed on. */
+MUST_CHECK bool catalog_allow_inaccessible(const GError *failure, GError **error);
+
 /* Empty for a missing database. */
 MUST_CHECK GStrv catalog_list_tables(CatalogClient *client, const char *database, GError **error);
 

@@ -4,6 +4,7 @@
 #include "catalog/overlap.h"
 
 #include "base/log.h"
+#include "catalog/catalog.h"
 #include "catalog/connection.h"
 #include "catalog/folder.h"
 #include "catalog/properties.h"
@@ -34,19 +35,6 @@ static void overlap_free(void *pointer)
     g_hash_table_unref(overlap->properties);
     g_ptr_array_unref(overlap->tables);
     g_free(overlap);
-}
-
-/* Others' tables may be closed to us, broken, or dropped meanwhile. Any other failure is passed on.
- * Takes over `failure`. */
-static bool ignore_inaccessible(GError *failure, GError **error)
-{
-    if (!error_is(failure, ERROR_FAILED) && !error_is(failure, ERROR_NOT_FOUND)) {
-        g_propagate_error(error, failure);
-        return false;
-    }
-    log_debug("Passing over: %s", failure->message);
-    g_error_free(failure);
-    return true;
 }
 
 static bool is_in_path(const Search *search, const char *name, const char *suffix)
@@ -124,9 +112,9 @@ static bool list_candidates(Search *search, GArray *candidates, GStringChunk *na
 
     for (guint i = 0; i < databases->len; i++) {
         const char *database = g_array_index(databases, Candidate, i).database;
-        GError *failure = NULL;
+        g_autoptr(GError) failure = NULL;
         g_auto(GStrv) tables = driver->list_tables(search->connection, database, &failure);
-        if (!tables && !ignore_inaccessible(failure, error))
+        if (!tables && !catalog_allow_inaccessible(failure, error))
             return false;
         for (char **name = tables; name && *name; name++) {
             if (g_str_equal(database, search->request->database) && is_asked_for(search, *name))
@@ -142,11 +130,11 @@ static bool list_candidates(Search *search, GArray *candidates, GStringChunk *na
 static bool examine(const Search *search, const Candidate *candidate, GPtrArray *overlaps, GError **error)
 {
     CatalogConnection *connection = search->connection;
-    GError *failure = NULL;
+    g_autoptr(GError) failure = NULL;
     g_autoptr(HmsDefinition) definition =
         connection->driver->describe_table(connection, candidate->database, candidate->table, &failure);
     if (!definition)
-        return ignore_inaccessible(failure, error);
+        return catalog_allow_inaccessible(failure, error);
     if (!definition->location)
         return true;
 
@@ -163,7 +151,7 @@ static bool examine(const Search *search, const Candidate *candidate, GPtrArray 
 
     GHashTable *properties =
         connection->driver->read_properties(connection, candidate->database, candidate->table, &failure);
-    if (!properties && !ignore_inaccessible(failure, error))
+    if (!properties && !catalog_allow_inaccessible(failure, error))
         return false;
     CatalogOverlap *overlap = g_new(CatalogOverlap, 1);
     *overlap = (CatalogOverlap){

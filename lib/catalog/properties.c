@@ -52,6 +52,20 @@ GHashTable *catalog_properties_from_rows(const GPtrArray *rows)
     return properties;
 }
 
+static bool has_value(GHashTable *properties, const char *key, const char *value)
+{
+    const char *found = g_hash_table_lookup(properties, key);
+    return found && g_ascii_strcasecmp(found, value) == 0;
+}
+
+TableFormat catalog_properties_table_format(GHashTable *properties)
+{
+    /* Spark and Trino show the properties of Iceberg's metadata, and not the Metastore's. */
+    if (has_value(properties, "table_type", "iceberg") || g_hash_table_contains(properties, "current-snapshot-id"))
+        return TABLE_FORMAT_ICEBERG;
+    return catalog_properties_are_transactional(properties) ? TABLE_FORMAT_ACID : TABLE_FORMAT_EXTERNAL;
+}
+
 /* The words here are those that 0.1.0 wrote. They stay as they are, however later versions word the description. */
 void catalog_properties_upgrade(GHashTable *properties)
 {

@@ -3,8 +3,7 @@
  * A set of properties is a hash table that owns its keys and values, which are strings. */
 #pragma once
 
-#include <glib.h>
-#include <stdbool.h>
+#include "catalog/table_format.h"
 
 /* Every table of ours has this one, and a table without it is someone else's. Its value, such as "scale 1, orc, zstd,
  * partitioned", is for people. Code reads the next five instead. */
@@ -37,6 +36,9 @@ bool catalog_properties_are_transactional(GHashTable *properties);
 
 /* From the rows of SHOW TBLPROPERTIES, as odbc_query_all gives them. NULL gives no properties. */
 GHashTable *catalog_properties_from_rows(const GPtrArray *rows);
+
+/* The table format that the engines' own properties show. A table for which they show none counts as external. */
+TableFormat catalog_properties_table_format(GHashTable *properties);
 
 /* Version 0.1.0 stored only the description. This adds the four properties that it stands for, to a set that lacks
  * them. Call it before reading any of those. */

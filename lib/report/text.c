@@ -103,10 +103,12 @@ static void write_stack(ReportWriter *writer, const RunHeader *header)
 static void write_summary(ReportWriter *writer, const Summary *summary)
 {
     const RunHeader *header = summary->header;
+    const char *table_format = header->dataset.table_format;
+    g_autofree char *tables = table_format ? g_strdup_printf(", %s tables", table_format) : g_strdup("");
     if (header->server.name)
-        report_writer_line(writer, REPORT_LINE_HEADING, "%s %s, database %s", header->server.name,
+        report_writer_line(writer, REPORT_LINE_HEADING, "%s %s, database %s%s", header->server.name,
                            header->server.version ? header->server.version : "",
-                           header->dataset.database ? header->dataset.database : "");
+                           header->dataset.database ? header->dataset.database : "", tables);
     write_statements(writer, summary);
     write_faults(writer, summary->faults, "");
 

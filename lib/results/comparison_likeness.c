@@ -106,6 +106,8 @@ static RecordedSettings *list_facts(const RunRecord *record)
     recorded_settings_set(facts, "workers", workers);
     recorded_settings_set(facts, "database", header->dataset.database);
     recorded_settings_set(facts, "tables", header->dataset.generated);
+    /* Tables count as external unless more is known, so that a record of version 0.1.0 does not seem to differ. */
+    recorded_settings_set(facts, "table format", header->dataset.table_format ?: "external");
     if (header->plan.runs > 0)
         add_plan_facts(facts, &header->plan);
     recorded_settings_set_all(facts, header->server_settings);

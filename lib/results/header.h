@@ -54,6 +54,7 @@ typedef struct {
     const char *database;
     const char *generated; /* the description that the generator left on the tables */
     const char *format, *layout;
+    const char *table_format; /* such as "external" or "iceberg"; "mixed" when the tables differ; NULL when unknown */
     double scale;             /* 0 when unknown */
     GPtrArray *empty_tables;  /* of texts: the tables that the queries read and that have no rows */
     GPtrArray *not_generated; /* of texts: those that lack the generator's description, while others have it */

@@ -68,9 +68,9 @@ static json_t *dataset_to_json(const RunHeaderDataset *dataset)
 {
     if (!dataset->database && dataset->scale == 0 && dataset->empty_tables->len == 0)
         return NULL;
-    json_t *object = json_pack("{so ss* ss* ss* ss*}", "empty_tables", texts_to_json(dataset->empty_tables),
+    json_t *object = json_pack("{so ss* ss* ss* ss* ss*}", "empty_tables", texts_to_json(dataset->empty_tables),
                                "generated", dataset->generated, "database", dataset->database, "format",
-                               dataset->format, "layout", dataset->layout);
+                               dataset->format, "layout", dataset->layout, "table_format", dataset->table_format);
     if (dataset->scale > 0)
         json_object_set_new(object, "scale", json_real(dataset->scale));
     if (dataset->not_generated->len)
@@ -224,6 +224,7 @@ static void read_dataset(RunHeader *header, const json_t *object)
     dataset->generated = read_text(header, object, "generated");
     dataset->format = read_text(header, object, "format");
     dataset->layout = read_text(header, object, "layout");
+    dataset->table_format = read_text(header, object, "table_format");
     dataset->scale = json_number_value(json_object_get(object, "scale"));
     read_texts(header, json_object_get(object, "empty_tables"), dataset->empty_tables);
     read_texts(header, json_object_get(object, "not_generated"), dataset->not_generated);
@@ -305,6 +306,9 @@ char *run_header_find_difference(const RunHeader *first, const RunHeader *second
                   { "stack", "other images or workers" } };
     g_autoptr(json_t) first_json = run_header_to_json(first);
     g_autoptr(json_t) second_json = run_header_to_json(second);
+    /* Version 0.1.0 recorded no table format. */
+    if (!first->dataset.table_format)
+        json_object_del(json_object_get(second_json, "dataset"), "table_format");
     for (size_t i = 0; i < G_N_ELEMENTS(parts); i++) {
         json_t *a = json_object_get(first_json, parts[i].key), *b = json_object_get(second_json, parts[i].key);
         if ((!a && !b) || json_equal(a, b) || (ignore_address && g_str_equal(parts[i].key, "address")))

@@ -2,15 +2,20 @@
 
 #include "base/log.h"
 
-bool run_probe_query(OdbcConnection *connection, const char *sql, GPtrArray **rows, GError **error)
+bool run_probe_allow_refusal(OdbcConnection *connection, const char *sql, const GError *cause, GError **error)
 {
-    g_autoptr(GError) cause = NULL;
-    *rows = odbc_query_all(connection, sql, &cause);
     if (error_is(cause, ERROR_FAILED) || (error_is(cause, ERROR_TIMEOUT) && !odbc_is_lost(connection)))
         log_debug("%s: %s", sql, cause->message);
     else if (cause)
         return fail(error, (ErrorCode)cause->code, "%s: %s", sql, cause->message);
     return true;
+}
+
+bool run_probe_query(OdbcConnection *connection, const char *sql, GPtrArray **rows, GError **error)
+{
+    g_autoptr(GError) cause = NULL;
+    *rows = odbc_query_all(connection, sql, &cause);
+    return run_probe_allow_refusal(connection, sql, cause, error);
 }
 
 bool run_probe_current_database(OdbcConnection *connection, char **database, GError **error)

@@ -7,6 +7,10 @@
  * when the session cannot go on. */
 MUST_CHECK bool run_probe_query(OdbcConnection *connection, const char *sql, GPtrArray **rows, GError **error);
 
+/* Judges in the same way the failure of a statement that the caller has sent itself. `cause` may be NULL. */
+MUST_CHECK bool run_probe_allow_refusal(OdbcConnection *connection, const char *sql, const GError *cause,
+                                        GError **error);
+
 /* Sets *database to the one that the URL, the data source or a USE has selected, or to NULL for the default one. */
 MUST_CHECK bool run_probe_current_database(OdbcConnection *connection, char **database, GError **error);
 

@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "base/log.h"
 #include "tpcds/dataset/load/staging.h"
+#include "tpcds/dataset/naming.h"
 #include "tpcds/dataset/write/generation.h"
 #include "tpcds/dataset/write/unknown_files.h"
 
@@ -72,12 +73,27 @@ static FormatCompression choose_compression(const DatasetBuild *build)
     if (build->settings.compression != DATASET_COMPRESSION_DEFAULT)
         return (FormatCompression)build->settings.compression;
     /* A data set that was begun is finished in the same way. */
-    if (present->scale == spec->scale && present->format == spec->format && present->flat == spec->flat &&
-        present->table_format == spec->table_format)
+    if (dataset_spec_equal_but_for_codec(present, spec))
         return present->compression;
-    if (dataset_target_hive_version(build->target) == 3)
-        return spec->format->hive3_compression;
-    return FORMAT_COMPRESSION_ZSTD;
+    return dataset_target_default_compression(build->target);
+}
+
+static bool read_present(DatasetBuild *build, GError **error)
+{
+    return !build->target->storage || manifest_read_spec(build->target->storage, &build->present, error);
+}
+
+/* The name depends on the codec, and may lead to another folder than the one that was opened. */
+static bool choose_compression_and_name(DatasetBuild *build, GError **error)
+{
+    DatasetTarget *target = build->target;
+    if (!read_present(build, error))
+        return false;
+    target->spec.compression = choose_compression(build);
+    g_autofree char *first_name = g_strdup(target->database);
+    if (!dataset_naming_settle(target, build->settings.compression != DATASET_COMPRESSION_DEFAULT, error))
+        return false;
+    return target->location || g_str_equal(first_name, target->database) || read_present(build, error);
 }
 
 DatasetBuild *dataset_build_open(DatasetTarget *target, const DatasetBuildSettings *settings, GError **error)
@@ -90,11 +106,8 @@ DatasetBuild *dataset_build_open(DatasetTarget *target, const DatasetBuildSettin
                    .index = settings->shard_index,
                    .count = settings->shard_count },
     };
-    if (!open_target(build, error))
+    if (!open_target(build, error) || !choose_compression_and_name(build, error))
         return NULL;
-    if (target->storage && !manifest_read_spec(target->storage, &build->present, error))
-        return NULL;
-    target->spec.compression = choose_compression(build);
     build->dataset = dataset_new(&target->spec, error);
     return build->dataset ? g_steal_pointer(&build) : NULL;
 }

@@ -3,7 +3,7 @@
  * The life of a generation:
  *
  * 1. Open. The location is opened and the servers are connected to (target.h). The compression is chosen, which
- *    completes the parameters that decide every byte (dataset.h).
+ *    completes the parameters that decide every byte (dataset.h), and with them the name (naming.h).
  * 2. Plan. The tables are split into file ranges, and those are assigned to shards (plan/). This depends on the
  *    parameters alone, so every run and every machine arrives at the same files.
  * 3. Preflight. The manifest is read and compared with a listing of the folders (manifest/), which leaves the ranges
@@ -26,8 +26,6 @@
 #include "tpcds/dataset/removal.h"
 #include "tpcds/dataset/target.h"
 #include "tpcds/dataset/totals.h"
-
-enum { DATASET_COMPRESSION_DEFAULT = -1 };
 
 typedef struct {
     int shard_index, shard_count; /* 0 of 1 for the whole data set */

@@ -20,6 +20,17 @@ char *dataset_scale_text(double scale)
     return text;
 }
 
+bool dataset_spec_equal_but_for_codec(const DatasetSpec *one, const DatasetSpec *other)
+{
+    return one->scale == other->scale && one->format == other->format && one->flat == other->flat &&
+           one->table_format == other->table_format;
+}
+
+bool dataset_spec_equal(const DatasetSpec *one, const DatasetSpec *other)
+{
+    return dataset_spec_equal_but_for_codec(one, other) && one->compression == other->compression;
+}
+
 char *dataset_spec_text(const DatasetSpec *spec)
 {
     g_autofree char *scale = dataset_scale_text(spec->scale);
@@ -63,16 +74,37 @@ char *dataset_spec_database_name(const DatasetSpec *spec)
     return g_strjoin("_", "tpcds", spec->flat ? "flat" : "bin_partitioned", spec->format->name, number, suffix, NULL);
 }
 
-bool dataset_spec_parse_database_name(const char *name, DatasetSpec *spec)
+char *dataset_spec_database_name_with_codec(const DatasetSpec *spec)
 {
-    enum { LAYOUT = 1, FORMAT, SCALE, TABLE_FORMAT };
+    g_autofree char *plain = dataset_spec_database_name(spec);
+    return g_strjoin("_", plain, format_compression_names[spec->compression], NULL);
+}
+
+bool dataset_spec_parse_database_name(const char *name, DatasetSpec *spec, bool *has_codec)
+{
+    enum { LAYOUT = 1, FORMAT, SCALE, SUFFIXES };
     g_autofree char *lower = g_ascii_strdown(name, -1);
     g_auto(GStrv) parts =
-        g_regex_split_simple("^tpcds_(flat|bin_partitioned)_([a-z]+)_(\\d+(?:_\\d+)?)(?:_([a-z]+))?$", lower, 0, 0);
-    const Format *format = g_strv_length(parts) > SCALE ? format_find(parts[FORMAT]) : NULL;
-    TableFormat table_format = TABLE_FORMAT_EXTERNAL;
-    if (!format || (*parts[TABLE_FORMAT] && !table_format_find(parts[TABLE_FORMAT], &table_format)))
+        g_regex_split_simple("^tpcds_(flat|bin_partitioned)_([a-z]+)_(\\d+(?:_\\d+)?)(?:_([a-z]\\w*))?$", lower, 0, 0);
+    const Format *format = g_strv_length(parts) > SUFFIXES ? format_find(parts[FORMAT]) : NULL;
+    if (!format)
         return false;
+
+    g_auto(GStrv) suffixes = g_strsplit(parts[SUFFIXES], "_", -1);
+    char **suffix = suffixes;
+    TableFormat table_format = TABLE_FORMAT_EXTERNAL;
+    if (*suffix && table_format_find(*suffix, &table_format))
+        suffix++;
+    int compression = *suffix ? find_name(format_compression_names, *suffix) : -1;
+    if (compression >= 0)
+        suffix++;
+    if (*suffix)
+        return false;
+
+    if (compression >= 0)
+        spec->compression = (FormatCompression)compression;
+    if (has_codec)
+        *has_codec = compression >= 0;
     spec->table_format = table_format;
     spec->flat = g_str_equal(parts[LAYOUT], "flat");
     spec->format = format;

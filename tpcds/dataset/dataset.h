@@ -12,6 +12,12 @@ typedef struct {
     TableFormat table_format;
 } DatasetSpec;
 
+/* In place of a FormatCompression, where none has been chosen. */
+enum { DATASET_COMPRESSION_DEFAULT = -1 };
+
+bool dataset_spec_equal(const DatasetSpec *one, const DatasetSpec *other);
+bool dataset_spec_equal_but_for_codec(const DatasetSpec *one, const DatasetSpec *other);
+
 /* Such as "10" or "0.01", never with an exponent. Free it with g_free. */
 char *dataset_scale_text(double scale);
 
@@ -25,12 +31,14 @@ char *dataset_spec_text(const DatasetSpec *spec);
 MUST_CHECK bool dataset_spec_set_names(DatasetSpec *spec, const char *format, const char *compression,
                                        const char *table_format);
 
-/* The usual name of its database, such as tpcds_bin_partitioned_orc_10 or tpcds_flat_parquet_0_01_iceberg. Free it with
- * g_free. */
+/* The plain name of its database, such as tpcds_bin_partitioned_orc_10 or tpcds_flat_parquet_0_01_iceberg; and the same
+ * with its codec, as in tpcds_flat_orc_1_zlib. naming.h says which it gets. Free them with g_free. */
 char *dataset_spec_database_name(const DatasetSpec *spec);
+char *dataset_spec_database_name_with_codec(const DatasetSpec *spec);
 
-/* The reverse, in any letter case. It leaves the compression alone. False when no data set has that name. */
-MUST_CHECK bool dataset_spec_parse_database_name(const char *name, DatasetSpec *spec);
+/* The reverse of both. Sets the compression only if the name has it, which *has_codec then says; that may be NULL.
+ * False for any other name. */
+MUST_CHECK bool dataset_spec_parse_database_name(const char *name, DatasetSpec *spec, bool *has_codec);
 
 /* Any number of threads may share it. */
 typedef struct {

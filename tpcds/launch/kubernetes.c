@@ -139,6 +139,8 @@ bool launch_kubernetes_run(const LaunchKubernetes *launch, const Kubectl *kubect
     return false;
 }
 
+#define OTHER_VERSION "the image holds another version of mr3ctl; build it again with `make image`"
+
 /* Reads the list that `tpcds gen --dry-run --json` prints. NULL unless all of it is understood. */
 static GPtrArray *read_removals(const json_t *list)
 {
@@ -153,18 +155,35 @@ static GPtrArray *read_removals(const json_t *list)
     return json_is_array(list) && removals->len == json_array_size(list) ? g_steal_pointer(&removals) : NULL;
 }
 
-GPtrArray *launch_kubernetes_preview(const LaunchKubernetes *launch, const Kubectl *kubectl, GError **error)
+static json_t *run_dry(const LaunchKubernetes *launch, const Kubectl *kubectl, GError **error)
 {
     g_autoptr(json_t) arguments = launch_jobs_arguments(launch, LAUNCH_STEP_PREPARE);
     launch_pod_add_arguments(arguments, (char *[]){ "--dry-run", "--json", NULL });
     LaunchTask task = { .title = "preview", .arguments = arguments, .threads = launch->launch->threads };
     g_autofree char *output = launch_task_run(&task, launch->pod, kubectl, error);
-    g_autoptr(json_t) result = output ? launch_task_parse_json(output, error) : NULL;
+    return output ? launch_task_parse_json(output, error) : NULL;
+}
+
+char *launch_kubernetes_find_database(const LaunchKubernetes *launch, const Kubectl *kubectl, GError **error)
+{
+    g_autoptr(json_t) result = run_dry(launch, kubectl, error);
+    if (!result)
+        return NULL;
+    DatasetSpec spec;
+    if (dataset_spec_parse_database_name(json_get_text(result, "database"), &spec, NULL))
+        return g_strdup(json_get_text(result, "database"));
+    error_set(error, ERROR_PROTOCOL, OTHER_VERSION);
+    return NULL;
+}
+
+GPtrArray *launch_kubernetes_preview(const LaunchKubernetes *launch, const Kubectl *kubectl, GError **error)
+{
+    g_autoptr(json_t) result = run_dry(launch, kubectl, error);
     if (!result)
         return NULL;
     GPtrArray *removals = read_removals(json_get(result, "removals"));
     if (!removals)
-        error_set(error, ERROR_PROTOCOL, "the image holds another version of mr3ctl; build it again with `make image`");
+        error_set(error, ERROR_PROTOCOL, OTHER_VERSION);
     return removals;
 }
 

@@ -20,6 +20,10 @@ MUST_CHECK json_t *launch_kubernetes_describe(const LaunchKubernetes *launch, GE
  * nothing. */
 MUST_CHECK GPtrArray *launch_kubernetes_preview(const LaunchKubernetes *launch, const Kubectl *kubectl, GError **error);
 
+/* The name that the data set has or would get, found out in the same way. Free it with g_free. */
+MUST_CHECK char *launch_kubernetes_find_database(const LaunchKubernetes *launch, const Kubectl *kubectl,
+                                                 GError **error);
+
 /* Runs the Jobs to their end and removes them, or goes on watching those that the same command left running. An
  * interrupt leaves them running. Sets *shards_run to how many shards had work. */
 MUST_CHECK bool launch_kubernetes_run(const LaunchKubernetes *launch, const Kubectl *kubectl, int *shards_run,

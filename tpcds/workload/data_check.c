@@ -12,6 +12,8 @@
 #include "base/log.h"
 #include "runner/probe.h"
 #include "tpcds/dataset/load/marks.h"
+#include "tpcds/workload/deleted_rows.h"
+#include "tpcds/workload/table_properties.h"
 #include "tpcds/workload/table_reads.h"
 #include "tpcds/workload/workload.h"
 
@@ -27,6 +29,7 @@ typedef struct {
     const char *marked_table;       /* one of those; NULL for none */
     DatasetSpec marked_spec;        /* from their marks; its scale is 0 when they give none */
     GHashTable *locations;          /* the set of the marked tables' locations */
+    Storage *storage;               /* the location that was last looked at; may be NULL */
     bool any_exists;                /* of the tables that the queries read */
 } Inspection;
 
@@ -45,16 +48,47 @@ static bool agrees_with_marked(const Inspection *inspection, const DatasetMarks 
     return g_str_equal(marks->description, inspection->dataset->generated);
 }
 
-/* `tpcds gen` marks each table with what it holds, and marks it again when it is loaded in full. */
-static bool read_marks(Inspection *inspection, const TpcdsTable *table, GError **error)
+/* The engine's own properties beat the marks, since a table may have been converted. */
+static TableFormat find_table_format(GHashTable *properties, const DatasetMarks *marks)
 {
-    g_autofree char *sql = g_strconcat("show tblproperties ", table->name, NULL);
-    g_autoptr(GPtrArray) rows = NULL;
-    if (!run_probe_query(inspection->connection, sql, &rows, error))
-        return false;
-    inspection->any_exists |= rows != NULL;
-    g_autoptr(GHashTable) properties = catalog_properties_from_rows(rows);
+    TableFormat shown = catalog_properties_table_format(properties);
+    return shown == TABLE_FORMAT_EXTERNAL && marks->has_spec ? marks->spec.table_format : shown;
+}
+
+static void note_table_format(const Inspection *inspection, TableFormat format)
+{
+    const char **noted = &inspection->dataset->table_format, *name = table_format_names[format];
+    *noted = run_header_copy_text(inspection->header, !*noted || g_str_equal(*noted, name) ? name : "mixed");
+}
+
+static bool check_deleted_rows(Inspection *inspection, const TpcdsTable *table, const char *location, GError **error)
+{
+    const char *engine = odbc_engine(inspection->connection)->name;
+    if (!location) {
+        log_warning("%s may return rows that have been deleted from the ACID table %s", engine, table->name);
+        return true;
+    }
+    if (!inspection->storage || !g_str_equal(storage_uri(inspection->storage), location)) {
+        storage_free(inspection->storage);
+        inspection->storage = inspection->choice->open_storage(inspection->choice->context, location, error);
+    }
+    if (inspection->storage)
+        return tpcds_deleted_rows_check(inspection->storage, table->name, engine, error);
+    tpcds_deleted_rows_explain(table->name, engine, error);
+    return false;
+}
+
+/* `tpcds gen` marks each table with what it holds, and marks it again when it is loaded in full. */
+static bool read_marks(Inspection *inspection, const TpcdsTable *table, GHashTable *properties, GError **error)
+{
     DatasetMarks marks = dataset_marks_read(properties);
+    TableFormat table_format = find_table_format(properties, &marks);
+    if (marks.has_spec || table_format != TABLE_FORMAT_EXTERNAL)
+        note_table_format(inspection, table_format);
+    bool may_return_deleted = table_format_traits(table_format)->is_transactional &&
+                              odbc_engine(inspection->connection)->returns_deleted_rows;
+    if (may_return_deleted && !check_deleted_rows(inspection, table, marks.location, error))
+        return false;
     if (!marks.description)
         return true;
     if (!marks.finished)
@@ -94,17 +128,24 @@ static bool inspect_table(Inspection *inspection, const TpcdsTable *table, GErro
         return false;
     if (empty)
         run_header_add_text(inspection->header, inspection->dataset->empty_tables, table->name);
-    return !inspection->has_hive_ddl || read_marks(inspection, table, error);
+    g_autoptr(GHashTable) properties = NULL;
+    if (!tpcds_table_properties_read(inspection->connection, table->name, &properties, error))
+        return false;
+    inspection->any_exists |= properties != NULL;
+    return !properties || read_marks(inspection, table, properties, error);
 }
 
 static void describe_data(const Inspection *inspection)
 {
     RunHeaderDataset *dataset = inspection->dataset;
     DatasetSpec spec = inspection->marked_spec;
-    if (spec.scale > 0 || dataset_spec_parse_database_name(dataset->database, &spec)) {
+    if (spec.scale > 0 || dataset_spec_parse_database_name(dataset->database, &spec, NULL)) {
         dataset->scale = spec.scale;
         dataset->format = run_header_copy_text(inspection->header, spec.format->name);
         dataset->layout = run_header_copy_text(inspection->header, layout_name(spec.flat));
+        /* A name without a table format tells none: hive-testbench's tables may be of any. */
+        if (!dataset->table_format && spec.table_format != TABLE_FORMAT_EXTERNAL)
+            note_table_format(inspection, spec.table_format);
     } else {
         dataset->scale = inspection->choice->scale;
     }
@@ -146,6 +187,16 @@ static bool check_other_databases(const Inspection *inspection, const GArray *re
     return true;
 }
 
+/* DATASET_COMPRESSION_DEFAULT when it is not known, or the format has none. */
+static int find_compression(const Inspection *inspection)
+{
+    DatasetSpec spec = inspection->marked_spec;
+    bool is_known = spec.scale > 0;
+    if (!is_known && !dataset_spec_parse_database_name(inspection->dataset->database, &spec, &is_known))
+        return DATASET_COMPRESSION_DEFAULT;
+    return is_known && spec.format->compressible ? (int)spec.compression : DATASET_COMPRESSION_DEFAULT;
+}
+
 static bool check_flags(const Inspection *inspection, GError **error)
 {
     const TpcdsDataChoice *choice = inspection->choice;
@@ -156,6 +207,16 @@ static bool check_flags(const Inspection *inspection, GError **error)
     if (choice->format >= 0 && dataset->format && !g_str_equal(dataset->format, format_name_at(choice->format)))
         return fail(error, ERROR_USAGE, "the database %s is %s, and not %s; name another, or drop the format",
                     dataset->database, dataset->format, format_name_at(choice->format));
+    const char *table_format = choice->table_format >= 0 ? table_format_names[choice->table_format] : NULL;
+    if (table_format && dataset->table_format && !g_str_equal(dataset->table_format, table_format))
+        return fail(error, ERROR_USAGE,
+                    "the database %s has %s tables, and not %s ones; name another, or drop the table format",
+                    dataset->database, dataset->table_format, table_format);
+    int compression = find_compression(inspection);
+    if (choice->compression >= 0 && compression >= 0 && compression != choice->compression)
+        return fail(
+            error, ERROR_USAGE, "the database %s has compression %s, and not %s; name another, or drop the compression",
+            dataset->database, format_compression_names[compression], format_compression_names[choice->compression]);
     if (choice->flat && g_strcmp0(dataset->layout, layout_name(false)) == 0)
         return fail(error, ERROR_USAGE, "the database %s is partitioned; name another, or drop --flat",
                     dataset->database);
@@ -257,16 +318,22 @@ static bool check_scale(const Inspection *inspection, GError **error)
            check_last_key(inspection, tpcds, "item", "i_item_sk", error);
 }
 
+static void inspection_clear(Inspection *inspection)
+{
+    g_hash_table_unref(inspection->locations);
+    storage_free(inspection->storage);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Inspection, inspection_clear)
+
 bool tpcds_data_check(const RunPlan *plan, OdbcConnection *connection, RunHeader *header, GError **error)
 {
-    g_autoptr(GHashTable) locations = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    Inspection inspection = { .plan = plan,
-                              .choice = plan->workload_options,
-                              .connection = connection,
-                              .has_hive_ddl = odbc_engine(connection)->tables != NULL,
-                              .header = header,
-                              .dataset = &header->dataset,
-                              .locations = locations };
+    g_auto(Inspection) inspection = { .plan = plan,
+                                      .choice = plan->workload_options,
+                                      .connection = connection,
+                                      .has_hive_ddl = odbc_engine(connection)->tables != NULL,
+                                      .header = header,
+                                      .dataset = &header->dataset,
+                                      .locations = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL) };
     g_autoptr(GArray) reads = tpcds_table_reads_find(plan);
     for (guint i = 0; i < reads->len; i++) {
         const TpcdsTableRead *read = &g_array_index(reads, TpcdsTableRead, i);

@@ -1,7 +1,7 @@
 #include "hive/engine/engine.h"
 
 /* A server gets the first row that recognises its name. Spark precedes Hive, since its name may mention both. */
-#define ENGINES(X) X(spark) X(hive) X(impala) X(postgres) X(mysql) X(generic)
+#define ENGINES(X) X(spark) X(hive) X(impala) X(trino) X(postgres) X(mysql) X(generic)
 
 #define DECLARE(name) extern const SqlEngine sql_engine_##name;
 #define ADDRESS(name) &sql_engine_##name,

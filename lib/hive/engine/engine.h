@@ -118,6 +118,10 @@ typedef struct {
     bool (*sorts_nulls_low)(const char *version); /* unless a setting says otherwise; NULL for never */
     bool uses_metastore;                          /* its databases are those of a Hive Metastore */
 
+    /* For an engine without Hive's DDL, a query for a table's properties; may be NULL. The name needs no quotes. */
+    char *(*properties_statement)(const char *table);
+    bool returns_deleted_rows; /* it silently returns those that Hive 4 has deleted from an ACID table */
+
     /* What the ODBC driver makes up for. */
     bool qualifies_column_names; /* it names a result's columns TABLE.COLUMN */
     bool drops_doubled_quotes;   /* it reads 'O''B' as OB */

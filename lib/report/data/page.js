@@ -14,10 +14,19 @@ const queryColumn = { name: "Query", value: (statement) => statement.name, left:
 
 // ---- Shared by both pages
 
+function tableFormat(run) {
+  const name = run.dataset?.table_format;
+  return name && (name === "acid" ? "ACID" : name[0].toUpperCase() + name.slice(1));
+}
+
 function dataChips(run) {
   const { scale, format, layout, database } = run.dataset ?? {};
   const stored = format && `${format === "orc" ? "ORC" : format}, ${layout}`;
-  return [scale && `Scale ${scale.toLocaleString("en-US")}`, stored ?? (database && `Database ${database}`)];
+  return [
+    scale && `Scale ${scale.toLocaleString("en-US")}`,
+    stored ?? (database && `Database ${database}`),
+    tableFormat(run) && `${tableFormat(run)} tables`,
+  ];
 }
 
 function planChips({ plan }) {
@@ -77,6 +86,7 @@ function setupFacts({ queries, ...run }) {
       ["Workers", run.stack && workersText(run.stack)],
       ["Job", code(run.job)],
       ["Database", run.dataset?.database],
+      ["Table format", tableFormat(run)],
       ["Queries", queries && `${queries.built_in ? "Built in" : "From a folder"}, hash ${queries.hash.slice(0, 16)}`],
       ["Started", run.started?.replace("T", " ").replace("Z", " UTC")],
       ["Runner", run.mr3ctl && `mr3ctl ${run.mr3ctl}`],

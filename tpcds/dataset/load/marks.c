@@ -58,10 +58,7 @@ DatasetMarks dataset_marks_read(GHashTable *properties)
 
 bool dataset_marks_match(const DatasetMarks *marks, const DatasetSpec *spec)
 {
-    const DatasetSpec *marked = &marks->spec;
-    return marks->has_spec && marked->scale == spec->scale && marked->format == spec->format &&
-           marked->compression == spec->compression && marked->flat == spec->flat &&
-           marked->table_format == spec->table_format;
+    return marks->has_spec && dataset_spec_equal(&marks->spec, spec);
 }
 
 /* False when the lines are not a manifest's parameters. */

@@ -16,7 +16,8 @@ static void knows_servers_by_their_names(void **state G_GNUC_UNUSED)
     assert_string_equal(sql_engine_find("PostgreSQL")->name, "PostgreSQL");
     assert_string_equal(sql_engine_find("MariaDB")->name, "MySQL");
     assert_string_equal(sql_engine_find("SPARK with Hive")->name, "Spark");
-    assert_ptr_equal(sql_engine_find("Trino"), &sql_engine_generic);
+    assert_string_equal(sql_engine_find("Trino")->name, "Trino");
+    assert_ptr_equal(sql_engine_find("SQLite"), &sql_engine_generic);
     assert_ptr_equal(sql_engine_find(""), &sql_engine_generic);
 }
 

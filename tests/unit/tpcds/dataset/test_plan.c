@@ -131,9 +131,25 @@ static void database_names_round_trip(void **state G_GNUC_UNUSED)
     assert_string_equal(small, "tpcds_flat_textfile_0_01");
     assert_string_equal(large, "tpcds_bin_partitioned_orc_100000");
     DatasetSpec spec;
-    assert_true(dataset_spec_parse_database_name(small, &spec));
+    assert_true(dataset_spec_parse_database_name(small, &spec, NULL));
     assert_true(spec.scale == 0.01 && spec.format == &format_textfile && spec.flat);
-    assert_false(dataset_spec_parse_database_name("tpcds_text_10", &spec));
+
+    DatasetSpec iceberg = { .scale = 0.5,
+                            .format = &format_parquet,
+                            .compression = FORMAT_COMPRESSION_LZ4,
+                            .table_format = TABLE_FORMAT_ICEBERG };
+    g_autofree char *suffixed = dataset_spec_database_name_with_codec(&iceberg);
+    assert_string_equal(suffixed, "tpcds_bin_partitioned_parquet_0_5_iceberg_lz4");
+    bool has_codec;
+    assert_true(dataset_spec_parse_database_name(suffixed, &spec, &has_codec));
+    assert_true(has_codec && dataset_spec_equal(&spec, &iceberg));
+    assert_true(dataset_spec_parse_database_name("tpcds_flat_orc_1_acid", &spec, &has_codec));
+    assert_true(!has_codec && spec.table_format == TABLE_FORMAT_ACID);
+
+    const char *others[] = { "tpcds_text_10", "tpcds_flat_orc_1_mine", "tpcds_flat_orc_1_zlib_acid",
+                             "tpcds_flat_orc_1_zlib_", "" };
+    for (size_t i = 0; i < G_N_ELEMENTS(others); i++)
+        assert_false(dataset_spec_parse_database_name(others[i], &spec, NULL));
 }
 
 int main(void)
