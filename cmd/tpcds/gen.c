@@ -12,7 +12,7 @@ static const Option rows[] = {
       .help = "Write share I of N, counting from 0, and leave the loading to tpcds load" },
     { .name = "load", .type = OPTION_FLAG, AT(load), .fallback = "true", .help = "Only write the files" },
     { .name = "force", .type = OPTION_FLAG, AT(force),
-      .help = "Replace another data set, drop tables that are in the way, and move foreign files aside" },
+      .help = "Replace another data set, drop tables in the way, and move foreign files and engines' changes aside" },
     { .name = "dry-run", .type = OPTION_FLAG, AT(dry_run), .help = "Print what would be written and removed, and change nothing" },
 };
 /* clang-format on */

@@ -13,7 +13,7 @@ typedef struct {
 
 /* clang-format off */
 static const Option rows[] = {
-    { .name = "force", .type = OPTION_FLAG, AT(force), .help = "Drop tables that are in the way; their files stay" },
+    { .name = "force", .type = OPTION_FLAG, AT(force), .help = "Drop tables that are in the way, and undo engines' changes; no file is deleted" },
     { .name = "dry-run", .type = OPTION_FLAG, AT(dry_run), .help = "Print what would be dropped, and change nothing" },
 };
 /* clang-format on */
@@ -90,7 +90,7 @@ static void print_json(const DataRun *run, const DatasetFiles *files)
 static void print_plan(const DataRun *run, const DatasetFiles *files)
 {
     g_autoptr(GPtrArray) removals = removals_new();
-    loader_list_removals(run->target.loader, removals);
+    dataset_load_list_removals(&run->target, files, removals);
     if (run->invocation->json) {
         json_t *result = files_json(run, files);
         json_object_set_new(result, "removals", data_removals_json(removals));
@@ -133,7 +133,7 @@ static bool run_verify(const CommandInvocation *invocation, GError **error)
     if (data_job_is_needed(run))
         return data_job_run(run, NULL, error);
     g_autoptr(DatasetFiles) files = open_files(run, false, error);
-    if (!files || !dataset_files_verify(files, run->target.threads, error))
+    if (!files || !dataset_load_verify(files, run->target.threads, error))
         return false;
     if (invocation->json) {
         print_json(run, files);

@@ -96,6 +96,12 @@ bool storage_flush(Storage *storage, GError **error)
     return !storage->driver->flush || storage->driver->flush(storage, error);
 }
 
+bool storage_commit_whole(Storage *storage, const char *path, const void *data, size_t length, GError **error)
+{
+    g_autoptr(StorageSink) sink = storage_create(storage, path, error);
+    return sink && storage_sink_write(sink, data, length, error) && storage_sink_commit(sink, error);
+}
+
 bool storage_write_whole(Storage *storage, const char *path, const void *data, size_t length, GError **error)
 {
     return storage_commit_after(storage, path, data, length, error) && storage_flush(storage, error);

@@ -53,6 +53,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(StorageSink, storage_sink_free)
 /* Returns true once every file committed before this call is in place. Other threads may go on writing. */
 MUST_CHECK bool storage_flush(Storage *storage, GError **error);
 
+/* Creates, writes and commits a file. */
+MUST_CHECK bool storage_commit_whole(Storage *storage, const char *path, const void *data, size_t length,
+                                     GError **error);
+
 /* Does storage_commit_after, and then storage_flush. */
 MUST_CHECK bool storage_write_whole(Storage *storage, const char *path, const void *data, size_t length,
                                     GError **error);

@@ -3,6 +3,8 @@
 #include "base/clock.h"
 #include "base/log.h"
 #include "tpcds/dataset/load/staging.h"
+#include "tpcds/dataset/manifest/engine_files.h"
+#include "tpcds/dataset/metadata/metadata.h"
 #include "tpcds/dataset/naming.h"
 #include "tpcds/dataset/write/generation.h"
 #include "tpcds/dataset/write/unknown_files.h"
@@ -179,7 +181,11 @@ static bool preflight(DatasetBuild *build, GError **error)
     build->generation = prepare_generation(build, error);
     if (!build->generation)
         return false;
-    if (uses_server(build) && (generation_has_work(build->generation) || loader_pending(target->loader)))
+    if (!uses_server(build))
+        return true;
+    if (!loader_find_changes(target->loader, generation_listing(build->generation), error))
+        return false;
+    if (generation_has_work(build->generation) || loader_pending(target->loader))
         return loader_search(target->loader, generation_new_tables(build->generation), error);
     return true;
 }
@@ -243,6 +249,31 @@ static bool write_here_or_elsewhere(const DatasetBuild *build, Generation *gener
            settings->write_elsewhere(settings->context, build->dataset, written, error);
 }
 
+static bool needs_metadata(const DatasetBuild *build)
+{
+    return dataset_traits(build->dataset)->has_metadata && !storage_discards(build->target->storage);
+}
+
+/* Checks the files that have been written, and gives them any metadata. */
+static DatasetFiles *finish_files(const DatasetBuild *build, Storage *storage, GError **error)
+{
+    g_autoptr(DatasetFiles) files = dataset_files_open(storage, build->shard.tables, error);
+    if (!files || !engine_files_refuse_changes(storage, files->listing, error))
+        return NULL;
+    return dataset_metadata_write(files, build->target->threads, error) ? g_steal_pointer(&files) : NULL;
+}
+
+static bool finish_without_loading(const DatasetBuild *build, GError **error)
+{
+    Storage *storage = build->target->storage;
+    if (!needs_metadata(build))
+        return true;
+    if (build->shard.count > 1)
+        return dataset_metadata_finish_shard(storage, &build->shard, build->target->threads, error);
+    g_autoptr(DatasetFiles) files = finish_files(build, storage, error);
+    return files != NULL;
+}
+
 static bool write_files(const DatasetBuild *build, Generation *generation, const Storage *storage,
                         DatasetTotals written[TPCDS_TABLE_COUNT], GError **error)
 {
@@ -252,6 +283,8 @@ static bool write_files(const DatasetBuild *build, Generation *generation, const
         log_info("The files that were finished are kept; the same command writes the rest.");
         return false;
     }
+    if (!build->load && !finish_without_loading(build, error))
+        return false;
     DatasetTotals total = dataset_totals_sum(written);
     if (build->settings.on_written)
         build->settings.on_written(build->settings.context, storage_uri(storage), &total, clock_seconds_since(start));
@@ -261,11 +294,12 @@ static bool write_files(const DatasetBuild *build, Generation *generation, const
 static bool load_files(const DatasetBuild *build, Storage *storage, GError **error)
 {
     DatasetTarget *target = build->target;
-    g_autoptr(DatasetFiles) files = dataset_files_open(storage, build->shard.tables, error);
+    g_autoptr(DatasetFiles) files = finish_files(build, storage, error);
     if (!files)
         return false;
     /* Tables that have come into the way during the writing were never announced, so they are not forced out. */
-    if (!dataset_target_inspect(target, build->dataset, build->shard.tables, false, error))
+    if (!dataset_target_inspect(target, build->dataset, build->shard.tables, false, error) ||
+        !loader_find_changes(target->loader, files->listing, error))
         return false;
     return loader_compare(target->loader, files, error) && loader_run(target->loader, files, error);
 }
@@ -337,5 +371,8 @@ bool dataset_build_prepare_shards(DatasetBuild *build, GError **error)
 {
     if (!preflight(build, error) || !check_space_and_drop_tables(build, build->generation, error))
         return false;
-    return generation_claim(build->generation, error);
+    if (!generation_claim(build->generation, error))
+        return false;
+    /* With no file left to write no shard will start, and none would write the metadata. */
+    return generation_has_work(build->generation) || finish_without_loading(build, error);
 }

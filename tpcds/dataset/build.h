@@ -13,7 +13,8 @@
  *    files are moved aside, another data set's files are deleted, and the parameters are saved (write/generation.h).
  * 5. Write. Threads turn the missing ranges into files (write/file_writer.h), here or on a cluster (tpcds/launch). Each
  *    file appears whole or not at all, and its record reaches the manifest only after it. No connection is kept open.
- * 6. Load. The folders are listed again, and must now be complete. The tables are registered with their partitions,
+ * 6. Load. The folders are listed again, and must now be complete. Iceberg tables get their metadata (metadata/), even
+ *    if they are not to be loaded. The tables are registered with their partitions,
  *    statistics and constraints, and each is marked as finished last (load/).
  *
  * No state passes from one run to the next but the manifest and those marks. So after an interruption at any point,

@@ -1,13 +1,8 @@
 #include "tpcds/dataset/files.h"
 
-#include <pthread.h>
-
-#include "base/pool.h"
+#include "tpcds/dataset/manifest/summaries.h"
 #include "tpcds/dataset/manifest/verification.h"
 #include "tpcds/dataset/write/file_writer.h"
-
-/* Each reader holds one file of summaries in memory. All of the files together can take gigabytes. */
-enum { SUMMARY_READERS = 16 };
 
 /* Reads the manifest and the folders anew. */
 static bool read_state(DatasetFiles *files, GError **error)
@@ -19,15 +14,29 @@ static bool read_state(DatasetFiles *files, GError **error)
     if (!files->tables)
         files->tables = files->manifest->tables ? files->manifest->tables : TABLE_SET_ALL;
     files->listing = dataset_listing_read(files->storage, files->dataset, files->manifest, files->tables, error);
-    if (!files->listing)
-        return false;
-    bool whole = dataset_listing_check_complete(files->listing, files->dataset, files->manifest, files->tables, error);
-    if (!whole)
-        g_prefix_error(error, "%s: ", storage_uri(files->storage));
-    return whole;
+    return files->listing != NULL;
 }
 
-DatasetFiles *dataset_files_open(Storage *storage, TableSet tables, GError **error)
+bool dataset_files_check_complete(const DatasetFiles *files, TableSet tables, GError **error)
+{
+    if (dataset_listing_check_complete(files->listing, files->dataset, files->manifest, tables, error))
+        return true;
+    g_prefix_error(error, "%s: ", storage_uri(files->storage));
+    return false;
+}
+
+/* An engine may have removed our files from a table that it has changed. */
+static bool check_unchanged_tables(const DatasetFiles *files, GError **error)
+{
+    return dataset_files_check_complete(files, files->tables & ~files->listing->changed, error);
+}
+
+bool dataset_files_refresh(DatasetFiles *files, GError **error)
+{
+    return read_state(files, error) && check_unchanged_tables(files, error);
+}
+
+DatasetFiles *dataset_files_read(Storage *storage, TableSet tables, GError **error)
 {
     DatasetSpec spec;
     if (!manifest_read_spec(storage, &spec, error))
@@ -44,10 +53,18 @@ DatasetFiles *dataset_files_open(Storage *storage, TableSet tables, GError **err
     return g_steal_pointer(&files);
 }
 
+DatasetFiles *dataset_files_open(Storage *storage, TableSet tables, GError **error)
+{
+    g_autoptr(DatasetFiles) files = dataset_files_read(storage, tables, error);
+    return files && check_unchanged_tables(files, error) ? g_steal_pointer(&files) : NULL;
+}
+
 void dataset_files_free(DatasetFiles *files)
 {
     if (!files)
         return;
+    for (size_t i = 0; i < TPCDS_TABLE_COUNT; i++)
+        metadata_receipt_free(files->receipts[i]);
     dataset_listing_free(files->listing);
     manifest_free(files->manifest);
     dataset_free(files->dataset);
@@ -74,56 +91,8 @@ bool dataset_files_summarize(DatasetFiles *files, TableSet tables, int threads, 
     g_autoptr(ManifestJournal) journal =
         manifest_journal_new(files->storage, files->dataset, &(DatasetShard){ .tables = tables, .count = 1 });
     return file_writer_run(files->dataset, files->storage, journal, lacking, FILE_WRITER_SUMMARIES, threads, error) &&
-           read_state(files, error);
+           dataset_files_refresh(files, error);
 }
-
-/* ---- Reading summaries */
-
-typedef struct {
-    Storage *storage;
-    const char **paths;
-    DatasetSummaryConsumer consume;
-    void *context;
-    pthread_mutex_t lock;
-} SummaryReading;
-
-static bool read_summary_file(void *context, size_t task, int worker G_GNUC_UNUSED, GError **error)
-{
-    SummaryReading *reading = context;
-    const char *file = reading->paths[task];
-    g_autoptr(GString) bytes = manifest_read_summaries(reading->storage, file, error);
-    if (!bytes || !reading->consume)
-        return bytes != NULL;
-    pthread_mutex_lock(&reading->lock);
-    bool fits = reading->consume(reading->context, file, bytes);
-    pthread_mutex_unlock(&reading->lock);
-    return fits || fail(error, ERROR_FAILED, "%s/%s does not fit its records; delete it and load again",
-                        storage_uri(reading->storage), file);
-}
-
-bool dataset_files_read_summaries(const DatasetFiles *files, TableSet tables, DatasetSummaryConsumer consume,
-                                  void *context, GError **error)
-{
-    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-    for (guint i = 0; i < files->listing->records->len; i++) {
-        const ManifestRecord *record = &g_array_index(files->listing->records, ManifestRecord, i);
-        if (record->summary_file && table_set_contains(tables, record->range.table))
-            g_hash_table_add(seen, (void *)record->summary_file);
-    }
-    guint count;
-    g_autofree const char **paths = (const char **)g_hash_table_get_keys_as_array(seen, &count);
-    SummaryReading reading = {
-        .storage = files->storage,
-        .paths = paths,
-        .consume = consume,
-        .context = context,
-        .lock = PTHREAD_MUTEX_INITIALIZER,
-    };
-    return pool_run(MIN(storage_parallelism(files->storage), SUMMARY_READERS), count, read_summary_file, &reading,
-                    error);
-}
-
-/* ---- Verifying */
 
 bool dataset_files_verify(const DatasetFiles *files, int threads, GError **error)
 {
@@ -148,5 +117,7 @@ bool dataset_files_verify(const DatasetFiles *files, int threads, GError **error
         return fail(error, ERROR_FAILED,
                     "these files in %s differ from their checksums:\n%sDelete them, and run tpcds gen again.",
                     storage_uri(files->storage), damaged->str);
-    return dataset_files_read_summaries(files, files->tables, NULL, NULL, error);
+    g_autoptr(DatasetSketches) sketches = dataset_sketches_read(files->storage, files->manifest, threads, error);
+    return sketches &&
+           dataset_summaries_read(files->storage, files->dataset, records, files->tables, NULL, NULL, error);
 }

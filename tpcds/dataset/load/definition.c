@@ -2,16 +2,15 @@
 
 #include "tpcds/dataset/constraints.h"
 #include "tpcds/dataset/load/marks.h"
-
-/* No column has a longer value, so a summary that claims one is damaged. */
-enum { LONGEST_VALUE = 1024 };
+#include "tpcds/dataset/manifest/summaries.h"
+#include "tpcds/dataset/metadata/metadata.h"
 
 /* ---- Columns and constraints */
 
 static CatalogTable *define_columns(const Dataset *dataset, const Storage *storage, const char *database,
                                     const TpcdsTable *table, const char *name)
 {
-    g_autofree char *location = g_strconcat(storage_uri(storage), "/", table->name, NULL);
+    g_autofree char *location = dataset_table_location(storage_uri(storage), table);
     CatalogTable *definition = catalog_table_new(database, name, location, dataset->spec.format);
     definition->table_format = dataset->spec.table_format;
     definition->bare_column_names = true;
@@ -66,11 +65,6 @@ CatalogTable *dataset_definition_new_source(const DatasetFiles *files, const cha
 
 /* ---- Files */
 
-static bool is_file_of(const ManifestRecord *record, const TpcdsTable *table)
-{
-    return record->range.table == table && record->rows > 0;
-}
-
 /* NULL for a table without partitions. */
 static char *partition_of(const CatalogTable *definition, const ManifestRecord *record)
 {
@@ -82,66 +76,40 @@ void dataset_definition_add_files(CatalogTable *definition, const DatasetFiles *
     const GArray *records = files->listing->records;
     for (guint i = 0; i < records->len; i++) {
         const ManifestRecord *record = &g_array_index(records, ManifestRecord, i);
-        if (!is_file_of(record, table))
+        if (!manifest_record_is_file_of(record, table))
             continue;
         g_autofree char *partition = partition_of(definition, record);
         catalog_table_add_file(definition, partition, record->rows, record->bytes);
     }
 }
 
-/* ---- Summaries. A file of summaries holds those of many records, each at its own offset. */
+/* ---- Statistics */
 
 typedef struct {
     CatalogTable *definition;
-    GPtrArray *records;             /* the table's, that have summaries */
-    FormatColumnSummary *summaries; /* room for those of one record */
+    FormatColumnSummary *columns; /* room for those of one file */
 } SummaryMerge;
 
-static bool fits_rows(const FormatColumnSummary *summary, int64_t rows)
-{
-    return summary->values >= 0 && summary->values <= rows && summary->nulls == rows - summary->values &&
-           summary->total_length >= 0 && summary->total_length <= summary->values * LONGEST_VALUE;
-}
-
-static bool unpack_summaries(const SummaryMerge *merge, const ManifestRecord *record, const GString *bytes)
-{
-    if (record->summary_offset + record->summary_length > bytes->len)
-        return false;
-    const uint8_t *cursor = (const uint8_t *)bytes->str + record->summary_offset;
-    const uint8_t *end = cursor + record->summary_length;
-    for (guint i = 0; i < merge->definition->columns->len; i++) {
-        if (!format_summary_unpack(&merge->summaries[i], &cursor, end) ||
-            !fits_rows(&merge->summaries[i], record->rows))
-            return false;
-    }
-    return cursor == end;
-}
-
-static bool merge_summary_file(void *context, const char *file, const GString *bytes)
+static bool merge_summary(void *context, const ManifestRecord *record, const DatasetFileSummary *summary)
 {
     const SummaryMerge *merge = context;
-    for (guint i = 0; i < merge->records->len; i++) {
-        const ManifestRecord *record = merge->records->pdata[i];
-        if (record->summary_file != file)
-            continue;
-        if (!unpack_summaries(merge, record, bytes))
-            return false;
-        g_autofree char *partition = partition_of(merge->definition, record);
-        catalog_table_add_summaries(merge->definition, partition, merge->summaries);
-    }
+    if (!dataset_summary_unpack_columns(summary, record, merge->columns, merge->definition->columns->len))
+        return false;
+    g_autofree char *partition = partition_of(merge->definition, record);
+    catalog_table_add_summaries(merge->definition, partition, merge->columns);
     return true;
 }
 
 bool dataset_definition_add_summaries(CatalogTable *definition, const DatasetFiles *files, const TpcdsTable *table,
                                       GError **error)
 {
-    g_autoptr(GPtrArray) records = g_ptr_array_new();
-    for (guint i = 0; i < files->listing->records->len; i++) {
-        ManifestRecord *record = &g_array_index(files->listing->records, ManifestRecord, i);
-        if (is_file_of(record, table) && record->summary_file)
-            g_ptr_array_add(records, record);
+    const MetadataReceipt *receipt = files->receipts[tpcds_table_index(table)];
+    if (receipt) {
+        g_autofree char *location = dataset_metadata_latest_location(files, table);
+        catalog_table_set_metadata(definition, location, receipt->distinct);
     }
-    g_autofree FormatColumnSummary *summaries = g_new(FormatColumnSummary, definition->columns->len);
-    SummaryMerge merge = { .definition = definition, .records = records, .summaries = summaries };
-    return dataset_files_read_summaries(files, table_set_of(table), merge_summary_file, &merge, error);
+    g_autofree FormatColumnSummary *columns = g_new(FormatColumnSummary, definition->columns->len);
+    SummaryMerge merge = { .definition = definition, .columns = columns };
+    return dataset_summaries_read(files->storage, files->dataset, files->listing->records, table_set_of(table),
+                                  merge_summary, &merge, error);
 }

@@ -14,6 +14,6 @@ CatalogTable *dataset_definition_new_source(const DatasetFiles *files, const cha
 /* Adds the table's files from their records in the manifest. Reads nothing. */
 void dataset_definition_add_files(CatalogTable *definition, const DatasetFiles *files, const TpcdsTable *table);
 
-/* Then reads whatever column summaries those files have, and adds them. */
+/* Then reads whatever column summaries those files have, and adds them, with any metadata that was written. */
 MUST_CHECK bool dataset_definition_add_summaries(CatalogTable *definition, const DatasetFiles *files,
                                                  const TpcdsTable *table, GError **error);

@@ -1,4 +1,4 @@
-/* Loading files that an earlier generation wrote. The three steps come in the order in which they stand here. */
+/* Loading files that an earlier generation wrote. A load makes the first three calls, in their order here. */
 #pragma once
 
 #include "tpcds/dataset/target.h"
@@ -11,3 +11,9 @@ MUST_CHECK bool dataset_load_plan(DatasetTarget *target, const DatasetFiles *fil
 
 /* Drops the tables that are in the way, and registers those that are pending. */
 MUST_CHECK bool dataset_load_run(DatasetTarget *target, DatasetFiles *files, GError **error);
+
+/* After dataset_load_plan: adds all that dataset_load_run will drop or move. */
+void dataset_load_list_removals(const DatasetTarget *target, const DatasetFiles *files, GPtrArray *removals);
+
+/* Reads every file, and fails if one differs from its record or an engine has changed a table. */
+MUST_CHECK bool dataset_load_verify(DatasetFiles *files, int threads, GError **error);

@@ -8,6 +8,7 @@
 #include "tpcds/dataset/constraints.h"
 #include "tpcds/dataset/load/definition.h"
 #include "tpcds/dataset/load/marks.h"
+#include "tpcds/dataset/metadata/metadata.h"
 
 /* A table or view that will be dropped. */
 typedef struct {
@@ -24,6 +25,7 @@ struct Loader {
     TableSet finished;
     TableSet finished_before[TPCDS_TABLE_COUNT]; /* of each finished table, as in DatasetMarks */
     TableSet begun;                              /* this data set's, in this place, but unfinished or altered */
+    GHashTable *properties[TPCDS_TABLE_COUNT];   /* of each table that is finished or begun */
     GPtrArray *in_the_way;                       /* of Drop *: tables of another data set or place, or not ours */
     GPtrArray *to_recreate;                      /* of Drop *: the tables that are begun */
 
@@ -66,6 +68,8 @@ void loader_free(Loader *loader)
     if (!loader)
         return;
     catalog_close(loader->catalog);
+    for (size_t i = 0; i < TPCDS_TABLE_COUNT; i++)
+        g_clear_pointer(&loader->properties[i], g_hash_table_unref);
     g_ptr_array_unref(loader->in_the_way);
     g_ptr_array_unref(loader->to_recreate);
     g_free(loader);
@@ -167,6 +171,7 @@ static bool inspect_table(Loader *loader, const TpcdsTable *table, GError **erro
         return false;
     if (obstacle)
         return add_obstacle(loader, table, properties, obstacle, error);
+    loader->properties[tpcds_table_index(table)] = g_hash_table_ref(properties);
     if (marks.finished) {
         loader->finished_before[tpcds_table_index(table)] = marks.finished_before;
         loader->finished |= table_set_of(table);
@@ -221,6 +226,70 @@ bool loader_inspect(Loader *loader, const Dataset *dataset, Storage *storage, co
     return true;
 }
 
+/* ---- Tables that an engine has changed */
+
+/* NULL for a table without metadata. */
+static const char *registered_metadata(const Loader *loader, const TpcdsTable *table)
+{
+    return g_hash_table_lookup(loader->properties[tpcds_table_index(table)], "metadata_location");
+}
+
+/* The URI's path in the storage, or "" if it lies elsewhere. */
+static const char *path_in_storage(const Loader *loader, const char *uri)
+{
+    g_autofree char *prefix = g_strconcat(storage_uri(loader->storage), "/", NULL);
+    return g_str_has_prefix(uri, prefix) ? uri + strlen(prefix) : "";
+}
+
+/* Why the table is the user's, as in find_obstacle; or NULL. */
+static char *find_change(const Loader *loader, const DatasetListing *listing, const TpcdsTable *table)
+{
+    if (table_set_contains(listing->changed, table))
+        return g_strdup("that an engine has changed since it was loaded");
+    const char *metadata = registered_metadata(loader, table);
+    if (!metadata)
+        return NULL;
+    const char *path = path_in_storage(loader, metadata);
+    GPtrArray *engine_files = listing->tables[tpcds_table_index(table)].engine_files;
+    if (dataset_listing_is_metadata(loader->dataset, path) ||
+        g_ptr_array_find_with_equal_func(engine_files, path, g_str_equal, NULL))
+        return NULL;
+    return g_strdup_printf("that an engine has pointed to metadata which is not in its folder (%s)", metadata);
+}
+
+static void forget_table(Loader *loader, const TpcdsTable *table)
+{
+    loader->finished &= ~table_set_of(table);
+    loader->begun &= ~table_set_of(table);
+    for (guint i = loader->to_recreate->len; i-- > 0;) {
+        if (g_str_equal(((const Drop *)loader->to_recreate->pdata[i])->name, table->name))
+            g_ptr_array_remove_index(loader->to_recreate, i);
+    }
+}
+
+bool loader_find_changes(Loader *loader, const DatasetListing *listing, GError **error)
+{
+    TABLE_SET_FOREACH (table, loader->settings.tables & (loader->finished | loader->begun)) {
+        g_autofree char *change = find_change(loader, listing, table);
+        if (!change)
+            continue;
+        if (!add_obstacle(loader, table, loader->properties[tpcds_table_index(table)], change, error))
+            return false;
+        forget_table(loader, table);
+    }
+    return true;
+}
+
+/* Whether the table points to metadata of ours that was written for other files. */
+static bool has_outdated_metadata(const Loader *loader, const DatasetFiles *files, const TpcdsTable *table)
+{
+    const char *metadata = registered_metadata(loader, table);
+    if (!metadata || !dataset_listing_is_metadata(loader->dataset, path_in_storage(loader, metadata)))
+        return false;
+    g_autofree char *current = dataset_metadata_own_location(files, table);
+    return !g_str_equal(metadata, current);
+}
+
 /* ---- Other tables over the same folders */
 
 static bool is_listed(const GPtrArray *drops, const CatalogOverlap *overlap)
@@ -248,8 +317,14 @@ static bool judge_overlap(Loader *loader, const CatalogOverlap *overlap, TableSe
     DatasetMarks marks = { 0 };
     if (overlap->same_folder && tpcds_table_find(overlap->name))
         marks = dataset_marks_read(overlap->properties);
-    if (dataset_marks_match(&marks, &loader->dataset->spec) || is_listed(loader->in_the_way, overlap))
+    if (is_listed(loader->in_the_way, overlap))
         return true;
+    if (dataset_marks_match(&marks, &loader->dataset->spec))
+        return !dataset_traits(loader->dataset)->is_transactional ||
+               fail(error, ERROR_USAGE,
+                    "the ACID table %s.%s already owns the files in %s, and dropping either of two such tables would "
+                    "delete the other's rows\nUse that database, or choose another --location.",
+                    overlap->database, overlap->name, overlap->location);
     if (marks.description) {
         g_autofree char *reason =
             g_strdup_printf("a table of the data set that this one replaces (%s)", marks.description);
@@ -306,6 +381,8 @@ bool loader_compare(Loader *loader, const DatasetFiles *files, GError **error)
         }
         if (alteration)
             plan_to_recreate(loader, table, alteration);
+        else if (has_outdated_metadata(loader, files, table))
+            plan_to_recreate(loader, table, "whose metadata is out of date");
     }
     return true;
 }

@@ -34,6 +34,10 @@ CatalogClient *loader_catalog(const Loader *loader);
 MUST_CHECK bool loader_inspect(Loader *loader, const Dataset *dataset, Storage *storage, const LoaderSettings *settings,
                                GError **error);
 
+/* Looks for our tables that an engine has changed, or has pointed to other metadata than the listing has. They are the
+ * user's, and so in the way. */
+MUST_CHECK bool loader_find_changes(Loader *loader, const DatasetListing *listing, GError **error);
+
 /* The tables asked for that are not finished, and those of them that an earlier run began. */
 TableSet loader_pending(const Loader *loader);
 TableSet loader_begun(const Loader *loader);

@@ -8,10 +8,16 @@
  * that a short run saves early and a long one does not leave thousands of segments. */
 enum { SEGMENT_TARGET = 4 << 20, FIRST_INTERVAL_US = 100 * 1000, LAST_INTERVAL_US = 15 * G_USEC_PER_SEC };
 
+/* Sketches take megabytes to save, however few the records are. */
+enum { FIRST_INTERVAL_WITH_SKETCHES_US = 2 * G_USEC_PER_SEC };
+
 struct ManifestJournal {
     Storage *storage;
     const Dataset *dataset;
     DatasetShard shard;
+    uint32_t run;
+    DatasetSketches *sketches;
+    pthread_mutex_t save_lock;  /* keeps older sketches from replacing newer ones */
     pthread_mutex_t lock;       /* for the fields below */
     GString *lines, *summaries; /* of the records that are waiting */
     int64_t due, interval;
@@ -19,16 +25,21 @@ struct ManifestJournal {
 
 ManifestJournal *manifest_journal_new(Storage *storage, const Dataset *dataset, const DatasetShard *shard)
 {
+    bool has_sketches = dataset_traits(dataset)->has_metadata;
+    int64_t interval = has_sketches ? FIRST_INTERVAL_WITH_SKETCHES_US : FIRST_INTERVAL_US;
     ManifestJournal *journal = g_new(ManifestJournal, 1);
     *journal = (ManifestJournal){
         .storage = storage,
         .dataset = dataset,
         .shard = *shard,
+        .run = g_random_int(),
+        .sketches = has_sketches ? dataset_sketches_new() : NULL,
+        .save_lock = PTHREAD_MUTEX_INITIALIZER,
         .lock = PTHREAD_MUTEX_INITIALIZER,
         .lines = g_string_new(NULL),
         .summaries = g_string_new(NULL),
-        .due = g_get_monotonic_time() + FIRST_INTERVAL_US,
-        .interval = FIRST_INTERVAL_US,
+        .due = g_get_monotonic_time() + interval,
+        .interval = interval,
     };
     return journal;
 }
@@ -39,23 +50,37 @@ void manifest_journal_free(ManifestJournal *journal)
         return;
     g_string_free(journal->lines, true);
     g_string_free(journal->summaries, true);
+    dataset_sketches_free(journal->sketches);
     g_free(journal);
 }
 
-static bool commit_summaries(Storage *storage, const char *stem, GString *summaries, GError **error)
+const DatasetSketches *manifest_journal_sketches(const ManifestJournal *journal)
+{
+    return journal->sketches;
+}
+
+/* Each version of the run's file holds all that the one before it did, so a reader may find either. */
+static bool commit_sketches(const ManifestJournal *journal, const char *stem, GError **error)
+{
+    g_autofree char *path = manifest_segment_sketches_path(stem);
+    g_autoptr(GString) bytes = dataset_sketches_encode(journal->sketches);
+    return storage_commit_after(journal->storage, path, bytes->str, bytes->len, error);
+}
+
+static bool commit_summaries(const ManifestJournal *journal, const char *stem, GString *summaries, GError **error)
 {
     g_autofree char *path = g_strconcat(stem, MANIFEST_SUMMARIES_SUFFIX, NULL);
-    g_autoptr(StorageSink) sink = storage_create(storage, path, error);
     manifest_segment_append_checksum(summaries);
-    return sink && storage_sink_write(sink, summaries->str, summaries->len, error) && storage_sink_commit(sink, error);
+    return storage_commit_whole(journal->storage, path, summaries->str, summaries->len, error) &&
+           (!journal->sketches || commit_sketches(journal, stem, error));
 }
 
 /* The storage makes the file of records appear only after the data files and summaries that it names. No thread waits
  * for that. */
 static bool save_segment(const ManifestJournal *journal, const GString *lines, GString *summaries, GError **error)
 {
-    g_autofree char *stem = manifest_segment_new_stem(&journal->shard);
-    if (summaries->len && !commit_summaries(journal->storage, stem, summaries, error))
+    g_autofree char *stem = manifest_segment_new_stem(&journal->shard, journal->run);
+    if (summaries->len && !commit_summaries(journal, stem, summaries, error))
         return false;
     g_autofree char *path = g_strconcat(stem, MANIFEST_RECORDS_SUFFIX, NULL);
     g_autoptr(GString) text = g_string_new(NULL);
@@ -80,7 +105,12 @@ static bool save_waiting(ManifestJournal *journal, GError **error)
     journal->interval = MIN(journal->interval * 2, LAST_INTERVAL_US);
     journal->due = g_get_monotonic_time() + journal->interval;
     pthread_mutex_unlock(&journal->lock);
-    return !lines->len || save_segment(journal, lines, summaries, error);
+    if (!lines->len)
+        return true;
+    pthread_mutex_lock(&journal->save_lock);
+    bool saved = save_segment(journal, lines, summaries, error);
+    pthread_mutex_unlock(&journal->save_lock);
+    return saved;
 }
 
 bool manifest_journal_flush(ManifestJournal *journal, GError **error)

@@ -3,6 +3,7 @@
 #include "base/atomic_file.h"
 #include "base/cpu.h"
 #include "base/pool.h"
+#include "tpcds/dataset/manifest/engine_files.h"
 #include "tpcds/dataset/manifest/verification.h"
 
 enum { NAMES_SHOWN = 10 };
@@ -36,9 +37,19 @@ static bool is_hidden(const char *path)
     return strstr(path, "/_") || strstr(path, "/.");
 }
 
-/* Adds our own files to `found`, and the others to the listing. */
-static void classify(DatasetListing *listing, const Dataset *ours, const GPtrArray *entries, GArray *found)
+bool dataset_listing_is_metadata(const Dataset *dataset, const char *path)
 {
+    return dataset_traits(dataset)->has_metadata && dataset_path_table(path) &&
+           iceberg_is_own_path(dataset_path_in_table(path));
+}
+
+/* Adds the table's data files of ours to `found`, and the others to the listing. */
+static bool classify(const Scan *scan, const Dataset *ours, const TpcdsTable *table, DatasetListing *listing,
+                     GArray *found, GError **error)
+{
+    size_t index = tpcds_table_index(table);
+    const GPtrArray *entries = scan->entries[index];
+    g_autoptr(GPtrArray) others = g_ptr_array_new();
     for (guint i = 0; i < entries->len; i++) {
         const StorageEntry *entry = entries->pdata[i];
         g_autofree char *target = atomic_file_final_path(entry->path);
@@ -47,12 +58,20 @@ static void classify(DatasetListing *listing, const Dataset *ours, const GPtrArr
             g_ptr_array_add(listing->unfinished, g_strdup(entry->path));
         } else if (ours && file_range_parse(ours, entry->path, &file.range)) {
             g_array_append_val(found, file);
-            dataset_totals_add(&listing->ours[tpcds_table_index(file.range.table)],
-                               &(DatasetTotals){ .files = 1, .bytes = file.size });
-        } else if (!is_hidden(entry->path)) {
-            g_ptr_array_add(listing->unknown, g_strdup(entry->path));
+            dataset_totals_add(&listing->ours[index], &(DatasetTotals){ .files = 1, .bytes = file.size });
+        } else if (ours && dataset_listing_is_metadata(ours, entry->path)) {
+            g_ptr_array_add(listing->tables[index].metadata, g_strdup(entry->path));
+        } else {
+            g_ptr_array_add(others, entry->path);
         }
     }
+    if (ours && !engine_files_find(scan->storage, ours, table, others, listing, error))
+        return false;
+    for (guint i = 0; i < others->len; i++) {
+        if (!is_hidden(others->pdata[i]))
+            g_ptr_array_add(listing->unknown, g_strdup(others->pdata[i]));
+    }
+    return true;
 }
 
 /* NULL when the record's file is missing. */
@@ -110,21 +129,30 @@ static void discard_damaged(DatasetListing *listing, GArray *found)
     g_array_set_size(listing->records, kept);
 }
 
-static DatasetListing *read_listing(Scan scan, const Dataset *dataset, const Manifest *manifest, GError **error)
+static DatasetListing *listing_new(void)
 {
-    g_autoptr(DatasetListing) listing = g_new(DatasetListing, 1);
+    DatasetListing *listing = g_new(DatasetListing, 1);
     *listing = (DatasetListing){
         .records = g_array_new(false, false, sizeof(ManifestRecord)),
         .invalid = g_array_new(false, false, sizeof(FileRange)),
         .unknown = g_ptr_array_new_with_free_func(g_free),
         .unfinished = g_ptr_array_new_with_free_func(g_free),
     };
+    for (size_t i = 0; i < TPCDS_TABLE_COUNT; i++) {
+        listing->tables[i].metadata = g_ptr_array_new_with_free_func(g_free);
+        listing->tables[i].engine_files = g_ptr_array_new_with_free_func(g_free);
+    }
+    return listing;
+}
+
+static DatasetListing *read_listing(Scan scan, const Dataset *dataset, const Manifest *manifest, GError **error)
+{
+    g_autoptr(DatasetListing) listing = listing_new();
     bool listed = pool_run(storage_parallelism(scan.storage), TPCDS_TABLE_COUNT, list_table, &scan, error);
     g_autoptr(GArray) found = g_array_new(false, false, sizeof(ListedFile));
-    for (size_t i = 0; i < TPCDS_TABLE_COUNT; i++) {
-        g_autoptr(GPtrArray) entries = scan.entries[i];
-        if (entries)
-            classify(listing, dataset, entries, found);
+    TABLE_SET_FOREACH (table, scan.tables) {
+        listed = listed && classify(&scan, dataset, table, listing, found, error);
+        g_clear_pointer(&scan.entries[tpcds_table_index(table)], g_ptr_array_unref);
     }
     if (!listed)
         return NULL;
@@ -157,8 +185,13 @@ DatasetListing *dataset_listing_read_ranges(Storage *storage, const Dataset *dat
         g_autofree char *path = file_range_path(dataset, range);
         g_hash_table_add(needed, g_path_get_dirname(path));
     }
-    return read_listing((Scan){ .storage = storage, .tables = file_ranges_tables(ranges), .needed = needed },
-                        manifest ? dataset : NULL, manifest, error);
+    Scan scan = { .storage = storage, .tables = file_ranges_tables(ranges) };
+    /* An engine's changes show in Iceberg's metadata, but in any partition of a transactional table. */
+    TABLE_SET_FOREACH (table, scan.tables)
+        g_hash_table_add(needed, g_strconcat(table->name, "/" ICEBERG_METADATA_FOLDER, NULL));
+    if (!dataset_traits(dataset)->is_transactional)
+        scan.needed = needed;
+    return read_listing(scan, manifest ? dataset : NULL, manifest, error);
 }
 
 void dataset_listing_free(DatasetListing *listing)
@@ -169,6 +202,10 @@ void dataset_listing_free(DatasetListing *listing)
     g_array_unref(listing->invalid);
     g_ptr_array_unref(listing->unknown);
     g_ptr_array_unref(listing->unfinished);
+    for (size_t i = 0; i < TPCDS_TABLE_COUNT; i++) {
+        g_ptr_array_unref(listing->tables[i].metadata);
+        g_ptr_array_unref(listing->tables[i].engine_files);
+    }
     g_free(listing);
 }
 

@@ -2,7 +2,17 @@
  * what else lies in the folders. A file is "ours" when it has a name that file_range_path could have given it. */
 #pragma once
 
+#include "iceberg/identity.h"
 #include "tpcds/dataset/manifest/manifest.h"
+
+/* What an Iceberg or ACID table holds besides our data files. */
+typedef struct {
+    GPtrArray *metadata;     /* paths of the Iceberg metadata that we wrote, current or not */
+    GPtrArray *engine_files; /* paths of the files that an engine wrote (engine_files.h) */
+    /* The newest metadata file among those, if the table has not changed; or NULL. And whose metadata it continues. */
+    const char *engine_metadata;
+    IcebergIdentity engine_identity;
+} DatasetListedTable;
 
 typedef struct {
     GArray *records;       /* of ManifestRecord, sorted and disjoint: those whose file is in place */
@@ -10,6 +20,7 @@ typedef struct {
     GPtrArray *unknown;    /* paths of files that are not ours, and that a server would read as rows */
     GPtrArray *unfinished; /* paths of the hidden files that a writer left, or is still writing */
     DatasetTotals ours[TPCDS_TABLE_COUNT]; /* the number and bytes of all our files, valid or not */
+    DatasetListedTable tables[TPCDS_TABLE_COUNT];
     TableSet changed; /* the tables whose rows or columns an engine has changed, and which are now the user's */
 } DatasetListing;
 
@@ -25,6 +36,9 @@ MUST_CHECK DatasetListing *dataset_listing_read_ranges(Storage *storage, const D
 
 void dataset_listing_free(DatasetListing *listing);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(DatasetListing, dataset_listing_free)
+
+/* Whether the path is one that the data set's own Iceberg metadata can have. */
+bool dataset_listing_is_metadata(const Dataset *dataset, const char *path);
 
 /* The parts of the sorted ranges that no record covers, as FileRange. */
 GArray *dataset_listing_find_gaps(const DatasetListing *listing, const GArray *ranges);

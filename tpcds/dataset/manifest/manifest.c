@@ -5,6 +5,8 @@
 #include "base/pool.h"
 #include "tpcds/dataset/manifest/segment.h"
 
+#define RECEIPT_PREFIX MANIFEST_FOLDER "/metadata-"
+
 enum { SPEC_LIMIT = 64 * 1024 };
 
 void manifest_records_sum(const GArray *records, DatasetTotals tables[TPCDS_TABLE_COUNT])
@@ -124,25 +126,40 @@ static void segment_clear(void *segment)
     g_array_unref(((Segment *)segment)->records);
 }
 
-/* NULL when the segment has no summaries. Their file sorts just before that of the records. */
-static const char *find_summary_file(Manifest *manifest, const GPtrArray *entries, guint index)
+static GHashTable *index_paths(const GPtrArray *entries)
 {
-    const char *path = ((const StorageEntry *)entries->pdata[index])->path;
-    g_autofree char *wanted = g_strdup_printf("%.*s" MANIFEST_SUMMARIES_SUFFIX, (int)(strrchr(path, '.') - path), path);
-    bool found = index > 0 && g_str_equal(((const StorageEntry *)entries->pdata[index - 1])->path, wanted);
-    return found ? g_string_chunk_insert(manifest->names, wanted) : NULL;
+    GHashTable *paths = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint i = 0; i < entries->len; i++)
+        g_hash_table_add(paths, ((const StorageEntry *)entries->pdata[i])->path);
+    return paths;
 }
 
-static GArray *choose_segments(Manifest *manifest, const GPtrArray *entries, const DatasetShard *own)
+/* NULL when the segment has no summaries. Those of a table with metadata are of no use without their run's sketches. */
+static const char *find_summary_file(Manifest *manifest, const Dataset *dataset, GHashTable *paths, const char *path)
 {
+    g_autofree char *wanted = g_strdup_printf("%.*s" MANIFEST_SUMMARIES_SUFFIX, (int)(strrchr(path, '.') - path), path);
+    g_autofree char *sketches = manifest_segment_sketches_path(path);
+    if (dataset_traits(dataset)->has_metadata && !g_hash_table_contains(paths, sketches))
+        return NULL;
+    return g_hash_table_contains(paths, wanted) ? g_string_chunk_insert(manifest->names, wanted) : NULL;
+}
+
+static GArray *choose_segments(Manifest *manifest, const Dataset *dataset, const GPtrArray *entries,
+                               const DatasetShard *own)
+{
+    g_autoptr(GHashTable) paths = index_paths(entries);
     GArray *segments = g_array_new(false, false, sizeof(Segment));
     g_array_set_clear_func(segments, segment_clear);
     for (guint i = entries->len; i-- > 0;) {
         const StorageEntry *entry = entries->pdata[i];
         DatasetShard shard;
-        if (!g_str_has_suffix(entry->path, MANIFEST_RECORDS_SUFFIX) ||
-            !manifest_segment_parse_path(entry->path, &shard))
+        if (!manifest_segment_parse_path(entry->path, &shard))
             continue;
+        if (g_str_has_suffix(entry->path, MANIFEST_SKETCHES_SUFFIX))
+            g_ptr_array_add(manifest->sketch_files, g_strdup(entry->path));
+        if (!g_str_has_suffix(entry->path, MANIFEST_RECORDS_SUFFIX))
+            continue;
+        manifest->begun_at = manifest_segment_time(entry->path);
         manifest->tables |= shard.tables;
         if (!manifest->latest.count)
             manifest->latest = shard;
@@ -152,7 +169,7 @@ static GArray *choose_segments(Manifest *manifest, const GPtrArray *entries, con
         manifest->shard_begun |= same_plan;
         Segment segment = {
             .path = entry->path,
-            .summary_file = find_summary_file(manifest, entries, i),
+            .summary_file = find_summary_file(manifest, dataset, paths, entry->path),
             .synced_at = manifest_segment_is_synced(entry->path) ? entry->written : 0,
             .records = g_array_new(false, false, sizeof(ManifestRecord)),
         };
@@ -169,7 +186,8 @@ Manifest *manifest_read(Storage *storage, const Dataset *dataset, const DatasetS
     g_autoptr(Manifest) manifest = g_new0(Manifest, 1);
     manifest->records = g_array_new(false, false, sizeof(ManifestRecord));
     manifest->names = g_string_chunk_new(4096);
-    g_autoptr(GArray) segments = choose_segments(manifest, entries, shard);
+    manifest->sketch_files = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GArray) segments = choose_segments(manifest, dataset, entries, shard);
     Reading reading = { .storage = storage, .dataset = dataset, .segments = segments };
     if (!pool_run(storage_parallelism(storage), segments->len, read_segment, &reading, error))
         return NULL;
@@ -186,6 +204,7 @@ void manifest_free(Manifest *manifest)
     if (!manifest)
         return;
     g_array_unref(manifest->records);
+    g_ptr_array_unref(manifest->sketch_files);
     g_string_chunk_free(manifest->names);
     g_free(manifest);
 }
@@ -201,6 +220,29 @@ GString *manifest_read_summaries(Storage *storage, const char *summary_file, GEr
     return g_steal_pointer(&bytes);
 }
 
+bool manifest_mark_done(Storage *storage, const DatasetShard *shard, bool *is_last, GError **error)
+{
+    g_autofree char *own = manifest_segment_done_path(shard);
+    if (!storage_write_whole(storage, own, "", 0, error))
+        return false;
+    g_autoptr(GPtrArray) entries = storage_list(storage, MANIFEST_FOLDER, error);
+    if (!entries)
+        return false;
+    g_autoptr(GHashTable) paths = index_paths(entries);
+    *is_last = true;
+    for (DatasetShard other = { .tables = shard->tables, .count = shard->count }; *is_last && other.index < other.count;
+         other.index++) {
+        g_autofree char *path = manifest_segment_done_path(&other);
+        *is_last = g_hash_table_contains(paths, path);
+    }
+    return true;
+}
+
+char *manifest_receipt_path(const TpcdsTable *table)
+{
+    return g_strconcat(RECEIPT_PREFIX, table->name, ".txt", NULL);
+}
+
 bool manifest_remove_segments(Storage *storage, GError **error)
 {
     g_autoptr(GPtrArray) entries = storage_list(storage, MANIFEST_FOLDER, error);
@@ -209,7 +251,8 @@ bool manifest_remove_segments(Storage *storage, GError **error)
     g_autoptr(GPtrArray) paths = g_ptr_array_new();
     for (guint i = 0; i < entries->len; i++) {
         const StorageEntry *entry = entries->pdata[i];
-        if (manifest_segment_parse_path(entry->path, &(DatasetShard){ 0 }))
+        if (manifest_segment_parse_path(entry->path, &(DatasetShard){ 0 }) ||
+            g_str_has_prefix(entry->path, RECEIPT_PREFIX))
             g_ptr_array_add(paths, entry->path);
     }
     return storage_remove_all(storage, paths, error);

@@ -39,15 +39,22 @@ typedef struct {
     ManifestRecordState state;
 } ManifestRecord;
 
+static inline bool manifest_record_is_file_of(const ManifestRecord *record, const TpcdsTable *table)
+{
+    return record->range.table == table && record->rows > 0;
+}
+
 /* Sums an array of ManifestRecord by table. */
 void manifest_records_sum(const GArray *records, DatasetTotals tables[TPCDS_TABLE_COUNT]);
 
 typedef struct {
-    GArray *records;     /* of ManifestRecord, sorted by range; of equal ranges the newest is first */
-    TableSet tables;     /* those that any run set out to write */
-    DatasetShard latest; /* the shard of the newest segment; all zeros when there is none */
-    bool shard_begun;    /* the shard that was given to manifest_read has a segment */
-    GStringChunk *names; /* owns the records' summary_file */
+    GArray *records;         /* of ManifestRecord, sorted by range; of equal ranges the newest is first */
+    TableSet tables;         /* those that any run set out to write */
+    DatasetShard latest;     /* the shard of the newest segment; all zeros when there is none */
+    bool shard_begun;        /* the shard that was given to manifest_read has a segment */
+    int64_t begun_at;        /* the time of the oldest segment, in microseconds since 1970 */
+    GPtrArray *sketch_files; /* the paths of the runs' files of sketches */
+    GStringChunk *names;     /* owns the records' summary_file */
 } Manifest;
 
 /* With a shard, it skips the segments of the other shards of the same plan; with NULL, it reads all. Damaged segments
@@ -56,8 +63,18 @@ MUST_CHECK Manifest *manifest_read(Storage *storage, const Dataset *dataset, con
 void manifest_free(Manifest *manifest);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Manifest, manifest_free)
 
-/* The bytes of a record's summary_file. */
+/* Each reader holds one file of summaries in memory. All of the files together can take gigabytes. */
+enum { MANIFEST_SUMMARY_READERS = 16 };
+
+/* The bytes of a record's summary_file, or of a file of sketches. */
 MUST_CHECK GString *manifest_read_summaries(Storage *storage, const char *summary_file, GError **error);
 
-/* Removes the segments, and leaves the parameters. */
+/* Marks the shard as having written all its files, and finds out whether all the others have that mark too. Of shards
+ * that end at the same time, at least one is the last. */
+MUST_CHECK bool manifest_mark_done(Storage *storage, const DatasetShard *shard, bool *is_last, GError **error);
+
+/* Where the receipt for a table's metadata is (metadata/receipt.h). Free it with g_free. */
+char *manifest_receipt_path(const TpcdsTable *table);
+
+/* Removes all that runs have added, and leaves the parameters. */
 MUST_CHECK bool manifest_remove_segments(Storage *storage, GError **error);

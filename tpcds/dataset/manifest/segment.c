@@ -9,13 +9,36 @@
 /* A bound on one file's rows and bytes, so that sums over a damaged manifest cannot overflow. */
 #define COUNT_LIMIT (INT64_MAX >> 24)
 
-enum { CHECKSUM_LINE_LENGTH = sizeof "xxh3 0123456789abcdef\n" - 1 };
+enum { CHECKSUM_LINE_LENGTH = sizeof "xxh3 0123456789abcdef\n" - 1, TIME_DIGITS = 14 };
 
-char *manifest_segment_new_stem(const DatasetShard *shard)
+static char *format_stem(const char *id, const DatasetShard *shard)
 {
     g_autofree char *tables = table_set_encode(shard->tables);
-    return g_strdup_printf(STEM_PREFIX "%014" PRIx64 "%08x" SYNCED_MARK "%s-%d-of-%d", (uint64_t)g_get_real_time(),
-                           g_random_int(), tables, shard->index, shard->count);
+    return g_strdup_printf(STEM_PREFIX "%s" SYNCED_MARK "%s-%d-of-%d", id, tables, shard->index, shard->count);
+}
+
+char *manifest_segment_new_stem(const DatasetShard *shard, uint32_t run)
+{
+    g_autofree char *id = g_strdup_printf("%0*" PRIx64 "%08x", TIME_DIGITS, (uint64_t)g_get_real_time(), run);
+    return format_stem(id, shard);
+}
+
+int64_t manifest_segment_time(const char *path)
+{
+    g_autofree char *digits = g_strndup(path + strlen(STEM_PREFIX), TIME_DIGITS);
+    return g_ascii_strtoll(digits, NULL, 16);
+}
+
+char *manifest_segment_sketches_path(const char *path)
+{
+    const char *id = path + strlen(STEM_PREFIX), *run = id + strnlen(id, TIME_DIGITS);
+    return g_strdup_printf(STEM_PREFIX "%.*s" MANIFEST_SKETCHES_SUFFIX, (int)strcspn(run, "."), run);
+}
+
+char *manifest_segment_done_path(const DatasetShard *shard)
+{
+    g_autofree char *stem = format_stem("0", shard);
+    return g_strconcat(stem, ".done", NULL);
 }
 
 bool manifest_segment_parse_path(const char *path, DatasetShard *shard)

@@ -1,18 +1,29 @@
 /* How a segment of the manifest is stored, for manifest.c, which reads segments, and journal.c, which writes them.
  *
  * A segment is a text file of records, and perhaps a second file with those records' column summaries. The two share a
- * stem, "_mr3ctl/files-ID-TABLES-I-of-N", which names the shard that wrote them. */
+ * stem, "_mr3ctl/files-ID-TABLES-I-of-N", which names the shard that wrote them. The ID is a time and the number of
+ * the run. A run's file of sketches and a shard's mark of being done have names of the same form. */
 #pragma once
 
 #include "tpcds/dataset/manifest/manifest.h"
 
 #define MANIFEST_RECORDS_SUFFIX ".tsv"
 #define MANIFEST_SUMMARIES_SUFFIX ".stats"
+#define MANIFEST_SKETCHES_SUFFIX ".theta"
 
 enum { MANIFEST_SEGMENT_LIMIT = 64 << 20 };
 
-/* A stem that no other segment has. Later ones sort later. Free it with g_free. */
-char *manifest_segment_new_stem(const DatasetShard *shard);
+/* A stem that no other segment has. Later ones sort later. `run` is a random number. Free it with g_free. */
+char *manifest_segment_new_stem(const DatasetShard *shard, uint32_t run);
+
+/* The time in a segment's stem or path, in microseconds since 1970. */
+int64_t manifest_segment_time(const char *path);
+
+/* The file of sketches of the run that wrote a segment, given its stem or path. Free it with g_free. */
+char *manifest_segment_sketches_path(const char *path);
+
+/* Free it with g_free. */
+char *manifest_segment_done_path(const DatasetShard *shard);
 
 /* False unless the path is that of one of a segment's files. */
 bool manifest_segment_parse_path(const char *path, DatasetShard *shard);

@@ -281,3 +281,13 @@ bool file_range_parse(const Dataset *dataset, const char *path, FileRange *range
     g_autofree char *ours = parsed ? file_range_path(dataset, range) : NULL;
     return g_strcmp0(ours, path) == 0;
 }
+
+const char *dataset_path_in_table(const char *path)
+{
+    return strchr(path, '/') + 1;
+}
+
+char *dataset_table_location(const char *location, const TpcdsTable *table)
+{
+    return g_strconcat(location, "/", table->name, NULL);
+}

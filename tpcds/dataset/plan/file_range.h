@@ -60,3 +60,9 @@ bool file_range_parse(const Dataset *dataset, const char *path, FileRange *range
 
 /* The table in whose folder any path lies, or NULL. */
 const TpcdsTable *dataset_path_table(const char *path);
+
+/* The rest of such a path, after the table's folder. */
+const char *dataset_path_in_table(const char *path);
+
+/* The URI of a table's folder, given the data set's. Free it with g_free. */
+char *dataset_table_location(const char *location, const TpcdsTable *table);

@@ -3,6 +3,7 @@
 #include "base/interrupt.h"
 #include "base/pool.h"
 #include "tpcds/dataset/manifest/checksum.h"
+#include "tpcds/dataset/manifest/summaries.h"
 #include "tpcds/dataset/progress.h"
 #include "tpcds/dataset/write/index_cache.h"
 
@@ -20,6 +21,7 @@ typedef struct {
     GArray *fields;
     TpcdsCursor *cursor;
     FormatWriter *writer;
+    IcebergMetrics *metrics; /* NULL unless the table has metadata */
 } Worker;
 
 typedef struct {
@@ -65,8 +67,16 @@ static double schedule(FileWriter *writing, GArray *records, IndexCache *indexes
 static void worker_clear(Worker *worker)
 {
     g_clear_pointer(&worker->writer, format_writer_free);
+    g_clear_pointer(&worker->metrics, iceberg_metrics_free);
     g_clear_pointer(&worker->cursor, tpcds_cursor_free);
     g_clear_pointer(&worker->fields, g_array_unref);
+}
+
+static FormatSummaries choose_summaries(const FileWriter *writing)
+{
+    if (writing->mode == FILE_WRITER_FILES)
+        return FORMAT_SUMMARIES_NONE;
+    return manifest_journal_sketches(writing->journal) ? FORMAT_SUMMARIES_WITHOUT_SKETCHES : FORMAT_SUMMARIES_FULL;
 }
 
 static void worker_use_table(Worker *worker, const FileWriter *writing, const TpcdsTable *table)
@@ -78,9 +88,14 @@ static void worker_use_table(Worker *worker, const FileWriter *writing, const Tp
     worker->table = table;
     worker->fields = dataset_file_fields(dataset, table);
     worker->cursor = tpcds_cursor_new(dataset->tpcds, table);
-    worker->writer = format_writer_new(
-        dataset->spec.format, dataset->spec.compression, &g_array_index(worker->fields, FormatField, 0),
-        worker->fields->len, writing->mode == FILE_WRITER_FILES ? FORMAT_SUMMARIES_NONE : FORMAT_SUMMARIES_FULL);
+    const FormatField *fields = &g_array_index(worker->fields, FormatField, 0);
+    worker->writer = format_writer_new(dataset->spec.format, dataset->spec.compression, fields, worker->fields->len,
+                                       choose_summaries(writing));
+    const DatasetSketches *sketches = manifest_journal_sketches(writing->journal);
+    if (sketches) {
+        worker->metrics = iceberg_metrics_new(fields, worker->fields->len, dataset_sketches_of(sketches, table));
+        format_writer_observe(worker->writer, iceberg_metrics_observe, worker->metrics);
+    }
 }
 
 static bool seek(const Job *job, TpcdsCursor *cursor, GError **error)
@@ -177,8 +192,8 @@ static bool run_job(void *context, size_t task, int thread, GError **error)
         return false;
 
     g_autoptr(GString) summaries = g_string_new(NULL);
-    for (guint i = 0; first && writing->mode != FILE_WRITER_FILES && i < worker->fields->len; i++)
-        format_summary_pack(&format_writer_summaries(worker->writer)[i], summaries);
+    if (first && writing->mode != FILE_WRITER_FILES)
+        dataset_summary_pack(worker->writer, worker->fields->len, worker->metrics, summaries);
     return manifest_journal_add(writing->journal, job->record, summaries, error);
 }
 

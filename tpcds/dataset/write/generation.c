@@ -3,7 +3,7 @@
 #include <inttypes.h>
 
 #include "base/atomic_file.h"
-#include "tpcds/dataset/manifest/listing.h"
+#include "tpcds/dataset/manifest/engine_files.h"
 #include "tpcds/dataset/manifest/verification.h"
 #include "tpcds/dataset/progress.h"
 #include "tpcds/dataset/write/file_writer.h"
@@ -89,7 +89,7 @@ static DatasetListing *list_folders(const Generation *generation, GError **error
 
 static TableSet tables_with_files(const DatasetListing *listing)
 {
-    TableSet tables = 0;
+    TableSet tables = listing->changed;
     TABLE_SET_FOREACH (table, TABLE_SET_ALL) {
         if (listing->ours[tpcds_table_index(table)].files)
             tables |= table_set_of(table);
@@ -146,8 +146,15 @@ Generation *generation_prepare(const Dataset *dataset, Storage *storage, const G
         return NULL;
     if (!settings->force && !unknown_files_refuse(storage, generation->listing->unknown, error))
         return NULL;
+    if (!settings->force && !engine_files_refuse_changes(storage, generation->listing, error))
+        return NULL;
     generation->missing = dataset_listing_find_gaps(generation->listing, generation->wanted);
     return g_steal_pointer(&generation);
+}
+
+const DatasetListing *generation_listing(const Generation *generation)
+{
+    return generation->listing;
 }
 
 void generation_estimate(const Generation *generation, DatasetTotals tables[TPCDS_TABLE_COUNT])
@@ -207,6 +214,10 @@ bool generation_check_space(const Generation *generation, GError **error)
 static bool remove_replaced(const Generation *generation, GError **error)
 {
     const DatasetListing *listing = generation->listing;
+    for (size_t i = 0; i < TPCDS_TABLE_COUNT; i++) {
+        if (!storage_remove_all(generation->storage, listing->tables[i].metadata, error))
+            return false;
+    }
     g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
     for (guint i = 0; i < listing->unfinished->len; i++)
         g_ptr_array_add(paths, g_strdup(listing->unfinished->pdata[i]));
@@ -243,6 +254,9 @@ static bool remove_unfinished(const Generation *generation, GError **error)
         FileRange range;
         if (file_range_parse(generation->dataset, target, &range) && overlaps_shard(generation, &range))
             g_ptr_array_add(paths, path);
+        /* Any shard may be writing the metadata. */
+        if (generation->settings.shard.count == 1 && dataset_listing_is_metadata(generation->dataset, target))
+            g_ptr_array_add(paths, path);
     }
     return storage_remove_all(generation->storage, paths, error);
 }
@@ -270,9 +284,17 @@ static void list_invalid(const Generation *generation, GPtrArray *removals)
     }
 }
 
+/* What an engine has added to a table without changing it stays, as long as the data set does. */
+static GPtrArray *engine_files_in_the_way(const Generation *generation)
+{
+    return engine_files_of(generation->listing, generation->replaced ? TABLE_SET_ALL : generation->listing->changed);
+}
+
 /* What only --force removes. */
 static void list_obstacles(const Generation *generation, GPtrArray *removals)
 {
+    g_autoptr(GPtrArray) engine_files = engine_files_in_the_way(generation);
+    unknown_files_list_engine_removals(engine_files, removals);
     unknown_files_list_removals(generation->listing->unknown, removals);
     if (generation->replaced)
         list_replaced(generation, removals);
@@ -295,7 +317,9 @@ static bool clear_way(const Generation *generation, GError **error)
     g_autoptr(GPtrArray) removals = removals_new();
     list_obstacles(generation, removals);
     removals_announce(removals, storage_uri(generation->storage));
-    if (!unknown_files_set_aside(generation->storage, generation->listing->unknown, error))
+    g_autoptr(GPtrArray) foreign = engine_files_in_the_way(generation);
+    g_ptr_array_extend(foreign, generation->listing->unknown, NULL, NULL);
+    if (!unknown_files_set_aside(generation->storage, foreign, error))
         return false;
     if (generation->replaced && !remove_replaced(generation, error))
         return false;

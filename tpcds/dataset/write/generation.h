@@ -2,7 +2,7 @@
  * involves no server. tpcds/dataset/build.h shows where this stands in the life of a generation. */
 #pragma once
 
-#include "tpcds/dataset/manifest/manifest.h"
+#include "tpcds/dataset/manifest/listing.h"
 #include "tpcds/dataset/removal.h"
 
 typedef struct {
@@ -16,12 +16,15 @@ typedef struct {
 
 typedef struct Generation Generation;
 
-/* Reads the folder and changes nothing. Another data set or unknown files are ERROR_USAGE, unless forced. The data
- * set and the storage are borrowed. */
+/* Reads the folder and changes nothing. Another data set, unknown files or a table that an engine has changed are
+ * ERROR_USAGE, unless forced. The data set and the storage are borrowed. */
 MUST_CHECK Generation *generation_prepare(const Dataset *dataset, Storage *storage, const GenerationSettings *settings,
                                           GError **error);
 void generation_free(Generation *generation);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Generation, generation_free)
+
+/* The folders as they were found. */
+const DatasetListing *generation_listing(const Generation *generation);
 
 /* Estimates what is left to write. */
 void generation_estimate(const Generation *generation, DatasetTotals tables[TPCDS_TABLE_COUNT]);

@@ -18,6 +18,12 @@ void unknown_files_list_removals(const GPtrArray *paths, GPtrArray *removals)
         removals_add(removals, REMOVAL_MOVE_ASIDE, paths->pdata[i], "a file that mr3ctl did not write");
 }
 
+void unknown_files_list_engine_removals(const GPtrArray *paths, GPtrArray *removals)
+{
+    for (guint i = 0; i < paths->len; i++)
+        removals_add(removals, REMOVAL_MOVE_ASIDE, paths->pdata[i], "a file that an engine added to the table");
+}
+
 bool unknown_files_set_aside(Storage *storage, const GPtrArray *paths, GError **error)
 {
     g_autoptr(GDateTime) now = g_date_time_new_now_utc();

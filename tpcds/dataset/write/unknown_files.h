@@ -9,5 +9,8 @@ MUST_CHECK bool unknown_files_refuse(Storage *storage, const GPtrArray *paths, G
 
 void unknown_files_list_removals(const GPtrArray *paths, GPtrArray *removals);
 
-/* Moves them to a new folder under _set_aside/. */
+/* The same for the files that an engine wrote into our tables (manifest/engine_files.h). */
+void unknown_files_list_engine_removals(const GPtrArray *paths, GPtrArray *removals);
+
+/* Moves either kind to a new folder under _set_aside/. */
 MUST_CHECK bool unknown_files_set_aside(Storage *storage, const GPtrArray *paths, GError **error);
