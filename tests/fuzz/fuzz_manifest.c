@@ -71,11 +71,8 @@ static void use_shards(const char *text)
         g_assert_true(g_array_index(shards, int, i) == g_array_index(again, int, i));
 }
 
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+static void use_manifest(Dataset *dataset, const uint8_t *data, size_t size)
 {
-    static Dataset *dataset;
-    if (!dataset)
-        dataset = dataset_new(&(DatasetSpec){ 1, &format_orc, FORMAT_COMPRESSION_ZSTD }, NULL);
     for (size_t i = 0; i < SECTIONS; i++)
         sections[i] = g_string_new(NULL);
     g_string_printf(sections[RECORDS], "%s\n", dataset->identity);
@@ -94,5 +91,18 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         dataset_free(dataset_new(&spec, NULL));
     for (size_t i = 0; i < SECTIONS; i++)
         g_string_free(sections[i], true);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    static Dataset *external, *iceberg;
+    if (!external) {
+        DatasetSpec spec = { .scale = 1, .format = &format_orc, .compression = FORMAT_COMPRESSION_ZSTD };
+        external = dataset_new(&spec, NULL);
+        spec.table_format = TABLE_FORMAT_ICEBERG;
+        iceberg = dataset_new(&spec, NULL);
+    }
+    use_manifest(external, data, size);
+    use_manifest(iceberg, data, size);
     return 0;
 }
