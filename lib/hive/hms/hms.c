@@ -159,6 +159,8 @@ static void write_table(const Hms *hms, ThriftWriter *w, int id, const HmsTable 
     write_parameters(w, HMS_TABLE_PARAMETERS, table->parameters);
     thrift_write_string(w, HMS_TABLE_TYPE, table->type);
     thrift_write_i32(w, HMS_TABLE_OWNER_TYPE, PRINCIPAL_USER);
+    if (table->write_id > 0)
+        thrift_write_i64(w, HMS_TABLE_WRITE_ID, table->write_id);
     thrift_end_struct(w);
 }
 
@@ -239,17 +241,18 @@ bool hms_alter_table(Hms *hms, const HmsTable *table, const char *guard_key, GEr
     return hms_call(hms, HMS_EXCEPTION_NONE, error) != NULL;
 }
 
-/* The snapshot holds no later write. So if there has been one after all, the Metastore marks the statistics as stale.
- */
+/* The snapshot holds no later write. If there has been one after all, the Metastore marks the statistics as stale. */
 bool hms_alter_converted_table(Hms *hms, const HmsTable *table, GError **error)
 {
     g_autofree char *snapshot =
         g_strdup_printf("%s.%s:%d:%" PRId64 "::", table->database, table->name, ORIGINAL_WRITE_ID, INT64_MAX);
+    HmsTable written = *table;
+    written.write_id = ORIGINAL_WRITE_ID;
     ThriftWriter *w = hms_begin_call(hms, "alter_table_req");
     thrift_begin_struct(w, HMS_ARGUMENT_1);
     thrift_write_string(w, HMS_ALTER_TABLE_DATABASE, table->database);
     thrift_write_string(w, HMS_ALTER_TABLE_NAME, table->name);
-    write_table(hms, w, HMS_ALTER_TABLE_TABLE, table);
+    write_table(hms, w, HMS_ALTER_TABLE_TABLE, &written);
     write_alter_environment(w, HMS_ALTER_TABLE_ENVIRONMENT, table, NULL);
     thrift_write_i64(w, HMS_ALTER_TABLE_WRITE_ID, ORIGINAL_WRITE_ID);
     thrift_write_string(w, HMS_ALTER_TABLE_VALID_WRITE_IDS, snapshot);

@@ -80,6 +80,7 @@ typedef struct {
     const HmsColumn *columns;
     size_t column_count;
     const HmsColumn *partition_key; /* NULL for none */
+    int64_t write_id;               /* of the transaction that makes the change; 0 for none */
 } HmsTable;
 
 MUST_CHECK bool hms_create_table(Hms *hms, const HmsTable *table, GError **error);
