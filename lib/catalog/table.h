@@ -55,7 +55,8 @@ CatalogTable *catalog_table_new(const char *database, const char *name, const ch
 void catalog_table_free(CatalogTable *table);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(CatalogTable, catalog_table_free)
 
-/* With a NULL type, the column is declared as format_field_hive_type spells it. */
+/* With a NULL type, the column is declared as format_field_hive_type spells it. Hive can compact a transactional table
+ * only if each type is the one in the files, which rules out char. */
 void catalog_table_add_column(CatalogTable *table, const FormatField *field, const char *type);
 void catalog_table_set_partition_key(CatalogTable *table, const FormatField *field);
 

@@ -159,6 +159,9 @@ GArray *dataset_file_fields(const Dataset *dataset, const TpcdsTable *table)
         FormatField field = table->fields[i];
         if (is_string(&field))
             field.type = FORMAT_TYPE_VARCHAR;
+        /* Hive's compactor fails on a file whose types differ from the table's, and ORC files hold no char. */
+        if (dataset_traits(dataset)->is_transactional && (is_string(&field) || field.type == FORMAT_TYPE_CHAR))
+            field.type = FORMAT_TYPE_STRING;
         if (dataset_traits(dataset)->has_metadata) {
             field.id = (int)i + 1;
             if (field.kind == FORMAT_VALUES_STRING)

@@ -30,9 +30,12 @@ class Catalog:
         self.database = database
         self.tables = f"""(SELECT "TBLS".* FROM "TBLS" JOIN "DBS" USING ("DB_ID") WHERE "NAME" = '{database}') t"""
 
+    def execute(self, sql):
+        command = ["psql", "-XAt", "-d", self.url, "-c", sql]
+        return subprocess.run(command, check=True, capture_output=True, text=True).stdout
+
     def select(self, sql):
-        command = ["psql", "-XAt", "-d", self.url, "-c", f"SELECT coalesce(json_agg(r), '[]') FROM ({sql}) r"]
-        return json.loads(subprocess.run(command, check=True, capture_output=True, text=True).stdout)
+        return json.loads(self.execute(f"SELECT coalesce(json_agg(r), '[]') FROM ({sql}) r"))
 
     def parameters(self):
         """By table, or by (table, partition)."""
