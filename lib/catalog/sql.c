@@ -256,7 +256,7 @@ static bool protect_files(CatalogConnection *connection, const char *name, const
                           GError **error)
 {
     if (!can_drop(connection, type, properties))
-        return fail(error, ERROR_FAILED, "it is not an external table, and cannot be made one");
+        return fail(error, ERROR_USAGE, "SQL cannot make it an external table. With --metastore, its files are kept.");
     bool is_external = g_strcmp0(type, HMS_EXTERNAL_TABLE) == 0;
     bool can_make_external = engine_of(connection)->can_make_external;
     if (is_kept_iceberg_table(properties) && (is_external || !can_make_external))
