@@ -6,15 +6,16 @@
 enum {
     /* Longer strings would swell the manifests, so a column with such a bound gets none. */
     LONGEST_BOUND = 256,
-    /* A column of small numbers repeats the same ones in every file. They are remembered, and hashed only once. */
-    SEEN_RANGE = 1 << 17,
+    /* Prices and keys repeat in every file. Numbers nearer to 0 than this are remembered, and hashed only once. */
+    SEEN_LIMIT = 1 << 22,
+    SEEN_SPREAD = 128, /* the widest mean gap between a chunk's numbers */
     SEEN_BLOCK = 2048,
 };
 
 typedef struct {
     ColumnStatistics statistics;
     size_t bytes;
-    uint8_t *seen; /* a byte for each number below SEEN_RANGE; NULL until it is needed */
+    uint32_t *seen; /* a bit for each number from -SEEN_LIMIT on; NULL until it is needed */
 } Column;
 
 struct IcebergMetrics {
@@ -54,22 +55,36 @@ void iceberg_metrics_free(IcebergMetrics *metrics)
 
 /* ---- Observing */
 
-static size_t keep_unseen(int32_t *restrict unseen, const int32_t *numbers, size_t count, uint8_t *restrict seen)
+/* Marking waits for a loop of its own, so that no lookup waits for a store. A number that is new and comes twice in the
+ * block is kept twice, which does no harm. */
+static size_t keep_unseen(int32_t *restrict unseen, const int32_t *numbers, size_t count, uint32_t *restrict seen)
 {
     size_t kept = 0;
+#pragma GCC unroll 4
     for (size_t i = 0; i < count; i++) {
-        if (G_UNLIKELY(!seen[numbers[i]])) {
-            seen[numbers[i]] = 1;
-            unseen[kept++] = numbers[i];
-        }
+        uint32_t place = (uint32_t)(numbers[i] + SEEN_LIMIT);
+        unseen[kept] = numbers[i];
+        kept += ~seen[place / 32] >> place % 32 & 1;
+    }
+    for (size_t i = 0; i < kept; i++) {
+        uint32_t place = (uint32_t)(unseen[i] + SEEN_LIMIT);
+        seen[place / 32] |= 1U << place % 32;
     }
     return kept;
+}
+
+/* A few numbers that lie far apart would each miss the CPU's cache, which costs more than their hashes. */
+static bool is_worth_remembering(IntVector numbers, const ColumnStatistics *statistics)
+{
+    if (numbers.is_int64 || statistics->min <= -SEEN_LIMIT || statistics->max >= SEEN_LIMIT)
+        return false;
+    return statistics->max - statistics->min < (int64_t)numbers.count * SEEN_SPREAD;
 }
 
 static void sketch_small_numbers(ThetaSketch *sketch, Column *column, IntVector numbers, FormatType type)
 {
     if (!column->seen)
-        column->seen = g_malloc0(SEEN_RANGE);
+        column->seen = g_new0(uint32_t, 2 * SEEN_LIMIT / 32);
     int32_t unseen[SEEN_BLOCK];
     for (size_t first = 0; first < numbers.count; first += SEEN_BLOCK) {
         IntVector block = int_vector_slice(numbers, first, SEEN_BLOCK);
@@ -85,7 +100,7 @@ static void sketch_chunk(ThetaSketch *sketch, Column *column, const ColumnChunk 
         return;
     }
     IntVector numbers = column_chunk_fewest_numbers(chunk);
-    if (!numbers.is_int64 && chunk->statistics.min >= 0 && chunk->statistics.max < SEEN_RANGE)
+    if (is_worth_remembering(numbers, &chunk->statistics))
         sketch_small_numbers(sketch, column, numbers, chunk->field->type);
     else
         theta_add_numbers(sketch, numbers, chunk->field->type);

@@ -44,10 +44,10 @@ static uint64_t read_theta(const ThetaSketch *sketch)
 /* Hashes are spread evenly below theta. So sorting them by their leading bits alone leaves each close to its place. */
 static void sort_roughly(const ThetaSketch *sketch, uint64_t *sorted)
 {
-    unsigned bucket_bits = bytes_bit_width(sketch->count - 1), theta_bits = bytes_bit_width(read_theta(sketch));
+    unsigned bucket_bits = bytes_bit_width(sketch->count - 1) + 1, theta_bits = bytes_bit_width(read_theta(sketch));
     unsigned shift = theta_bits > bucket_bits ? theta_bits - bucket_bits : 0;
     size_t buckets = (size_t)1 << bucket_bits;
-    uint16_t starts[CAPACITY + 1];
+    uint16_t starts[2 * CAPACITY + 1];
     memset(starts, 0, (buckets + 1) * sizeof *starts);
     for (size_t i = 0; i < sketch->count; i++)
         starts[(sketch->hashes[i] >> shift) + 1]++;
@@ -57,11 +57,14 @@ static void sort_roughly(const ThetaSketch *sketch, uint64_t *sorted)
         sorted[starts[sketch->hashes[i] >> shift]++] = sketch->hashes[i];
 }
 
-/* An insertion sort of nearly sorted hashes, which drops repeats. Returns the count of those that are left. */
+/* An insertion sort of nearly sorted hashes, which drops repeats and most of those that come after the next theta.
+ * Returns the count of those that are left. */
 static size_t sort_exactly(uint64_t *out, const uint64_t *hashes, size_t count)
 {
     size_t distinct = 0;
     for (size_t i = 0; i < count; i++) {
+        if (distinct > THETA_KEPT && hashes[i] >= out[THETA_KEPT])
+            continue;
         size_t place = distinct;
         while (place > 0 && out[place - 1] > hashes[i])
             place--;

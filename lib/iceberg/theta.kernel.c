@@ -45,14 +45,17 @@ static uint64_t hash_string(FormatString string)
     return finish(first, second, string.length);
 }
 
+/* Few hashes are below the limit once a column has shown many values. So they are marked in a word, by vector code, and
+ * only the marked ones are visited. */
 static size_t keep_below(uint64_t *hashes, size_t count, uint64_t limit)
 {
     size_t kept = 0;
-#pragma GCC unroll 8
-    for (size_t i = 0; i < count; i++) {
-        uint64_t hash = hashes[i];
-        hashes[kept] = hash;
-        kept += hash < limit;
+    for (size_t first = 0; first < count; first += 64) {
+        uint64_t marks = 0;
+        for (uint64_t i = 0; i < MIN(64, count - first); i++)
+            marks |= (uint64_t)(hashes[first + i] < limit) << i;
+        for (; marks != 0; marks &= marks - 1)
+            hashes[kept++] = hashes[first + (size_t)__builtin_ctzll(marks)];
     }
     return kept;
 }
