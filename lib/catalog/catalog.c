@@ -227,6 +227,16 @@ bool catalog_allow_inaccessible(const GError *failure, GError **error)
     return true;
 }
 
+GStrv catalog_list_databases(CatalogClient *client, GError **error)
+{
+    return writer(client)->driver->list_databases(writer(client), error);
+}
+
+char *catalog_database_location(CatalogClient *client, const char *database, GError **error)
+{
+    return writer(client)->driver->database_location(writer(client), database, error);
+}
+
 GStrv catalog_list_tables(CatalogClient *client, const char *database, GError **error)
 {
     CatalogConnection *connection = writer(client);
@@ -288,6 +298,16 @@ bool catalog_can_drop(const CatalogClient *client, const char *type, GHashTable 
 bool catalog_drop_table(CatalogClient *client, const char *database, const char *table, GError **error)
 {
     return writer(client)->driver->drop_table(writer(client), database, table, error);
+}
+
+bool catalog_drop_table_and_folder(CatalogClient *client, const char *database, const char *table, GError **error)
+{
+    return writer(client)->driver->drop_managed_table(writer(client), database, table, error);
+}
+
+bool catalog_drop_database(CatalogClient *client, const char *database, GError **error)
+{
+    return writer(client)->driver->drop_database(writer(client), database, error);
 }
 
 /* ---- Registering */

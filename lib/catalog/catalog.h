@@ -14,7 +14,7 @@
  *     catalog_finish_table
  *
  * These steps are no transaction. So a caller adds CATALOG_PROPERTY_FINISHED just before the last, and takes a table
- * without it to be incomplete. No call here deletes a table's files.
+ * without it to be incomplete. None of these calls deletes a table's files.
  *
  * An ACID table is external until catalog_finish_table, whose one change both converts it and stores the mark. So an
  * incomplete table is never one whose files DROP would delete. Through SQL, an Iceberg table does not exist until that
@@ -71,6 +71,9 @@ MUST_CHECK bool catalog_probe_storage(CatalogClient *client, Storage *storage, c
 /* Others' tables may be closed to us, broken, or dropped meanwhile. True for such a failure; any other is passed on. */
 MUST_CHECK bool catalog_allow_inaccessible(const GError *failure, GError **error);
 
+MUST_CHECK GStrv catalog_list_databases(CatalogClient *client, GError **error);
+MUST_CHECK char *catalog_database_location(CatalogClient *client, const char *database, GError **error);
+
 /* Empty for a missing database. */
 MUST_CHECK GStrv catalog_list_tables(CatalogClient *client, const char *database, GError **error);
 
@@ -101,6 +104,13 @@ bool catalog_can_drop(const CatalogClient *client, const char *type, GHashTable 
 
 /* Drops a table or a view. Its constraints go too, with the foreign keys that refer to it. */
 MUST_CHECK bool catalog_drop_table(CatalogClient *client, const char *database, const char *table, GError **error);
+
+/* Drops a table for which catalog_can_drop is false. The server then deletes its folder, with all that is in it. */
+MUST_CHECK bool catalog_drop_table_and_folder(CatalogClient *client, const char *database, const char *table,
+                                              GError **error);
+
+/* Fails unless it is empty. Without a Metastore, the server deletes the database's folder, with all that is in it. */
+MUST_CHECK bool catalog_drop_database(CatalogClient *client, const char *database, GError **error);
 
 /* ---- Registering. Several threads may do so at once, each with its own connection. */
 

@@ -31,10 +31,12 @@ typedef struct {
     GHashTable *(*describe_partitions)(CatalogConnection *connection, const CatalogTable *table, GError **error);
     bool (*count_partitions)(CatalogConnection *connection, const CatalogTable *table, size_t *count, GError **error);
 
-    /* catalog.h describes these. Without `can_drop`, every table can be dropped. */
+    /* catalog.h describes these. Without `can_drop`, every table can be dropped, and `drop_managed_table` is NULL. */
     bool (*create_database)(CatalogConnection *connection, const char *database, GError **error);
     bool (*can_drop)(const CatalogConnection *connection, const char *type, GHashTable *properties);
     bool (*drop_table)(CatalogConnection *connection, const char *database, const char *table, GError **error);
+    bool (*drop_managed_table)(CatalogConnection *connection, const char *database, const char *table, GError **error);
+    bool (*drop_database)(CatalogConnection *connection, const char *database, GError **error);
     bool (*create_table)(CatalogConnection *connection, const CatalogTable *table, GError **error);
     bool (*add_constraints)(CatalogConnection *connection, const CatalogTable *table, const GArray *constraints,
                             GError **error);

@@ -34,13 +34,30 @@ char *catalog_folder_normalize(const char *uri)
     return g_strconcat(location_on_s3(uri) ? "s3a" : location.scheme, "://", authority, location.path, NULL);
 }
 
+bool catalog_folder_is_of_table(const char *uri, const char *location, const char *table)
+{
+    if (!uri)
+        return false;
+    g_autofree char *folder = g_strconcat(location, "/", table, NULL);
+    g_autofree char *expected = catalog_folder_normalize(folder), *found = catalog_folder_normalize(uri);
+    return g_str_equal(expected, found);
+}
+
+const char *catalog_folder_path_in(const char *outer, const char *inner)
+{
+    if (!g_str_has_prefix(inner, outer))
+        return NULL;
+    const char *rest = inner + strlen(outer);
+    if (*rest == '/')
+        return rest + 1;
+    return *rest ? NULL : rest;
+}
+
 /* Whether a table at `outer` reads `inner`. Servers pass over files and folders whose names start with _ or a dot. */
 static bool reaches(const char *outer, const char *inner)
 {
-    if (!g_str_has_prefix(inner, outer))
-        return false;
-    const char *rest = inner + strlen(outer);
-    return !*rest || (*rest == '/' && !strstr(rest, "/_") && !strstr(rest, "/."));
+    const char *path = catalog_folder_path_in(outer, inner);
+    return path && *path != '_' && *path != '.' && !strstr(path, "/_") && !strstr(path, "/.");
 }
 
 bool catalog_folder_overlaps(const char *one, const char *other)

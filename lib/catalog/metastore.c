@@ -61,6 +61,11 @@ static bool create_database(CatalogConnection *connection, const char *database,
     return hms_create_database(hms_of(connection), database, error);
 }
 
+static bool drop_database(CatalogConnection *connection, const char *database, GError **error)
+{
+    return hms_drop_database(hms_of(connection), database, error);
+}
+
 static bool drop_table(CatalogConnection *connection, const char *database, const char *table, GError **error)
 {
     return hms_drop_table(hms_of(connection), database, table, error);
@@ -271,6 +276,7 @@ static const CatalogDriver driver = {
     .describe_table = describe_table,
     .describe_partitions = describe_partitions,
     .create_database = create_database,
+    .drop_database = drop_database,
     .drop_table = drop_table,
     .create_table = create_table,
     .count_partitions = count_partitions,

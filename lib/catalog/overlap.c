@@ -15,6 +15,7 @@ typedef struct {
     const char *path;   /* the location in lower case, with a final slash */
     GPtrArray *folders; /* the normalized folder of each of the request's tables */
     bool incomplete;    /* some candidates were left out */
+    size_t partitions_left; /* how many more may be examined */
 } Search;
 
 typedef struct {
@@ -25,6 +26,8 @@ typedef struct {
 
 /* Points of likelihood. Each outweighs all the weaker ones together. */
 enum { WEAK_HINT = 1, FAIR_HINT = 2, STRONG_HINT = 4 };
+
+enum { PARTITION_LIMIT = 50000 };
 
 static void overlap_free(void *pointer)
 {
@@ -117,7 +120,8 @@ static bool list_candidates(Search *search, GArray *candidates, GStringChunk *na
         if (!tables && !catalog_allow_inaccessible(failure, error))
             return false;
         for (char **name = tables; name && *name; name++) {
-            if (g_str_equal(database, search->request->database) && is_asked_for(search, *name))
+            bool is_own = g_str_equal(database, search->request->database) && is_asked_for(search, *name);
+            if (is_own && !search->request->before_deleting)
                 continue;
             Candidate table = rate_table(search, database, g_string_chunk_insert(names, *name));
             g_array_append_val(candidates, table);
@@ -127,7 +131,68 @@ static bool list_candidates(Search *search, GArray *candidates, GStringChunk *na
     return true;
 }
 
-static bool examine(const Search *search, const Candidate *candidate, GPtrArray *overlaps, GError **error)
+/* NULL unless the location overlaps one of the folders. The result lacks the properties. */
+static CatalogOverlap *find_overlap(const Search *search, const Candidate *candidate, const char *location)
+{
+    g_autofree char *folder = catalog_folder_normalize(location);
+    g_autoptr(GPtrArray) tables = g_ptr_array_new();
+    bool same_folder = false;
+    for (guint i = 0; i < search->folders->len; i++) {
+        const char *ours = search->folders->pdata[i];
+        bool would_be_deleted = search->request->before_deleting && catalog_folder_path_in(ours, folder);
+        if (would_be_deleted || catalog_folder_overlaps(folder, ours))
+            g_ptr_array_add(tables, (void *)search->request->tables[i]);
+        same_folder |= g_str_equal(folder, ours);
+    }
+    if (tables->len == 0)
+        return NULL;
+    CatalogOverlap *overlap = g_new(CatalogOverlap, 1);
+    *overlap = (CatalogOverlap){
+        .database = g_strdup(candidate->database),
+        .name = g_strdup(candidate->table),
+        .location = g_strdup(location),
+        .properties = catalog_properties_new(),
+        .tables = g_steal_pointer(&tables),
+        .same_folder = same_folder,
+    };
+    return overlap;
+}
+
+static bool examine_partitions(Search *search, const Candidate *candidate, GPtrArray *overlaps, GError **error)
+{
+    CatalogConnection *connection = search->connection;
+    const CatalogTable table = { .database = candidate->database, .name = candidate->table };
+    g_autoptr(GError) failure = NULL;
+    size_t count;
+    if (!connection->driver->count_partitions(connection, &table, &count, &failure))
+        return catalog_allow_inaccessible(failure, error);
+    if (count > search->partitions_left) {
+        log_info("%s.%s has too many partitions to examine where they lie", table.database, table.name);
+        return true;
+    }
+    search->partitions_left -= count;
+    g_autoptr(GHashTable) partitions = connection->driver->describe_partitions(connection, &table, &failure);
+    if (!partitions)
+        return catalog_allow_inaccessible(failure, error);
+    GHashTableIter entries;
+    g_hash_table_iter_init(&entries, partitions);
+    for (void *value; g_hash_table_iter_next(&entries, NULL, &value);) {
+        const HmsDefinition *partition = value;
+        CatalogOverlap *overlap = partition->location ? find_overlap(search, candidate, partition->location) : NULL;
+        if (overlap)
+            g_ptr_array_add(overlaps, overlap);
+    }
+    return true;
+}
+
+/* Those that mr3ctl registered have their partitions in their own folder, unless that has since been changed. */
+static bool is_as_registered(const Candidate *candidate, const HmsDefinition *definition, GHashTable *properties)
+{
+    const char *location = g_hash_table_lookup(properties, CATALOG_PROPERTY_LOCATION);
+    return location && catalog_folder_is_of_table(definition->location, location, candidate->table);
+}
+
+static bool examine(Search *search, const Candidate *candidate, GPtrArray *overlaps, GError **error)
 {
     CatalogConnection *connection = search->connection;
     g_autoptr(GError) failure = NULL;
@@ -138,32 +203,24 @@ static bool examine(const Search *search, const Candidate *candidate, GPtrArray 
     if (!definition->location)
         return true;
 
-    g_autofree char *folder = catalog_folder_normalize(definition->location);
-    g_autoptr(GPtrArray) tables = g_ptr_array_new();
-    bool same_folder = false;
-    for (guint i = 0; i < search->folders->len; i++) {
-        if (catalog_folder_overlaps(folder, search->folders->pdata[i]))
-            g_ptr_array_add(tables, (void *)search->request->tables[i]);
-        same_folder |= g_str_equal(folder, search->folders->pdata[i]);
-    }
-    if (tables->len == 0)
+    CatalogOverlap *overlap = find_overlap(search, candidate, definition->location);
+    bool partitions_matter = search->request->before_deleting && definition->partition_keys->len > 0;
+    if (overlap)
+        g_ptr_array_add(overlaps, overlap);
+    else if (!partitions_matter)
         return true;
 
-    GHashTable *properties =
+    g_autoptr(GHashTable) properties =
         connection->driver->read_properties(connection, candidate->database, candidate->table, &failure);
-    if (!properties && !catalog_allow_inaccessible(failure, error))
-        return false;
-    CatalogOverlap *overlap = g_new(CatalogOverlap, 1);
-    *overlap = (CatalogOverlap){
-        .database = g_strdup(candidate->database),
-        .name = g_strdup(candidate->table),
-        .location = g_strdup(definition->location),
-        .properties = properties ? properties : catalog_properties_new(),
-        .tables = g_steal_pointer(&tables),
-        .same_folder = same_folder,
-    };
-    g_ptr_array_add(overlaps, overlap);
-    return true;
+    if (!properties)
+        return catalog_allow_inaccessible(failure, error);
+    if (overlap) {
+        g_hash_table_unref(overlap->properties);
+        overlap->properties = g_hash_table_ref(properties);
+    }
+    if (!partitions_matter || is_as_registered(candidate, definition, properties))
+        return true;
+    return examine_partitions(search, candidate, overlaps, error);
 }
 
 GPtrArray *catalog_overlap_search(CatalogConnection *connection, const CatalogSearch *request, GError **error)
@@ -175,7 +232,7 @@ GPtrArray *catalog_overlap_search(CatalogConnection *connection, const CatalogSe
         g_autofree char *folder = g_strconcat(path, *table, NULL);
         g_ptr_array_add(folders, catalog_folder_normalize(folder));
     }
-    Search search = { .connection = connection, .request = request, .path = lower_path, .folders = folders };
+    Search search = { .connection = connection, .request = request, .path = lower_path, .folders = folders, .partitions_left = PARTITION_LIMIT };
 
     g_autoptr(GStringChunk) names = g_string_chunk_new(4096);
     g_autoptr(GArray) candidates = g_array_new(false, false, sizeof(Candidate));

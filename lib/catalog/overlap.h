@@ -11,11 +11,15 @@ typedef struct {
     const char *database;
     const char *const *tables;          /* ends in NULL */
     const char *likely_database_prefix; /* databases whose names start with it are likelier; may be NULL */
+
+    /* The folders are to be deleted. The search then also reports those tables themselves, tables in hidden folders
+     * inside them, and partitions that others' tables keep there. */
+    bool before_deleting;
 } CatalogSearch;
 
 typedef struct {
     char *database, *name;
-    char *location;
+    char *location; /* the table's, or that of one of its partitions */
     GHashTable *properties; /* empty when we may not see them */
     GPtrArray *tables;      /* the search's tables whose files it reads; the names are borrowed from the search */
     bool same_folder;       /* its folder is exactly that of one of them, and neither inside nor around it */

@@ -229,6 +229,12 @@ static bool create_database(CatalogConnection *connection, const char *database,
     return execute(connection, error, "CREATE DATABASE IF NOT EXISTS %s", name);
 }
 
+static bool drop_database(CatalogConnection *connection, const char *database, GError **error)
+{
+    g_autofree char *name = sql_quote_name(database);
+    return execute(connection, error, "DROP DATABASE %s", name);
+}
+
 #define PURGE_PROPERTY "external.table.purge"
 
 /* Without this property, DROP keeps an Iceberg table's files. Setting it to false would be a commit. */
@@ -283,6 +289,12 @@ static bool drop_table(CatalogConnection *connection, const char *database, cons
             database, table);
         return false;
     }
+    return execute(connection, error, "DROP TABLE %s", name);
+}
+
+static bool drop_managed_table(CatalogConnection *connection, const char *database, const char *table, GError **error)
+{
+    g_autofree char *name = catalog_ddl_table_name(database, table);
     return execute(connection, error, "DROP TABLE %s", name);
 }
 
@@ -453,6 +465,8 @@ static const CatalogDriver driver = {
     .create_database = create_database,
     .can_drop = can_drop,
     .drop_table = drop_table,
+    .drop_managed_table = drop_managed_table,
+    .drop_database = drop_database,
     .create_table = create_table,
     .count_partitions = count_partitions,
     .add_constraints = add_constraints,

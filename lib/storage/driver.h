@@ -23,6 +23,10 @@ typedef struct {
     bool (*read)(Storage *storage, const char *path, StorageConsumer consume, void *context, GError **error);
     bool (*remove)(Storage *storage, const char *path, GError **error);
     bool (*move)(Storage *storage, const char *from, const char *to, GError **error); /* NULL to copy and remove */
+
+    /* These are NULL when it has no folders. `remove_empty` takes "" for the storage's own, and then goes no deeper. */
+    bool (*list_folders)(Storage *storage, GPtrArray *names, GError **error);
+    void (*remove_empty)(Storage *storage, const char *folder);
 } StorageDriver;
 
 /* The first field of a back end's own struct, which `open` allocates with g_new0. `open` must set `uri`. */
@@ -44,6 +48,9 @@ struct StorageSink {
 
 #define STORAGE_DRIVER_DECLARE(name) extern const StorageDriver name;
 STORAGE_DRIVERS(STORAGE_DRIVER_DECLARE)
+
+/* An empty array of StorageEntry *, which owns them. */
+GPtrArray *storage_entries_new(void);
 
 /* For `list`, in any order. Copies the path. */
 StorageEntry *storage_add_entry(GPtrArray *entries, const char *path, int64_t size);

@@ -1,5 +1,6 @@
 /* A folder on a mounted file system. A file is written under a hidden name and then renamed. Most are renamed at once,
  * with no sync. One that must follow the others goes to the syncer, which first makes them all durable. */
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <fts.h>
@@ -148,6 +149,13 @@ static int64_t nanoseconds(struct timespec time)
     return (int64_t)time.tv_sec * 1000000000 + time.tv_nsec;
 }
 
+/* Keeps in the folder's fts_number whether it is a link, or lies behind one. */
+static void note_link(FTSENT *folder, const char *path)
+{
+    bool inherited = folder->fts_level > 0 && folder->fts_parent->fts_number;
+    folder->fts_number = inherited || (*path && g_file_test(folder->fts_path, G_FILE_TEST_IS_SYMLINK));
+}
+
 static bool local_list(Storage *storage, const char *folder, GHashTable *needed, GPtrArray *entries, GError **error)
 {
     g_autofree char *top = g_build_filename(root(storage), folder, NULL);
@@ -162,8 +170,11 @@ static bool local_list(Storage *storage, const char *folder, GHashTable *needed,
             StorageEntry *entry = storage_add_entry(entries, path, found->fts_statp->st_size);
             entry->written = nanoseconds(found->fts_statp->st_mtim);
             entry->changed = nanoseconds(found->fts_statp->st_ctim);
+            entry->behind_link = found->fts_parent->fts_number;
         } else if (found->fts_info == FTS_D && found->fts_level > 0 && needed && !g_hash_table_contains(needed, path)) {
             fts_set(walk, found, FTS_SKIP);
+        } else if (found->fts_info == FTS_D) {
+            note_link(found, path);
         } else if (found->fts_errno && found->fts_errno != ENOENT) { /* another writer may be renaming */
             errno = found->fts_errno;
             listed = fail_errno(error, "cannot list %s", found->fts_path);
@@ -171,6 +182,22 @@ static bool local_list(Storage *storage, const char *folder, GHashTable *needed,
     }
     fts_close(walk);
     return listed;
+}
+
+static bool local_list_folders(Storage *storage, GPtrArray *names, GError **error)
+{
+    DIR *folder = opendir(root(storage));
+    if (!folder)
+        return errno == ENOENT || fail_errno(error, "cannot list %s", root(storage));
+    for (const struct dirent *found; (found = readdir(folder));) {
+        struct stat status;
+        if (g_str_equal(found->d_name, ".") || g_str_equal(found->d_name, ".."))
+            continue;
+        if (fstatat(dirfd(folder), found->d_name, &status, 0) == 0 && S_ISDIR(status.st_mode))
+            g_ptr_array_add(names, g_strdup(found->d_name));
+    }
+    closedir(folder);
+    return true;
 }
 
 static bool local_read(Storage *storage, const char *path, StorageConsumer consume, void *context, GError **error)
@@ -208,6 +235,23 @@ static bool local_remove(Storage *storage, const char *path, GError **error)
     return true;
 }
 
+static void local_remove_empty(Storage *storage, const char *folder)
+{
+    if (!*folder) {
+        rmdir(root(storage));
+        return;
+    }
+    g_autofree char *top = g_build_filename(root(storage), folder, NULL);
+    FTS *walk = fts_open((char *[]){ top, NULL }, FTS_PHYSICAL | FTS_NOCHDIR, NULL);
+    if (!walk)
+        return;
+    for (const FTSENT *found; (found = fts_read(walk));) {
+        if (found->fts_info == FTS_DP)
+            rmdir(found->fts_path);
+    }
+    fts_close(walk);
+}
+
 static bool local_move(Storage *storage, const char *from, const char *to, GError **error)
 {
     g_autofree char *source = g_build_filename(root(storage), from, NULL);
@@ -233,4 +277,6 @@ const StorageDriver storage_local = {
     .read = local_read,
     .remove = local_remove,
     .move = local_move,
+    .list_folders = local_list_folders,
+    .remove_empty = local_remove_empty,
 };

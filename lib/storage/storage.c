@@ -133,6 +133,11 @@ static int entry_compare(const void *a, const void *b)
     return strcmp((*(StorageEntry *const *)a)->path, (*(StorageEntry *const *)b)->path);
 }
 
+GPtrArray *storage_entries_new(void)
+{
+    return g_ptr_array_new_with_free_func(entry_free);
+}
+
 StorageEntry *storage_add_entry(GPtrArray *entries, const char *path, int64_t size)
 {
     StorageEntry *entry = g_new(StorageEntry, 1);
@@ -148,11 +153,19 @@ GPtrArray *storage_list(Storage *storage, const char *folder, GError **error)
 
 GPtrArray *storage_list_some(Storage *storage, const char *folder, GHashTable *needed, GError **error)
 {
-    g_autoptr(GPtrArray) entries = g_ptr_array_new_with_free_func(entry_free);
+    g_autoptr(GPtrArray) entries = storage_entries_new();
     if (!storage->driver->list(storage, folder, needed, entries, error))
         return NULL;
     g_ptr_array_sort(entries, entry_compare);
     return g_steal_pointer(&entries);
+}
+
+GPtrArray *storage_list_folders(Storage *storage, GError **error)
+{
+    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
+    if (storage->driver->list_folders && !storage->driver->list_folders(storage, names, error))
+        return NULL;
+    return g_steal_pointer(&names);
 }
 
 bool storage_read(Storage *storage, const char *path, StorageConsumer consume, void *context, GError **error)
@@ -213,6 +226,19 @@ bool storage_remove_folder(Storage *storage, const char *folder, GError **error)
     for (guint i = 0; i < entries->len; i++)
         g_ptr_array_add(paths, ((StorageEntry *)entries->pdata[i])->path);
     return storage_remove_all(storage, paths, error);
+}
+
+void storage_remove_empty_folders(Storage *storage, const char *folder)
+{
+    g_assert(*folder);
+    if (storage->driver->remove_empty)
+        storage->driver->remove_empty(storage, folder);
+}
+
+void storage_remove_if_empty(Storage *storage)
+{
+    if (storage->driver->remove_empty)
+        storage->driver->remove_empty(storage, "");
 }
 
 static bool copy_to_sink(void *sink, const void *data, size_t length, GError **error)

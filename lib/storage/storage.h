@@ -75,6 +75,7 @@ typedef struct {
     char *path; /* relative to the storage, not to the folder listed */
     int64_t size;
     int64_t written, changed; /* a local file's mtime and ctime, in nanoseconds; 0 on a server */
+    bool behind_link;         /* one of its folders inside the storage is a symbolic link */
 } StorageEntry;
 
 /* Every file at any depth under `folder` ("" for all), as StorageEntry *, sorted by path. A missing folder is empty. */
@@ -82,6 +83,9 @@ MUST_CHECK GPtrArray *storage_list(Storage *storage, const char *folder, GError 
 
 /* The same, but it may skip any subfolder whose path is not in the set `needed`. */
 MUST_CHECK GPtrArray *storage_list_some(Storage *storage, const char *folder, GHashTable *needed, GError **error);
+
+/* The names of the folders directly inside the storage, as char *, in any order. */
+MUST_CHECK GPtrArray *storage_list_folders(Storage *storage, GError **error);
 
 /* Is given a file's bytes in order, each once. */
 typedef bool (*StorageConsumer)(void *context, const void *data, size_t length, GError **error);
@@ -103,6 +107,13 @@ MUST_CHECK bool storage_remove_all(Storage *storage, const GPtrArray *paths, GEr
 
 /* Removes every file under a folder. */
 MUST_CHECK bool storage_remove_folder(Storage *storage, const char *folder, GError **error);
+
+/* Removes the folders at any depth under `folder` that hold no file, and then that one if it is empty. It follows no
+ * link, and leaves whatever it cannot remove. */
+void storage_remove_empty_folders(Storage *storage, const char *folder);
+
+/* The same for the storage's own folder alone. */
+void storage_remove_if_empty(Storage *storage);
 
 /* Gives a file a new path, which must be free. Where folders are real, it keeps its owner and permissions. */
 MUST_CHECK bool storage_move(Storage *storage, const char *from, const char *to, GError **error);

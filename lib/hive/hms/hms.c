@@ -201,6 +201,16 @@ bool hms_create_database(Hms *hms, const char *database, GError **error)
     return hms_call(hms, HMS_EXCEPTION_NONE, error) != NULL;
 }
 
+bool hms_drop_database(Hms *hms, const char *database, GError **error)
+{
+    bool delete_files = false, cascade = false;
+    ThriftWriter *w = hms_begin_call(hms, "drop_database");
+    thrift_write_string(w, HMS_ARGUMENT_1, database);
+    thrift_write_bool(w, HMS_ARGUMENT_2, delete_files);
+    thrift_write_bool(w, HMS_ARGUMENT_3, cascade);
+    return hms_call(hms, HMS_EXCEPTION_1, error) != NULL;
+}
+
 GStrv hms_list_databases(Hms *hms, GError **error)
 {
     hms_begin_call(hms, "get_all_databases");

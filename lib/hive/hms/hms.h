@@ -30,6 +30,9 @@ MUST_CHECK char *hms_get_database_location(Hms *hms, const char *database, GErro
 /* Does nothing when it exists. */
 MUST_CHECK bool hms_create_database(Hms *hms, const char *database, GError **error);
 
+/* Fails unless it is empty. Leaves its folder alone. */
+MUST_CHECK bool hms_drop_database(Hms *hms, const char *database, GError **error);
+
 MUST_CHECK GStrv hms_list_databases(Hms *hms, GError **error);
 
 /* Empty for a missing database. */

@@ -309,6 +309,24 @@ static bool hdfs_list(Storage *storage, const char *folder, GHashTable *needed, 
     return true;
 }
 
+/* The folders directly inside any of these. */
+static GPtrArray *list_subfolders(HdfsStorage *hdfs, const GPtrArray *folders, GError **error)
+{
+    g_autoptr(GPtrArray) files = storage_entries_new();
+    return list_level(hdfs, folders, NULL, files, error);
+}
+
+static bool hdfs_list_folders(Storage *storage, GPtrArray *names, GError **error)
+{
+    g_autoptr(GPtrArray) top = g_ptr_array_new();
+    g_ptr_array_add(top, (char *)"");
+    GPtrArray *folders = list_subfolders((HdfsStorage *)storage, top, error);
+    if (!folders)
+        return remote_prefix_error(storage, "list", "", error);
+    g_ptr_array_extend_and_steal(names, folders);
+    return true;
+}
+
 /* ---- Reading, removing and moving */
 
 static bool try_read(HdfsStorage *hdfs, DataNodes *datanodes, const char *path, RemoteDownload *download,
@@ -348,6 +366,22 @@ static bool hdfs_remove(Storage *storage, const char *path, GError **error)
         return remote_prefix_error(storage, "remove", path, error);
     remove_empty_parents((HdfsStorage *)storage, path);
     return true;
+}
+
+static void remove_empty_levels(HdfsStorage *hdfs, const GPtrArray *folders, int levels_below)
+{
+    g_autoptr(GPtrArray) inner = levels_below > 0 ? list_subfolders(hdfs, folders, NULL) : NULL;
+    if (inner && inner->len)
+        remove_empty_levels(hdfs, inner, levels_below - 1);
+    for (guint i = 0; i < folders->len; i++)
+        delete_path(hdfs, folders->pdata[i], NULL);
+}
+
+static void hdfs_remove_empty(Storage *storage, const char *folder)
+{
+    g_autoptr(GPtrArray) top = g_ptr_array_new();
+    g_ptr_array_add(top, (char *)folder);
+    remove_empty_levels((HdfsStorage *)storage, top, *folder ? MAX_FOLDER_DEPTH : 0);
 }
 
 static bool hdfs_move(Storage *storage, const char *from, const char *to, GError **error)
@@ -426,4 +460,6 @@ const StorageDriver storage_webhdfs = {
     .read = hdfs_read,
     .remove = hdfs_remove,
     .move = hdfs_move,
+    .list_folders = hdfs_list_folders,
+    .remove_empty = hdfs_remove_empty,
 };

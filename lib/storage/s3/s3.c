@@ -4,7 +4,9 @@
 #include <libxml/parser.h>
 
 #include "base/atomic_file.h"
+#include "base/for_each.h"
 #include "base/interrupt.h"
+#include "base/log.h"
 #include "storage/s3/encryption.h"
 
 #define DEFAULT_REGION "us-east-1"
@@ -20,8 +22,19 @@ static bool is_folder_marker(const char *key)
     return g_str_has_suffix(key, "/") || g_str_has_suffix(key, "_$folder$");
 }
 
-/* Adds one page's files, and moves *next to the next page's token, or to NULL. */
-static bool list_page(S3Storage *s3, const char *prefix, char **next, GPtrArray *entries, GError **error)
+typedef enum { LIST_FILES, LIST_MARKERS, LIST_FOLDERS } ListKind;
+
+/* A folder's entry has a final slash. */
+static void add_listed(const S3Storage *s3, const xmlNode *node, const char *prefix, ListKind kind, GPtrArray *entries)
+{
+    g_autofree char *key = aws_xml_text(node, kind == LIST_FOLDERS ? "Prefix" : "Key");
+    g_autofree char *size = kind == LIST_FOLDERS ? g_strdup("0") : aws_xml_text(node, "Size");
+    if (key && size && g_str_has_prefix(key, prefix) && is_folder_marker(key) == (kind != LIST_FILES))
+        storage_add_entry(entries, key + strlen(s3->prefix), g_ascii_strtoll(size, NULL, 10));
+}
+
+/* Adds one page's entries, and moves *next to the next page's token, or to NULL. */
+static bool list_page(S3Storage *s3, const char *prefix, ListKind kind, char **next, GPtrArray *entries, GError **error)
 {
     g_autofree char *token = g_steal_pointer(next);
     g_autoptr(GString) query = g_string_new(NULL);
@@ -30,6 +43,8 @@ static bool list_page(S3Storage *s3, const char *prefix, char **next, GPtrArray 
         g_string_append_uri_escaped(query, token, NULL, FALSE);
         g_string_append_c(query, '&');
     }
+    if (kind == LIST_FOLDERS)
+        g_string_append(query, "delimiter=%2F&");
     g_string_append(query, "list-type=2&prefix=");
     g_string_append_uri_escaped(query, prefix, NULL, FALSE);
     g_autoptr(HttpReply) reply = s3_call(s3, &(S3Call){ .method = "GET", .query = query->str }, error);
@@ -37,12 +52,8 @@ static bool list_page(S3Storage *s3, const char *prefix, char **next, GPtrArray 
     if (!page)
         return false;
     xmlNode *root = xmlDocGetRootElement(page);
-    for (xmlNode *node = xmlFirstElementChild(root); node; node = xmlNextElementSibling(node)) {
-        g_autofree char *key = aws_xml_text(node, "Key");
-        g_autofree char *size = aws_xml_text(node, "Size");
-        if (key && size && g_str_has_prefix(key, prefix) && !is_folder_marker(key))
-            storage_add_entry(entries, key + strlen(s3->prefix), g_ascii_strtoll(size, NULL, 10));
-    }
+    for (xmlNode *node = xmlFirstElementChild(root); node; node = xmlNextElementSibling(node))
+        add_listed(s3, node, prefix, kind, entries);
     g_autofree char *truncated = aws_xml_text(root, "IsTruncated");
     if (g_strcmp0(truncated, "true") != 0)
         return true;
@@ -51,17 +62,34 @@ static bool list_page(S3Storage *s3, const char *prefix, char **next, GPtrArray 
            fail(error, ERROR_PROTOCOL, "the server cut the listing short and did not say how to go on");
 }
 
-/* A page holds a thousand files, so it would cost more to list subfolders one by one than to list them all. */
-static bool s3_list(Storage *storage, const char *folder, GHashTable *needed G_GNUC_UNUSED, GPtrArray *entries,
-                    GError **error)
+static bool list_pages(Storage *storage, const char *folder, ListKind kind, GPtrArray *entries, GError **error)
 {
     S3Storage *s3 = (S3Storage *)storage;
     g_autofree char *prefix = g_strconcat(s3->prefix, folder, *folder ? "/" : "", NULL);
     g_autofree char *next = NULL;
     do {
-        if (!interrupt_check(error) || !list_page(s3, prefix, &next, entries, error))
+        if (!interrupt_check(error) || !list_page(s3, prefix, kind, &next, entries, error))
             return remote_prefix_error(storage, "list", folder, error);
     } while (next);
+    return true;
+}
+
+/* A page holds a thousand files, so it would cost more to list subfolders one by one than to list them all. */
+static bool s3_list(Storage *storage, const char *folder, GHashTable *needed G_GNUC_UNUSED, GPtrArray *entries,
+                    GError **error)
+{
+    return list_pages(storage, folder, LIST_FILES, entries, error);
+}
+
+static bool s3_list_folders(Storage *storage, GPtrArray *names, GError **error)
+{
+    g_autoptr(GPtrArray) entries = storage_entries_new();
+    if (!list_pages(storage, "", LIST_FOLDERS, entries, error))
+        return false;
+    FOR_EACH (const StorageEntry, entry, entries) {
+        if (g_str_has_suffix(entry->path, "/"))
+            g_ptr_array_add(names, g_strndup(entry->path, strlen(entry->path) - 1));
+    }
     return true;
 }
 
@@ -94,6 +122,28 @@ static bool s3_remove(Storage *storage, const char *path, GError **error)
     if (!s3_delete_if_there(s3, path, NULL, error))
         return remote_prefix_error(storage, "remove", path, error);
     return true;
+}
+
+/* A folder that holds files needs no marker, so all the markers can go. */
+static void s3_remove_empty(Storage *storage, const char *folder)
+{
+    S3Storage *s3 = (S3Storage *)storage;
+    if (!*folder) {
+        /* Without a prefix, this path would be the bucket. */
+        if (*s3->prefix)
+            s3_delete_if_there(s3, "", NULL, NULL);
+        return;
+    }
+    g_autoptr(GPtrArray) markers = storage_entries_new();
+    if (!list_pages(storage, folder, LIST_MARKERS, markers, NULL))
+        return;
+    g_autoptr(GPtrArray) paths = g_ptr_array_new();
+    FOR_EACH (const StorageEntry, marker, markers) {
+        if (marker->size == 0)
+            g_ptr_array_add(paths, marker->path);
+    }
+    if (!storage_remove_all(storage, paths, NULL))
+        log_debug("Some markers of folders stay in %s/%s", storage->uri, folder);
 }
 
 /* ---- Opening */
@@ -181,4 +231,6 @@ const StorageDriver storage_s3 = {
     .list = s3_list,
     .read = s3_read,
     .remove = s3_remove,
+    .list_folders = s3_list_folders,
+    .remove_empty = s3_remove_empty,
 };
