@@ -1,3 +1,4 @@
+#include "cmd/cli/confirm.h"
 #include "cmd/schema/schema.h"
 
 #include <unistd.h>
@@ -133,20 +134,6 @@ static bool show_risks(Db *db, const DbAddress *address, const char *from, const
     return true;
 }
 
-static bool confirm(GError **error)
-{
-    if (!isatty(STDIN_FILENO))
-        return fail(error, ERROR_USAGE, "nothing was changed; pass --yes to upgrade without a question");
-    fputs("Upgrade now? [y/N] ", stderr);
-    char answer[16];
-    if (fgets(answer, sizeof answer, stdin)) {
-        g_strstrip(answer);
-        if (g_ascii_strcasecmp(answer, "y") == 0 || g_ascii_strcasecmp(answer, "yes") == 0)
-            return true;
-    }
-    return fail(error, ERROR_FAILED, "nothing was changed");
-}
-
 static bool run_upgrade(const CommandInvocation *invocation, GError **error)
 {
     const ChangeOptions *change = options_get(invocation->options, &change_group);
@@ -167,7 +154,7 @@ static bool run_upgrade(const CommandInvocation *invocation, GError **error)
     if (is_behind && !request.dry_run) {
         if (!show_risks(db, target->address, state.version, request.to, error))
             return false;
-        if (!change->yes && !confirm(error))
+        if (!change->yes && !confirm_or_fail("Upgrade now?", "upgrade", error))
             return false;
     }
     request.may_upgrade = is_behind;

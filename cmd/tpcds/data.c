@@ -26,6 +26,19 @@ static const Option rows[] = {
 
 const OptionGroup data_group = OPTION_GROUP("Files", DataOptions, rows);
 
+void data_check_warehouse(Options *options, char *const *warehouse)
+{
+    if (*warehouse && (!**warehouse || g_str_equal(*warehouse, "-")))
+        options_complain(options, warehouse, "name a folder");
+}
+
+/* A server that a flag names may have another warehouse than the configuration file's. */
+const char *data_configured_warehouse(const CommandInvocation *invocation)
+{
+    const ConfigBasics *basics = options_get(invocation->options, &config_basics_group);
+    return connection_given(invocation) ? NULL : basics->warehouse_dir;
+}
+
 void data_check(const CommandInvocation *invocation)
 {
     Options *options = invocation->options;
@@ -37,8 +50,7 @@ void data_check(const CommandInvocation *invocation)
                          "a data set cannot go to standard output; for a folder named -, write ./-");
     if (flags->location && flags->warehouse)
         options_complain(options, &flags->warehouse, "give either this or --location");
-    if (flags->warehouse && (!*flags->warehouse || g_str_equal(flags->warehouse, "-")))
-        options_complain(options, &flags->warehouse, "name a folder");
+    data_check_warehouse(options, &flags->warehouse);
     const char *names[TPCDS_TABLE_COUNT + 1] = { NULL };
     for (size_t i = 0; i < TPCDS_TABLE_COUNT; i++)
         names[i] = tpcds_tables[i].name;
@@ -81,8 +93,7 @@ static DatasetTarget describe_target(DataRun *run)
         .threads = threads_choose(run->flags->threads),
         .chooses_database = !named.database,
         .location = run->flags->location,
-        /* A server that a flag names may have another warehouse than the configuration file's. */
-        .warehouse = connection_given(invocation) ? NULL : basics->warehouse_dir,
+        .warehouse = data_configured_warehouse(invocation),
         .config_path = invocation->config_path,
         .assumed_hive_version = connection_hive_version(invocation) ?: config_hive_major(basics),
     };
@@ -144,6 +155,15 @@ static json_t *totals_json(const DatasetTotals *totals)
                      (json_int_t)totals->bytes);
 }
 
+json_t *data_spec_json(const DatasetSpec *spec)
+{
+    if (!spec)
+        return json_pack("{sn sn sn sn sn}", "scale", "format", "table_format", "compression", "flat");
+    return json_pack("{sf ss ss ss sb}", "scale", spec->scale, "format", spec->format->name, "table_format",
+                     table_format_names[spec->table_format], "compression", format_compression_names[spec->compression],
+                     "flat", spec->flat);
+}
+
 json_t *data_json(const DataRun *run, const DatasetTotals tables[TPCDS_TABLE_COUNT])
 {
     json_t *by_table = json_object();
@@ -153,18 +173,15 @@ json_t *data_json(const DataRun *run, const DatasetTotals tables[TPCDS_TABLE_COU
     }
     DatasetTotals total = dataset_totals_sum(tables);
     g_autofree char *location = run->target.storage ? g_utf8_make_valid(storage_uri(run->target.storage), -1) : NULL;
-    json_t *result = json_pack("{ss ss? sf ss ss ss sb sf}", "database", run->target.database, "location", location,
-                               "scale", run->target.spec.scale, "format", run->target.spec.format->name, "table_format",
-                               table_format_names[run->target.spec.table_format], "compression",
-                               format_compression_names[run->target.spec.compression], "flat", run->target.spec.flat,
-                               "seconds", data_seconds(run));
+    json_t *result = json_pack("{ss ss?}", "database", run->target.database, "location", location);
+    json_object_update_new(result, data_spec_json(&run->target.spec));
+    json_object_set_new(result, "seconds", json_real(data_seconds(run)));
     json_object_update_new(result, totals_json(&total));
     json_object_set_new(result, "tables", by_table);
     return result;
 }
 
-/* Such as "19,557,335". */
-static char *format_thousands(int64_t number)
+char *data_format_count(int64_t number)
 {
     GString *text = g_string_new(NULL);
     g_string_printf(text, "%" PRId64, number);
@@ -175,14 +192,14 @@ static char *format_thousands(int64_t number)
 
 char *data_totals_text(const DatasetTotals *totals)
 {
-    g_autofree char *files = format_thousands(totals->files), *count = format_thousands(totals->rows);
+    g_autofree char *files = data_format_count(totals->files), *count = data_format_count(totals->rows);
     g_autofree char *size = progress_format_size(totals->bytes);
     return g_strdup_printf("%s file%s, %s rows, %s", files, totals->files == 1 ? "" : "s", count, size);
 }
 
 static void print_row(const char *name, const DatasetTotals *totals)
 {
-    g_autofree char *files = format_thousands(totals->files), *count = format_thousands(totals->rows);
+    g_autofree char *files = data_format_count(totals->files), *count = data_format_count(totals->rows);
     g_autofree char *size = progress_format_size(totals->bytes);
     printf("%-22s %9s %16s %10s\n", name, files, count, size);
 }

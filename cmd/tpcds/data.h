@@ -18,6 +18,12 @@ extern const OptionGroup data_group;
 
 void data_check(const CommandInvocation *invocation);
 
+/* The same for the field of a --warehouse flag alone. */
+void data_check_warehouse(Options *options, char *const *warehouse);
+
+/* That of the configuration file; NULL when the server must be asked. */
+const char *data_configured_warehouse(const CommandInvocation *invocation);
+
 /* One run of such a command. */
 typedef struct {
     const CommandInvocation *invocation;
@@ -41,8 +47,14 @@ MUST_CHECK bool data_assume_name(DataRun *run, GError **error);
 
 /* ---- Output */
 
+/* The parameters, for --json. Without a spec they are null. */
+json_t *data_spec_json(const DatasetSpec *spec);
+
 /* The parameters, the location and the totals by table, for --json. */
 json_t *data_json(const DataRun *run, const DatasetTotals tables[TPCDS_TABLE_COUNT]);
+
+/* Such as "19,557,335". Free it with g_free. */
+char *data_format_count(int64_t number);
 
 /* Such as "24 files, 19,557,335 rows, 1.2 GB". Free it with g_free. */
 char *data_totals_text(const DatasetTotals *totals);

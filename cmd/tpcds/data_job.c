@@ -52,13 +52,18 @@ void data_job_add_location(GStrvBuilder *flags, const DataRun *run, const char *
     pod_flags_add(flags, "warehouse", warehouse);
 }
 
-bool data_job_is_needed(const DataRun *run)
+bool data_job_is_needed_for(const CommandInvocation *invocation, const char *location)
 {
-    const ConfigBasics *basics = options_get(run->invocation->options, &config_basics_group);
-    g_autofree char *location = dataset_target_known_location(&run->target);
+    const ConfigBasics *basics = options_get(invocation->options, &config_basics_group);
     g_autofree char *folder = location ? launch_volume_folder(basics, location) : NULL;
     /* Every stack has host paths. */
     return folder && basics->host_paths->len > 0 && !g_file_test(folder, G_FILE_TEST_EXISTS);
+}
+
+bool data_job_is_needed(const DataRun *run)
+{
+    g_autofree char *location = dataset_target_known_location(&run->target);
+    return data_job_is_needed_for(run->invocation, location);
 }
 
 /* The manifest decides what the user has left open, so defaults must not be spelt out. */
@@ -76,49 +81,42 @@ static void add_data_flags(GStrvBuilder *flags, const DataRun *run, const char *
         g_strv_builder_add(flags, "--json");
 }
 
-bool data_job_run(DataRun *run, const OptionGroup *load_group, GError **error)
+char *data_job_run_words(const CommandInvocation *invocation, const DataJob *job, GError **error)
 {
-    const CommandInvocation *invocation = run->invocation;
     const Options *options = invocation->options;
-    LaunchStack stack = data_job_read_stack(options);
-    g_autofree char *location = launch_pod_location(&run->target, &stack, error);
-    if (!location)
-        return false;
-    if (load_group && connection_given(invocation))
-        return fail(error, ERROR_USAGE,
-                    "%s is on the stack's volume, so a Job must load it, through the stack's own servers; drop --url, "
-                    "--dsn, --odbc or $MR3CTL_URL",
-                    location);
-
-    const char *command = load_group ? "load" : "verify";
-    int threads = (int)run->flags->threads ?: DATA_JOB_DEFAULT_THREADS;
-    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-    g_strv_builder_add_many(builder, "tpcds", command, NULL);
-    add_data_flags(builder, run, location, threads);
+    if (job->uses_servers && connection_given(invocation)) {
+        error_set(error, ERROR_USAGE,
+                  "%s is on the stack's volume, so a Job must %s it, through the stack's own servers; drop --url, "
+                  "--dsn, --odbc or $MR3CTL_URL",
+                  job->location, job->command);
+        return NULL;
+    }
 
     /* As on this machine, the Metastore is used only when a flag or the file names it. */
+    LaunchStack stack = data_job_read_stack(options);
     LaunchMetastore metastore = data_job_read_metastore(options);
-    PodRequest request = { .location = location, .stack = &stack, .storage = options };
-    if (load_group) {
-        options_spell_group(options, load_group, NULL, builder);
+    PodRequest request = { .location = job->location, .stack = &stack, .storage = options };
+    if (job->uses_servers) {
         bool is_named = metastore.uri || stack.metastore->host;
-        if (is_named && data_job_add_metastore_flags(builder, &stack, &metastore))
+        if (is_named && data_job_add_metastore_flags(job->words, &stack, &metastore))
             request.metastore = &metastore;
         request.uses_hiveserver2 = !request.metastore;
     }
-    g_auto(GStrv) words = pod_flags_end(builder, error);
+    g_auto(GStrv) words = pod_flags_end(job->words, error);
     g_autoptr(PodSetup) setup = words ? pod_setup_new(invocation, &request, error) : NULL;
     g_autoptr(Kubectl) kubectl = setup ? pod_open_kubectl(invocation, error) : NULL;
     if (!kubectl)
-        return false;
+        return NULL;
 
-    log_info("%s is on the stack's volume, so a Job will %s it", location, command);
+    log_info("%s is on the stack's volume, so a Job will run `tpcds %s`", job->location, job->command);
     g_autoptr(json_t) arguments = json_array();
     launch_pod_add_arguments(arguments, words);
-    LaunchTask task = { .title = command, .arguments = arguments, .threads = threads };
-    g_autofree char *output = launch_task_run(&task, &setup->pod, kubectl, error);
-    if (!output)
-        return false;
+    LaunchTask task = { .title = job->command, .arguments = arguments, .threads = job->threads };
+    return launch_task_run(&task, &setup->pod, kubectl, error);
+}
+
+bool data_job_print(const CommandInvocation *invocation, const char *output, GError **error)
+{
     log_progress_clear();
     if (!invocation->json) {
         fputs(output, stdout);
@@ -128,4 +126,27 @@ bool data_job_run(DataRun *run, const OptionGroup *load_group, GError **error)
     if (result)
         command_print_json(result);
     return result != NULL;
+}
+
+bool data_job_run(DataRun *run, const OptionGroup *load_group, GError **error)
+{
+    const CommandInvocation *invocation = run->invocation;
+    LaunchStack stack = data_job_read_stack(invocation->options);
+    g_autofree char *location = launch_pod_location(&run->target, &stack, error);
+    if (!location)
+        return false;
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    DataJob job = {
+        .command = load_group ? "load" : "verify",
+        .location = location,
+        .threads = (int)run->flags->threads ?: DATA_JOB_DEFAULT_THREADS,
+        .uses_servers = load_group != NULL,
+        .words = builder,
+    };
+    g_strv_builder_add_many(builder, "tpcds", job.command, NULL);
+    add_data_flags(builder, run, location, job.threads);
+    if (load_group)
+        options_spell_group(invocation->options, load_group, NULL, builder);
+    g_autofree char *output = data_job_run_words(invocation, &job, error);
+    return output && data_job_print(invocation, output, error);
 }

@@ -1,4 +1,4 @@
-/* `tpcds load` and `tpcds verify` for files on a stack's volume, which only Pods can see; and what they share with
+/* Running a command as a Job, for files on a stack's volume, which only Pods can see; and what such a Job shares with
  * `tpcds gen --on kubernetes`. */
 #pragma once
 
@@ -19,6 +19,21 @@ void data_job_add_location(GStrvBuilder *flags, const DataRun *run, const char *
 
 /* Whether the configuration describes a stack, and the files are on its volume and not on this machine. */
 bool data_job_is_needed(const DataRun *run);
+bool data_job_is_needed_for(const CommandInvocation *invocation, const char *location);
+
+typedef struct {
+    const char *command;  /* the word after `tpcds` */
+    const char *location; /* as Pods spell it */
+    int threads;
+    bool uses_servers;
+    GStrvBuilder *words; /* the command line, which gets the Metastore's flags and is then emptied */
+} DataJob;
+
+/* Runs any command on such files, and returns its output. */
+MUST_CHECK char *data_job_run_words(const CommandInvocation *invocation, const DataJob *job, GError **error);
+
+/* Prints that output as our own. */
+MUST_CHECK bool data_job_print(const CommandInvocation *invocation, const char *output, GError **error);
 
 /* Runs the command as a Job, and prints its output. `load_group` has the flags of `tpcds load`; NULL for `verify`. */
 MUST_CHECK bool data_job_run(DataRun *run, const OptionGroup *load_group, GError **error);

@@ -7,6 +7,8 @@
     COMMAND(command_tpcds_gen) \
     COMMAND(command_tpcds_load) \
     COMMAND(command_tpcds_verify) \
+    COMMAND(command_tpcds_list) \
+    COMMAND(command_tpcds_drop) \
     COMMAND(command_tpcds_dsdgen) \
     COMMAND(command_tpcds_run) \
     COMMAND(command_tpcds_fetch) \

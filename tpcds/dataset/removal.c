@@ -4,7 +4,7 @@
 #include "base/text.h"
 
 const char *const removal_action_names[] = {
-    [REMOVAL_DELETE] = "delete", [REMOVAL_MOVE_ASIDE] = "move aside", [REMOVAL_DROP] = "drop"
+    [REMOVAL_DELETE] = "delete", [REMOVAL_MOVE_ASIDE] = "move aside", [REMOVAL_DROP] = "drop", [REMOVAL_KEEP] = "keep"
 };
 
 static void removal_free(void *pointer)

@@ -4,7 +4,7 @@
 
 #include <glib.h>
 
-typedef enum { REMOVAL_DELETE, REMOVAL_MOVE_ASIDE, REMOVAL_DROP } RemovalAction;
+typedef enum { REMOVAL_DELETE, REMOVAL_MOVE_ASIDE, REMOVAL_DROP, REMOVAL_KEEP } RemovalAction;
 
 /* Indexed by RemovalAction. */
 extern const char *const removal_action_names[];

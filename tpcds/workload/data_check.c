@@ -10,6 +10,7 @@
 #include "tpcds/workload/data_check.h"
 
 #include "base/log.h"
+#include "catalog/readers.h"
 #include "runner/probe.h"
 #include "tpcds/dataset/load/marks.h"
 #include "tpcds/workload/deleted_rows.h"
@@ -31,6 +32,7 @@ typedef struct {
     GHashTable *locations;          /* the set of the marked tables' locations */
     Storage *storage;               /* the location that was last looked at; may be NULL */
     bool any_exists;                /* of the tables that the queries read */
+    unsigned readable_formats; /* a bit for each TableFormat that the server was found to read */
 } Inspection;
 
 static const char *layout_name(bool flat)
@@ -61,6 +63,16 @@ static void note_table_format(const Inspection *inspection, TableFormat format)
     *noted = run_header_copy_text(inspection->header, !*noted || g_str_equal(*noted, name) ? name : "mixed");
 }
 
+/* The server is asked once for each table format. */
+static bool check_readable(Inspection *inspection, TableFormat format, GError **error)
+{
+    unsigned bit = 1U << format;
+    if (inspection->readable_formats & bit)
+        return true;
+    inspection->readable_formats |= bit;
+    return catalog_readers_check(inspection->connection, format, error);
+}
+
 static bool check_deleted_rows(Inspection *inspection, const TpcdsTable *table, const char *location, GError **error)
 {
     const char *engine = odbc_engine(inspection->connection)->name;
@@ -83,6 +95,8 @@ static bool read_marks(Inspection *inspection, const TpcdsTable *table, GHashTab
 {
     DatasetMarks marks = dataset_marks_read(properties);
     TableFormat table_format = find_table_format(properties, &marks);
+    if (!check_readable(inspection, table_format, error))
+        return false;
     if (marks.has_spec || table_format != TABLE_FORMAT_EXTERNAL)
         note_table_format(inspection, table_format);
     bool may_return_deleted = table_format_traits(table_format)->is_transactional &&
@@ -123,16 +137,18 @@ static bool ask_if_empty(OdbcConnection *connection, const char *table, bool *em
 static bool inspect_table(Inspection *inspection, const TpcdsTable *table, GError **error)
 {
     log_progress("Checking the table %s", table->name);
+    g_autoptr(GHashTable) properties = NULL;
+    if (!tpcds_table_properties_read(inspection->connection, table->name, &properties, error))
+        return false;
+    inspection->any_exists |= properties != NULL;
+    if (properties && !read_marks(inspection, table, properties, error))
+        return false;
     bool empty;
     if (!ask_if_empty(inspection->connection, table->name, &empty, error))
         return false;
     if (empty)
         run_header_add_text(inspection->header, inspection->dataset->empty_tables, table->name);
-    g_autoptr(GHashTable) properties = NULL;
-    if (!tpcds_table_properties_read(inspection->connection, table->name, &properties, error))
-        return false;
-    inspection->any_exists |= properties != NULL;
-    return !properties || read_marks(inspection, table, properties, error);
+    return true;
 }
 
 static void describe_data(const Inspection *inspection)

@@ -12,6 +12,7 @@ typedef struct {
     Storage *storage;
     TableSet tables;
     GHashTable *needed; /* the folders of the partitions to enter; NULL for all */
+    bool trusts_sizes;
     GPtrArray *entries[TPCDS_TABLE_COUNT];
 } Scan;
 
@@ -54,6 +55,7 @@ static bool classify(const Scan *scan, const Dataset *ours, const TpcdsTable *ta
         const StorageEntry *entry = entries->pdata[i];
         g_autofree char *target = atomic_file_final_path(entry->path);
         ListedFile file = { .size = entry->size, .changed = entry->changed };
+        dataset_totals_add(&listing->all, &(DatasetTotals){ .files = 1, .bytes = file.size });
         if (target) {
             g_ptr_array_add(listing->unfinished, g_strdup(entry->path));
         } else if (ours && file_range_parse(ours, entry->path, &file.range)) {
@@ -160,7 +162,7 @@ static DatasetListing *read_listing(Scan scan, const Dataset *dataset, const Man
     g_array_sort(found, file_range_compare);
     if (manifest)
         match_records(listing, manifest, scan.tables, found);
-    if (!verification_run(scan.storage, dataset, listing->records, cpu_count(), error))
+    if (!scan.trusts_sizes && !verification_run(scan.storage, dataset, listing->records, cpu_count(), error))
         return NULL;
     discard_damaged(listing, found);
     for (guint i = 0; i < found->len; i++) {
@@ -174,6 +176,12 @@ DatasetListing *dataset_listing_read(Storage *storage, const Dataset *dataset, c
                                      TableSet tables, GError **error)
 {
     return read_listing((Scan){ .storage = storage, .tables = tables }, dataset, manifest, error);
+}
+
+DatasetListing *dataset_listing_read_unverified(Storage *storage, const Dataset *dataset, const Manifest *manifest,
+                                                TableSet tables, GError **error)
+{
+    return read_listing((Scan){ .storage = storage, .tables = tables, .trusts_sizes = true }, dataset, manifest, error);
 }
 
 DatasetListing *dataset_listing_read_ranges(Storage *storage, const Dataset *dataset, const Manifest *manifest,
