@@ -13,7 +13,8 @@ static GPtrArray *encode_table(size_t file_count)
     static const char metrics[1000];
     g_autofree IcebergDataFile *files = g_new(IcebergDataFile, file_count);
     for (size_t i = 0; i < file_count; i++)
-        files[i] = (IcebergDataFile){ .path = "f.orc", .rows = 1, .metrics = metrics, .metrics_length = sizeof metrics };
+        files[i] =
+            (IcebergDataFile){ .path = "f.orc", .rows = 1, .metrics = metrics, .metrics_length = sizeof metrics };
     g_autoptr(ThetaSketch) sketch = theta_new();
     g_autoptr(GHashTable) properties = g_hash_table_new(g_str_hash, g_str_equal);
     return iceberg_table_encode(&(IcebergTable){

@@ -124,7 +124,7 @@ static void test_overlapping_parts_merge_to_the_sketch_of_the_whole(void **state
     g_autoptr(GRand) random = g_rand_new_with_seed(2);
     for (size_t round = 0; round < 5 * G_N_ELEMENTS(counts); round++) {
         int count = counts[round % G_N_ELEMENTS(counts)];
-        g_autofree int64_t *values = g_new0(int64_t, count + INT_VECTOR_PADDING);
+        g_autofree int64_t *values = g_new0(int64_t, (size_t)count + INT_VECTOR_PADDING);
         for (int i = 0; i < count; i++)
             values[i] = (int64_t)round * 1000000 + i;
         g_autoptr(ThetaSketch) whole = theta_new(), merged = theta_new();

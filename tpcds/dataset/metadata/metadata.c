@@ -175,8 +175,9 @@ static bool write_table(void *context, size_t task, int worker G_GNUC_UNUSED, GE
     };
     g_autoptr(GPtrArray) encoded = iceberg_table_encode(&definition);
     files->receipts[task] = metadata_receipt_new(&definition, encoded);
-    return store(files->storage, table, encoded, error) &&
-           metadata_receipt_write(files->storage, table, files->receipts[task], error);
+    /* The receipt goes first, so that the sync before the metadata file covers it too. */
+    return metadata_receipt_write(files->storage, table, files->receipts[task], error) &&
+           store(files->storage, table, encoded, error);
 }
 
 static bool write_tables(DatasetFiles *files, TableSet tables, int threads, GError **error)

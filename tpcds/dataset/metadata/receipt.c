@@ -56,7 +56,7 @@ bool metadata_receipt_write(Storage *storage, const TpcdsTable *table, const Met
     g_autofree char *json = json_dumps(root, JSON_INDENT(2) | JSON_SORT_KEYS), *path = manifest_receipt_path(table);
     g_autoptr(GString) text = g_string_append_c(g_string_new(json), '\n');
     manifest_segment_append_checksum(text);
-    return storage_commit_after(storage, path, text->str, text->len, error);
+    return storage_commit_whole(storage, path, text->str, text->len, error);
 }
 
 MetadataReceipt *metadata_receipt_parse(const GString *text, const TpcdsTable *table)

@@ -1,5 +1,5 @@
-/* A receipt is the manifest's record of one table's Iceberg metadata. It is written after that metadata, and spares
- * later runs from making it again. docs/generating.md gives the format. */
+/* A receipt is the manifest's record of one table's Iceberg metadata. While all the files that it lists are intact, it
+ * spares later runs from making them again. docs/generating.md gives the format. */
 #pragma once
 
 #include "iceberg/table.h"
@@ -16,7 +16,7 @@ MetadataReceipt *metadata_receipt_new(const IcebergTable *table, const GPtrArray
 void metadata_receipt_free(MetadataReceipt *receipt);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(MetadataReceipt, metadata_receipt_free)
 
-/* Commits it after all that has been committed, and does not flush the storage. */
+/* Does not flush the storage. */
 MUST_CHECK bool metadata_receipt_write(Storage *storage, const TpcdsTable *table, const MetadataReceipt *receipt,
                                        GError **error);
 
