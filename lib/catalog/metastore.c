@@ -186,9 +186,47 @@ static bool add_partitions(Hms *hms, const HmsTable *converted, const CatalogTab
     return added;
 }
 
+/* Hive 4 keeps managed tables in its warehouse, and checks that whenever a location's spelling changes. So `found`
+ * supplies the spelling that the Metastore has. */
+static void make_transactional(HmsTable *entry, const HmsDefinition *found)
+{
+    entry->location = found->location;
+    entry->type = HMS_MANAGED_TABLE;
+    catalog_properties_make_transactional(entry->parameters);
+}
+
+/* Hive 4 keeps the write ids of a transactional table that was dropped without its files, and then fails to convert
+ * another of that name. It forgets them only when such a table is dropped with its files. So one is made for the
+ * purpose, over a new and empty folder. It is insert-only, since that conversion takes no id. */
+static bool clear_write_ids(CatalogConnection *connection, const CatalogTable *table, GError **error)
+{
+    Hms *hms = hms_of(connection);
+    int64_t last = 0;
+    if (connection->hive_version >= 4 && !hms_get_last_write_id(hms, table->database, table->name, &last, error))
+        return false;
+    if (last == 0)
+        return true;
+    g_autofree char *folder = g_strdup_printf("%s/_mr3ctl_%08x%08x", table->location, g_random_int(), g_random_int());
+    g_auto(ConvertedTable) empty = convert_table(table);
+    empty.table.location = folder;
+    if (!hms_create_table(hms, &empty.table, error))
+        return false;
+    g_autoptr(HmsDefinition) found = describe_table(connection, table->database, table->name, error);
+    if (!found)
+        return false;
+    if (!found->location || !g_str_has_suffix(found->location, strrchr(folder, '/')))
+        return fail(error, ERROR_FAILED, "another client is changing the table; try again when it has finished");
+    make_transactional(&empty.table, found);
+    catalog_properties_set(empty.table.parameters, "transactional_properties", "insert_only");
+    return hms_alter_table(hms, &empty.table, NULL, error) &&
+           hms_drop_table_deleting_files(hms, table->database, table->name, error);
+}
+
 static bool create_table(CatalogConnection *connection, const CatalogTable *table, GError **error)
 {
     Hms *hms = hms_of(connection);
+    if (catalog_table_traits(table)->is_transactional && !clear_write_ids(connection, table, error))
+        return false;
     g_auto(ConvertedTable) converted = convert_table(table);
     catalog_statistics_add_hive(table, &table->statistics, false, converted.table.parameters);
     if (!hms_create_table(hms, &converted.table, error))
@@ -209,15 +247,6 @@ static bool add_constraints(CatalogConnection *connection, const CatalogTable *t
                             const GArray *constraints, GError **error)
 {
     return hms_add_constraints(hms_of(connection), constraints, error);
-}
-
-/* Hive 4 keeps managed tables in its warehouse, and checks that whenever a location's spelling changes. So `found`
- * supplies the spelling that the Metastore has. */
-static void make_transactional(HmsTable *entry, const HmsDefinition *found)
-{
-    entry->location = found->location;
-    entry->type = HMS_MANAGED_TABLE;
-    catalog_properties_make_transactional(entry->parameters);
 }
 
 static bool finish_table(CatalogConnection *connection, const CatalogTable *table, GError **error)

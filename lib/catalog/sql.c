@@ -430,6 +430,21 @@ static bool register_metadata(CatalogConnection *connection, const CatalogTable 
            execute_and_free(connection, catalog_ddl_set_properties(table, missing), error);
 }
 
+static bool convert_to_transactional(CatalogConnection *connection, const CatalogTable *table, GHashTable *properties,
+                                     GError **error)
+{
+    catalog_properties_make_transactional(properties);
+    g_autoptr(GError) failure = NULL;
+    if (execute_and_free(connection, catalog_ddl_set_properties(table, properties), &failure))
+        return true;
+    if (strstr(failure->message, "NEXT_WRITE_ID"))
+        return fail(error, ERROR_FAILED,
+                    "Hive still has the write ids of an earlier table of this name, which SQL cannot clear. Give "
+                    "--metastore, or choose another --database.");
+    g_propagate_error(error, g_steal_pointer(&failure));
+    return false;
+}
+
 static bool finish_table(CatalogConnection *connection, const CatalogTable *table, GError **error)
 {
     if (catalog_table_traits(table)->has_metadata)
@@ -438,7 +453,7 @@ static bool finish_table(CatalogConnection *connection, const CatalogTable *tabl
     if (!engine_of(connection)->analyze_serves_spark && !table->filled_by_server)
         catalog_statistics_add_spark(table, properties);
     if (catalog_table_traits(table)->is_transactional)
-        catalog_properties_make_transactional(properties);
+        return convert_to_transactional(connection, table, properties, error);
     return execute_and_free(connection, catalog_ddl_set_properties(table, properties), error);
 }
 

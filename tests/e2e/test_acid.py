@@ -72,6 +72,16 @@ def test_replacing_a_table_keeps_its_files_or_is_refused(sandbox, database, tmp_
     assert len(sandbox.query(f"SELECT * FROM {database}.reason LIMIT 1")[0]) == 3
 
 
+def test_write_ids_that_outlive_a_table_are_cleared_through_the_metastore(sandbox, database, tmp_path, gen):
+    """Hive 4 keeps them when a client drops a table without its files."""
+    Catalog(sandbox, database).execute(f"""INSERT INTO "NEXT_WRITE_ID" VALUES ('{database}', 'reason', 10000005)""")
+    assert "Give --metastore" in gen(*REASON, *SQL, status=1).stderr
+    files = sorted(tmp_path.glob("reason/*"))
+    gen(*REASON)
+    assert sorted(tmp_path.glob("reason/*")) == files
+    assert sandbox.query(f"SELECT r_reason_sk FROM {database}.reason LIMIT 1") == [(1,)]
+
+
 def test_a_table_that_the_user_dropped_is_written_again(sandbox, database, tmp_path, gen):
     gen(*REASON)
     files = digests(tmp_path)

@@ -270,11 +270,32 @@ bool hms_alter_converted_table(Hms *hms, const HmsTable *table, GError **error)
     return hms_call(hms, HMS_EXCEPTION_NONE, error) != NULL;
 }
 
-bool hms_drop_table(Hms *hms, const char *database, const char *table, GError **error)
+bool hms_get_last_write_id(Hms *hms, const char *database, const char *table, int64_t *write_id, GError **error)
 {
-    bool delete_files = false;
+    ThriftWriter *w = hms_begin_call(hms, "get_max_allocated_table_write_id");
+    thrift_begin_struct(w, HMS_ARGUMENT_1);
+    thrift_write_string(w, HMS_GET_WRITE_ID_DATABASE, database);
+    thrift_write_string(w, HMS_GET_WRITE_ID_TABLE, table);
+    thrift_end_struct(w);
+    const ThriftValue *result = hms_call(hms, HMS_EXCEPTION_NONE, error);
+    *write_id = thrift_int(thrift_field(thrift_field(result, HMS_RESULT_VALUE), HMS_GET_WRITE_ID_RESULT_ID));
+    return result != NULL;
+}
+
+static bool drop_table(Hms *hms, const char *database, const char *table, bool delete_files, GError **error)
+{
     thrift_write_bool(hms_begin_table_call(hms, "drop_table", database, table), HMS_ARGUMENT_3, delete_files);
     return hms_call(hms, HMS_EXCEPTION_1, error) != NULL;
+}
+
+bool hms_drop_table(Hms *hms, const char *database, const char *table, GError **error)
+{
+    return drop_table(hms, database, table, false, error);
+}
+
+bool hms_drop_table_deleting_files(Hms *hms, const char *database, const char *table, GError **error)
+{
+    return drop_table(hms, database, table, true, error);
 }
 
 /* ---- Partitions */

@@ -98,6 +98,11 @@ MUST_CHECK bool hms_alter_converted_table(Hms *hms, const HmsTable *table, GErro
 
 /* Leaves the files alone, whatever kind of table it is. */
 MUST_CHECK bool hms_drop_table(Hms *hms, const char *database, const char *table, GError **error);
+MUST_CHECK bool hms_drop_table_deleting_files(Hms *hms, const char *database, const char *table, GError **error);
+
+/* The last id that Hive 4 gave to a write into a table of this name, which need not exist; 0 for none. */
+MUST_CHECK bool hms_get_last_write_id(Hms *hms, const char *database, const char *table, int64_t *write_id,
+                                      GError **error);
 
 /* ---- Partitions */
 
