@@ -1,7 +1,9 @@
 /* The connection, and the calls that name, create and drop databases, tables and partitions. */
 #include <inttypes.h>
 
+#include "base/clock.h"
 #include "base/interrupt.h"
+#include "base/log.h"
 #include "hive/hms/internal.h"
 
 enum {
@@ -27,7 +29,9 @@ ThriftWriter *hms_begin_call(Hms *hms, const char *method)
 
 const ThriftValue *hms_call(Hms *hms, int not_found, GError **error)
 {
+    int64_t start = g_get_monotonic_time();
     const ThriftValue *result = thrift_call(hms->client, net_wait(CALL_SECONDS, interrupt_descriptor()), error);
+    log_debug("The Metastore's %s took %.3f s", hms->method, clock_seconds_since(start));
     if (!result)
         g_prefix_error(error, "calling the Metastore's %s: ", hms->method);
     THRIFT_FOREACH (field, result) {
