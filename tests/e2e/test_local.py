@@ -132,6 +132,13 @@ def test_logs_of_one_server(sandbox):
     assert "hiveserver2" in sandbox.mr3ctl("local", "logs", "hive", status=2).stderr
 
 
+def build_jar(folder, java_folder):
+    (folder / "Extra.java").write_text("public class Extra { public static int answer() { return 42; } }")
+    subprocess.run([java_folder / "javac", "Extra.java"], cwd=folder, check=True)
+    subprocess.run([java_folder / "jar", "cf", "extra.jar", "Extra.class"], cwd=folder, check=True)
+    return folder / "extra.jar"
+
+
 def test_life_of_a_sandbox_beside_another(sandbox, home, tmp_path_factory):
     out = tmp_path_factory.mktemp("run")
     (home / "notes.txt").write_text("mine")
@@ -142,8 +149,10 @@ def test_life_of_a_sandbox_beside_another(sandbox, home, tmp_path_factory):
     first.mr3ctl(*run)
 
     os.kill(first.status["hiveserver2"]["pid"], signal.SIGKILL)
-    assert "every user of this machine" in local(home, "up", "--open-metastore").stderr
+    jar = build_jar(out, Path(first.status["java"]).parent)
+    assert "every user of this machine" in local(home, "up", "--open-metastore", "--jar", jar).stderr
     second = Sandbox(home)
+    assert second.query("SELECT reflect('Extra', 'answer')") == [("42",)]
     assert second.hiveserver2_url == first.hiveserver2_url
     assert metastore_answers_anyone(second.status["metastore"]["port"])
     assert second.query("SELECT sum(answer) FROM kept") == [(42,)]
@@ -159,6 +168,14 @@ def test_life_of_a_sandbox_beside_another(sandbox, home, tmp_path_factory):
     assert [path.name for path in home.iterdir()] == ["notes.txt"]
     assert list(home.parent.iterdir()) == [home]
     assert sandbox.query("SELECT 1") == [(1,)]
+
+
+def test_a_jar_that_hive_could_not_load_is_refused(home, tmp_path):
+    (tmp_path / "page.jar").write_text("<html>Not found</html>")
+    (tmp_path / "a:b.jar").write_bytes(b"PK\3\4")
+    for name, cause in ("absent.jar", "cannot read"), ("page.jar", "not a readable jar"), ("a:b.jar", "cannot use"):
+        assert cause in local(home, "up", "--jar", tmp_path / name, status=2).stderr
+    assert not list(home.iterdir())
 
 
 def test_a_jdk_that_is_too_new_is_passed_over(home, tmp_path):

@@ -32,7 +32,7 @@ class Tables:
     def compact(self, table, partition=""):
         """Waits until the cleaner has removed the files that were replaced."""
         self.query(f"ALTER TABLE {table} {partition} COMPACT 'major'")
-        deadline = time.monotonic() + 300
+        deadline = time.monotonic() + 900
         while True:
             compactions = self.query(f"SHOW COMPACTIONS {self.database}.{table}")
             states = {row[5] for row in compactions if row[2] == table}
@@ -103,7 +103,7 @@ def test_a_table_with_every_type_is_updated_and_compacted_and_stays_the_users(sa
 
 def test_a_table_of_several_files_loses_only_the_rows_that_were_deleted(sandbox, database, tmp_path):
     """The number in a file's name is part of its rows' ids."""
-    tables = Tables(sandbox, database, tmp_path, ("--scale", "1", "--flat", "--tables", "store_sales"))
+    tables = Tables(sandbox, database, tmp_path, ("--scale", "3", "--flat", "--tables", "store_sales"))
     tables.gen()
     assert len(entries(tmp_path / "store_sales")) > 1
     summary = "SELECT count(*), sum(ss_ticket_number), sum(ss_net_paid) FROM store_sales WHERE ss_ticket_number"

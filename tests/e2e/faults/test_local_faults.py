@@ -76,6 +76,22 @@ def local(tmp_path, java, template):
     assert not local.folder.exists()
 
 
+def test_a_sandbox_is_restarted_for_a_jar_that_it_lacks_and_forgets_it_when_stopped(local, tmp_path):
+    jar = tmp_path / "extra.jar"
+    jar.write_bytes(b"PK\3\4")
+    local("up")
+    local("up", "--jar", jar)
+    status = local.status()
+    assert status["jars"] == [str(jar)]
+    assert f':{jar}"' in (local.folder / "conf" / "java.args").read_text()
+    local("up", "--jar", jar)
+    local("up")
+    assert local.status() == status
+    local("down")
+    local("up")
+    assert local.status()["jars"] == []
+
+
 def test_a_start_that_hangs_leaves_nothing_running_after_ctrl_c_or_a_kill(local):
     (local.folder / "metastore.hangs").touch()
     for end in Background.interrupt, Background.kill:
