@@ -160,7 +160,7 @@ static bool probe(CatalogConnection *connection, const char *folder, const char 
         .columns = &(HmsColumn){ .name = "line", .type = "string" },
         .column_count = 1,
     };
-    if (!hms_create_table(hms_of(connection), &table, error))
+    if (!hms_create_table(hms_of(connection), &table, NULL, error))
         return false;
     g_autoptr(GHashTable) measured = read_properties(connection, table.database, table.name, error);
     g_autofree char *size = g_strdup_printf("%zu", strlen(token) + 1);
@@ -209,7 +209,7 @@ static bool clear_write_ids(CatalogConnection *connection, const CatalogTable *t
     g_autofree char *folder = g_strdup_printf("%s/_mr3ctl_%08x%08x", table->location, g_random_int(), g_random_int());
     g_auto(ConvertedTable) empty = convert_table(table);
     empty.table.location = folder;
-    if (!hms_create_table(hms, &empty.table, error))
+    if (!hms_create_table(hms, &empty.table, NULL, error))
         return false;
     g_autoptr(HmsDefinition) found = describe_table(connection, table->database, table->name, error);
     if (!found)
@@ -229,7 +229,7 @@ static bool create_table(CatalogConnection *connection, const CatalogTable *tabl
         return false;
     g_auto(ConvertedTable) converted = convert_table(table);
     catalog_statistics_add_hive(table, &table->statistics, false, converted.table.parameters);
-    if (!hms_create_table(hms, &converted.table, error))
+    if (!hms_create_table(hms, &converted.table, table->constraints, error))
         return false;
     if (table->partition_key)
         return add_partitions(hms, &converted.table, table, error);
@@ -246,7 +246,8 @@ static bool count_partitions(CatalogConnection *connection, const CatalogTable *
 static bool add_constraints(CatalogConnection *connection, const CatalogTable *table G_GNUC_UNUSED,
                             const GArray *constraints, GError **error)
 {
-    return hms_add_constraints(hms_of(connection), constraints, error);
+    /* The others came with the table. */
+    return hms_add_foreign_keys(hms_of(connection), constraints, error);
 }
 
 static bool finish_table(CatalogConnection *connection, const CatalogTable *table, GError **error)
@@ -254,9 +255,10 @@ static bool finish_table(CatalogConnection *connection, const CatalogTable *tabl
     Hms *hms = hms_of(connection);
     g_auto(ConvertedTable) converted = convert_table(table);
     if (catalog_table_traits(table)->has_metadata) {
-        /* Trino's commits leave the marks of accuracy in place, and Hive would then answer min and max from stale
-         * statistics. Its planner uses them without the mark. The guard keeps us from undoing a commit. */
+        /* An engine's commit may leave the mark of accuracy in place, and Hive would then answer count, min and max
+         * from stale statistics. Its planner uses them without the mark. The guard keeps us from undoing a commit. */
         catalog_statistics_add_hive(table, &table->statistics, false, converted.table.parameters);
+        g_hash_table_remove(converted.table.parameters, CATALOG_PROPERTY_ACCURACY);
         return hms_alter_table(hms, &converted.table, CATALOG_PROPERTY_METADATA_LOCATION, error);
     }
     catalog_statistics_add_hive(table, &table->statistics, !table->partition_key, converted.table.parameters);

@@ -1,9 +1,8 @@
 /* Adding constraints. The Metastore takes those of one kind as a list of structs, one for each of their columns. */
 #include "hive/hms/internal.h"
 
-/* Each kind has its own method and struct. The structs hold the same things under different field ids. */
+/* Each kind has its own struct. The structs hold the same things under different field ids. */
 typedef struct {
-    const char *method;
     int database, table, column, name, enable, validate, rely;
     int position;                                     /* 0 when the struct has no such field */
     int parent_database, parent_table, parent_column; /* only a foreign key has these */
@@ -11,13 +10,13 @@ typedef struct {
 
 /* clang-format off */
 static const ConstraintFields fields_of_kind[] = {
-    [HMS_PRIMARY_KEY] = { .method = "add_primary_key",
+    [HMS_PRIMARY_KEY] = {
         .database = 1, .table = 2, .column = 3, .position = 4, .name = 5, .enable = 6, .validate = 7, .rely = 8 },
-    [HMS_FOREIGN_KEY] = { .method = "add_foreign_key", .parent_database = 1, .parent_table = 2, .parent_column = 3,
+    [HMS_FOREIGN_KEY] = { .parent_database = 1, .parent_table = 2, .parent_column = 3,
         .database = 4, .table = 5, .column = 6, .position = 7, .name = 10, .enable = 12, .validate = 13, .rely = 14 },
-    [HMS_NOT_NULL] = { .method = "add_not_null_constraint",
+    [HMS_NOT_NULL] = {
         .database = 2, .table = 3, .column = 4, .name = 5, .enable = 6, .validate = 7, .rely = 8 },
-    [HMS_UNIQUE] = { .method = "add_unique_constraint",
+    [HMS_UNIQUE] = {
         .database = 2, .table = 3, .column = 4, .position = 5, .name = 6, .enable = 7, .validate = 8, .rely = 9 },
 };
 /* clang-format on */
@@ -43,33 +42,34 @@ static void write_column(ThriftWriter *w, const HmsConstraint *constraint, guint
     thrift_end_struct(w);
 }
 
-static bool add_kind(Hms *hms, const GArray *constraints, HmsConstraintKind kind, GError **error)
+static size_t count_columns(const GArray *constraints, HmsConstraintKind kind)
 {
     size_t count = 0;
-    for (guint i = 0; i < constraints->len; i++) {
+    for (guint i = 0; constraints && i < constraints->len; i++) {
         const HmsConstraint *constraint = &g_array_index(constraints, HmsConstraint, i);
         if (constraint->kind == kind)
             count += g_strv_length(constraint->columns);
     }
-    if (count == 0)
-        return true;
-    ThriftWriter *w = hms_begin_call(hms, fields_of_kind[kind].method);
-    thrift_begin_struct(w, HMS_ARGUMENT_1);
-    thrift_begin_list(w, HMS_ADD_CONSTRAINT_COLUMNS, THRIFT_STRUCT, count);
-    for (guint i = 0; i < constraints->len; i++) {
+    return count;
+}
+
+void hms_write_constraints(ThriftWriter *w, int id, const GArray *constraints, HmsConstraintKind kind)
+{
+    thrift_begin_list(w, id, THRIFT_STRUCT, count_columns(constraints, kind));
+    for (guint i = 0; constraints && i < constraints->len; i++) {
         const HmsConstraint *constraint = &g_array_index(constraints, HmsConstraint, i);
         for (guint position = 0; constraint->kind == kind && constraint->columns[position]; position++)
             write_column(w, constraint, position);
     }
-    thrift_end_struct(w);
-    return hms_call(hms, HMS_EXCEPTION_1, error) != NULL;
 }
 
-bool hms_add_constraints(Hms *hms, const GArray *constraints, GError **error)
+bool hms_add_foreign_keys(Hms *hms, const GArray *constraints, GError **error)
 {
-    for (size_t kind = 0; kind < G_N_ELEMENTS(fields_of_kind); kind++) {
-        if (!add_kind(hms, constraints, (HmsConstraintKind)kind, error))
-            return false;
-    }
-    return true;
+    if (count_columns(constraints, HMS_FOREIGN_KEY) == 0)
+        return true;
+    ThriftWriter *w = hms_begin_call(hms, "add_foreign_key");
+    thrift_begin_struct(w, HMS_ARGUMENT_1);
+    hms_write_constraints(w, HMS_ADD_CONSTRAINT_COLUMNS, constraints, HMS_FOREIGN_KEY);
+    thrift_end_struct(w);
+    return hms_call(hms, HMS_EXCEPTION_1, error) != NULL;
 }

@@ -227,9 +227,13 @@ GStrv hms_list_tables(Hms *hms, const char *database, GError **error)
     return hms_call_for_texts(hms, HMS_EXCEPTION_NONE, error);
 }
 
-bool hms_create_table(Hms *hms, const HmsTable *table, GError **error)
+bool hms_create_table(Hms *hms, const HmsTable *table, const GArray *constraints, GError **error)
 {
-    write_table(hms, hms_begin_call(hms, "create_table"), HMS_ARGUMENT_1, table);
+    ThriftWriter *w = hms_begin_call(hms, "create_table_with_constraints");
+    write_table(hms, w, HMS_CREATE_TABLE_TABLE, table);
+    hms_write_constraints(w, HMS_CREATE_TABLE_PRIMARY_KEYS, constraints, HMS_PRIMARY_KEY);
+    hms_write_constraints(w, HMS_CREATE_TABLE_UNIQUE, constraints, HMS_UNIQUE);
+    hms_write_constraints(w, HMS_CREATE_TABLE_NOT_NULL, constraints, HMS_NOT_NULL);
     return hms_call(hms, HMS_EXCEPTION_4, error) != NULL;
 }
 

@@ -86,7 +86,8 @@ typedef struct {
     int64_t write_id;               /* of the transaction that makes the change; 0 for none */
 } HmsTable;
 
-MUST_CHECK bool hms_create_table(Hms *hms, const HmsTable *table, GError **error);
+/* Also adds those of the `constraints` that are not foreign keys. They are of HmsConstraint, and may be NULL. */
+MUST_CHECK bool hms_create_table(Hms *hms, const HmsTable *table, const GArray *constraints, GError **error);
 
 /* Replaces the table's whole description, and takes the statistics among its parameters as they are. With a
  * `guard_key`, Hive 4 refuses unless the table already has the value that `table` gives to that parameter. */
@@ -158,5 +159,5 @@ typedef struct {
     char **parent_columns;
 } HmsConstraint;
 
-/* `constraints` are of HmsConstraint. Makes one call for each kind among them, and adds primary keys first. */
-MUST_CHECK bool hms_add_constraints(Hms *hms, const GArray *constraints, GError **error);
+/* Adds those of the `constraints` that are foreign keys, in one call. */
+MUST_CHECK bool hms_add_foreign_keys(Hms *hms, const GArray *constraints, GError **error);

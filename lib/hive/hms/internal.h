@@ -1,4 +1,4 @@
-/* What the files of lib/hive/hms share: making a call. */
+/* What the files of lib/hive/hms share. */
 #pragma once
 
 #include "hive/hms/fields.h"
@@ -17,3 +17,6 @@ MUST_CHECK const ThriftValue *hms_call(Hms *hms, int not_found, GError **error);
 
 /* The same for a call that returns a list of strings. */
 MUST_CHECK GStrv hms_call_for_texts(Hms *hms, int not_found, GError **error);
+
+/* Writes the list of those constraints that are of one kind. `constraints` may be NULL. */
+void hms_write_constraints(ThriftWriter *w, int id, const GArray *constraints, HmsConstraintKind kind);

@@ -187,7 +187,7 @@ class TestLoad:
     @STOPS
     def test_stopped_while_the_metastore_hangs(self, load, stop):
         with (
-            FaultyServer("hangs", self.port, at=b"add_primary_key") as server,
+            FaultyServer("hangs", self.port, at=b"set_aggr_stats_for") as server,
             Background(*load(server.port), env=self.env) as run,
         ):
             run.wait_for(server.struck)
@@ -197,7 +197,7 @@ class TestLoad:
     def test_ctrl_c_ends_every_call_with_130(self, load):
         """Each run is cut at a later call, and leaves more for the next to find."""
         calls = """getVersion get_all_tables get_all_databases create_table get_database set_aggr_stats_for
-                   get_table_req add_primary_key alter_table_with_environment_context"""
+                   get_table_req alter_table_with_environment_context"""
         for call in calls.split():
             with (
                 FaultyServer("hangs", self.port, at=call.encode()) as server,
