@@ -231,7 +231,7 @@ bool loader_inspect(Loader *loader, const Dataset *dataset, Storage *storage, co
 /* NULL for a table without metadata. */
 static const char *registered_metadata(const Loader *loader, const TpcdsTable *table)
 {
-    return g_hash_table_lookup(loader->properties[tpcds_table_index(table)], "metadata_location");
+    return g_hash_table_lookup(loader->properties[tpcds_table_index(table)], CATALOG_PROPERTY_METADATA_LOCATION);
 }
 
 /* The URI's path in the storage, or "" if it lies elsewhere. */
@@ -568,8 +568,9 @@ static bool load_pending(Loader *loader, DatasetFiles *files, GError **error)
     TableSet pending = loader_pending(loader);
     if (!pending)
         return catalog_check_database(loader->catalog, database, error);
+    const char *sql = dataset_traits(loader->dataset)->has_metadata ? "SQL" : "SQL, with ANALYZE";
     log_info("Loading database %s through %s", database,
-             catalog_has_metastore(loader->catalog) ? "the Metastore" : "SQL, with ANALYZE");
+             catalog_has_metastore(loader->catalog) ? "the Metastore" : sql);
     if (!server_writes_files(loader) && !dataset_files_summarize(files, pending, loader->settings.threads, error))
         return false;
     if (!catalog_create_database(loader->catalog, database, error) || !drop_tables(loader, loader->to_recreate, error))
