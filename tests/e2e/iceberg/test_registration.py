@@ -1,9 +1,9 @@
-"""Registering Iceberg tables in the sandbox's Metastore, which has no Iceberg handler, and in a mock of a Hive that has."""
+"""Registering Iceberg tables in the sandbox, which has no Iceberg handler, and in a mock of a Hive that has one."""
 
 import re
 
 import pytest
-from support.harness.catalog import SIZES, Catalog, assert_same
+from support.harness.catalog import Catalog, assert_same
 from support.harness.iceberg import metadata_file
 from support.harness.product import mr3ctl
 from support.mocks.hive import Answer, MockHive
@@ -26,7 +26,7 @@ def test_an_entry_points_to_the_metadata_and_has_no_partitions(sandbox, iceberg_
     parameters = catalog.parameters()
     assert parameters.keys() == {"web_returns", "item", "customer"}
     for table, values in parameters.items():
-        assert values["metadata_location"].removeprefix("file://") == str(metadata_file(tmp_path / table))
+        assert values["metadata_location"] == metadata_file(tmp_path / table)
         assert values["table_type"] == "ICEBERG" and values["storage_handler"].endswith(".HiveIcebergStorageHandler")
         assert "COLUMN_STATS_ACCURATE" not in values  # Hive would answer from statistics that a commit has made stale
     columns = catalog.definitions()
@@ -42,14 +42,13 @@ def test_constraints_and_statistics_are_those_of_a_flat_external_table(sandbox, 
     sandbox.mr3ctl("tpcds", "gen", *TABLES, "--flat", "--database", database)
     iceberg, external = Catalog(sandbox, iceberg_database), Catalog(sandbox, database)
     assert iceberg.constraints() == external.constraints() != set()
-    rows = {table: values[SIZES[0]] for table, values in external.parameters().items()}
-    assert {table: values[SIZES[0]] for table, values in iceberg.parameters().items()} == rows
+    rows = {table: values["numRows"] for table, values in external.parameters().items()}
+    assert {table: values["numRows"] for table, values in iceberg.parameters().items()} == rows
 
     ours, theirs = iceberg.column_statistics(), external.column_statistics()
-    distinct = {key: values.pop("NUM_DISTINCTS") for key, values in ours.items()}
-    for values in theirs.values():
-        del values["NUM_DISTINCTS"]
-        values["BIT_VECTOR"] = b""
+    distinct = {key: values["NUM_DISTINCTS"] for key, values in ours.items()}
+    for values in *ours.values(), *theirs.values():
+        del values["NUM_DISTINCTS"], values["BIT_VECTOR"]  # they come from different kinds of sketch
     assert_same(ours, theirs)
     for table, column in ("web_returns", "wr_returned_date_sk"), ("item", "i_category"), ("customer", "c_customer_id"):
         assert sandbox.query(f"SELECT count(DISTINCT {column}) FROM {database}.{table}") == [
@@ -103,7 +102,9 @@ def test_hive_gets_one_statement_for_a_table(tmp_path):
             result = mr3ctl(*ICEBERG, *REASON, "--location", tmp_path, "--database", "db", "--url", mock.url)
             assert "warning" not in result.stderr and "Spark and Trino" in result.stderr
     (change,) = (sql for sql in mock.statements if "`reason`" in sql and not sql.startswith("SHOW"))
-    assert change.startswith("CREATE EXTERNAL TABLE `db`.`reason` STORED BY ICEBERG TBLPROPERTIES ('metadata_location'=")
+    assert change.startswith(
+        "CREATE EXTERNAL TABLE `db`.`reason` STORED BY ICEBERG TBLPROPERTIES ('metadata_location'="
+    )
     properties = dict(hive.properties)
-    assert properties["metadata_location"] == f"file://{metadata_file(tmp_path / 'reason')}"
+    assert properties["metadata_location"] == metadata_file(tmp_path / "reason")
     assert "mr3ctl.finished" in properties
