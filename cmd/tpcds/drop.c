@@ -52,8 +52,7 @@ static char *describe_plan(const DatasetDrop *drop)
 {
     g_autofree char *removals = removals_text(drop->removals), *kept = removals_text(drop->kept);
     g_autofree char *amount = describe_amount(drop);
-    return g_strdup_printf("To be removed, %s:%s\n%s%s%s", amount, removals, *kept ? "To stay:" : "", kept,
-                           *kept ? "\n" : "");
+    return g_strdup_printf("To be removed:%s\n%s%s%sIn all, %s.\n", removals, *kept ? "To stay:" : "", kept, *kept ? "\n" : "", amount);
 }
 
 /* With --json, standard output is kept for the result. */

@@ -52,6 +52,15 @@ GHashTable *catalog_properties_from_rows(const GPtrArray *rows)
     return properties;
 }
 
+GHashTable *catalog_properties_from_refusal(const GError *refusal)
+{
+    if (!error_is(refusal, ERROR_FAILED) || !strstr(refusal->message, "HiveIcebergStorageHandler"))
+        return NULL;
+    GHashTable *properties = catalog_properties_new();
+    catalog_properties_set(properties, "table_type", "ICEBERG");
+    return properties;
+}
+
 static bool has_value(GHashTable *properties, const char *key, const char *value)
 {
     const char *found = g_hash_table_lookup(properties, key);

@@ -37,6 +37,10 @@ bool catalog_properties_are_transactional(GHashTable *properties);
 /* From the rows of SHOW TBLPROPERTIES, as odbc_query_all gives them. NULL gives no properties. */
 GHashTable *catalog_properties_from_rows(const GPtrArray *rows);
 
+/* Hive without its Iceberg handler shows nothing of an Iceberg table. This gives what such a refusal tells, and NULL
+ * for any other. */
+GHashTable *catalog_properties_from_refusal(const GError *refusal);
+
 /* The table format that the engines' own properties show. A table for which they show none counts as external. */
 TableFormat catalog_properties_table_format(GHashTable *properties);
 

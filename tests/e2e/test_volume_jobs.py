@@ -2,6 +2,8 @@
 
 tests/long/node/test_runs.py has a real node."""
 
+import json
+
 import pytest
 from support.harness.launching import launch_options
 from support.harness.product import mr3ctl
@@ -31,3 +33,16 @@ def test_verify_gives_the_jobs_error_and_exit_status(cluster):
     (file,) = (cluster.volume / "data/reason").iterdir()
     file.write_bytes(file.read_bytes().swapcase())
     assert file.name in tpcds(cluster, "verify", status=1).stderr
+
+
+def test_list_and_drop_see_the_volume_through_jobs(cluster, sandbox):
+    write_config(cluster.folder, WAREHOUSE, {"basics.hiveserver2Port": sandbox.port})
+    options = launch_options(cluster.folder, {"MR3CTL_USER": sandbox.user, "MR3CTL_PASSWORD": sandbox.password})
+    folder, name = cluster.volume / "warehouse/on_volume.db", ("--database", "on_volume")
+    mr3ctl("tpcds", "gen", *REASON, "--no-load", "--location", folder)
+    (found,) = json.loads(mr3ctl("tpcds", "list", *name, "--json", **options).stdout)["data_sets"]
+    assert (found["state"], found["files"]) == ("unloaded", 1)
+    assert "on_volume.db/reason: 1 file" in mr3ctl("tpcds", "drop", *name, status=2, **options).stdout
+    assert folder.exists()
+    assert "Removed" in mr3ctl("tpcds", "drop", *name, "--yes", **options).stdout
+    assert not folder.exists() and cluster.objects == {}

@@ -40,10 +40,8 @@ bool tpcds_table_properties_read(OdbcConnection *connection, const char *table, 
     if (!engine->tables)
         return true;
     g_autofree char *sql = g_strconcat("show tblproperties ", table, NULL);
-    g_autoptr(GPtrArray) rows = NULL;
-    if (!run_probe_query(connection, sql, &rows, error))
-        return false;
-    if (rows)
-        *properties = catalog_properties_from_rows(rows);
-    return true;
+    g_autoptr(GError) cause = NULL;
+    g_autoptr(GPtrArray) rows = odbc_query_all(connection, sql, &cause);
+    *properties = rows ? catalog_properties_from_rows(rows) : catalog_properties_from_refusal(cause);
+    return *properties || run_probe_allow_refusal(connection, sql, cause, error);
 }

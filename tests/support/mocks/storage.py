@@ -132,6 +132,11 @@ class MockS3(MockService):
     def _list(self, query):
         after = query.get("continuation-token", "")
         paths = sorted(path for path in self.files if path.startswith(query["prefix"]) and path > after)
+        if "delimiter" in query:
+            inside = {path.removeprefix(query["prefix"]).partition("/")[:2] for path in paths}
+            folders = sorted(escape(query["prefix"] + name) for name, slash in inside if slash)
+            body = "".join(f"<CommonPrefixes><Prefix>{folder}/</Prefix></CommonPrefixes>" for folder in folders)
+            return 200, {}, f"<ListBucketResult><Prefix>{escape(query['prefix'])}</Prefix>{body}</ListBucketResult>"
         page = paths[: self.PAGE]
         body = "".join(f"<Contents><Key>{escape(p)}</Key><Size>{len(self.files[p])}</Size></Contents>" for p in page)
         if paths != page:

@@ -68,6 +68,18 @@ static bool will_be_dropped(const Planning *planning, const CatalogOverlap *over
            table_set_contains(planning->found->tables, table);
 }
 
+/* The search would pass over any other table on these files, if the server cannot show a table of their format. */
+static bool check_tables_are_visible(CatalogClient *catalog, const Dataset *dataset, GError **error)
+{
+    g_autoptr(GError) failure = NULL;
+    if (!dataset_traits(dataset)->has_metadata || catalog_check_table_format(catalog, dataset->spec.table_format, &failure))
+        return true;
+    if (error_is(failure, ERROR_USAGE))
+        return fail(error, ERROR_USAGE, "this server cannot show whether an Iceberg table uses the files; give --metastore");
+    g_propagate_error(error, g_steal_pointer(&failure));
+    return false;
+}
+
 static bool find_other_tables(Planning *planning, Inventory *inventory, GError **error)
 {
     const char *names[TPCDS_TABLE_COUNT + 2] = { MANIFEST_FOLDER };
@@ -82,6 +94,8 @@ static bool find_other_tables(Planning *planning, Inventory *inventory, GError *
         .before_deleting = true,
     };
     if (!inventory_connect(inventory, error))
+        return false;
+    if (planning->dataset && !check_tables_are_visible(inventory->catalog, planning->dataset, error))
         return false;
     planning->overlaps = catalog_find_overlaps(inventory->catalog, &search, error);
     if (!planning->overlaps)

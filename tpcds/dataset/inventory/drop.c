@@ -135,8 +135,7 @@ static bool plan_by_name(Inventory *inventory, DatasetDrop *drop, GError **error
     if (!database)
         return false;
     if (database->refusal)
-        return fail(error, ERROR_FAILED, "%s%s", database->refusal->message,
-                    catalog_has_metastore(inventory->catalog) ? "" : "\nTo do without this server, " METASTORE_ADVICE ".");
+        return fail(error, (ErrorCode)database->refusal->code, "%s", database->refusal->message);
     while (database->datasets->len > 0)
         g_ptr_array_add(drop->datasets, g_ptr_array_steal_index(database->datasets, 0));
     if (drop->datasets->len == 0 && !drop->request.keep_files && !add_folder_in_warehouse(inventory, drop, error))

@@ -108,6 +108,18 @@ static bool read_table(CatalogClient *catalog, InventoryDatabase *database, cons
     return true;
 }
 
+static GError *describe_refusal(const InventoryDatabase *database, const char *table, const GError *failure)
+{
+    GError *refusal = NULL;
+    g_autoptr(GHashTable) told = catalog_properties_from_refusal(failure);
+    if (told)
+        error_set(&refusal, ERROR_USAGE, "this Hive has no Iceberg handler, and so cannot show %s.%s; give --metastore",
+                  database->name, table);
+    else
+        error_set(&refusal, ERROR_FAILED, "reading the table %s.%s: %s", database->name, table, failure->message);
+    return refusal;
+}
+
 static bool add_table(CatalogClient *catalog, InventoryDatabase *database, const char *name, GError **error)
 {
     const TpcdsTable *table = tpcds_table_find(name);
@@ -116,9 +128,8 @@ static bool add_table(CatalogClient *catalog, InventoryDatabase *database, const
     if (table && !read_table(catalog, database, table, &is_ours, &failure)) {
         if (!catalog_allow_inaccessible(failure, error))
             return false;
-        g_prefix_error(&failure, "reading the table %s.%s: ", database->name, name);
         if (!database->refusal)
-            database->refusal = g_steal_pointer(&failure);
+            database->refusal = describe_refusal(database, name, failure);
     }
     if (!is_ours)
         g_ptr_array_add(database->other_tables, g_strdup(name));

@@ -85,8 +85,8 @@ static void judge_files(DatasetStatus *status, const Dataset *dataset, const Dat
 static void add_up(DatasetStatus *status, const DatasetListing *listing)
 {
     status->is_measured = true;
-    status->totals = listing->all;
-    status->totals.rows = -1;
+    status->totals.files = listing->all.files;
+    status->totals.bytes = listing->all.bytes;
 }
 
 static bool measure_by_manifest(DatasetStatus *status, Storage *storage, GError **error)
@@ -188,6 +188,9 @@ static bool is_listed(const GPtrArray *statuses, const InventoryDataset *dataset
 {
     g_autofree char *folder = catalog_folder_normalize(dataset->location);
     FOR_EACH (const DatasetStatus, status, statuses) {
+        /* Tables that are closed to us are likely to be this folder's. */
+        if (status->state == DATASET_STATE_UNKNOWN && g_str_equal(status->dataset->database, dataset->database))
+            return true;
         if (g_strcmp0(status->dataset->description, dataset->description) != 0)
             continue;
         g_autofree char *other = catalog_folder_normalize(status->dataset->location);
