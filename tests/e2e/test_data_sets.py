@@ -75,7 +75,7 @@ def test_a_run_is_refused_by_a_hive_that_cannot_read_the_tables(sandbox, databas
     sandbox.mr3ctl("tpcds", "gen", *SMALL, "--table-format", "iceberg", "--database", database)
     complaint = run(sandbox, tmp_path, "--database", database, status=2)
     assert "no Iceberg handler" in complaint and "Spark and Trino" in complaint
-    assert status_of(sandbox, database, "--metastore", "none", *["--warehouse", sandbox.warehouse])["state"] == "unknown"
+    assert status_of(sandbox, database, "--metastore", "none")["state"] == "unknown"
     drop(sandbox, database)
 
     sandbox.mr3ctl("tpcds", "gen", *SMALL, "--table-format", "acid", "--database", database)

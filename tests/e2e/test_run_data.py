@@ -3,7 +3,7 @@
 import shutil
 
 import pytest
-from support.harness.runs import column, read_record, write_queries
+from support.harness.runs import column, mock_bench, read_record, write_queries
 from support.mocks.hive import Answer
 
 
@@ -101,3 +101,23 @@ def test_query_30_runs_under_either_name_of_its_last_column(sandbox, database, t
     sandbox.mr3ctl(*run, tmp_path / "theirs", "--validate-against", tmp_path / "ours")
     assert column(tmp_path / "theirs", "validation") == ["right"] and column(tmp_path / "theirs", "rows") != ["0"]
     assert read_record(tmp_path / "theirs")["statements"] == read_record(tmp_path / "ours")["statements"]
+
+
+def test_trino_is_refused_acid_tables_once_rows_were_deleted(sandbox, database, tmp_path):
+    """Real Hive makes and changes the table. The mock gives its properties as Trino's Hive connector does."""
+    flags = ("--scale", "0.01", "--flat", "--tables", "reason", "--table-format", "acid", "--database", database)
+    sandbox.mr3ctl("tpcds", "gen", *flags)
+    properties = dict(sandbox.query(f"SHOW TBLPROPERTIES {database}.reason"))
+    with mock_bench(tmp_path, product=("Trino", "476")) as bench:
+
+        def run(out, status):
+            answer = Answer([(key.lower(), "string") for key in properties], [tuple(properties.values())])
+            bench.answers['select * from "reason$properties"'] = answer
+            return bench.run(*bench.queries("select * from reason"), "--database", database, out=out, status=status)
+
+        run("before", status=0)
+        assert read_record(tmp_path / "before")["dataset"]["table_format"] == "acid"
+        sandbox.query(f"DELETE FROM {database}.reason WHERE r_reason_sk = 1")
+        assert "rows have been deleted from the ACID table reason" in run("after", status=2).stderr
+        properties["mr3ctl.location"] = f"file://{tmp_path}/elsewhere"
+        assert "Run this where the files can be listed" in run("unseen", status=2).stderr

@@ -46,3 +46,17 @@ def test_list_and_drop_see_the_volume_through_jobs(cluster, sandbox):
     assert folder.exists()
     assert "Removed" in mr3ctl("tpcds", "drop", *name, "--yes", **options).stdout
     assert not folder.exists() and cluster.objects == {}
+
+
+def test_pods_find_the_name_of_a_data_set_with_another_codec(cluster):
+    def tpcds_with(codec, *arguments):
+        flags = ("--scale", "0.01", "--flat", "--tables", "reason", "--compression", codec, "--json")
+        return json.loads(mr3ctl("tpcds", *arguments, *flags, **launch_options(cluster.folder)).stdout)["database"]
+
+    warehouse, name = cluster.volume / "warehouse", "tpcds_flat_orc_0_01"
+    as_released = ("--compression", "zlib", "--location", warehouse / f"{name}.db", "--no-load")
+    mr3ctl("tpcds", "gen", "--scale", "0.01", "--flat", "--tables", "reason", *as_released)
+    for codec, expected in [("zlib", name), ("lz4", f"{name}_lz4")]:
+        assert tpcds_with(codec, "gen", "--on", "kubernetes", "--no-load", "--shards", 1) == expected
+        assert tpcds_with(codec, "verify") == expected
+    assert sorted(path.name for path in warehouse.iterdir()) == [f"{name}.db", f"{name}_lz4.db"]
