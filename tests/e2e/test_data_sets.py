@@ -88,7 +88,7 @@ def test_list_gives_what_gen_wrote(sandbox, database, tmp_path, route):
     flags = ("--scale", "0.001", "--tables", "web_returns,reason", "--format", "parquet", "--compression", "snappy")
     flags += ("--location", tmp_path / "it's here", "--database", database)
     written = json.loads(sandbox.mr3ctl("tpcds", "gen", *flags, "--json").stdout)
-    del written["seconds"]
+    del written["seconds"], written["loaded"]
     expected = {**written, "tables": ["reason", "web_returns"], "state": "ready", "detail": None}
     assert status_of(sandbox, database.upper(), *route) == expected
     row = sandbox.mr3ctl("tpcds", "list", "--database", database, *route).stdout.splitlines()[2].split()

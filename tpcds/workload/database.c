@@ -58,6 +58,13 @@ static bool read_marked_spec(OdbcConnection *connection, const char *database, D
 
 typedef enum { FIT_NONE, FIT_POSSIBLE, FIT_CERTAIN } Fit;
 
+/* Version 0.1.0 left any codec out of the name, but made only external tables. */
+static bool may_have_codec(const DatasetSpec *named, FormatCompression codec)
+{
+    return named->table_format == TABLE_FORMAT_EXTERNAL || codec == FORMAT_COMPRESSION_ZSTD ||
+           codec == named->format->hive3_compression;
+}
+
 /* Only the tables tell the codec of a database that has none in its name. */
 static bool find_fit(const TpcdsDataChoice *choice, OdbcConnection *connection, const char *database, Fit *fit,
                      GError **error)
@@ -72,7 +79,7 @@ static bool find_fit(const TpcdsDataChoice *choice, OdbcConnection *connection, 
     if (named.format->compressible && !read_marked_spec(connection, database, &marked, error))
         return false;
     if (marked.scale == 0)
-        *fit = FIT_POSSIBLE;
+        *fit = may_have_codec(&named, (FormatCompression)choice->compression) ? FIT_POSSIBLE : FIT_NONE;
     else if ((int)marked.compression != choice->compression)
         *fit = FIT_NONE;
     return true;

@@ -38,7 +38,7 @@ SUBSTITUTIONS = {
     r"jdbc:hive2://[^\s}']+": "{hive}",
     r" --fail-on-regression \d+": " --fail-on-regression 1000",  # timings here are noise
     r"stack apply --wait": "stack apply",  # no Pod runs here
-    r"(mr3ctl (?:sql|tpcds (?:gen|load|run)))(?!.*--(?:local|url))": r"\1 --local",
+    r"(mr3ctl (?:sql|tpcds (?:gen|load|run|list|drop)))(?!.*--(?:local|url))": r"\1 --local",
 }
 RUN = re.compile(r"(mr3ctl|isql|cat) ")
 # These have checks of their own: test_local.py, and the long checks of clusters.

@@ -41,6 +41,7 @@ class Pod:
         self.object = {"metadata": metadata, "spec": template["spec"]}
         self.cluster = cluster
         (self.spec,) = template["spec"]["containers"]
+        self.spec = json.loads(json.dumps(self.spec).replace("$(JOB_COMPLETION_INDEX)", "0"))
         self.container = self.process = None
         if self.spec["command"] == ["mr3ctl"] and not cluster.waiting:
             self.container = cluster.container(self.spec, self.object)

@@ -136,6 +136,11 @@ static bool add_table(CatalogClient *catalog, InventoryDatabase *database, const
     return true;
 }
 
+static int compare_names(const void *a, const void *b)
+{
+    return strcmp(*(char *const *)a, *(char *const *)b);
+}
+
 InventoryDatabase *inventory_read_database(Inventory *inventory, const char *name, GError **error)
 {
     if (!inventory_connect(inventory, error))
@@ -149,6 +154,7 @@ InventoryDatabase *inventory_read_database(Inventory *inventory, const char *nam
         .datasets = g_ptr_array_new_with_free_func((GDestroyNotify)inventory_dataset_free),
         .other_tables = g_ptr_array_new_with_free_func(g_free),
     };
+    qsort(tables, g_strv_length(tables), sizeof *tables, compare_names);
     for (char **table = tables; *table; table++) {
         if (!add_table(inventory->catalog, database, *table, error))
             return NULL;

@@ -43,6 +43,7 @@ typedef struct {
     char *name;
     GPtrArray *datasets;     /* of InventoryDataset *; more than one only if its tables were loaded from several places */
     GPtrArray *other_tables; /* the names of the tables and views that are not ours */
+    /* This is ERROR_USAGE if the Metastore would show the table. */
     GError *refusal;         /* why the first of the TPC-DS tables that we may not see is closed to us; or NULL */
 } InventoryDatabase;
 

@@ -160,7 +160,8 @@ static void add_foreign(const InventoryDatabase *database, GPtrArray *statuses)
             tables |= table_set_of(tpcds_table_find(name));
     }
     bool has_usual_name = dataset_spec_parse_database_name(database->name, &(DatasetSpec){ 0 }, NULL);
-    if (!tables || (!has_usual_name && table_set_count(tables) <= TPCDS_TABLE_COUNT / 2))
+    bool may_be_ours = error_is(database->refusal, ERROR_USAGE);
+    if (!tables || (!has_usual_name && !may_be_ours && table_set_count(tables) <= TPCDS_TABLE_COUNT / 2))
         return;
     InventoryDataset *dataset = g_new(InventoryDataset, 1);
     *dataset = (InventoryDataset){ .database = g_strdup(database->name), .tables = tables };
