@@ -52,7 +52,8 @@ static char *describe_plan(const DatasetDrop *drop)
 {
     g_autofree char *removals = removals_text(drop->removals), *kept = removals_text(drop->kept);
     g_autofree char *amount = describe_amount(drop);
-    return g_strdup_printf("To be removed:%s\n%s%s%sIn all, %s.\n", removals, *kept ? "To stay:" : "", kept, *kept ? "\n" : "", amount);
+    return g_strdup_printf("To be removed:%s\n%s%s%sIn all, %s.\n", removals, *kept ? "To stay:" : "", kept,
+                           *kept ? "\n" : "", amount);
 }
 
 /* With --json, standard output is kept for the result. */
@@ -117,9 +118,9 @@ static bool drop_through_jobs(const InventoryCommand *command, const DropOptions
 /* Returns the plan that may be carried out. */
 static DatasetDrop *plan_and_confirm(InventoryCommand *command, const DropOptions *flags, GError **error)
 {
-    DatasetDropRequest request = {
-        .database = command->database, .location = flags->location, .keep_files = flags->keep_files
-    };
+    DatasetDropRequest request = { .database = command->database,
+                                   .location = flags->location,
+                                   .keep_files = flags->keep_files };
     g_autoptr(DatasetDrop) drop = dataset_drop_plan(&command->inventory, &request, error);
     if (!drop)
         return NULL;
@@ -159,8 +160,9 @@ static bool run_drop(const CommandInvocation *invocation, GError **error)
 const Command command_tpcds_drop = {
     .name = "drop",
     .summary = "Remove a data set's tables and files",
-    .description = "Shows what will go, and asks. The folders of its tables go with whatever engines wrote there. Other "
-                   "tables and their files stay.",
+    .description =
+        "Shows what will go, and asks. The folders of its tables go with whatever engines wrote there. Other "
+        "tables and their files stay.",
     .examples = "mr3ctl tpcds drop --database tpcds_flat_orc_1\n"
                 "mr3ctl tpcds drop --database tpcds_flat_orc_1_zlib --keep-files --yes",
     .groups = COMMAND_GROUPS(&inventory_group, &drop_group, INVENTORY_GROUPS),

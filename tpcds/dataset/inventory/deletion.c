@@ -8,17 +8,18 @@
 #include "tpcds/dataset/manifest/segment.h"
 #include "tpcds/dataset/progress.h"
 
-/* The note of dataset_deletion_begin. Its name ends in the set of tables, and it is empty, so that a full disk takes it. */
+/* The note of dataset_deletion_begin. Its name ends in the set of tables, and it is empty, so that a full disk takes
+ * it. */
 #define NOTE_PREFIX MANIFEST_FOLDER "/dropping-"
 
 typedef struct {
     const InventoryDataset *found;
     DatasetDeletion *deletion;
     GPtrArray *removals, *kept;
-    Dataset *dataset;     /* NULL when there is no manifest by which to know our files */
-    TableSet folders;     /* the tables that are registered, or that any run set out to write */
-    GPtrArray *manifest;  /* of StorageEntry *: all that is in its folder */
-    GPtrArray *overlaps;  /* of CatalogOverlap *: the other tables that use the folders */
+    Dataset *dataset;    /* NULL when there is no manifest by which to know our files */
+    TableSet folders;    /* the tables that are registered, or that any run set out to write */
+    GPtrArray *manifest; /* of StorageEntry *: all that is in its folder */
+    GPtrArray *overlaps; /* of CatalogOverlap *: the other tables that use the folders */
     GPtrArray *entries[TPCDS_TABLE_COUNT];
 } Planning;
 
@@ -72,10 +73,12 @@ static bool will_be_dropped(const Planning *planning, const CatalogOverlap *over
 static bool check_tables_are_visible(CatalogClient *catalog, const Dataset *dataset, GError **error)
 {
     g_autoptr(GError) failure = NULL;
-    if (!dataset_traits(dataset)->has_metadata || catalog_check_table_format(catalog, dataset->spec.table_format, &failure))
+    if (!dataset_traits(dataset)->has_metadata ||
+        catalog_check_table_format(catalog, dataset->spec.table_format, &failure))
         return true;
     if (error_is(failure, ERROR_USAGE))
-        return fail(error, ERROR_USAGE, "this server cannot show whether an Iceberg table uses the files; give --metastore");
+        return fail(error, ERROR_USAGE,
+                    "this server cannot show whether an Iceberg table uses the files; give --metastore");
     g_propagate_error(error, g_steal_pointer(&failure));
     return false;
 }
@@ -126,7 +129,7 @@ typedef struct {
     GHashTable *used;           /* the paths of the folders, this one or inner ones, that other tables use */
     const CatalogOverlap *user; /* the first of those tables */
     DatasetTotals deleted;
-    int64_t not_ours; /* how many of the deleted files mr3ctl did not write */
+    int64_t not_ours;                     /* how many of the deleted files mr3ctl did not write */
     int64_t in_use, behind_links, strays; /* how many files stay, for each reason */
 } Folder;
 
@@ -185,7 +188,8 @@ static bool is_ours(const Dataset *dataset, const char *path)
 {
     g_autofree char *target = atomic_file_final_path(path);
     path = target ?: path;
-    return dataset && (file_range_parse(dataset, path, &(FileRange){ 0 }) || dataset_listing_is_metadata(dataset, path));
+    return dataset &&
+           (file_range_parse(dataset, path, &(FileRange){ 0 }) || dataset_listing_is_metadata(dataset, path));
 }
 
 static char *count_files(int64_t count)
@@ -201,8 +205,8 @@ static void report_deleted(const Planning *planning, const Folder *folder)
     g_autofree char *files = count_files(folder->deleted.files), *size = progress_format_size(folder->deleted.bytes);
     g_autofree char *others = count_files(folder->not_ours);
     if (folder->not_ours)
-        removals_add(planning->removals, REMOVAL_DELETE, folder->uri, "%s, %s, with %s that mr3ctl did not write", files,
-                     size, others);
+        removals_add(planning->removals, REMOVAL_DELETE, folder->uri, "%s, %s, with %s that mr3ctl did not write",
+                     files, size, others);
     else
         removals_add(planning->removals, REMOVAL_DELETE, folder->uri, "%s, %s", files, size);
 }
@@ -218,7 +222,8 @@ static void report_folder(const Planning *planning, const Folder *folder)
 {
     report_deleted(planning, folder);
     if (folder->user) {
-        g_autofree char *reason = g_strdup_printf("in use by the table %s.%s", folder->user->database, folder->user->name);
+        g_autofree char *reason =
+            g_strdup_printf("in use by the table %s.%s", folder->user->database, folder->user->name);
         report_kept(planning, folder, folder->in_use, reason);
     }
     report_kept(planning, folder, folder->behind_links, "behind a symbolic link");

@@ -40,7 +40,8 @@ static bool add_folder_in_warehouse(Inventory *inventory, DatasetDrop *drop, GEr
 static bool plan_tables(DatasetDrop *drop, const InventoryDataset *dataset, GError **error)
 {
     if (dataset->managed && drop->request.keep_files)
-        return fail(error, ERROR_USAGE, "SQL cannot drop the tables of %s without deleting their files; " METASTORE_ADVICE,
+        return fail(error, ERROR_USAGE,
+                    "SQL cannot drop the tables of %s without deleting their files; " METASTORE_ADVICE,
                     dataset->database);
     TABLE_SET_FOREACH (table, dataset->tables) {
         g_autofree char *name = g_strconcat(dataset->database, ".", table->name, NULL);
@@ -66,8 +67,8 @@ static bool plan_files(Inventory *inventory, DatasetDrop *drop, const InventoryD
         return true;
     g_autofree char *names = table_set_text(dataset->managed & ~deletion->whole);
     g_autofree char *kept = removals_text(drop->kept);
-    return fail(error, ERROR_USAGE,
-                "SQL cannot drop %s without deleting files that must stay; " METASTORE_ADVICE ":%s", names, kept);
+    return fail(error, ERROR_USAGE, "SQL cannot drop %s without deleting files that must stay; " METASTORE_ADVICE ":%s",
+                names, kept);
 }
 
 /* Through SQL, the server deletes the database's folder. That is safe only where we see that nothing is left in it. */
@@ -208,7 +209,8 @@ static TableSet choose_last_table(TableSet tables)
 {
     const TpcdsTable *last = NULL;
     TABLE_SET_FOREACH (table, tables) {
-        if (!last || (last->dated && !table->dated) || (last->dated == table->dated && table->field_count < last->field_count))
+        if (!last || (last->dated && !table->dated) ||
+            (last->dated == table->dated && table->field_count < last->field_count))
             last = table;
     }
     return last ? table_set_of(last) : 0;

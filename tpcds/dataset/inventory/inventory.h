@@ -41,10 +41,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(InventoryDataset, inventory_dataset_free)
  * the marks along, but not the name and the folder as well. */
 typedef struct {
     char *name;
-    GPtrArray *datasets;     /* of InventoryDataset *; more than one only if its tables were loaded from several places */
+    GPtrArray *datasets; /* of InventoryDataset *; more than one only if its tables were loaded from several places */
     GPtrArray *other_tables; /* the names of the tables and views that are not ours */
     /* This is ERROR_USAGE if the Metastore would show the table. */
-    GError *refusal;         /* why the first of the TPC-DS tables that we may not see is closed to us; or NULL */
+    GError *refusal; /* why the first of the TPC-DS tables that we may not see is closed to us; or NULL */
 } InventoryDatabase;
 
 /* A missing database has no tables. */

@@ -48,8 +48,8 @@ static void note_incomplete(DatasetStatus *status, TableSet tables, const char *
 {
     if (!tables)
         return;
-    g_autofree char *names = table_set_count(tables) > 3 ? g_strdup_printf("%zu tables", table_set_count(tables))
-                                                         : table_set_text(tables);
+    g_autofree char *names =
+        table_set_count(tables) > 3 ? g_strdup_printf("%zu tables", table_set_count(tables)) : table_set_text(tables);
     note_fault(status, DATASET_STATE_INCOMPLETE, "%s %s; run its `mr3ctl tpcds gen` again", fault, names);
 }
 
