@@ -8,8 +8,9 @@ from http.client import HTTPConnection
 from urllib.parse import quote
 
 import pytest
+from support.harness.data_sets import drop, status_of
 from support.harness.faults import Background
-from support.harness.generating import GEN, SEVERAL_PARTS, TINY, TWO_PARTS, expected_files, gen, verify
+from support.harness.generating import GEN, PARTITIONED, SEVERAL_PARTS, TINY, TWO_PARTS, expected_files, gen, verify
 from support.harness.product import BUILD, ROOT, environment
 from support.mocks.http_proxy import Fault, every_kind_of_fault, http_proxy
 from support.servers.hdfs import DFS_ADMIN, hdfs_cluster
@@ -33,6 +34,18 @@ def check_contract(location, env):
     subprocess.run([program], env=environment(STORAGE_TEST_LOCATION=location, **env), check=True)
 
 
+def check_list_and_drop(sandbox, warehouse, env, add_empty_folder):
+    """Leaves only kept.db in the warehouse."""
+    flags = ("--warehouse", warehouse)
+    gen(f"{warehouse}/kept.db", *TINY, env=env)
+    written = json.loads(gen(f"{warehouse}/going.db", *PARTITIONED, "--json", env=env).stdout)
+    add_empty_folder("going.db/web_returns/empty/deeper")
+    found = status_of(sandbox, "going", *flags, env=env)
+    assert (found["state"], found["files"], found["bytes"]) == ("unloaded", written["files"], written["bytes"])
+    drop(sandbox, "going", *flags, env=env)
+    verify(f"{warehouse}/kept.db", env=env)
+
+
 @pytest.fixture(scope="module")
 def expected(tmp_path_factory):
     folder = tmp_path_factory.mktemp("local")
@@ -48,6 +61,14 @@ class TestS3:
 
     def test_the_contract(self, s3):
         check_contract(f"s3a://{BUCKET}/contract", s3.env)
+
+    def test_list_and_drop(self, s3, sandbox):
+        def add_marker(path):
+            s3.curl(f"{BUCKET}/sets/{path}/", "-X", "PUT", "-H", "Content-Length: 0")
+
+        check_list_and_drop(sandbox, f"s3a://{BUCKET}/sets", s3.env, add_marker)
+        keys = re.findall(r"<Key>([^<]*)", s3.curl(f"{BUCKET}?list-type=2&prefix=sets%2F").decode())
+        assert {key.split("/")[1] for key in keys} == {"kept.db"}
 
     def test_another_client_reads_what_was_written_through_faults(self, s3, expected):
         location = f"s3a://{BUCKET}/faults"
@@ -141,6 +162,13 @@ class TestHdfs:
 
     def test_the_contract(self, hdfs):
         check_contract("hdfs:///data/contract", hdfs.env)
+
+    def test_list_and_drop(self, hdfs, sandbox):
+        def add_folder(path):
+            hdfs.shell("-mkdir", "-p", f"/data/sets/{path}")
+
+        check_list_and_drop(sandbox, "hdfs:///data/sets", hdfs.env, add_folder)
+        assert re.findall(r"/data/sets/\S+", hdfs.shell("-ls", "-C", "/data/sets")) == ["/data/sets/kept.db"]
 
     def test_hadoop_reads_what_was_written_through_faults(self, hdfs, expected, tmp_path):
         with http_proxy(hdfs.web_ports["a"], hdfs.datanode_port, fault=every_kind_of_fault(23)) as proxy:

@@ -28,6 +28,17 @@ static void a_table_reads_the_visible_folders_below_it(void **state G_GNUC_UNUSE
     assert_false(overlap("hdfs://namenode/a", "file:/a"));
 }
 
+static void a_folder_holds_its_hidden_ones_too(void **state G_GNUC_UNUSED)
+{
+    assert_string_equal(catalog_folder_path_in("s3a://b/item", "s3a://b/item/_mine/x"), "_mine/x");
+    assert_string_equal(catalog_folder_path_in("s3a://b/item", "s3a://b/item"), "");
+    assert_null(catalog_folder_path_in("s3a://b/store", "s3a://b/store_sales"));
+    assert_null(catalog_folder_path_in("s3a://b/item", "s3a://b"));
+    assert_true(catalog_folder_is_of_table("file:/no/data/item", "file:///no/data", "item"));
+    assert_false(catalog_folder_is_of_table("file:/no/data/item/1", "file:///no/data", "item"));
+    assert_false(catalog_folder_is_of_table(NULL, "file:///no/data", "item"));
+}
+
 static void threads_fit_the_cores_and_the_memory(void **state G_GNUC_UNUSED)
 {
     assert_int_equal(threads_fitting(64, INT64_MAX), 64);
@@ -40,6 +51,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(spellings_of_one_folder_overlap),
         cmocka_unit_test(a_table_reads_the_visible_folders_below_it),
+        cmocka_unit_test(a_folder_holds_its_hidden_ones_too),
         cmocka_unit_test(threads_fit_the_cores_and_the_memory),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

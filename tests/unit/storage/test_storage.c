@@ -88,6 +88,23 @@ static void listings_are_sorted_and_keep_to_their_folder(void **state)
     assert_listing(storage, "", "store/b +%&é:1 store_sales/d=1/x:3 store_sales/d=2/x:0 ");
 }
 
+static void folders_are_listed_and_only_empty_ones_removed(void **state)
+{
+    Storage *storage = ((Fixture *)*state)->storage;
+    const char *paths[] = { "a +%&é.db/t/x", "a +%&é.db/t/y", "b/x", "file" };
+    for (size_t i = 0; i < G_N_ELEMENTS(paths); i++)
+        assert_true(storage_write_whole(storage, paths[i], "1", 1, NULL));
+    storage_remove_empty_folders(storage, "a +%&é.db");
+    storage_remove_empty_folders(storage, "missing");
+    storage_remove_if_empty(storage);
+    assert_listing(storage, "", "a +%&é.db/t/x:1 a +%&é.db/t/y:1 b/x:1 file:1 ");
+
+    g_autoptr(GPtrArray) names = storage_list_folders(storage, NULL);
+    assert_true(g_ptr_array_find_with_equal_func(names, "a +%&é.db", g_str_equal, NULL));
+    assert_true(g_ptr_array_find_with_equal_func(names, "b", g_str_equal, NULL));
+    assert_false(g_ptr_array_find_with_equal_func(names, "file", g_str_equal, NULL));
+}
+
 static void a_moved_file_is_only_at_its_new_path(void **state)
 {
     Storage *storage = ((Fixture *)*state)->storage;
@@ -155,6 +172,7 @@ int main(void)
         cmocka_unit_test_setup_teardown(a_file_appears_only_when_committed, set_up, tear_down),
         cmocka_unit_test_setup_teardown(an_abandoned_file_leaves_the_old_one, set_up, tear_down),
         cmocka_unit_test_setup_teardown(listings_are_sorted_and_keep_to_their_folder, set_up, tear_down),
+        cmocka_unit_test_setup_teardown(folders_are_listed_and_only_empty_ones_removed, set_up, tear_down),
         cmocka_unit_test_setup_teardown(a_moved_file_is_only_at_its_new_path, set_up, tear_down),
         cmocka_unit_test_setup_teardown(bytes_come_back_however_they_were_cut, set_up, tear_down),
         cmocka_unit_test(unfinished_files_name_their_target),
