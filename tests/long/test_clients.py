@@ -1,19 +1,16 @@
 """Real Spark and Trino on a sandbox. All that they know of Hive comes from `stack client-config`."""
 
-import json
 import subprocess
-import time
-from contextlib import closing, contextmanager
-from urllib.request import ProxyHandler, Request, build_opener
+from contextlib import closing
 
 import pytest
 from impala.dbapi import connect
-from support.harness.conda import conda_prefix
 from support.harness.product import environment, free_port, mr3ctl
 from support.harness.stack import write_config
 from support.servers.sandbox import private_sandbox
 from support.servers.server import running_server
 from support.servers.spark import spark_home
+from support.servers.trino import OLD_VERSION, ask_trino, trino_server
 
 ROWS = [(1, "one"), (2, "two")]
 # Where Spark itself runs and listens.
@@ -64,38 +61,6 @@ def test_sparks_thrift_server_serves_hives_tables(sandbox, database, tmp_path):
             assert cursor.fetchall() == ROWS
 
 
-def ask_trino(port, statement):
-    """The rows, or the error."""
-    fetch = build_opener(ProxyHandler({})).open
-    url, body, rows = f"http://127.0.0.1:{port}/v1/statement", statement.encode(), []
-    while url:
-        page = json.load(fetch(Request(url, body, {"X-Trino-User": "test"}), timeout=120))
-        rows += map(tuple, page.get("data", []))
-        url, body = page.get("nextUri"), None
-    return page.get("error") or rows
-
-
-@contextmanager
-def trino(folder):
-    """Yields the port of a Trino that has only its Hive plugin, and the catalogs in folder/etc/catalog."""
-    prefix, port = conda_prefix("trino", "trino-server=434"), free_port()
-    home, log = prefix / "opt" / "trino-server", folder / "trino.log"
-    (folder / "plugin").mkdir()
-    (folder / "plugin" / "hive").symlink_to(home / "plugin" / "hive")
-    (folder / "etc" / "config.properties").write_text(
-        f"node.environment=test\nnode.bind-ip=127.0.0.1\nnode.internal-address=127.0.0.1\n"
-        f"http-server.http.port={port}\ndiscovery.uri=http://127.0.0.1:{port}\n"
-    )
-    command = [prefix / "bin" / "java", "-Xmx1500m", "-XX:TieredStopAtLevel=1", "-Djdk.attach.allowAttachSelf=true"]
-    command += ["-Dconfig=etc/config.properties", "-cp", home / "lib" / "*", "io.trino.server.TrinoServer"]
-    with running_server(command, port, log, environment()) as server:
-        deadline = time.monotonic() + 600
-        while "SERVER STARTED" not in log.read_text():
-            assert server.poll() is None and time.monotonic() < deadline, log.read_text()[-4000:]
-            time.sleep(1)
-        yield port
-
-
 def test_trino_reads_hives_tables(tmp_path):
     catalogs = tmp_path / "etc" / "catalog"
     catalogs.mkdir(parents=True)
@@ -106,5 +71,5 @@ def test_trino_reads_hives_tables(tmp_path):
     with private_sandbox("--open-metastore", "--memory", "2") as sandbox:
         make_table(sandbox, "default")
         sandbox.mr3ctl("stack", "client-config", "--for", "trino", "--out", catalogs / "hive.properties")
-        with trino(tmp_path) as port:
+        with trino_server(tmp_path, ["hive"], OLD_VERSION) as port:
             assert ask_trino(port, "SELECT * FROM hive.default.from_hive ORDER BY n") == ROWS

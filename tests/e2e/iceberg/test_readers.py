@@ -1,4 +1,4 @@
-"""Our Iceberg tables, as pyiceberg, DuckDB and DataSketches see them. tests/long/test_iceberg.py has Spark and Trino."""
+"""Our Iceberg tables, as pyiceberg, DuckDB and DataSketches see them. `make check-iceberg` has Spark and Trino."""
 
 import functools
 import multiprocessing
