@@ -107,3 +107,13 @@ def test_a_commit_of_properties_alone_is_no_change(loaded):
     SandboxCatalog(loaded.sandbox).drop_table((loaded.database, "item"))
     loaded.run("load")
     assert loaded.state() == committed and loaded.item().properties["comment"] == "mine"
+
+
+def test_an_engine_may_spell_the_folder_otherwise_but_not_choose_another(loaded, tmp_path_factory):
+    for folder, status in [(f"file:{loaded.folder}/item/metadata", 0), (tmp_path_factory.mktemp("other").as_uri(), 2)]:
+        loaded.item().transaction().set_properties({"write.metadata.path": folder}).commit_transaction()
+        committed = loaded.state()
+        assert committed[0].startswith(folder)
+        for command in ("gen", "load"):
+            loaded.run(command, status=status)
+        assert loaded.state() == committed

@@ -5,6 +5,7 @@
 #include "base/clock.h"
 #include "base/log.h"
 #include "base/pool.h"
+#include "catalog/folder.h"
 #include "tpcds/dataset/constraints.h"
 #include "tpcds/dataset/load/definition.h"
 #include "tpcds/dataset/load/marks.h"
@@ -234,11 +235,16 @@ static const char *registered_metadata(const Loader *loader, const TpcdsTable *t
     return g_hash_table_lookup(loader->properties[tpcds_table_index(table)], CATALOG_PROPERTY_METADATA_LOCATION);
 }
 
-/* The URI's path in the storage, or "" if it lies elsewhere. */
-static const char *path_in_storage(const Loader *loader, const char *uri)
+/* The URI's path in the storage, or "" if it lies elsewhere. Spark spells file:///a as file:/a. Our own spelling is
+ * tried first, since a table's folder may be a link that leads out of the storage. */
+static char *path_in_storage(const Loader *loader, const char *uri)
 {
-    g_autofree char *prefix = g_strconcat(storage_uri(loader->storage), "/", NULL);
-    return g_str_has_prefix(uri, prefix) ? uri + strlen(prefix) : "";
+    const char *location = storage_uri(loader->storage), *path = catalog_folder_path_in(location, uri);
+    if (path)
+        return g_strdup(path);
+    g_autofree char *outer = catalog_folder_normalize(location), *inner = catalog_folder_normalize(uri);
+    path = catalog_folder_path_in(outer, inner);
+    return g_strdup(path ? path : "");
 }
 
 /* Why the table is the user's, as in find_obstacle; or NULL. */
@@ -249,7 +255,7 @@ static char *find_change(const Loader *loader, const DatasetListing *listing, co
     const char *metadata = registered_metadata(loader, table);
     if (!metadata)
         return NULL;
-    const char *path = path_in_storage(loader, metadata);
+    g_autofree char *path = path_in_storage(loader, metadata);
     GPtrArray *engine_files = listing->tables[tpcds_table_index(table)].engine_files;
     if (dataset_listing_is_metadata(loader->dataset, path) ||
         g_ptr_array_find_with_equal_func(engine_files, path, g_str_equal, NULL))
@@ -284,10 +290,11 @@ bool loader_find_changes(Loader *loader, const DatasetListing *listing, GError *
 static bool has_outdated_metadata(const Loader *loader, const DatasetFiles *files, const TpcdsTable *table)
 {
     const char *metadata = registered_metadata(loader, table);
-    if (!metadata || !dataset_listing_is_metadata(loader->dataset, path_in_storage(loader, metadata)))
+    if (!metadata)
         return false;
     g_autofree char *current = dataset_metadata_own_location(files, table);
-    return !g_str_equal(metadata, current);
+    g_autofree char *path = path_in_storage(loader, metadata), *current_path = path_in_storage(loader, current);
+    return dataset_listing_is_metadata(loader->dataset, path) && !g_str_equal(path, current_path);
 }
 
 /* ---- Other tables over the same folders */
