@@ -340,20 +340,24 @@ void dataset_deletion_begin(DatasetDeletion *deletion)
         log_debug("Going on without a note of the tables: %s", failure->message);
 }
 
-/* In batches, for the sake of the status line. */
+typedef struct {
+    Storage *storage;
+    const GPtrArray *paths;
+} Removing;
+
+static bool remove_path(void *context, size_t task, int worker G_GNUC_UNUSED, GError **error)
+{
+    const Removing *removing = context;
+    log_progress("Deleting files: %zu of %u", task + 1, removing->paths->len);
+    return storage_remove(removing->storage, removing->paths->pdata[task], error);
+}
+
+/* Removes the first `count`. A local file system, too, waits for its disk at each file. */
 static bool remove_paths(Storage *storage, const GPtrArray *paths, guint count, GError **error)
 {
-    enum { BATCH = 2000 };
-    g_autoptr(GPtrArray) batch = g_ptr_array_new();
-    for (guint first = 0; first < count; first += BATCH) {
-        log_progress("Deleting files: %u of %u", first, count);
-        g_ptr_array_set_size(batch, 0);
-        for (guint i = first; i < MIN(first + BATCH, count); i++)
-            g_ptr_array_add(batch, paths->pdata[i]);
-        if (!storage_remove_all(storage, batch, error))
-            return false;
-    }
-    return true;
+    enum { MIN_THREADS = 16 };
+    Removing removing = { .storage = storage, .paths = paths };
+    return pool_run(MAX(storage_parallelism(storage), MIN_THREADS), count, remove_path, &removing, error);
 }
 
 bool dataset_deletion_run(DatasetDeletion *deletion, GError **error)
