@@ -180,7 +180,7 @@ def test_an_unsupported_warehouse_is_traced_to_its_source(tmp_path, flags):
 
 def test_a_newer_manifest_is_refused(tmp_path):
     gen(tmp_path, *TINY)
-    (tmp_path / "_mr3ctl/dataset.json").write_text('{"version": 2}')
+    (tmp_path / "_mr3ctl/dataset.json").write_text('{"version": 99}')
     assert "newer mr3ctl" in gen(tmp_path, *TINY, "--force", status=2).stderr
     verify(tmp_path, status=2)
 

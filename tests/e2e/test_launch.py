@@ -152,3 +152,14 @@ class TestYarn:
         assert {"mapreduce.job.running.map.limit=5", "mapreduce.job.queuename=etl", "a=b c"} < set(job["command"])
         assert "--webhdfs-url=http://nn.invalid:9870" in job["mapper"]
         assert "-D 'a=b c'" in gen(tmp_path, "yarn", *flags, "--dry-run").stdout
+
+
+def test_yarns_tasks_write_another_codec_and_table_format_under_its_name(tmp_path):
+    with mock_yarn(tmp_path) as flags:
+        flags[flags.index("--location")] = "--warehouse"
+        variant = ("--compression", "lz4", "--table-format", "iceberg")
+        result = json.loads(gen(tmp_path, "yarn", *flags, *variant, "--json").stdout)
+        assert result["location"].endswith("/tpcds_flat_orc_0_01_iceberg_lz4.db")
+        named = flags[: flags.index("--no-load")]
+        verified = mr3ctl("tpcds", "verify", *named, *variant, "--json", env={"no_proxy": "*"})
+        assert json.loads(verified.stdout)["rows"] == result["rows"] > 0
