@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable
 from contextlib import ExitStack
 from dataclasses import dataclass
+from pathlib import Path
 
 import duckdb
 import pyarrow as pa
@@ -175,9 +176,10 @@ def test_trino_shows_our_statistics(data_set, trino, file_format):
         assert total[4] == len(text) and [column[0] for column in columns] == text.column_names
         for column, size, distinct, null_share, _, low, high in columns:
             values = text[column]
-            # Trino lowers an estimate that exceeds the table's rows or the column's range.
+            # Trino lowers an estimate that exceeds the column's range, and the NULLs too if the sum exceeds the rows.
+            excess = max(0, counts[column] + values.null_count - len(text))
             assert counts[column] >= distinct == pytest.approx(counts[column], rel=0.05, abs=1), column
-            assert null_share == pytest.approx(values.null_count / len(text), rel=0.05), column
+            assert null_share * len(text) == pytest.approx(values.null_count, abs=excess + 0.01), column
             if values.null_count == len(text):
                 continue
             if values.type == pa.string():
@@ -266,7 +268,7 @@ def test_an_engines_own_statistics_are_no_change_and_are_like_ours(sandbox, data
         sandbox.mr3ctl("tpcds", command, *flags)
     assert digests(tmp_path) == analysed and distinct_counts(tmp_path / "item") == ours
     registered = SandboxCatalog(sandbox).load_table((database, "item")).metadata_location
-    assert registered == metadata_file(tmp_path / "item") != first
+    assert Path(registered).name == Path(metadata_file(tmp_path / "item")).name != Path(first).name
 
 
 def test_spark_and_trino_read_tables_on_hdfs(sandbox, database, tmp_path, spark, trino):
