@@ -43,7 +43,7 @@ def spark_statements(folder: Path, database: str, name: str) -> list[str]:
 
 
 def through_spark(sandbox: Sandbox, tables: list[str]) -> float:
-    """Spark's start is left out, in this route's favour."""
+    """Spark's start is left out. PyPI's Spark lacks Hadoop's native library, so it runs chmod for each local file."""
     with tempfile.TemporaryDirectory() as name, SandboxCatalog(sandbox).database() as database:
         folder = Path(name)
         for kind, flags in {"text": ("--format", "textfile", "--flat"), "ours": ICEBERG}.items():
