@@ -71,7 +71,6 @@ static bool configure(HttpChannel *channel)
 {
     CURL *curl = channel->curl;
     const TlsSettings *tls = channel->settings->tls;
-    curl_easy_setopt(curl, CURLOPT_PROTOCOLS_STR, "http,https");
     curl_easy_setopt(curl, CURLOPT_PROXY, channel->settings->proxy ? channel->settings->proxy : "");
     curl_easy_setopt(curl, CURLOPT_NOPROXY, "");
     curl_easy_setopt(curl, CURLOPT_ACCEPT_ENCODING, channel->settings->compressed ? "gzip" : NULL);
