@@ -1,5 +1,6 @@
 #include "endpoint/connection_string.h"
 
+#include "endpoint/url.h"
 #include "hive/hs2/settings.h"
 #include "hive/sql/set.h"
 #include "hive/url/keys.h"
@@ -21,8 +22,7 @@ char *endpoint_string_describe(const char *connection_string)
     for (size_t i = 0; i < G_N_ELEMENTS(keys); i++)
         odbc_append_attribute(description, keys[i], odbc_keys_get(pairs, keys[i]));
     const char *text = odbc_keys_get(pairs, "URL");
-    g_autoptr(HiveUrl) url = text ? hive_url_parse(text, NULL) : NULL;
-    g_autofree char *addresses = url ? hive_url_format_addresses(url) : NULL;
+    g_autofree char *addresses = text ? endpoint_url_address(text, NULL) : NULL;
     odbc_append_attribute(description, "URL", addresses);
     if (description->len)
         g_string_truncate(description, description->len - 1); /* the last semicolon */

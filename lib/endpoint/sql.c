@@ -5,7 +5,7 @@
 
 #include "base/log.h"
 #include "endpoint/connection_string.h"
-#include "hive/url/keys.h"
+#include "endpoint/url.h"
 
 /* A target that is being built. */
 typedef struct {
@@ -53,14 +53,13 @@ static void use_odbc(Builder *builder)
 
 static bool use_url(Builder *builder, const char *text, GError **error)
 {
-    g_autoptr(HiveUrl) url = hive_url_parse(text, error);
-    if (!url)
+    builder->target->label = endpoint_url_address(text, error);
+    if (!builder->target->label)
         return false;
     const char *given_driver = builder->request->driver_path;
     g_autofree char *driver = given_driver ? g_strdup(given_driver) : odbc_find_own_driver(error);
     if (!driver)
         return false;
-    builder->target->label = hive_url_format_addresses(url);
     odbc_append_attribute(builder->string, "Driver", driver);
     odbc_append_attribute(builder->string, "URL", text);
     return true;
@@ -178,8 +177,7 @@ static bool add_address(Builder *builder, GError **error)
 
 static bool url_flag_has_key(const EndpointRequest *request, const char *key)
 {
-    g_autoptr(HiveUrl) url = request->url.by_flag ? hive_url_parse(request->url.text, NULL) : NULL;
-    return url && odbc_keys_get(url->session, key);
+    return request->url.by_flag && endpoint_url_has_key(request->url.text, key);
 }
 
 /* Adds the user or the password, which ODBC calls `odbc_key` and a URL calls `name`. */

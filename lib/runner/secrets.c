@@ -1,7 +1,7 @@
 #include "runner/secrets.h"
 
 #include "base/secret.h"
-#include "hive/url/url.h"
+#include "endpoint/url.h"
 
 char *run_secrets_mask_shell_command(const char *command)
 {
@@ -12,7 +12,7 @@ char *run_secrets_mask_shell_command(const char *command)
 static char *show_value(const char *flag, const char *value)
 {
     if (g_str_equal(flag, "--url"))
-        return hive_url_redact(value);
+        return endpoint_url_redact(value);
     if (g_str_equal(flag, "--odbc"))
         return g_strdup(SECRET_HIDDEN);
     if (g_str_equal(flag, "--before"))

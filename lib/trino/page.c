@@ -3,7 +3,7 @@
 #include "trino/scan.h"
 #include "trino/types.h"
 
-/* Jansson ends the process when memory runs out under it, so it is handed no more than this. */
+/* A tree takes many times the memory of its text, so no member but the rows may be larger than this. */
 enum { LARGEST_MEMBER = 64 << 20, LONGEST_NAME = 4000 };
 
 void trino_pages_clear(TrinoPages *pages)

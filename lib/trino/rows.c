@@ -1,7 +1,5 @@
 #include "trino/rows.h"
 
-#include <math.h>
-
 #include "net/transport.h"
 #include "trino/scan.h"
 
@@ -33,6 +31,13 @@ static WireItem item_of(WireType type)
     if (type == WIRE_FLOAT || type == WIRE_DOUBLE)
         return WIRE_ITEM_DOUBLE;
     return wire_type_is_machine_number(type) ? WIRE_ITEM_INT32 : WIRE_ITEM_STRING;
+}
+
+static size_t item_size(WireItem item)
+{
+    if (item == WIRE_ITEM_BOOLEAN)
+        return sizeof(uint8_t);
+    return item == WIRE_ITEM_INT32 ? sizeof(int32_t) : sizeof(int64_t);
 }
 
 TrinoRows *trino_rows_new(const WireResult *result)
@@ -84,7 +89,7 @@ static bool grow(TrinoRows *rows)
     for (Column *column = rows->columns; column < rows->columns + rows->width; column++) {
         bool has_room = column->item == WIRE_ITEM_STRING
                             ? reserve(rows, &column->starts, (capacity + 1) * sizeof(uint32_t))
-                            : reserve(rows, &column->data, capacity * sizeof(uint64_t));
+                            : reserve(rows, &column->data, capacity * item_size(column->item));
         if (!has_room || !reserve(rows, &column->nulls, capacity / 8))
             return false;
         memset(column->nulls.data + rows->capacity / 8, 0, (capacity - rows->capacity) / 8);
@@ -190,6 +195,9 @@ static const char *decode_null(TrinoRows *rows, Column *column, size_t row, cons
         if (!start)
             return NULL;
         end_string(column, row, start);
+    } else {
+        size_t size = item_size(column->item);
+        memset(column->data.data + row * size, 0, size);
     }
     return starts_with(at, "null") ? at + strlen("null") : NULL;
 }

@@ -40,6 +40,7 @@ typedef struct {
 /* The catalog calls. Each has the arguments and the columns of the JDBC method that is named, with rows in any order.
  */
 typedef enum {
+    WIRE_LIST_CATALOGS,     /* getCatalogs; only for a server that has catalogs */
     WIRE_LIST_SCHEMAS,      /* getSchemas */
     WIRE_LIST_TABLES,       /* getTables, without its list of types */
     WIRE_LIST_COLUMNS,      /* getColumns */
@@ -48,6 +49,8 @@ typedef enum {
 } WireListing;
 
 enum { WIRE_LISTING_ARGUMENTS = 6 };
+
+typedef enum { WIRE_CURRENT_CATALOG, WIRE_CURRENT_SCHEMA } WireName;
 
 /* The memory that the vectors of one batch point into. */
 typedef struct {
@@ -63,6 +66,9 @@ typedef struct {
 
     /* Whether the connection has failed, or the server has forgotten the session. It does not ask the server. */
     bool (*session_is_lost)(const WireSession *session);
+
+    /* A copy of the name, or NULL when the session has none. The call is NULL where only the server knows. */
+    char *(*current_name)(WireSession *session, WireName which);
 
     WireOperation *(*operation_new)(WireSession *session, GError **error);
     void (*operation_free)(WireOperation *operation);

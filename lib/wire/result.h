@@ -26,6 +26,7 @@ typedef enum {
     WIRE_BINARY,
     WIRE_DECIMAL,
     WIRE_DATE,
+    WIRE_TIME,
     WIRE_TIMESTAMP,
     /* ODBC has no usable counterpart for the remaining types. */
     WIRE_TIMESTAMP_LOCAL,
@@ -49,6 +50,11 @@ static inline bool wire_type_is_machine_number(WireType type)
 static inline bool wire_type_is_primitive(WireType type)
 {
     return type <= WIRE_TIMESTAMP;
+}
+
+static inline bool wire_type_is_date_or_time(WireType type)
+{
+    return type == WIRE_DATE || type == WIRE_TIME || type == WIRE_TIMESTAMP;
 }
 
 /* Whether the size of such a column is a number of characters. */
@@ -86,6 +92,7 @@ typedef struct {
     char *name;
     char *table; /* "" when it is not known */
     WireType type;
+    char *type_name; /* the server's own, where it gives one for a type that is not primitive; otherwise NULL */
     int size; /* a decimal's precision, or the characters of a char or varchar; otherwise 0 */
     int scale;
     WireVector values; /* in the current batch */

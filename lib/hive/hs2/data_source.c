@@ -46,13 +46,6 @@ static const char *const other_keys[] = {
     "krbrealm",
     "krbhostfqdn",
     "krbservicename",
-    "driver",
-    "dsn",
-    "description",
-    "filedsn",
-    "savefile",
-    "app",
-    "wsid",
     "usenativequery",
     "asyncexecpollinterval",
     "twowayssl",
@@ -60,7 +53,6 @@ static const char *const other_keys[] = {
     "applysspwithqueries",
     "fastsqlprepare",
     "sparkservertype",
-    "threading",
     NULL,
 };
 
@@ -116,11 +108,11 @@ static bool apply_unaliased(HiveUrl *url, const HivePair *pair, GString *ignored
         set_key(url, "socketTimeout", milliseconds);
     } else if ((name = hs2_key_name(pair->key))) {
         set_key(url, name, pair->value);
-    } else if ((name = after_prefix(pair->key, "hiveconf:")) || (name = after_prefix(pair->key, "SSP_"))) {
+    } else if ((name = odbc_key_as_setting(pair->key))) {
         hive_pairs_set(url->settings, name, pair->value);
     } else if ((name = after_prefix(pair->key, "hivevar:"))) {
         hive_pairs_set(url->variables, name, pair->value);
-    } else if (!g_strv_contains(other_keys, lower)) {
+    } else if (!g_strv_contains(other_keys, lower) && !odbc_key_is_for_manager(lower)) {
         /* ODBC asks for a mere warning, but a misspelt SSL would then send the password in the clear. */
         g_autofree char *suggestion = suggest_key(lower);
         if (*suggestion)

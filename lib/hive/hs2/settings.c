@@ -2,6 +2,7 @@
 #include "hive/hs2/settings.h"
 
 #include "base/spelling.h"
+#include "hive/url/keys.h"
 
 enum { BINARY_PORT = 10000, HTTP_PORT = 10001, ZOOKEEPER_PORT = 2181 };
 
@@ -121,22 +122,15 @@ static bool is_among(const char *word, const char *words)
 static bool apply_key(Hs2Settings *settings, const Key *key, const char *value, GError **error)
 {
     void *field = (char *)settings + key->offset;
-    guint64 number;
     switch (key->kind) {
     case KEY_TEXT:
         if (*value)
             *(const char **)field = value;
         return true;
     case KEY_FLAG:
-        *(bool *)field = is_among(value, "true, 1, yes, on");
-        if (!*(bool *)field && !is_among(value, "false, 0, no, off"))
-            return fail(error, ERROR_USAGE, "%s must be true or false", key->name);
-        return true;
+        return odbc_key_read_flag(key->name, value, field, error);
     case KEY_NUMBER:
-        if (!g_ascii_string_to_unsigned(value, 10, 0, G_MAXINT, &number, NULL))
-            return fail(error, ERROR_USAGE, "%s must be a whole number from 0 to %d", key->name, G_MAXINT);
-        *(int *)field = (int)number;
-        return true;
+        return odbc_key_read_number(key->name, value, field, error);
     case KEY_CHOICE:
         if (!is_among(value, key->words))
             return fail(error, ERROR_USAGE, "%s=%s is not supported; the choices are: %s", key->name, value,
@@ -155,17 +149,6 @@ static bool apply_key(Hs2Settings *settings, const Key *key, const char *value, 
     }
 }
 
-/* Whether an unknown key may have been meant to ask for TLS, or to say who logs in and how. */
-static bool concerns_security(const char *key)
-{
-    /* A setting of the session, such as hive.user.install.directory, has no bearing on how the client logs in. */
-    static const char session_setting[] = "^(hive\\.(?!server2\\.)|(tez|mr3|mapred|mapreduce|spark|yarn|fs|dfs)\\.)";
-    static const char security_word[] = "ssl|tls|crypt|secur|trust|cert|keystore|auth|user|uid|pass|pwd|login|princ|"
-                                        "kerb|krb|keytab|sasl|qop|token|jwt|bearer|proxy|doas|browser|header|cookie";
-    const GRegexCompileFlags flags = G_REGEX_CASELESS | G_REGEX_RAW;
-    return !g_regex_match_simple(session_setting, key, flags, 0) && g_regex_match_simple(security_word, key, flags, 0);
-}
-
 /* Beeline ignores any key that it does not know. That is safe unless the key was meant to protect the connection
  * or to say who logs in. */
 static bool check_unknown_key(const char *key, GError **error)
@@ -173,7 +156,7 @@ static bool check_unknown_key(const char *key, GError **error)
     g_autofree char *suggestion = hs2_key_suggest(key);
     if (*suggestion)
         return fail(error, ERROR_USAGE, "the URL's key %s is not supported.%s", key, suggestion);
-    if (concerns_security(key))
+    if (odbc_key_may_concern_security(key))
         return fail(error, ERROR_USAGE,
                     "the URL's key %s is not supported, and may concern TLS or the login; correct or remove it", key);
     return true;

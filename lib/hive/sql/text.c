@@ -6,6 +6,8 @@ const SqlSyntax sql_syntax_hive = {
     .follows_beeline = true,
 };
 
+const SqlSyntax sql_syntax_trino = { .has_directives = true };
+
 static size_t word_length(const char *at)
 {
     size_t length = 0;

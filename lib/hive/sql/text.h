@@ -19,6 +19,9 @@ typedef struct {
 /* That of Hive, Spark and Impala. */
 extern const SqlSyntax sql_syntax_hive;
 
+/* That of Trino and Presto. */
+extern const SqlSyntax sql_syntax_trino;
+
 typedef enum {
     SQL_TOKEN_BLANK,
     SQL_TOKEN_LINE_COMMENT,

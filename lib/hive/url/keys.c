@@ -65,3 +65,54 @@ bool odbc_keys_parse(GArray *pairs, const char *text, GError **error)
     }
     return true;
 }
+
+/* ---- Single keys */
+
+static bool is_among(const char *word, const char *const *lower_case_words)
+{
+    g_autofree char *lower = g_ascii_strdown(word, -1);
+    return g_strv_contains(lower_case_words, lower);
+}
+
+bool odbc_key_is_for_manager(const char *key)
+{
+    return is_among(key, (const char *[]){ "driver", "dsn", "description", "filedsn", "savefile", "app", "wsid",
+                                           "threading", NULL });
+}
+
+const char *odbc_key_as_setting(const char *key)
+{
+    static const char *const prefixes[] = { "hiveconf:", "SSP_" };
+    for (size_t i = 0; i < G_N_ELEMENTS(prefixes); i++) {
+        if (g_ascii_strncasecmp(key, prefixes[i], strlen(prefixes[i])) == 0)
+            return key + strlen(prefixes[i]);
+    }
+    return NULL;
+}
+
+bool odbc_key_may_concern_security(const char *key)
+{
+    /* A setting of the session, such as hive.user.install.directory, has no bearing on how the client logs in. */
+    static const char session_setting[] = "^(hive\\.(?!server2\\.)|(tez|mr3|mapred|mapreduce|spark|yarn|fs|dfs)\\.)";
+    static const char security_word[] = "ssl|tls|crypt|secur|trust|cert|keystore|auth|user|uid|pass|pwd|login|princ|"
+                                        "kerb|krb|keytab|sasl|qop|token|jwt|bearer|proxy|doas|browser|header|cookie";
+    const GRegexCompileFlags flags = G_REGEX_CASELESS | G_REGEX_RAW;
+    return !g_regex_match_simple(session_setting, key, flags, 0) && g_regex_match_simple(security_word, key, flags, 0);
+}
+
+bool odbc_key_read_flag(const char *key, const char *value, bool *flag, GError **error)
+{
+    *flag = is_among(value, (const char *[]){ "true", "1", "yes", "on", NULL });
+    if (!*flag && !is_among(value, (const char *[]){ "false", "0", "no", "off", NULL }))
+        return fail(error, ERROR_USAGE, "%s must be true or false", key);
+    return true;
+}
+
+bool odbc_key_read_number(const char *key, const char *value, int *number, GError **error)
+{
+    guint64 read;
+    if (!g_ascii_string_to_unsigned(value, 10, 0, G_MAXINT, &read, NULL))
+        return fail(error, ERROR_USAGE, "%s must be a whole number from 0 to %d", key, G_MAXINT);
+    *number = (int)read;
+    return true;
+}

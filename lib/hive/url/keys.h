@@ -12,3 +12,18 @@ void odbc_keys_add(GArray *pairs, const char *key, const char *value);
 
 /* NULL for a missing key. */
 const char *odbc_keys_get(const GArray *pairs, const char *key);
+
+/* ---- Single keys, of a connection string or a URL */
+
+/* Whether the key is one of the driver manager's, which no driver needs. */
+bool odbc_key_is_for_manager(const char *key);
+
+/* The setting that a key such as hiveconf:NAME or SSP_NAME gives; NULL for any other key. */
+const char *odbc_key_as_setting(const char *key);
+
+/* Whether an unknown key may have been meant to ask for TLS, or to say who logs in and how. */
+bool odbc_key_may_concern_security(const char *key);
+
+/* They fail with ERROR_USAGE. */
+MUST_CHECK bool odbc_key_read_flag(const char *key, const char *value, bool *flag, GError **error);
+MUST_CHECK bool odbc_key_read_number(const char *key, const char *value, int *number, GError **error);

@@ -86,8 +86,7 @@ static char *split_off(char *text, char separator)
     return found;
 }
 
-/* A % that starts no escape stands for itself, since people paste passwords as they are. */
-static char *decode(const char *text)
+char *hive_url_decode(const char *text)
 {
     char *decoded = g_uri_unescape_string(text, NULL);
     return decoded ? decoded : g_strdup(text);
@@ -135,7 +134,7 @@ static bool parse_pairs(GArray *pairs, const char *list, bool may_repeat, GError
     g_auto(GStrv) items = g_strsplit(list ? list : "", ";", -1);
     for (char **item = items; *item; item++) {
         const char *raw_value = split_off(*item, '=');
-        g_autofree char *key = decode(g_strstrip(*item));
+        g_autofree char *key = hive_url_decode(g_strstrip(*item));
         if (!raw_value && !*key)
             continue;
         if (!raw_value || !*key)
@@ -144,7 +143,7 @@ static bool parse_pairs(GArray *pairs, const char *list, bool may_repeat, GError
                         "and # as %%23");
         if (!may_repeat && find_pair(pairs, key))
             return fail(error, ERROR_USAGE, "the URL gives %s twice", key);
-        g_autofree char *value = decode(raw_value);
+        g_autofree char *value = hive_url_decode(raw_value);
         hive_pairs_set(pairs, key, value);
     }
     return true;
@@ -156,7 +155,7 @@ static bool parse_into(HiveUrl *url, const char *text, GError **error)
         return fail(error, ERROR_USAGE, "the URL is longer than the limit of %d bytes", HIVE_URL_MAX_LENGTH);
     g_autofree char *copy = g_strstrip(g_strdup(text));
     if (g_ascii_strncasecmp(copy, SCHEME, strlen(SCHEME)) != 0)
-        return fail(error, ERROR_USAGE, "a HiveServer2 URL starts with " SCHEME ", as in " SCHEME "host:10000/default");
+        return fail(error, ERROR_USAGE, "a HiveServer2 URL starts with " SCHEME ", as in " SCHEME "host:10000/default; Trino's starts with jdbc:trino://");
     char *hosts = copy + strlen(SCHEME);
     const char *variables = split_off(hosts, '#');
     const char *settings = split_off(hosts, '?');
@@ -164,7 +163,7 @@ static bool parse_into(HiveUrl *url, const char *text, GError **error)
     const char *database = split_off(hosts, '/');
     if (database && strchr(database, '='))
         return fail(error, ERROR_USAGE, "the URL's keys must follow a semicolon, as in host:10000/;key=value");
-    url->database = database && *database ? decode(database) : NULL;
+    url->database = database && *database ? hive_url_decode(database) : NULL;
     if (!hive_url_add_addresses(url, hosts, error))
         return false;
     return parse_pairs(url->session, session, false, error) && parse_pairs(url->settings, settings, true, error) &&

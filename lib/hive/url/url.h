@@ -30,6 +30,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(HiveUrl, hive_url_free)
  * message quotes no value. */
 MUST_CHECK HiveUrl *hive_url_parse(const char *text, GError **error);
 
+/* A % that starts no escape stands for itself, since people paste passwords as they are. Free it with g_free. */
+char *hive_url_decode(const char *text);
+
 /* Adds the addresses of "host[:port][,host[:port]...]". */
 MUST_CHECK bool hive_url_add_addresses(HiveUrl *url, const char *list, GError **error);
 

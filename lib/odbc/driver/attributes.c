@@ -97,7 +97,7 @@ SQLRETURN SQLSetConnectAttr(SQLHDBC handle, SQLINTEGER id, SQLPOINTER value, G_G
         connection->has_login_timeout = true;
         return SQL_SUCCESS;
     case SQL_ATTR_CURRENT_CATALOG:
-        return driver_report(connection, "HYC00", "there are no catalogs; choose a database with Schema= or USE");
+        return driver_report(connection, "HYC00", "choose a database, and any catalog, in the URL or with USE");
     case SQL_ATTR_QUIET_MODE:
         return SQL_SUCCESS;
     case SQL_ATTR_AUTOCOMMIT:
@@ -113,6 +113,14 @@ SQLRETURN SQLSetConnectAttrW(SQLHDBC handle, SQLINTEGER id, SQLPOINTER value, SQ
     return SQLSetConnectAttr(handle, id, value, length);
 }
 
+static SQLRETURN write_current_catalog(DriverConnection *connection, DriverTextOut out)
+{
+    bool is_known = connection->session && connection->protocol->wire->current_name;
+    g_autofree char *name =
+        is_known ? connection->protocol->wire->current_name(connection->session, WIRE_CURRENT_CATALOG) : NULL;
+    return driver_text_write(connection, name ? name : "", out);
+}
+
 static SQLRETURN get_connection_attribute(SQLHDBC handle, SQLINTEGER id, DriverTextOut out)
 {
     DRIVER_ENTER(DriverConnection, connection, handle);
@@ -123,7 +131,7 @@ static SQLRETURN get_connection_attribute(SQLHDBC handle, SQLINTEGER id, DriverT
         return write_number(out.buffer, sizeof(SQLUINTEGER),
                             !connection->session || connection->protocol->wire->session_is_lost(connection->session));
     case SQL_ATTR_CURRENT_CATALOG:
-        return driver_text_write(connection, "", out);
+        return write_current_catalog(connection, out);
     default:
         return get_fixed(connection, fixed_connection_attributes, id, out.buffer,
                          id == SQL_ATTR_ASYNC_ENABLE ? sizeof(SQLULEN) : sizeof(SQLUINTEGER));

@@ -15,7 +15,7 @@ enum { NAME_SIZE = 767 };
 
 /* The columns of JDBC's results, from 0. Those for keys are the same as ODBC's. */
 enum { JDBC_SCHEMAS_NAME = 0 };
-enum { JDBC_SCHEMA = 1, JDBC_TABLE = 2 };
+enum { JDBC_CATALOG = 0, JDBC_SCHEMA = 1, JDBC_TABLE = 2 };
 enum { JDBC_TABLES_TYPE = 3, JDBC_TABLES_REMARKS = 4 };
 enum {
     JDBC_COLUMNS_NAME = 3,
@@ -158,9 +158,27 @@ static bool equals(const char *argument, const char *value)
     return g_strcmp0(argument, value) == 0;
 }
 
-/* The session's database, which USE may have changed. */
+/* The catalog to look in: the one that is named, or else the session's. NULL stands for all, or for none. */
+static char *choose_catalog(const DriverStatement *statement, const char *named)
+{
+    if (!statement->dialect->has_catalogs)
+        return NULL;
+    if (named && *named)
+        return g_strdup(named);
+    return statement->wire->current_name(statement->connection->session, WIRE_CURRENT_CATALOG);
+}
+
+/* Hive names a catalog in some rows, though no statement can. */
+static DriverValue catalog_of(const DriverStatement *statement, const DriverValue *row)
+{
+    return statement->dialect->has_catalogs ? row[JDBC_CATALOG] : null;
+}
+
+/* The session's database, which USE may have changed; "%" when it has none. */
 static char *ask_current_database(DriverStatement *statement, GError **error)
 {
+    if (statement->wire->current_name)
+        return statement->wire->current_name(statement->connection->session, WIRE_CURRENT_SCHEMA) ?: g_strdup("%");
     const char *query = statement->dialect->current_database_query;
     WireOperation *operation = statement->operation;
     if (!statement->wire->execute(operation, query, strlen(query), error) || !statement->wire->fetch(operation, error))
@@ -173,6 +191,8 @@ static char *ask_current_database(DriverStatement *statement, GError **error)
 static SQLRETURN list_matches(DriverStatement *statement, Listing *listing)
 {
     const char **schema = &listing->arguments[ARGUMENT_SCHEMA], *table = listing->arguments[ARGUMENT_TABLE];
+    g_autofree char *catalog = choose_catalog(statement, listing->arguments[ARGUMENT_CATALOG]);
+    listing->arguments[ARGUMENT_CATALOG] = catalog;
     if (*schema && **schema)
         return load_listing(statement, listing);
     if (equals(table, "%")) {
@@ -187,6 +207,11 @@ static SQLRETURN list_matches(DriverStatement *statement, Listing *listing)
     g_string_replace(pattern, "_", "\\_", 0);
     *schema = pattern->str;
     return load_listing(statement, listing);
+}
+
+static void add_catalog(DriverStatement *statement, DriverValue *row, G_GNUC_UNUSED const char *filter)
+{
+    add_row(statement, (DriverValue[]){ row[JDBC_CATALOG], null, null, null, null });
 }
 
 static void add_schema(DriverStatement *statement, DriverValue *row, G_GNUC_UNUSED const char *filter)
@@ -204,7 +229,7 @@ static void add_table(DriverStatement *statement, DriverValue *row, const char *
     for (char **item = wanted; *item; item++) {
         if (equals(g_strstrip(*item), kind) || equals(*item, "%")) {
             add_row(statement,
-                    (DriverValue[]){ null, row[JDBC_SCHEMA], row[JDBC_TABLE], text(kind), row[JDBC_TABLES_REMARKS] });
+                    (DriverValue[]){ catalog_of(statement, row), row[JDBC_SCHEMA], row[JDBC_TABLE], text(kind), row[JDBC_TABLES_REMARKS] });
             return;
         }
     }
@@ -218,18 +243,21 @@ SQLRETURN driver_catalog_tables(DriverStatement *statement, const char *const *a
     if (!equals(table, "")) {
         Listing tables = {
             .call = WIRE_LIST_TABLES,
-            .arguments = { NULL, schema, or_all(table) },
+            .arguments = { catalog, schema, or_all(table) },
             .add = add_table,
             .filter = kinds,
-            .order = { 4, 2, 3 },
+            .order = { 4, 1, 2, 3 },
         };
         return list_matches(statement, &tables);
     }
     /* With an empty name for the table, ODBC asks for all the schemas, catalogs or types of table. */
     if (equals(schema, SQL_ALL_SCHEMAS)) {
-        Listing schemas = { .call = WIRE_LIST_SCHEMAS, .arguments = { NULL, "%" }, .add = add_schema, .order = { 2 } };
+        g_autofree char *chosen = choose_catalog(statement, catalog);
+        Listing schemas = { .call = WIRE_LIST_SCHEMAS, .arguments = { chosen, "%" }, .add = add_schema, .order = { 2 } };
         return load_listing(statement, &schemas);
     }
+    if (equals(catalog, SQL_ALL_CATALOGS) && statement->dialect->has_catalogs)
+        return load_listing(statement, &(Listing){ .call = WIRE_LIST_CATALOGS, .add = add_catalog, .order = { 1 } });
     if (equals(kinds, SQL_ALL_TABLE_TYPES) && !equals(catalog, SQL_ALL_CATALOGS)) {
         add_row(statement, (DriverValue[]){ null, null, null, text("TABLE"), null });
         add_row(statement, (DriverValue[]){ null, null, null, text("VIEW"), null });
@@ -242,22 +270,30 @@ static int small_number(DriverValue value)
     return value.kind == DRIVER_VALUE_INTEGER ? (int)CLAMP(value.integer, 0, G_MAXUINT16) : 0;
 }
 
-static void add_column(DriverStatement *statement, DriverValue *row, G_GNUC_UNUSED const char *filter)
+static WireColumn read_type(const DriverDialect *dialect, const DriverValue *row)
 {
     g_autofree char *name = text_of(row[JDBC_COLUMNS_TYPE_NAME]);
-    WireColumn column = { .type = driver_dialect_find_type(statement->dialect, name) };
+    if (dialect->parse_type)
+        return dialect->parse_type(name);
+    WireColumn column = { .type = driver_dialect_find_type(dialect, name) };
     if (column.type == WIRE_DECIMAL || wire_type_counts_characters(column.type)) {
         const char *size = strchr(name, '(');
         column.size = small_number(size ? number(g_ascii_strtoll(size + 1, NULL, 10)) : row[JDBC_COLUMNS_SIZE]);
         column.scale = small_number(row[JDBC_COLUMNS_SCALE]);
     }
+    return column;
+}
+
+static void add_column(DriverStatement *statement, DriverValue *row, G_GNUC_UNUSED const char *filter)
+{
+    WireColumn column = read_type(statement->dialect, row);
     DriverColumnType type = driver_type_describe(&column, statement->connection->session->string_length);
     bool is_sized = type.c_type == SQL_C_BINARY || (type.c_type == SQL_C_CHAR && !type.radix);
     bool is_required =
         row[JDBC_COLUMNS_NULLABLE].kind == DRIVER_VALUE_INTEGER && row[JDBC_COLUMNS_NULLABLE].integer == SQL_NO_NULLS;
     SQLSMALLINT code = driver_type_datetime_code(type.sql_type);
     DriverValue values[] = {
-        null,                                              /* TABLE_CAT */
+        catalog_of(statement, row),                        /* TABLE_CAT */
         row[JDBC_SCHEMA],                                  /* TABLE_SCHEM */
         row[JDBC_TABLE],                                   /* TABLE_NAME */
         row[JDBC_COLUMNS_NAME],                            /* COLUMN_NAME */
@@ -286,10 +322,10 @@ SQLRETURN driver_catalog_columns(DriverStatement *statement, const char *const *
                            "SQL_DATA_TYPE:s SQL_DATETIME_SUB:s CHAR_OCTET_LENGTH:i ORDINAL_POSITION:i IS_NULLABLE");
     Listing columns = {
         .call = WIRE_LIST_COLUMNS,
-        .arguments = { NULL, arguments[ARGUMENT_SCHEMA], or_all(arguments[ARGUMENT_TABLE]),
+        .arguments = { arguments[ARGUMENT_CATALOG], arguments[ARGUMENT_SCHEMA], or_all(arguments[ARGUMENT_TABLE]),
                        or_all(arguments[ARGUMENT_DETAIL]) },
         .add = add_column,
-        .order = { 2, 3, 17 },
+        .order = { 1, 2, 3, 17 },
     };
     return list_matches(statement, &columns);
 }
@@ -426,6 +462,7 @@ SQLRETURN driver_catalog_types(DriverStatement *statement, SQLSMALLINT sql_type)
         { .type = WIRE_STRING, .size = G_MAXINT32 / 4 },
         { .type = WIRE_VARCHAR, .size = 65535, .parameters = "max length" },
         { .type = WIRE_DATE },
+        { .type = WIRE_TIME },
         { .type = WIRE_TIMESTAMP },
     };
     open_result(statement, "TYPE_NAME DATA_TYPE:s COLUMN_SIZE:i LITERAL_PREFIX LITERAL_SUFFIX CREATE_PARAMS NULLABLE:s "
@@ -435,7 +472,8 @@ SQLRETURN driver_catalog_types(DriverStatement *statement, SQLSMALLINT sql_type)
     for (size_t i = 0; i < G_N_ELEMENTS(offered); i++) {
         DriverColumnType type = driver_type_describe(
             &(WireColumn){ .type = offered[i].type, .size = offered[i].size, .scale = offered[i].scale }, 0);
-        if (sql_type == SQL_ALL_TYPES || driver_type_to_odbc3(sql_type) == type.sql_type)
+        bool is_wanted = sql_type == SQL_ALL_TYPES || driver_type_to_odbc3(sql_type) == type.sql_type;
+        if (is_wanted && statement->dialect->type_names[offered[i].type])
             add_type(statement, &type, driver_dialect_spell_type(statement->dialect, offered[i].type),
                      offered[i].parameters);
     }

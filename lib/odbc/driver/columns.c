@@ -20,7 +20,7 @@ static const char *text_field(const DriverDialect *dialect, const WireColumn *co
         return column->table;
     case SQL_DESC_TYPE_NAME:
     case SQL_DESC_LOCAL_TYPE_NAME:
-        return spelling.name;
+        return column->type_name ? column->type_name : spelling.name;
     case SQL_DESC_LITERAL_PREFIX:
         return spelling.prefix ? spelling.prefix : "";
     case SQL_DESC_LITERAL_SUFFIX:

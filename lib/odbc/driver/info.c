@@ -15,7 +15,7 @@ static const struct {
     const char *value;
 } texts[] = {
     { SQL_DRIVER_NAME, DRIVER_NAME },    { SQL_DRIVER_ODBC_VER, "03.80" }, { SQL_XOPEN_CLI_YEAR, "1995" },
-    { SQL_SEARCH_PATTERN_ESCAPE, "\\" }, { SQL_TABLE_TERM, "table" },      { SQL_CATALOG_TERM, "" },
+    { SQL_SEARCH_PATTERN_ESCAPE, "\\" }, { SQL_TABLE_TERM, "table" },
     { SQL_CATALOG_NAME_SEPARATOR, "." }, { SQL_PROCEDURE_TERM, "" },       { SQL_COLLATION_SEQ, "UTF-8" },
     { SQL_SPECIAL_CHARACTERS, "" },
 };
@@ -24,8 +24,8 @@ static const SQLUSMALLINT yeses[] = { SQL_COLUMN_ALIAS, SQL_DESCRIBE_PARAMETER, 
                                       SQL_MULTIPLE_ACTIVE_TXN, SQL_OUTER_JOINS };
 
 static const SQLUSMALLINT noes[] = {
-    SQL_ACCESSIBLE_PROCEDURES,      SQL_ACCESSIBLE_TABLES, SQL_CATALOG_NAME,
-    SQL_DATA_SOURCE_READ_ONLY,      SQL_INTEGRITY,         SQL_LIKE_ESCAPE_CLAUSE,
+    SQL_ACCESSIBLE_PROCEDURES,      SQL_ACCESSIBLE_TABLES,
+    SQL_DATA_SOURCE_READ_ONLY,      SQL_INTEGRITY,
     SQL_MAX_ROW_SIZE_INCLUDES_LONG, SQL_MULT_RESULT_SETS,  SQL_NEED_LONG_DATA_LEN,
     SQL_ORDER_BY_COLUMNS_IN_SELECT, SQL_PROCEDURES,        SQL_ROW_UPDATES,
 };
@@ -199,6 +199,12 @@ static char *driver_version(void)
 static const char *dialect_text(const DriverDialect *dialect, SQLUSMALLINT id)
 {
     switch (id) {
+    case SQL_CATALOG_NAME:
+        return dialect->has_catalogs ? "Y" : "N";
+    case SQL_CATALOG_TERM:
+        return dialect->has_catalogs ? "catalog" : "";
+    case SQL_LIKE_ESCAPE_CLAUSE:
+        return dialect->has_escape_clause ? "Y" : "N";
     case SQL_IDENTIFIER_QUOTE_CHAR:
         return dialect->name_quote;
     case SQL_SCHEMA_TERM:
@@ -252,6 +258,23 @@ static char *find_text(const DriverConnection *connection, SQLUSMALLINT id)
     return g_strdup(text);
 }
 
+/* The tables hold what is true of HiveServer2. */
+static SQLUINTEGER adjust_for_dialect(const DriverDialect *dialect, SQLUSMALLINT id, SQLUINTEGER value)
+{
+    switch (id) {
+    case SQL_CATALOG_LOCATION:
+        return dialect->has_catalogs ? SQL_CL_START : value;
+    case SQL_CATALOG_USAGE:
+        return dialect->has_catalogs ? SQL_CU_DML_STATEMENTS | SQL_CU_TABLE_DEFINITION : value;
+    case SQL_DATETIME_LITERALS:
+        return dialect->has_time_literals ? value | SQL_DL_SQL92_TIME : value;
+    case SQL_STRING_FUNCTIONS:
+        return value & ~dialect->lacking_string_functions;
+    default:
+        return value;
+    }
+}
+
 /* Returns the number's size, or 0 when there is none of that id. */
 static size_t find_number(const DriverConnection *connection, SQLUSMALLINT id, SQLUINTEGER *value)
 {
@@ -277,7 +300,7 @@ static SQLRETURN get_info(SQLHDBC handle, SQLUSMALLINT id, DriverTextOut out)
     size_t size = find_number(connection, id, &value);
     if (size == 0)
         return driver_report(connection, "HY096", "information type %d is not known", id);
-    driver_number_write(out.buffer, size, value);
+    driver_number_write(out.buffer, size, adjust_for_dialect(connection->protocol->dialect, id, value));
     driver_number_write(out.length, sizeof *out.length, (SQLLEN)size);
     return SQL_SUCCESS;
 }

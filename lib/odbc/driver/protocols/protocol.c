@@ -1,7 +1,7 @@
 #include "odbc/driver/protocols/protocol.h"
 
 /* The list of protocols. Each is defined in the file of its name. */
-#define PROTOCOLS(X) X(hs2)
+#define PROTOCOLS(X) X(hs2) X(trino)
 
 #define DECLARE(name) extern const DriverProtocol driver_protocol_##name;
 #define ADDRESS(name) &driver_protocol_##name,

@@ -10,6 +10,8 @@ DriverTypeSpelling driver_dialect_spell_type(const DriverDialect *dialect, WireT
         return (DriverTypeSpelling){ .name = name, .prefix = dialect->binary_prefix, .suffix = dialect->binary_suffix };
     case WIRE_DATE:
         return (DriverTypeSpelling){ .name = name, .prefix = "DATE '", .suffix = "'" };
+    case WIRE_TIME:
+        return (DriverTypeSpelling){ .name = name, .prefix = "TIME '", .suffix = "'" };
     case WIRE_TIMESTAMP:
         return (DriverTypeSpelling){ .name = name, .prefix = "TIMESTAMP '", .suffix = "'" };
     default:

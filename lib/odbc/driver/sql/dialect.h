@@ -21,7 +21,14 @@ typedef struct {
     const char *schema_term;
     const char *keywords; /* the reserved words beyond ODBC's own, with commas between them */
 
-    const char *type_names[WIRE_TYPE_COUNT]; /* a type that is not primitive may be left out */
+    bool has_catalogs;      /* a schema lies in a catalog, of which a server has several */
+    bool has_escape_clause; /* LIKE takes ESCAPE, and has no escape character without it */
+    bool has_time_literals; /* a time is written as TIME '...', since a CAST would round its fraction */
+    unsigned lacking_string_functions; /* the bits of SQL_STRING_FUNCTIONS for those that cannot be translated */
+
+    /* WIRE_TIME is left out where the servers have no such type, and so is any whose columns name their own. */
+    const char *type_names[WIRE_TYPE_COUNT];
+    WireColumn (*parse_type)(const char *name); /* NULL when `type_names` is enough to tell a type by its name */
 
     /* Appends UTF-8, which may hold NULs, as a literal that no content can break out of. */
     void (*append_string)(GString *sql, const GString *text);
@@ -30,7 +37,7 @@ typedef struct {
     /* It ends in one without a name. Any other function in {fn ...} goes to the server under its own name. */
     const DriverFunction *functions;
 
-    const char *current_database_query;
+    const char *current_database_query; /* for a protocol without `current_name` */
 } DriverDialect;
 
 typedef struct {

@@ -80,10 +80,10 @@ static bool translate_date(Parser *parser, GString *out, GError **error)
     return translate_datetime(parser, out, SQL_C_TYPE_DATE, "DATE ", error);
 }
 
-/* The servers have no type for a time of day. */
+/* Where the servers have no type for a time of day, it is a string. */
 static bool translate_time(Parser *parser, GString *out, GError **error)
 {
-    return translate_datetime(parser, out, SQL_C_TYPE_TIME, "", error);
+    return translate_datetime(parser, out, SQL_C_TYPE_TIME, parser->dialect->has_time_literals ? "TIME " : "", error);
 }
 
 static bool translate_timestamp(Parser *parser, GString *out, GError **error)
@@ -102,13 +102,13 @@ static bool translate_join(Parser *parser, GString *out, GError **error)
     return copy_until(parser, out, "}", error);
 }
 
-/* A backslash is LIKE's escape character anyway, so the clause is dropped for it. That matters because Hive has no
- * ESCAPE clause; any other character works only on servers that have one, such as Spark. */
+/* In Hive, which has no ESCAPE clause, a backslash is LIKE's escape character anyway, so the clause is dropped for it.
+ * Any other character works only on servers that have the clause, such as Spark. */
 static bool translate_like_escape(Parser *parser, GString *out, GError **error)
 {
     static const char *const backslashes[] = { "'\\'", "'\\\\'" };
     const char *start = next_token(parser);
-    for (size_t i = 0; i < G_N_ELEMENTS(backslashes); i++) {
+    for (size_t i = 0; !parser->dialect->has_escape_clause && i < G_N_ELEMENTS(backslashes); i++) {
         if (strncmp(start, backslashes[i], strlen(backslashes[i])) == 0) {
             parser->at = start + strlen(backslashes[i]);
             return true;

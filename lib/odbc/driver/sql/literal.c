@@ -13,6 +13,15 @@ static void append_cast(const DriverDialect *dialect, GString *sql, const GStrin
     g_string_append_printf(sql, " AS %s)", type);
 }
 
+/* The digits of the fraction decide the literal's precision, and Presto takes no more than three. */
+static void append_time_literal(const DriverDialect *dialect, GString *sql, GString *text, const char *type)
+{
+    while (strchr(text->str, '.') && text->str[text->len - 1] == '0')
+        g_string_truncate(text, text->len - 1);
+    g_string_append_printf(sql, "%s ", type);
+    dialect->append_string(sql, text);
+}
+
 static DecimalUnscaled read_integer(const void *data, SQLSMALLINT c_type)
 {
     size_t size = driver_type_c_size(c_type);
@@ -169,7 +178,10 @@ static DriverOutcome append_checked(const DriverDialect *dialect, GString *sql, 
         return outcome;
     g_autoptr(GString) clean = g_string_new(NULL);
     outcome = read_text(clean, &room, 0, c_type);
-    append_cast(dialect, sql, clean, dialect->type_names[type]);
+    if (dialect->has_time_literals && wire_type_is_date_or_time(type))
+        append_time_literal(dialect, sql, clean, dialect->type_names[type]);
+    else
+        append_cast(dialect, sql, clean, dialect->type_names[type]);
     return outcome;
 }
 
@@ -228,7 +240,7 @@ static DriverOutcome append_typed(const DriverDialect *dialect, GString *sql, GS
     case SQL_TYPE_DATE:
         return append_checked(dialect, sql, text, SQL_C_TYPE_DATE, WIRE_DATE);
     case SQL_TYPE_TIME:
-        return append_checked(dialect, sql, text, SQL_C_TYPE_TIME, WIRE_STRING);
+        return append_checked(dialect, sql, text, SQL_C_TYPE_TIME, dialect->type_names[WIRE_TIME] ? WIRE_TIME : WIRE_STRING);
     case SQL_TYPE_TIMESTAMP:
         return append_checked(dialect, sql, text, SQL_C_TYPE_TIMESTAMP, WIRE_TIMESTAMP);
     case SQL_BINARY:

@@ -38,7 +38,7 @@ static DriverValue as_text(DriverValue value, char *room)
 
 static bool is_number_or_time(WireType type)
 {
-    return wire_type_is_machine_number(type) || type == WIRE_DECIMAL || type == WIRE_DATE || type == WIRE_TIMESTAMP;
+    return wire_type_is_machine_number(type) || type == WIRE_DECIMAL || wire_type_is_date_or_time(type);
 }
 
 /* The characters that a buffer must have room for. Text may be truncated anywhere, but a number or a time only in its
@@ -187,7 +187,8 @@ static void set_today(SQL_TIMESTAMP_STRUCT *datetime)
 static DriverOutcome store_datetime(DriverValue value, WireType type, const DriverBuffer *target)
 {
     bool wants_time = target->c_type == SQL_C_TYPE_TIME, wants_date = target->c_type == SQL_C_TYPE_DATE;
-    if (value.kind != DRIVER_VALUE_TEXT || type == WIRE_DECIMAL || (type == WIRE_DATE && wants_time))
+    if (value.kind != DRIVER_VALUE_TEXT || type == WIRE_DECIMAL || (type == WIRE_DATE && wants_time) ||
+        (type == WIRE_TIME && wants_date))
         return DRIVER_OUTCOME_NO_CONVERSION;
     SQL_TIMESTAMP_STRUCT datetime;
     DriverOutcome outcome = driver_parse_datetime(value.text, value.length, &datetime);
@@ -216,7 +217,7 @@ static DriverOutcome store_not_null(DriverValue value, WireType type, const Driv
         return DRIVER_OUTCOME_NO_CONVERSION;
     if (c_type >= SQL_C_TYPE_DATE && c_type <= SQL_C_TYPE_TIMESTAMP)
         return store_datetime(value, type, target);
-    if (type == WIRE_DATE || type == WIRE_TIMESTAMP)
+    if (wire_type_is_date_or_time(type))
         return DRIVER_OUTCOME_NO_CONVERSION;
     if (c_type == SQL_C_DOUBLE || c_type == SQL_C_FLOAT)
         return store_real(value, target);

@@ -40,6 +40,12 @@ static const DriverColumnType types[WIRE_TYPE_COUNT] = {
                       .octets = 8,
                       .radix = 10 },
     [WIRE_DATE] = { .sql_type = SQL_TYPE_DATE, .c_type = SQL_C_TYPE_DATE, .size = 10, .display_size = 10, .octets = 6 },
+    [WIRE_TIME] = { .sql_type = SQL_TYPE_TIME,
+                    .c_type = SQL_C_TYPE_TIME,
+                    .size = 18,
+                    .display_size = 18,
+                    .octets = 6,
+                    .digits = 9 },
     [WIRE_TIMESTAMP] = { .sql_type = SQL_TYPE_TIMESTAMP,
                          .c_type = SQL_C_TYPE_TIMESTAMP,
                          .size = 29,
@@ -104,8 +110,6 @@ SQLSMALLINT driver_type_default_c(SQLSMALLINT sql_type)
         return SQL_C_BINARY;
     case SQL_FLOAT:
         return SQL_C_DOUBLE;
-    case SQL_TYPE_TIME:
-        return SQL_C_TYPE_TIME;
     default:
         for (WireType type = 0; type < WIRE_TYPE_COUNT; type++) {
             if (base_type(type)->sql_type == sql_type)
