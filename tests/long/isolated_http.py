@@ -1,17 +1,16 @@
 """Real Hive over HTTP. test_secure.py runs this file in a network namespace."""
 
-import base64
 import json
-import subprocess
 import sys
-import time
 from contextlib import contextmanager
 
 import pytest
 from support.harness.certificates import Authority, openssl
 from support.harness.driver_checks import CHECKS
+from support.harness.isolation import assert_isolated
 from support.harness.product import free_port
 from support.harness.secure import NAMED_USERS, kerberos_flags, kerberos_settings, refusal, sql, tls_settings
+from support.harness.tokens import encode, signed_token
 from support.servers.java import HIVESERVER2, hive_settings, java_server
 from support.servers.kerberos import REALM, Kdc
 from support.servers.sandbox import private_sandbox
@@ -20,9 +19,7 @@ from support.servers.server import running_server
 
 @pytest.fixture(scope="module")
 def isolated():
-    interfaces = json.loads(subprocess.check_output(["ip", "-json", "link", "show", "up"]))
-    up = {interface["ifname"] for interface in interfaces if interface}
-    assert up == {"lo"}, "Hive would listen on a real network"
+    assert_isolated()
     with private_sandbox("--memory", 2) as sandbox:
         yield sandbox
 
@@ -66,15 +63,6 @@ def test_spnego(isolated, tmp_path):
             assert sql(f"{url};hive.server2.proxy.user=bob", env=kdc.env) == ["bob"]
 
 
-def encode(data):
-    return base64.urlsafe_b64encode(data if isinstance(data, bytes) else json.dumps(data).encode()).decode().rstrip("=")
-
-
-def token(key, user, seconds):
-    claims = encode({"alg": "RS256", "kid": "k"}) + "." + encode({"sub": user, "exp": int(time.time()) + seconds})
-    return claims + "." + encode(openssl("dgst", "-sha256", "-sign", key, input=claims.encode()))
-
-
 def test_jwt(isolated, tmp_path):
     key, keys, port = tmp_path / "signing.key", tmp_path / "public" / "keys.json", free_port()
     keys.parent.mkdir()
@@ -89,6 +77,6 @@ def test_jwt(isolated, tmp_path):
     }
     publisher = [sys.executable, "-m", "http.server", "--bind", "127.0.0.1", str(port)]
     with running_server(publisher, port, keys.with_name("log")), http_server(isolated, tmp_path, settings) as url:
-        assert sql(f"{url};auth=jwt;jwt={token(key, 'alice', 600)}") == ["alice"]
-        assert sql(f"{url};auth=jwt", env={"JWT": token(key, "bob", 600)}) == ["bob"]
-        assert "check the token" in refusal(f"{url};auth=jwt;jwt={token(key, 'alice', -600)}")
+        assert sql(f"{url};auth=jwt;jwt={signed_token(key, 'alice', 600)}") == ["alice"]
+        assert sql(f"{url};auth=jwt", env={"JWT": signed_token(key, "bob", 600)}) == ["bob"]
+        assert "check the token" in refusal(f"{url};auth=jwt;jwt={signed_token(key, 'alice', -600)}")

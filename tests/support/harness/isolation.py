@@ -1,5 +1,6 @@
 """Tests of servers that listen on every interface, in a network that has none but loopback."""
 
+import json
 import os
 import subprocess
 import sys
@@ -12,3 +13,9 @@ def run_isolated(*arguments):
     inner = [sys.executable, "-m", "pytest", "-q", "--tb=short", *arguments]
     env = {name: value for name, value in os.environ.items() if name != "MR3CTL_TEST_SANDBOX"}
     subprocess.run(["unshare", *privileges, "--net", "--uts", *setup, *inner], env=env, check=True)
+
+
+def assert_isolated():
+    interfaces = json.loads(subprocess.check_output(["ip", "-json", "link", "show", "up"]))
+    up = {interface["ifname"] for interface in interfaces if interface}
+    assert up == {"lo"}, "the server would listen on a real network"
