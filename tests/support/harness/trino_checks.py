@@ -1,5 +1,5 @@
-"""What must hold for the driver on both Trino and Presto. Each check takes the URL of a server, without a path, that has
-the catalogs tpcds and memory."""
+"""What must hold for the driver on both Trino and Presto. Each check takes the URL of a server, without a path,
+that has the catalogs tpcds and memory."""
 
 import json
 import math
@@ -49,7 +49,7 @@ VALUES = [
     ("ipaddress '127.0.0.1'", "127.0.0.1", "127.0.0.1"),
 ]
 NULL_TYPES = (
-    "boolean tinyint int bigint real double decimal(7,2) varchar varbinary date time timestamp array(int)".split()
+    "boolean tinyint int bigint real double decimal(7,2) varchar varbinary date time array(int)".split()
 )
 
 

@@ -65,7 +65,7 @@ def _await_start(server, log):
 
 @contextmanager
 def trino_server(folder, plugins, version=VERSION, settings=""):
-    """Yields the port of a Trino that has only these plugins, the catalogs in folder/etc/catalog, and more `settings`."""
+    """Yields the port of a Trino with only these plugins, the catalogs in folder/etc/catalog, and `settings`."""
     (home, java), port, log = _install(version), free_port(), folder / "trino.log"
     _link_plugins(folder, home, plugins)
     (folder / "etc" / "config.properties").write_text(
