@@ -16,7 +16,7 @@ typedef struct {
 /* clang-format off */
 static const Option rows[] = {
     { .name = "url", .env = "MR3CTL_URL", AT(url), .placeholder = "URL",
-      .help = "HiveServer2's jdbc:hive2:// URL (default: from the configuration file, else the sandbox)" },
+      .help = "The server's jdbc:hive2://, jdbc:trino:// or jdbc:presto:// URL (default: from the configuration file, else the sandbox)" },
     { .name = "dsn", AT(dsn), .placeholder = "NAME", .help = "A data source in odbc.ini, with any ODBC driver" },
     { .name = "odbc", AT(odbc), .placeholder = "STRING", .help = "An ODBC connection string, with any driver" },
     { .name = "user", .env = "MR3CTL_USER", AT(user), .placeholder = "NAME", .help = "The user to log in as" },

@@ -40,6 +40,13 @@ static bool check_url(const TrinoSettings *settings, const char *url, bool *is_o
     return true;
 }
 
+/* The servers read a user and a password as Latin-1. Text that has no such form is left for them to refuse. */
+static char *as_latin1(const char *text)
+{
+    char *converted = text ? g_convert(text, -1, "ISO-8859-1", "UTF-8", NULL, NULL, NULL) : NULL;
+    return converted ? converted : g_strdup(text);
+}
+
 static bool add_credentials(const TrinoSettings *settings, GPtrArray *headers, GError **error)
 {
     for (guint i = 0; i < settings->extra_headers->len; i++) {
@@ -48,7 +55,11 @@ static bool add_credentials(const TrinoSettings *settings, GPtrArray *headers, G
             return false;
     }
     bool has_login = settings->token || settings->net.login != NET_LOGIN_NONE;
-    return !has_login || http_headers_add_login(headers, &settings->net, settings->token, error);
+    g_autofree char *user = as_latin1(settings->net.user), *password = as_latin1(settings->net.password);
+    NetSettings net = settings->net;
+    net.user = user;
+    net.password = password;
+    return !has_login || http_headers_add_login(headers, &net, settings->token, error);
 }
 
 static bool add_state(TrinoSession *session, bool submits, GPtrArray *headers, GError **error)

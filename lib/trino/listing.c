@@ -1,6 +1,6 @@
 /* The catalog calls are queries on the schema system.jdbc, whose tables have JDBC's layouts. */
+#include "hive/sql/text.h"
 #include "trino/internal.h"
-#include "trino/text.h"
 
 typedef struct {
     const char *query;
@@ -33,7 +33,7 @@ char *trino_listing_query(WireListing call, const char *const arguments[WIRE_LIS
             continue;
         /* The servers keep all names in lower case. */
         g_string_append_printf(query, " AND %s %s lower(", listing->columns[i], i == 0 ? "=" : "LIKE");
-        trino_text_append_string(query, arguments[i], strlen(arguments[i]));
+        sql_append_quoted(query, arguments[i], strlen(arguments[i]), '\'');
         g_string_append(query, i == 0 ? ")" : ") ESCAPE '\\'");
     }
     return g_string_free(query, false);

@@ -101,7 +101,7 @@ def test_kerberos(trino):
     url = f"{trino.tls}&KerberosRemoteServiceName=trino&KerberosUseCanonicalHostname=false"
 
     def user(url, status=0):
-        arguments = ["sql", "--url", url, "--format", "csv", "-e", "select current_user u"]
+        arguments = ["sql", "--url", url, "--output", "csv", "-e", "select current_user u"]
         return mr3ctl(*arguments, env=trino.kdc.env, status=status).stdout.split()
 
     assert user(url, status=3) == []

@@ -51,7 +51,9 @@ char *sql_engine_use_statement(const SqlEngine *engine, const char *database)
 
 char *sql_engine_set_statement(const SqlEngine *engine, const char *key, const char *value)
 {
-    return g_strdup_printf("%s %s=%s", engine->settings->set_command, key, value);
+    const SqlEngineSettings *settings = engine->settings;
+    g_autofree char *spelt = settings->spell_value ? settings->spell_value(value) : g_strdup(value);
+    return g_strdup_printf("%s %s=%s", settings->set_command, key, spelt);
 }
 
 static bool variables_are_settings(const SqlEngine *engine)

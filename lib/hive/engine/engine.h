@@ -18,6 +18,8 @@ typedef struct {
     bool keys_ignore_case;
     bool has_hadoop_keys; /* an older name, such as mapred.map.tasks, is the same setting as its newer one */
 
+    char *(*spell_value)(const char *value); /* as a literal; NULL when a value goes in as it is */
+
     /* Sending a value that SET would cut short or change. */
     bool (*needs_escaping)(const char *value);
     char *(*escape)(const char *value); /* NULL when the engine has no way to send such a value */
@@ -160,7 +162,7 @@ const SqlEngineCharFault *sql_engine_char_fault(const SqlEngine *engine, const c
 /* The statement that selects a database. Where the engine's quotes are not known, the name goes in as it is. */
 char *sql_engine_use_statement(const SqlEngine *engine, const char *database);
 
-/* The statement that gives a key a value, which is put in as it is. */
+/* The statement that gives a key a value. Any escaping must have been done. */
 char *sql_engine_set_statement(const SqlEngine *engine, const char *key, const char *value);
 
 /* A text that is the same for any two keys that name one setting. */

@@ -1,6 +1,62 @@
 /* Trino, and Presto, from which it descends. */
 #include "hive/engine/engine.h"
 
+static char *quote(const char *text, char mark)
+{
+    GString *quoted = g_string_new(NULL);
+    sql_append_quoted(quoted, text, strlen(text), mark);
+    return g_string_free(quoted, false);
+}
+
+/* A schema may be named with its catalog. */
+static char *quote_name(const char *name)
+{
+    g_auto(GStrv) parts = g_strsplit(name, ".", 2);
+    g_autofree char *first = quote(parts[0] ? parts[0] : "", '"');
+    g_autofree char *second = parts[0] && parts[1] ? quote(parts[1], '"') : NULL;
+    return g_strjoin(".", first, second, NULL);
+}
+
+/* ---- Settings, which it calls session properties. Each has a type, and SET takes a literal of that type. */
+
+static char *spell_value(const char *value)
+{
+    static const char literal[] = "\\A(true|false|-?\\d+(\\.\\d+)?|'(?:[^']++|'')*+')\\z";
+    bool is_literal = g_regex_match_simple(literal, value, G_REGEX_RAW | G_REGEX_CASELESS, 0);
+    return is_literal ? g_strdup(value) : quote(value, '\'');
+}
+
+static bool needs_escaping(const char *value G_GNUC_UNUSED)
+{
+    return false;
+}
+
+static char *read_statement(const char *key)
+{
+    g_autofree char *lower = g_ascii_strdown(key, -1), *pattern = quote(lower, '\'');
+    return g_strconcat("show session like ", pattern, NULL);
+}
+
+static char *parse_value(const char *key G_GNUC_UNUSED, const char *answer)
+{
+    return g_strdup(answer);
+}
+
+static const SqlEngineSettings settings = {
+    .set_command = "set session",
+    .syntax = { .standard = true, .time_zone_key = "time_zone_id" },
+    .keys_ignore_case = true,
+    .spell_value = spell_value,
+    .needs_escaping = needs_escaping,
+    .read_statement = read_statement,
+    .value_column = 1,
+    .parse_value = parse_value,
+    .list_statement = "show session",
+    .recorded_keys = "",
+};
+
+/* ---- Tables */
+
 static char *properties_statement(const char *table)
 {
     return g_strdup_printf("select * from \"%s$properties\"", table);
@@ -10,7 +66,8 @@ const SqlEngine sql_engine_trino = {
     .name = "Trino",
     .products = (const char *const[]){ "trino", "presto", NULL },
     .syntax = &sql_syntax_trino,
-    .settings = &sql_engine_generic_settings,
+    .quote_name = quote_name,
+    .settings = &settings,
     .properties_statement = properties_statement,
     .returns_deleted_rows = true,
 };

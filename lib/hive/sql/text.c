@@ -8,6 +8,17 @@ const SqlSyntax sql_syntax_hive = {
 
 const SqlSyntax sql_syntax_trino = { .has_directives = true };
 
+void sql_append_quoted(GString *sql, const char *text, size_t length, char mark)
+{
+    g_string_append_c(sql, mark);
+    for (const char *c = text; c < text + length; c++) {
+        if (*c == mark)
+            g_string_append_c(sql, mark);
+        g_string_append_c(sql, *c);
+    }
+    g_string_append_c(sql, mark);
+}
+
 static size_t word_length(const char *at)
 {
     size_t length = 0;

@@ -22,6 +22,10 @@ extern const SqlSyntax sql_syntax_hive;
 /* That of Trino and Presto. */
 extern const SqlSyntax sql_syntax_trino;
 
+/* Appends text, which may hold NULs, between two marks as standard SQL does: only the mark means anything inside, and
+ * is doubled. Hive's strings do not follow this rule. */
+void sql_append_quoted(GString *sql, const char *text, size_t length, char mark);
+
 typedef enum {
     SQL_TOKEN_BLANK,
     SQL_TOKEN_LINE_COMMENT,

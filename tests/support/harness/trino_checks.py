@@ -177,7 +177,7 @@ def check_errors(url):
 
 
 def await_no_running_query(connection):
-    sql = "select state from system.runtime.queries where query like 'select % from tpcds.sf100000.%'"
+    sql = "select state from system.runtime.queries where query like '%sf100000' || '.store_sales'"
     deadline = time.monotonic() + 60
     while {state for (state,) in rows(connection, sql)} != {"FAILED"}:
         assert time.monotonic() < deadline
@@ -200,8 +200,11 @@ def check_stopping(url):
 
 def check_the_shell(url):
     script = "use tpcds.sf1; select count(*) n, '\\' s from reason; -- '\nselect ';' as \"a;b\""
-    printed = mr3ctl("sql", "--url", url, "--format", "csv", "-e", script).stdout
+    printed = mr3ctl("sql", "--url", url, "--output", "csv", "-e", script).stdout
     assert printed.split() == ["n,s", "35,\\", "a;b", ";"]
+    settings = ["--hiveconf", "query_max_run_time=9h", "--hiveconf", "task_concurrency=2"]
+    shown = mr3ctl("sql", "--url", url, *settings, "--output", "csv", "-e", "show session").stdout
+    assert "\nquery_max_run_time,9h," in shown and "\ntask_concurrency,2," in shown
 
 
 CHECKS = [value for name, value in list(globals().items()) if name.startswith("check_")]

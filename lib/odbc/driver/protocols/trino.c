@@ -1,7 +1,6 @@
 /* The protocol and the SQL of Trino and Presto. */
 #include "trino/trino.h"
 #include "odbc/driver/protocols/protocol.h"
-#include "trino/text.h"
 #include "trino/types.h"
 
 #include <sqlext.h>
@@ -13,7 +12,7 @@ static const char *sql_state(const WireFault *fault)
 
 static void append_string(GString *sql, const GString *text)
 {
-    trino_text_append_string(sql, text->str, text->len);
+    sql_append_quoted(sql, text->str, text->len, '\'');
 }
 
 static const DriverFunction functions[] = {
