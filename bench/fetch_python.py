@@ -1,6 +1,7 @@
-"""Usage: fetch_python.py impyla|pyodbc QUERY ROWS.
+"""Usage: fetch_python.py impyla|trino|pyodbc QUERY ROWS.
 
-impyla takes HiveServer2's loopback port and login from $PORT, $USER and $PASSWORD; pyodbc connects to $ODBC."""
+impyla takes HiveServer2's loopback port and login from $PORT, $USER and $PASSWORD; trino takes $PORT and
+the Accept-Encoding in $ENCODING; pyodbc connects to $ODBC."""
 
 import importlib
 import os
@@ -10,6 +11,11 @@ client, query, expected = sys.argv[1:]
 if client == "impyla":
     login = {"auth_mechanism": "PLAIN", "user": os.environ["USER"], "password": os.environ["PASSWORD"]}
     connection = importlib.import_module("impala.dbapi").connect("127.0.0.1", int(os.environ["PORT"]), **login)
+elif client == "trino":
+    session = importlib.import_module("requests").Session()
+    session.headers["Accept-Encoding"] = os.environ["ENCODING"]
+    address = {"host": "127.0.0.1", "port": int(os.environ["PORT"]), "user": "bench"}
+    connection = importlib.import_module("trino.dbapi").connect(**address, http_session=session)
 else:
     connection = importlib.import_module("pyodbc").connect(os.environ["ODBC"], autocommit=True)
 cursor = connection.cursor()

@@ -167,10 +167,8 @@ bool sql_statement_is_command(const char *statement)
 
 char *sql_quote_name(const char *name)
 {
-    GString *quoted = g_string_new(name);
-    g_string_replace(quoted, "`", "``", 0);
-    g_string_prepend_c(quoted, '`');
-    g_string_append_c(quoted, '`');
+    GString *quoted = g_string_new(NULL);
+    sql_append_quoted(quoted, name, strlen(name), '`');
     return g_string_free(quoted, false);
 }
 

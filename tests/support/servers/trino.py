@@ -18,6 +18,10 @@ START_SECONDS = 600
 JVM_FLAGS = ["-Xmx2g", "-XX:TieredStopAtLevel=1", "-Djdk.attach.allowAttachSelf=true", "-Dconfig=etc/config.properties"]
 
 
+def trino_java():
+    return conda_prefix("java-24", "openjdk=24") / "bin" / "java"
+
+
 def _install(version):
     """Trino's folder, and the Java that it needs."""
     if version == OLD_VERSION:
@@ -28,7 +32,7 @@ def _install(version):
         archive = maven_file(f"io.trino:trino-server:{version}:tar.gz", f"{home.name}.tar.gz")
         subprocess.run(["tar", "-xf", archive, "-C", CACHE], check=True)
         (home / "ready").touch()
-    return home, conda_prefix("java-24", "openjdk=24") / "bin" / "java"
+    return home, trino_java()
 
 
 def ask_trino(port, statement):
