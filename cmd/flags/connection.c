@@ -115,7 +115,8 @@ bool connection_has_any_driver(const CommandInvocation *invocation)
 bool connection_find_syntax(const CommandInvocation *invocation, const SqlSyntax **syntax, GError **error)
 {
     EndpointRequest request = connection_read_request(invocation);
-    *syntax = endpoint_sql_source(&request) == ENDPOINT_FROM_URL ? endpoint_url_syntax(request.url.text) : &sql_syntax_hive;
+    *syntax =
+        endpoint_sql_source(&request) == ENDPOINT_FROM_URL ? endpoint_url_syntax(request.url.text) : &sql_syntax_hive;
     if (!connection_has_any_driver(invocation))
         return true;
     g_autoptr(OdbcTarget) target = connection_resolve(invocation, error);

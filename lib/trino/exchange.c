@@ -195,7 +195,8 @@ static Attempt await_attempt(TrinoExchange *exchange, NetWait wait)
         bool is_broken = error_is(attempt.cause, ERROR_LOST) || error_is(attempt.cause, ERROR_CONNECT);
         bool is_page = g_str_equal(exchange->method, "GET");
         exchange->session->is_lost = is_broken;
-        attempt.patience = is_broken && is_page && !http_channel_distrusts_server(exchange->channel) ? BROKEN_SECONDS : 0;
+        attempt.patience =
+            is_broken && is_page && !http_channel_distrusts_server(exchange->channel) ? BROKEN_SECONDS : 0;
         return attempt;
     }
     exchange->session->is_lost = false;

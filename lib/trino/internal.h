@@ -42,18 +42,18 @@ void trino_exchange_end(TrinoExchange *exchange);
 /* ---- operation.c */
 
 WireOperation *trino_operation_new(WireSession *session, GError **error);
-void trino_operation_free(WireOperation *operation);
+void trino_operation_free(WireOperation *base);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(WireOperation, trino_operation_free)
-bool trino_operation_execute(WireOperation *operation, const char *sql, size_t length, GError **error);
-bool trino_operation_list(WireOperation *operation, WireListing listing,
-                          const char *const arguments[WIRE_LISTING_ARGUMENTS], GError **error);
-bool trino_operation_fetch(WireOperation *operation, GError **error);
-WireBatchMemory trino_operation_steal_batch(WireOperation *operation);
-void trino_operation_cancel(WireOperation *operation);
-const DriverFacts *trino_operation_facts(WireOperation *operation);
-void trino_operation_close(WireOperation *operation);
+bool trino_operation_execute(WireOperation *base, const char *sql, size_t length, GError **error);
+bool trino_operation_list(WireOperation *base, WireListing listing, const char *const arguments[WIRE_LISTING_ARGUMENTS],
+                          GError **error);
+bool trino_operation_fetch(WireOperation *base, GError **error);
+WireBatchMemory trino_operation_steal_batch(WireOperation *base);
+void trino_operation_cancel(WireOperation *base);
+const DriverFacts *trino_operation_facts(WireOperation *base);
+void trino_operation_close(WireOperation *base);
 
 /* ---- listing.c */
 
 /* The query for a catalog call, or NULL when the servers have none for it. */
-char *trino_listing_query(WireListing listing, const char *const arguments[WIRE_LISTING_ARGUMENTS]);
+char *trino_listing_query(WireListing call, const char *const arguments[WIRE_LISTING_ARGUMENTS]);

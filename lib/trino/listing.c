@@ -13,7 +13,8 @@ static const Listing listings[] = {
                             { "table_catalog", "table_schem" } },
     [WIRE_LIST_TABLES] = { "SELECT table_cat, table_schem, table_name, table_type, remarks FROM system.jdbc.tables",
                            { "table_cat", "table_schem", "table_name" } },
-    [WIRE_LIST_COLUMNS] = { "SELECT table_cat, table_schem, table_name, column_name, data_type, type_name, column_size, "
+    [WIRE_LIST_COLUMNS] = { "SELECT table_cat, table_schem, table_name, column_name, data_type, type_name, "
+                            "column_size, "
                             "buffer_length, decimal_digits, num_prec_radix, nullable, remarks, column_def, "
                             "sql_data_type, sql_datetime_sub, char_octet_length, ordinal_position, is_nullable "
                             "FROM system.jdbc.columns",

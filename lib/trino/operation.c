@@ -59,7 +59,8 @@ static void stop(Operation *operation)
 {
     g_autofree char *uri = g_steal_pointer(&operation->pages.next_uri);
     if (uri && trino_exchange_start(&operation->exchange, "DELETE", uri, NULL, 0, NULL)) {
-        G_GNUC_UNUSED const void *reply = trino_exchange_finish(&operation->exchange, net_wait(CANCEL_SECONDS, -1), NULL);
+        G_GNUC_UNUSED const void *reply =
+            trino_exchange_finish(&operation->exchange, net_wait(CANCEL_SECONDS, -1), NULL);
     }
     trino_exchange_end(&operation->exchange);
 }
@@ -167,13 +168,13 @@ bool trino_operation_execute(WireOperation *base, const char *sql, size_t length
     return true;
 }
 
-bool trino_operation_list(WireOperation *operation, WireListing listing,
-                          const char *const arguments[WIRE_LISTING_ARGUMENTS], GError **error)
+bool trino_operation_list(WireOperation *base, WireListing listing, const char *const arguments[WIRE_LISTING_ARGUMENTS],
+                          GError **error)
 {
     g_autofree char *query = trino_listing_query(listing, arguments);
     if (!query)
         return fail(error, ERROR_NOT_FOUND, "the server has no such catalog call");
-    return trino_operation_execute(operation, query, strlen(query), error);
+    return trino_operation_execute(base, query, strlen(query), error);
 }
 
 /* ---- Fetching */

@@ -20,7 +20,8 @@ void trino_pages_clear(TrinoPages *pages);
 
 /* Takes in a page, which is padded as scan.h asks. It describes the result if that is not yet done, and replaces its
  * batch with the page's rows, of which there may be none. */
-MUST_CHECK bool trino_pages_read(TrinoPages *pages, const char *text, size_t length, WireResult *result, GError **error);
+MUST_CHECK bool trino_pages_read(TrinoPages *pages, const char *text, size_t length, WireResult *result,
+                                 GError **error);
 
 /* How far the statement is, by the latest statistics. */
 DriverProgress trino_pages_progress(const TrinoPages *pages);

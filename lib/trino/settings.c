@@ -6,9 +6,9 @@
 enum { HTTP_PORT = 80, HTTPS_PORT = 443, LOGIN_SECONDS = 30 };
 
 typedef struct {
-    const char *name;     /* as Trino's JDBC driver has it, where it has the key */
-    const char *aliases;  /* with blanks between them */
-    const char *refusal;  /* what to do in place of setting it to anything but false */
+    const char *name;    /* as Trino's JDBC driver has it, where it has the key */
+    const char *aliases; /* with blanks between them */
+    const char *refusal; /* what to do in place of setting it to anything but false */
 } Key;
 
 static const Key known_keys[] = {
@@ -84,8 +84,8 @@ static bool ignore_key(const char *name, GString *ignored, GError **error)
     if (*suggestion)
         return fail(error, ERROR_USAGE, "the key %s is not known.%s", name, suggestion);
     if (odbc_key_may_concern_security(name))
-        return fail(error, ERROR_USAGE, "the key %s is not known, and may concern TLS or the login; correct or remove it",
-                    name);
+        return fail(error, ERROR_USAGE,
+                    "the key %s is not known, and may concern TLS or the login; correct or remove it", name);
     g_string_append_printf(ignored, "%s%s", ignored->len ? ", " : "", name);
     return true;
 }
@@ -208,7 +208,8 @@ static bool read_tls(TrinoSettings *settings, GError **error)
         .any_certificate = check && g_ascii_strcasecmp(check, "NONE") == 0,
         .any_host_name = check && g_ascii_strcasecmp(check, "CA") == 0,
     };
-    tls->enabled = settings->url->port == HTTPS_PORT || check || tls->trust_file || tls->key_file || tls->certificate_file;
+    tls->enabled =
+        settings->url->port == HTTPS_PORT || check || tls->trust_file || tls->key_file || tls->certificate_file;
     return read_flag(settings, "SSL", &tls->enabled, error);
 }
 

@@ -114,7 +114,8 @@ static const char *show_value(const HivePair *pair)
 {
     bool is_list = g_ascii_strcasecmp(pair->key, "sessionProperties") == 0;
     bool has_headers = g_regex_match_simple("^(extra|custom)Headers$", pair->key, G_REGEX_CASELESS | G_REGEX_RAW, 0);
-    return has_headers || (is_list && secret_in_text(pair->value)) ? SECRET_HIDDEN : secret_show(pair->key, pair->value);
+    return has_headers || (is_list && secret_in_text(pair->value)) ? SECRET_HIDDEN
+                                                                   : secret_show(pair->key, pair->value);
 }
 
 char *trino_url_format(const TrinoUrl *url, bool with_secrets)

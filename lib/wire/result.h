@@ -93,7 +93,7 @@ typedef struct {
     char *table; /* "" when it is not known */
     WireType type;
     char *type_name; /* the server's own, where it gives one for a type that is not primitive; otherwise NULL */
-    int size; /* a decimal's precision, or the characters of a char or varchar; otherwise 0 */
+    int size;        /* a decimal's precision, or the characters of a char or varchar; otherwise 0 */
     int scale;
     WireVector values; /* in the current batch */
 } WireColumn;

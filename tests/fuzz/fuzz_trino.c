@@ -5,7 +5,8 @@
 #include "trino/page.h"
 #include "trino/state.h"
 
-#define COLUMNS "\"columns\":[{\"type\":\"bigint\"},{\"type\":\"varchar\"},{\"type\":\"varbinary\"},{\"type\":\"real\"}]"
+#define COLUMNS                                                                                                        \
+    "\"columns\":[{\"type\":\"bigint\"},{\"type\":\"varchar\"},{\"type\":\"varbinary\"},{\"type\":\"real\"}]"
 
 /* Touches all that a reader may. */
 static void use_batch(const WireResult *result)

@@ -155,7 +155,9 @@ static bool parse_into(HiveUrl *url, const char *text, GError **error)
         return fail(error, ERROR_USAGE, "the URL is longer than the limit of %d bytes", HIVE_URL_MAX_LENGTH);
     g_autofree char *copy = g_strstrip(g_strdup(text));
     if (g_ascii_strncasecmp(copy, SCHEME, strlen(SCHEME)) != 0)
-        return fail(error, ERROR_USAGE, "a HiveServer2 URL starts with " SCHEME ", as in " SCHEME "host:10000/default; Trino's starts with jdbc:trino://");
+        return fail(error, ERROR_USAGE,
+                    "a HiveServer2 URL starts with " SCHEME ", as in " SCHEME
+                    "host:10000/default; Trino's starts with jdbc:trino://");
     char *hosts = copy + strlen(SCHEME);
     const char *variables = split_off(hosts, '#');
     const char *settings = split_off(hosts, '?');

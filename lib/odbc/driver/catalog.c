@@ -228,8 +228,8 @@ static void add_table(DriverStatement *statement, DriverValue *row, const char *
     g_auto(GStrv) wanted = g_strsplit(g_strdelimit(upper, "'", ' '), ",", -1);
     for (char **item = wanted; *item; item++) {
         if (equals(g_strstrip(*item), kind) || equals(*item, "%")) {
-            add_row(statement,
-                    (DriverValue[]){ catalog_of(statement, row), row[JDBC_SCHEMA], row[JDBC_TABLE], text(kind), row[JDBC_TABLES_REMARKS] });
+            add_row(statement, (DriverValue[]){ catalog_of(statement, row), row[JDBC_SCHEMA], row[JDBC_TABLE],
+                                                text(kind), row[JDBC_TABLES_REMARKS] });
             return;
         }
     }
@@ -253,7 +253,9 @@ SQLRETURN driver_catalog_tables(DriverStatement *statement, const char *const *a
     /* With an empty name for the table, ODBC asks for all the schemas, catalogs or types of table. */
     if (equals(schema, SQL_ALL_SCHEMAS)) {
         g_autofree char *chosen = choose_catalog(statement, catalog);
-        Listing schemas = { .call = WIRE_LIST_SCHEMAS, .arguments = { chosen, "%" }, .add = add_schema, .order = { 2 } };
+        Listing schemas = {
+            .call = WIRE_LIST_SCHEMAS, .arguments = { chosen, "%" }, .add = add_schema, .order = { 2 }
+        };
         return load_listing(statement, &schemas);
     }
     if (equals(catalog, SQL_ALL_CATALOGS) && statement->dialect->has_catalogs)

@@ -48,9 +48,7 @@ VALUES = [
     ("json '{\"a\": 1}'", '{"a":1}', '{"a":1}'),
     ("ipaddress '127.0.0.1'", "127.0.0.1", "127.0.0.1"),
 ]
-NULL_TYPES = (
-    "boolean tinyint int bigint real double decimal(7,2) varchar varbinary date time array(int)".split()
-)
+NULL_TYPES = "boolean tinyint int bigint real double decimal(7,2) varchar varbinary date time array(int)".split()
 
 
 def check_every_type(url):

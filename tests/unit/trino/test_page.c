@@ -25,7 +25,8 @@ static json_t *draw_text(GRand *random)
 
 static json_t *draw_row(GRand *random)
 {
-    int64_t large = (int64_t)((uint64_t)g_rand_int(random) << 32 | g_rand_int(random)) >> g_rand_int_range(random, 0, 64);
+    int64_t large =
+        (int64_t)((uint64_t)g_rand_int(random) << 32 | g_rand_int(random)) >> g_rand_int_range(random, 0, 64);
     json_t *row = json_pack("[I i f b o]", (json_int_t)large, (int)g_rand_int(random),
                             g_rand_double(random) * (double)large, g_rand_boolean(random), draw_text(random));
     if (g_rand_int_range(random, 0, 4) == 0)
@@ -50,7 +51,8 @@ static json_t *value_at(const WireVector *vector, size_t row)
 
 static void test_random_pages_decode_exactly(void **state G_GNUC_UNUSED)
 {
-    static const size_t layouts[] = { JSON_COMPACT, JSON_COMPACT | JSON_ENSURE_ASCII, JSON_INDENT(1) | JSON_ESCAPE_SLASH };
+    static const size_t layouts[] = { JSON_COMPACT, JSON_COMPACT | JSON_ENSURE_ASCII,
+                                      JSON_INDENT(1) | JSON_ESCAPE_SLASH };
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
     TrinoPages pages = { 0 };
     WireResult result = { 0 };
@@ -79,7 +81,8 @@ static void test_half_a_surrogate_pair_is_replaced(void **state G_GNUC_UNUSED)
 {
     TrinoPages pages = { 0 };
     WireResult result = { 0 };
-    assert_true(read_page(&pages, "{\"id\":\"q\",\"columns\":[{\"type\":\"json\"}],\"data\":[[\"\\ud83dx\"]]}", &result));
+    assert_true(
+        read_page(&pages, "{\"id\":\"q\",\"columns\":[{\"type\":\"json\"}],\"data\":[[\"\\ud83dx\"]]}", &result));
     g_autoptr(json_t) value = value_at(&result.columns[0].values, 0);
     assert_string_equal(json_string_value(value), "\xEF\xBF\xBDx");
     trino_pages_clear(&pages);

@@ -21,9 +21,9 @@ typedef struct {
     const char *schema_term;
     const char *keywords; /* the reserved words beyond ODBC's own, with commas between them */
 
-    bool has_catalogs;      /* a schema lies in a catalog, of which a server has several */
-    bool has_escape_clause; /* LIKE takes ESCAPE, and has no escape character without it */
-    bool has_time_literals; /* a time is written as TIME '...', since a CAST would round its fraction */
+    bool has_catalogs;                 /* a schema lies in a catalog, of which a server has several */
+    bool has_escape_clause;            /* LIKE takes ESCAPE, and has no escape character without it */
+    bool has_time_literals;            /* a time is written as TIME '...', since a CAST would round its fraction */
     unsigned lacking_string_functions; /* the bits of SQL_STRING_FUNCTIONS for those that cannot be translated */
 
     /* WIRE_TIME is left out where the servers have no such type, and so is any whose columns name their own. */

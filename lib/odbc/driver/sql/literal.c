@@ -240,7 +240,8 @@ static DriverOutcome append_typed(const DriverDialect *dialect, GString *sql, GS
     case SQL_TYPE_DATE:
         return append_checked(dialect, sql, text, SQL_C_TYPE_DATE, WIRE_DATE);
     case SQL_TYPE_TIME:
-        return append_checked(dialect, sql, text, SQL_C_TYPE_TIME, dialect->type_names[WIRE_TIME] ? WIRE_TIME : WIRE_STRING);
+        return append_checked(dialect, sql, text, SQL_C_TYPE_TIME,
+                              dialect->type_names[WIRE_TIME] ? WIRE_TIME : WIRE_STRING);
     case SQL_TYPE_TIMESTAMP:
         return append_checked(dialect, sql, text, SQL_C_TYPE_TIMESTAMP, WIRE_TIMESTAMP);
     case SQL_BINARY:
