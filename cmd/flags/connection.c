@@ -112,11 +112,17 @@ bool connection_has_any_driver(const CommandInvocation *invocation)
     return flags->dsn || flags->odbc;
 }
 
-bool connection_find_syntax(const CommandInvocation *invocation, const SqlSyntax **syntax, GError **error)
+const SqlSyntax *connection_own_driver_syntax(const CommandInvocation *invocation)
 {
     EndpointRequest request = connection_read_request(invocation);
-    *syntax =
-        endpoint_sql_source(&request) == ENDPOINT_FROM_URL ? endpoint_url_syntax(request.url.text) : &sql_syntax_hive;
+    if (endpoint_sql_source(&request) == ENDPOINT_FROM_URL)
+        return endpoint_url_syntax(request.url.text);
+    return &sql_syntax_hive;
+}
+
+bool connection_find_syntax(const CommandInvocation *invocation, const SqlSyntax **syntax, GError **error)
+{
+    *syntax = connection_own_driver_syntax(invocation);
     if (!connection_has_any_driver(invocation))
         return true;
     g_autoptr(OdbcTarget) target = connection_resolve(invocation, error);

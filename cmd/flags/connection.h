@@ -34,7 +34,10 @@ MUST_CHECK OdbcTarget *connection_resolve(const CommandInvocation *invocation, G
 /* Whether --dsn or --odbc names the server, which may then have any dialect of SQL. */
 bool connection_has_any_driver(const CommandInvocation *invocation);
 
-/* The syntax in which scripts for the server must be read. It connects to ask, unless that can only be Hive's. */
+/* The syntax in which scripts must be read when our own driver is used, which the address tells. */
+const SqlSyntax *connection_own_driver_syntax(const CommandInvocation *invocation);
+
+/* The same for any driver. With another than ours, it connects to ask. */
 MUST_CHECK bool connection_find_syntax(const CommandInvocation *invocation, const SqlSyntax **syntax, GError **error);
 
 /* Prints the one line that names the server and the configuration file. */

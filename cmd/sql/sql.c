@@ -167,8 +167,9 @@ static bool run_sql(const CommandInvocation *invocation, GError **error)
     if (!scripts)
         return false;
     g_autoptr(GHashTable) variables = list_variables(options);
-    /* Any other syntax than Hive's is known only once the server has named itself. */
-    if (!connection_has_any_driver(invocation) && !parse_scripts(scripts, &sql_syntax_hive, variables, error))
+    /* With another driver, the syntax is known only once the server has named itself. */
+    if (!connection_has_any_driver(invocation) &&
+        !parse_scripts(scripts, connection_own_driver_syntax(invocation), variables, error))
         return false;
     interrupt_catch();
     /* A closed pipe ends the process as usual, but only after the session is closed, since a session over HTTP would
@@ -184,7 +185,7 @@ static bool run_sql(const CommandInvocation *invocation, GError **error)
 
 const Command command_sql = {
     .name = "sql",
-    .summary = "Run SQL on HiveServer2, from a script or at a prompt",
+    .summary = "Run SQL on Hive, Spark, Trino or Presto, from a script or at a prompt",
     .description = "Without -e or -f it reads standard input, and on a terminal gives a prompt.",
     .examples = "mr3ctl sql -e 'SHOW DATABASES'\n"
                 "mr3ctl sql -f report.sql --hivevar year=2001 --output csv >report.csv",

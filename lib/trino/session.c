@@ -49,8 +49,8 @@ const WireProtocol trino_protocol = {
 static const char *first_statement(const TrinoUrl *url)
 {
     if (url->schema)
-        return "SHOW TABLES LIKE ''";
-    return url->catalog ? "SHOW SCHEMAS LIKE ''" : "SELECT 1";
+        return "SHOW TABLES LIKE 'mr3ctl'";
+    return url->catalog ? "SHOW SCHEMAS LIKE 'mr3ctl'" : "SELECT 1";
 }
 
 static bool check_login(TrinoSession *session, GError **error)

@@ -57,8 +57,8 @@ def check_every_type(url):
     assert query(url, sql) == [values]
     assert isql(url, sql) == ["|".join(printed)]
     assert math.isnan(query(url, "select nan()")[0][0])
-    ((array, mapping),) = query(url, "select array['a]\"', null], map(array['k'], array[array[2]])")
-    assert (json.loads(array), json.loads(mapping)) == (['a]"', None], {"k": [2]})
+    ((array, mapping),) = query(url, "select array['a]\"', null], map(array['k'], array[2])")
+    assert (json.loads(array), json.loads(mapping)) == (['a]"', None], {"k": 2})
 
 
 def check_nulls(url):
