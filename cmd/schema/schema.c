@@ -1,5 +1,5 @@
-#include "cmd/cli/confirm.h"
 #include "cmd/schema/schema.h"
+#include "cmd/cli/confirm.h"
 
 #include <unistd.h>
 

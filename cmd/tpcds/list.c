@@ -25,7 +25,8 @@ static json_t *status_json(const DatasetStatus *status)
     json_t *tables = json_array();
     TABLE_SET_FOREACH (table, dataset->tables)
         json_array_append_new(tables, json_string(table->name));
-    json_t *result = json_pack("{so so}", "database", text_json(dataset->database), "location", text_json(dataset->location));
+    json_t *result =
+        json_pack("{so so}", "database", text_json(dataset->database), "location", text_json(dataset->location));
     json_object_update_new(result, data_spec_json(dataset->has_spec ? &dataset->spec : NULL));
     json_object_update_new(result, json_pack("{so so so so ss so}", "tables", tables, "files",
                                              count_json(status->is_measured, totals->files), "rows",
@@ -75,9 +76,9 @@ static void print_table(const GPtrArray *statuses)
         const char *heading;
         ReportAlignment alignment;
     } columns[] = {
-        { "database", REPORT_LEFT },    { "scale", REPORT_RIGHT }, { "format", REPORT_LEFT },
-        { "codec", REPORT_LEFT }, { "layout", REPORT_LEFT }, { "table format", REPORT_LEFT },
-        { "tables", REPORT_RIGHT },     { "files", REPORT_RIGHT }, { "size", REPORT_RIGHT },
+        { "database", REPORT_LEFT }, { "scale", REPORT_RIGHT }, { "format", REPORT_LEFT },
+        { "codec", REPORT_LEFT },    { "layout", REPORT_LEFT }, { "table format", REPORT_LEFT },
+        { "tables", REPORT_RIGHT },  { "files", REPORT_RIGHT }, { "size", REPORT_RIGHT },
         { "state", REPORT_LEFT },
     };
     g_autoptr(GString) text = g_string_new(NULL);
@@ -121,8 +122,9 @@ static bool run_list(const CommandInvocation *invocation, GError **error)
 const Command command_tpcds_list = {
     .name = "list",
     .summary = "Show the server's data sets, with their parameters, size and state",
-    .description = "Finds them by the properties of their tables, whatever the databases are called, and those that have "
-                   "no tables by their folders in the warehouse.",
+    .description =
+        "Finds them by the properties of their tables, whatever the databases are called, and those that have "
+        "no tables by their folders in the warehouse.",
     .examples = "mr3ctl tpcds list\n"
                 "mr3ctl tpcds list --database tpcds_flat_orc_1 --json",
     .groups = COMMAND_GROUPS(&inventory_group, INVENTORY_GROUPS),

@@ -12,9 +12,9 @@
 typedef struct {
     CatalogConnection *connection;
     const CatalogSearch *request;
-    const char *path;   /* the location in lower case, with a final slash */
-    GPtrArray *folders; /* the normalized folder of each of the request's tables */
-    bool incomplete;    /* some candidates were left out */
+    const char *path;       /* the location in lower case, with a final slash */
+    GPtrArray *folders;     /* the normalized folder of each of the request's tables */
+    bool incomplete;        /* some candidates were left out */
     size_t partitions_left; /* how many more may be examined */
 } Search;
 
@@ -232,7 +232,11 @@ GPtrArray *catalog_overlap_search(CatalogConnection *connection, const CatalogSe
         g_autofree char *folder = g_strconcat(path, *table, NULL);
         g_ptr_array_add(folders, catalog_folder_normalize(folder));
     }
-    Search search = { .connection = connection, .request = request, .path = lower_path, .folders = folders, .partitions_left = PARTITION_LIMIT };
+    Search search = { .connection = connection,
+                      .request = request,
+                      .path = lower_path,
+                      .folders = folders,
+                      .partitions_left = PARTITION_LIMIT };
 
     g_autoptr(GStringChunk) names = g_string_chunk_new(4096);
     g_autoptr(GArray) candidates = g_array_new(false, false, sizeof(Candidate));

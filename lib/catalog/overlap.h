@@ -19,7 +19,7 @@ typedef struct {
 
 typedef struct {
     char *database, *name;
-    char *location; /* the table's, or that of one of its partitions */
+    char *location;         /* the table's, or that of one of its partitions */
     GHashTable *properties; /* empty when we may not see them */
     GPtrArray *tables;      /* the search's tables whose files it reads; the names are borrowed from the search */
     bool same_folder;       /* its folder is exactly that of one of them, and neither inside nor around it */

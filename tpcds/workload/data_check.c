@@ -32,7 +32,7 @@ typedef struct {
     GHashTable *locations;          /* the set of the marked tables' locations */
     Storage *storage;               /* the location that was last looked at; may be NULL */
     bool any_exists;                /* of the tables that the queries read */
-    unsigned readable_formats; /* a bit for each TableFormat that the server was found to read */
+    unsigned readable_formats;      /* a bit for each TableFormat that the server was found to read */
 } Inspection;
 
 static const char *layout_name(bool flat)

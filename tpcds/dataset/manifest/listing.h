@@ -20,7 +20,7 @@ typedef struct {
     GPtrArray *unknown;    /* paths of files that are not ours, and that a server would read as rows */
     GPtrArray *unfinished; /* paths of the hidden files that a writer left, or is still writing */
     DatasetTotals ours[TPCDS_TABLE_COUNT]; /* the number and bytes of all our files, valid or not */
-    DatasetTotals all; /* the same of every file in the folders, ours or not */
+    DatasetTotals all;                     /* the same of every file in the folders, ours or not */
     DatasetListedTable tables[TPCDS_TABLE_COUNT];
     TableSet changed; /* the tables whose rows or columns an engine has changed, and which are now the user's */
 } DatasetListing;
@@ -34,8 +34,8 @@ MUST_CHECK DatasetListing *dataset_listing_read(Storage *storage, const Dataset 
 MUST_CHECK DatasetListing *dataset_listing_read_unverified(Storage *storage, const Dataset *dataset,
                                                            const Manifest *manifest, TableSet tables, GError **error);
 
-/* As dataset_listing_read, for one shard's sorted ranges: it lists their tables, but may skip the partitions that hold none of them.
- * Without a manifest every file is unknown. */
+/* As dataset_listing_read, for one shard's sorted ranges: it lists their tables, but may skip the partitions that hold
+ * none of them. Without a manifest every file is unknown. */
 MUST_CHECK DatasetListing *dataset_listing_read_ranges(Storage *storage, const Dataset *dataset,
                                                        const Manifest *manifest, const GArray *ranges, GError **error);
 
