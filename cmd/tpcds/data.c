@@ -194,7 +194,8 @@ char *data_totals_text(const DatasetTotals *totals)
 {
     g_autofree char *files = data_format_count(totals->files), *count = data_format_count(totals->rows);
     g_autofree char *size = progress_format_size(totals->bytes);
-    return g_strdup_printf("%s file%s, %s rows, %s", files, totals->files == 1 ? "" : "s", count, size);
+    return g_strdup_printf("%s file%s, %s row%s, %s", files, totals->files == 1 ? "" : "s", count,
+                           totals->rows == 1 ? "" : "s", size);
 }
 
 static void print_row(const char *name, const DatasetTotals *totals)

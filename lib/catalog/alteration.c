@@ -158,8 +158,8 @@ static bool compare_rows(CatalogConnection *connection, const CatalogTable *tabl
     return compare_row_count(connection, table, alteration, error);
 }
 
-bool catalog_alteration_find(CatalogConnection *connection, const CatalogTable *table, char **alteration,
-                             GError **error)
+bool catalog_alteration_find(CatalogConnection *connection, const CatalogTable *table, CatalogDepth depth,
+                             char **alteration, GError **error)
 {
     *alteration = NULL;
     g_autoptr(GHashTable) properties =
@@ -188,7 +188,7 @@ bool catalog_alteration_find(CatalogConnection *connection, const CatalogTable *
         .serde_properties = serde_properties,
         .columns = columns->str,
         .location = table->location,
-        .rows = table->partition_key ? -1 : table->statistics.rows,
+        .rows = table->partition_key || depth == CATALOG_DEPTH_DEFINITION ? -1 : table->statistics.rows,
     };
     const char *changed = compare_table(found, properties, table, &expected);
     if (changed) {
@@ -196,5 +196,5 @@ bool catalog_alteration_find(CatalogConnection *connection, const CatalogTable *
         return true;
     }
     expected.location = found->location;
-    return compare_rows(connection, table, &expected, alteration, error);
+    return depth == CATALOG_DEPTH_DEFINITION || compare_rows(connection, table, &expected, alteration, error);
 }

@@ -260,9 +260,11 @@ HmsDefinition *catalog_describe_table(CatalogClient *client, const char *databas
     return writer(client)->driver->describe_table(writer(client), database, table, error);
 }
 
-bool catalog_find_alteration(CatalogClient *client, const CatalogTable *table, char **alteration, GError **error)
+bool catalog_find_alteration(CatalogClient *client, const CatalogTable *table, CatalogDepth depth, char **alteration,
+                             GError **error)
 {
-    return catalog_alteration_find(table->filled_by_server ? client->sql : writer(client), table, alteration, error);
+    return catalog_alteration_find(table->filled_by_server ? client->sql : writer(client), table, depth, alteration,
+                                   error);
 }
 
 GPtrArray *catalog_find_overlaps(CatalogClient *client, const CatalogSearch *search, GError **error)

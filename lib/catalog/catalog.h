@@ -82,11 +82,16 @@ MUST_CHECK GHashTable *catalog_read_properties(CatalogClient *client, const char
 MUST_CHECK HmsDefinition *catalog_describe_table(CatalogClient *client, const char *database, const char *table,
                                                  GError **error);
 
+typedef enum {
+    CATALOG_DEPTH_DEFINITION, /* its columns, format and location, for which its files need not be known */
+    CATALOG_DEPTH_ROWS,       /* also its partitions and its counts of rows */
+} CatalogDepth;
+
 /* Finds out whether a registered table still gives all the rows of its definition, and no others. Sets *alteration to
  * how it differs, as in "whose location was changed", or to NULL. Free that with g_free. What an Iceberg table's
  * metadata says is for the caller to judge, by CATALOG_PROPERTY_METADATA_LOCATION. */
-MUST_CHECK bool catalog_find_alteration(CatalogClient *client, const CatalogTable *table, char **alteration,
-                                        GError **error);
+MUST_CHECK bool catalog_find_alteration(CatalogClient *client, const CatalogTable *table, CatalogDepth depth,
+                                        char **alteration, GError **error);
 
 /* The tables that read the folders of the search, as CatalogOverlap *. */
 MUST_CHECK GPtrArray *catalog_find_overlaps(CatalogClient *client, const CatalogSearch *search, GError **error);

@@ -67,9 +67,39 @@ def test_replacing_a_table_keeps_its_files_or_is_refused(sandbox, database, tmp_
     sandbox.query(f"ALTER TABLE {database}.reason ADD COLUMNS (extra int)")
     assert "deleting its files" in gen(*REASON, *SQL, "--force", status=2).stderr
     assert digests(tmp_path) == files
-    assert "registered again" in gen(*REASON).stderr
+    assert "whose list of columns was changed" in gen(*REASON, status=2).stderr
+    assert len(sandbox.query(f"SELECT * FROM {database}.reason LIMIT 1")[0]) == 4
+    gen(*REASON, "--force")
     assert digests(tmp_path) == files
     assert len(sandbox.query(f"SELECT * FROM {database}.reason LIMIT 1")[0]) == 3
+
+
+def test_a_renamed_table_keeps_its_folder_to_itself(sandbox, database, tmp_path, gen):
+    gen(*REASON)
+    sandbox.query(f"ALTER TABLE {database}.reason RENAME TO {database}.mine")
+    refusal = f"the table {database}.mine has its files in"
+    assert refusal in gen(*REASON, status=2).stderr
+    sandbox.query(f"INSERT INTO {database}.mine VALUES (999, 'a', 'b')")
+    files = digests(tmp_path)
+    assert refusal in gen(*REASON, "--force", status=2).stderr
+    assert refusal in gen(*REASON, "--force", "--compression", "zlib", status=2).stderr
+    load = ("tpcds", "load", "--location", tmp_path, "--database", database, "--force")
+    assert refusal in sandbox.mr3ctl(*load, status=2).stderr
+    assert digests(tmp_path) == files
+
+
+def test_files_that_another_table_reads_do_not_become_an_acid_table(sandbox, database, tmp_path, gen):
+    gen(*REASON, "--no-load")
+    sandbox.query(f"CREATE EXTERNAL TABLE {database}.mine (a int) STORED AS ORC LOCATION 'file://{tmp_path}/reason'")
+    assert "could delete its rows" in gen(*REASON, status=2).stderr
+
+
+def test_a_changed_table_is_not_dropped_without_its_files(sandbox, database, gen):
+    gen(*REASON)
+    sandbox.query(f"INSERT INTO {database}.reason VALUES (999, 'a', 'b')")
+    drop = ("tpcds", "drop", "--database", database, "--keep-files", "--yes")
+    assert "cannot be loaded again" in sandbox.mr3ctl(*drop, status=2).stderr
+    assert sandbox.query(f"SELECT r_reason_id FROM {database}.reason WHERE r_reason_sk = 999") == [("a",)]
 
 
 def test_write_ids_that_outlive_a_table_are_cleared_through_the_metastore(sandbox, database, tmp_path, gen):

@@ -42,7 +42,9 @@ DatasetFiles *dataset_files_read(Storage *storage, TableSet tables, GError **err
     if (!manifest_read_spec(storage, &spec, error))
         return NULL;
     if (spec.scale == 0) {
-        error_set(error, ERROR_FAILED, "%s holds no data set; check --location, or write one with tpcds gen",
+        error_set(error, ERROR_FAILED,
+                  "%s holds no data set; check --location, or write one with tpcds gen. `tpcds list --json` shows "
+                  "where each lies",
                   storage_uri(storage));
         return NULL;
     }

@@ -6,6 +6,7 @@
 #include "base/log.h"
 #include "catalog/folder.h"
 #include "tpcds/dataset/inventory/deletion.h"
+#include "tpcds/dataset/inventory/status.h"
 
 #define METASTORE_ADVICE "give --metastore"
 
@@ -117,14 +118,36 @@ static bool plan_database(Inventory *inventory, DatasetDrop *drop, const Invento
     return true;
 }
 
+/* Only the Metastore knows which of an ACID table's transactions count, and it forgets them with the table. */
+static bool plan_kept_files(const Inventory *inventory, DatasetDrop *drop, InventoryDataset *dataset, GError **error)
+{
+    TableSet changed = 0;
+    g_autoptr(GError) failure = NULL;
+    bool is_acid = dataset->has_spec && table_format_traits(dataset->spec.table_format)->is_transactional;
+    if (is_acid && !dataset_status_find_changed(inventory, dataset, &changed, &failure))
+        log_warning("any changes that Hive has made to these tables cannot be loaded again, and their folders could "
+                    "not be checked for some: %s",
+                    failure->message);
+    if (changed & dataset->tables) {
+        g_autofree char *names = table_set_text(changed & dataset->tables);
+        return fail(error, ERROR_USAGE,
+                    "Hive has changed %s, and the changes cannot be loaded again from the files\nCopy the rows that "
+                    "you want into a table of your own. Then leave out --keep-files, or first undo the changes with "
+                    "`tpcds load --force`.",
+                    names);
+    }
+    removals_add(drop->kept, REMOVAL_KEEP, dataset->location, "all its files");
+    return true;
+}
+
 static bool plan_datasets(Inventory *inventory, DatasetDrop *drop, GError **error)
 {
-    FOR_EACH (const InventoryDataset, dataset, drop->datasets) {
+    FOR_EACH (InventoryDataset, dataset, drop->datasets) {
         if (!plan_tables(drop, dataset, error))
             return false;
-        if (drop->request.keep_files)
-            removals_add(drop->kept, REMOVAL_KEEP, dataset->location, "all its files");
-        else if (!plan_files(inventory, drop, dataset, error))
+        bool planned = drop->request.keep_files ? plan_kept_files(inventory, drop, dataset, error)
+                                                : plan_files(inventory, drop, dataset, error);
+        if (!planned)
             return false;
     }
     return true;

@@ -67,6 +67,7 @@ static void judge_files(DatasetStatus *status, const Dataset *dataset, const Dat
         if (listing->ours[tpcds_table_index(table)].files > 0)
             unloaded |= table_set_of(table);
     }
+    status->changed = listing->changed;
     if (listing->changed) {
         g_autofree char *changes = engine_files_describe_changes(listing->changed);
         note_fault(status, DATASET_STATE_CHANGED, "%s", changes);
@@ -137,6 +138,16 @@ static bool measure(const Inventory *inventory, DatasetStatus *status, GError **
     note_fault(status, DATASET_STATE_REPLACED, "%s has since been given another data set (%s)", dataset->location,
                description);
     return true;
+}
+
+bool dataset_status_find_changed(const Inventory *inventory, InventoryDataset *dataset, TableSet *changed,
+                                 GError **error)
+{
+    DatasetStatus status = { .dataset = dataset, .state = DATASET_STATE_READY };
+    bool measured = measure(inventory, &status, error);
+    g_free(status.detail);
+    *changed = status.changed;
+    return measured;
 }
 
 static void judge(const Inventory *inventory, DatasetStatus *status)

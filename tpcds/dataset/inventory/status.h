@@ -22,6 +22,7 @@ typedef struct {
     InventoryDataset *dataset; /* where no table is known to be ours, it has only a database and tables */
     DatasetState state;
     char *detail;         /* why it has that state, and what to do; NULL when it is ready */
+    TableSet changed;     /* by an engine */
     bool is_measured;     /* its files were seen */
     DatasetTotals totals; /* all that is in its tables' folders, and the rows that were generated; -1 rows if unknown */
 } DatasetStatus;
@@ -29,3 +30,7 @@ typedef struct {
 /* As DatasetStatus *, sorted by database. With `database`, only those of that name. Files that cannot be read give a
  * state, and are no failure. */
 MUST_CHECK GPtrArray *dataset_status_list(Inventory *inventory, const char *database, GError **error);
+
+/* Sets *changed to the tables whose folders show that an engine has changed them. */
+MUST_CHECK bool dataset_status_find_changed(const Inventory *inventory, InventoryDataset *dataset, TableSet *changed,
+                                            GError **error);

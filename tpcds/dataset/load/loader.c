@@ -107,7 +107,7 @@ static bool check_server_written(Loader *loader, const TpcdsTable *table, char *
     log_progress("Checking %s", table->name);
     g_autoptr(CatalogTable) definition = define_table(loader, table);
     return dataset_count_rows(loader->dataset, table, loader->settings.threads, &definition->statistics.rows, error) &&
-           catalog_find_alteration(loader->catalog, definition, alteration, error);
+           catalog_find_alteration(loader->catalog, definition, CATALOG_DEPTH_ROWS, alteration, error);
 }
 
 /* Sets *obstacle to why the table is in the way, as in "that mr3ctl did not make"; or leaves it NULL. A table of
@@ -263,6 +263,15 @@ static char *find_change(const Loader *loader, const DatasetListing *listing, co
     return g_strdup_printf("that an engine has pointed to metadata which is not in its folder (%s)", metadata);
 }
 
+/* An ALTER TABLE leaves no file in an ACID table's folder, so only the catalog knows of it. */
+static bool find_redefinition(const Loader *loader, const TpcdsTable *table, char **change, GError **error)
+{
+    if (!dataset_traits(loader->dataset)->is_transactional || !table_set_contains(loader->finished, table))
+        return true;
+    g_autoptr(CatalogTable) definition = define_table(loader, table);
+    return catalog_find_alteration(loader->catalog, definition, CATALOG_DEPTH_DEFINITION, change, error);
+}
+
 static void forget_table(Loader *loader, const TpcdsTable *table)
 {
     loader->finished &= ~table_set_of(table);
@@ -277,6 +286,8 @@ bool loader_find_changes(Loader *loader, const DatasetListing *listing, GError *
 {
     TABLE_SET_FOREACH (table, loader->settings.tables & (loader->finished | loader->begun)) {
         g_autofree char *change = find_change(loader, listing, table);
+        if (!change && !find_redefinition(loader, table, &change, error))
+            return false;
         if (!change)
             continue;
         if (!add_obstacle(loader, table, loader->properties[tpcds_table_index(table)], change, error))
@@ -318,6 +329,14 @@ static bool reads_any(const CatalogOverlap *overlap, TableSet tables)
     return false;
 }
 
+/* Engines delete and rewrite the files of an Iceberg or ACID table, so its folder can serve no second table. */
+static bool must_not_share(const Loader *loader, const CatalogOverlap *overlap)
+{
+    bool is_external = catalog_properties_table_format(overlap->properties) == TABLE_FORMAT_EXTERNAL;
+    return (!is_external || dataset_traits(loader->dataset)->is_transactional) &&
+           reads_any(overlap, loader_pending(loader));
+}
+
 static bool judge_overlap(Loader *loader, const CatalogOverlap *overlap, TableSet unwritten, GError **error)
 {
     /* A user's copy of one of our tables may have taken the marks along, but not the name and the folder as well. */
@@ -343,6 +362,11 @@ static bool judge_overlap(Loader *loader, const CatalogOverlap *overlap, TableSe
                     "the table %s.%s lies in %s, and files written to %s would become its rows\nChoose another "
                     "--location, or drop that table yourself.",
                     overlap->database, overlap->name, overlap->location, storage_uri(loader->storage));
+    if (must_not_share(loader, overlap))
+        return fail(error, ERROR_USAGE,
+                    "the table %s.%s has its files in %s, and changing or dropping a second table there could delete "
+                    "its rows\nChoose another --location, or drop that table yourself.",
+                    overlap->database, overlap->name, overlap->location);
     log_warning("the table %s.%s reads this data set's files too, in %s", overlap->database, overlap->name,
                 overlap->location);
     return true;
@@ -382,7 +406,7 @@ bool loader_compare(Loader *loader, const DatasetFiles *files, GError **error)
         g_autoptr(CatalogTable) definition = define_table(loader, table);
         dataset_definition_add_files(definition, files, table);
         g_autofree char *alteration = NULL;
-        if (!catalog_find_alteration(loader->catalog, definition, &alteration, error)) {
+        if (!catalog_find_alteration(loader->catalog, definition, CATALOG_DEPTH_ROWS, &alteration, error)) {
             g_prefix_error(error, "checking %s.%s: ", loader->settings.database, table->name);
             return false;
         }

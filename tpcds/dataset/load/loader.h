@@ -34,8 +34,8 @@ CatalogClient *loader_catalog(const Loader *loader);
 MUST_CHECK bool loader_inspect(Loader *loader, const Dataset *dataset, Storage *storage, const LoaderSettings *settings,
                                GError **error);
 
-/* Looks for our tables that an engine has changed, or has pointed to other metadata than the listing has. They are the
- * user's, and so in the way. */
+/* Looks for our tables that an engine has changed, redefined or pointed to other metadata than the listing has. They
+ * are the user's, and so in the way. */
 MUST_CHECK bool loader_find_changes(Loader *loader, const DatasetListing *listing, GError **error);
 
 /* The tables asked for that are not finished, and those of them that an earlier run began. */
@@ -43,7 +43,8 @@ TableSet loader_pending(const Loader *loader);
 TableSet loader_begun(const Loader *loader);
 
 /* Looks in all databases for tables over the same folders. Those that mr3ctl made for another data set will be dropped.
- * Someone else's is ERROR_USAGE if it reads the folder of one of the `unwritten` tables. */
+ * Someone else's is ERROR_USAGE if it reads the folder of one of the `unwritten` tables. So it is for any pending
+ * table, if theirs is an Iceberg or ACID table or ours are ACID tables. */
 MUST_CHECK bool loader_search(Loader *loader, TableSet unwritten, GError **error);
 
 /* Compares the finished tables with their files. One that has been altered becomes pending. This may also come before

@@ -276,6 +276,8 @@ static char *advise_on_gaps(const DatasetListing *listing, const Dataset *datase
             g_ptr_array_add(shards, g_strdup_printf("%d/%d", named, latest->count));
         }
     }
+    if (listing->changed & tables)
+        return g_strdup("Run tpcds gen with --force to write them, which also undoes the changes that an engine made.");
     if (!shards->len)
         return g_strdup("Run tpcds gen again to write them.");
     g_autofree char *names = dataset_listing_join_names(shards);
