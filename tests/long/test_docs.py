@@ -64,4 +64,7 @@ def test_the_commands_run(page, tmp_path, sandbox, servers):
             assert Operator(tmp_path, sandbox, database, cluster, namespace).follow(page) > 0
     finally:
         for name in our_databases(sandbox):
-            sandbox.query(f"DROP DATABASE {name} CASCADE")
+            if "iceberg" in name:  # which this Hive cannot drop
+                sandbox.mr3ctl("tpcds", "drop", "--database", name, "--yes")
+            else:
+                sandbox.query(f"DROP DATABASE {name} CASCADE")
