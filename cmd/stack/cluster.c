@@ -218,9 +218,10 @@ static bool run_status(const CommandInvocation *invocation, GError **error)
         print_urls(stack, urls);
     }
     if (!status->ready)
-        return fail(error, ERROR_FAILED,
-                    "the stack is not ready; mr3ctl stack apply mends what is stale or missing, and mr3ctl stack logs "
-                    "says more of the rest");
+        return fail(
+            error, ERROR_FAILED,
+            "the stack is not ready; mr3ctl stack apply mends what is stale or missing, and mr3ctl stack logs "
+            "says more of the rest. After helm upgrade, mr3ctl stack restart hive replaces a stale DAGAppMaster");
     return true;
 }
 
@@ -289,7 +290,8 @@ static bool run_delete(const CommandInvocation *invocation, GError **error)
         command_print_json(json_pack("{s:O}", "deleted", deleted));
     else
         printf("Deleted %zu objects.\n", json_array_size(deleted));
-    log_info(flags->delete_data ? "The namespace, the databases and any warehouse outside the volume remain."
+    log_info(flags->delete_data ? "The namespace, the databases and any warehouse outside the volume remain. So do the "
+                                  "files that were on the volume, unless its reclaim policy was Delete."
                                 : "The namespace and all data remain. --delete-data deletes the volume and its claim.");
     return true;
 }

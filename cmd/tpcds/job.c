@@ -7,7 +7,7 @@
 #include "tpcds/launch/run_inputs.h"
 
 typedef struct {
-    char *name, *inputs, *unpack_in;
+    char *name, *uid, *inputs, *unpack_in;
 } JobOptions;
 
 #define AT(field) .offset = offsetof(JobOptions, field), .required = true
@@ -15,6 +15,7 @@ typedef struct {
 /* clang-format off */
 static const Option rows[] = {
     { .name = "name", AT(name), .placeholder = "NAME", .help = "The name under which the run is kept" },
+    { .name = "uid", AT(uid), .placeholder = "UID", .help = "Tells this Job from an earlier one of that name" },
     { .name = "inputs", .type = OPTION_PATH, AT(inputs), .placeholder = "FILE", .help = "The user's files, packed" },
     { .name = "unpack-in", .type = OPTION_PATH, AT(unpack_in), .placeholder = "DIR", .help = "An empty folder for them" },
 };
@@ -66,7 +67,7 @@ static bool run_in_pod(const CommandInvocation *invocation, GError **error)
     /* The record shows what the user typed. */
     g_free(command.plan.command);
     command.plan.command = g_steal_pointer(&command_line);
-    return launch_kept_execute(&kept, &command.plan, error);
+    return launch_kept_execute(&kept, job->uid, &command.plan, error);
 }
 
 static bool send_names(const LaunchKeptRun *kept, GError **error)

@@ -122,23 +122,38 @@ static void mark_not_sent(RunExecution *execution)
     execution->rows = 0;
 }
 
+/* A statement that a server turned away as it shut down has not run, so the server that follows gets it. */
+static bool send_statement(const Pass *pass, int stream, const RunStatement *statement, RunExecution *execution,
+                           RunCapture *capture, GError **error)
+{
+    enum { ATTEMPTS = 3 };
+    RunSession *session = &pass->sessions[stream];
+    for (int attempt = 1;; attempt++) {
+        if (!run_session_open(session, error))
+            return false;
+        *execution = new_execution(pass, stream, statement);
+        execution->start = clock_seconds_since(pass->run->epoch);
+        if (!run_session_execute(session, statement, execution, capture, error))
+            return false;
+        if (!session->was_turned_away || attempt == ATTEMPTS)
+            return true;
+    }
+}
+
 /* Sets *succeeded. A statement that is not `sendable` is only recorded. */
 static bool run_statement(const Pass *pass, int stream, const RunStatement *statement, bool sendable, bool *succeeded,
                           GError **error)
 {
     Run *run = pass->run;
-    RunSession *session = &pass->sessions[stream];
     g_autofree char *name = name_execution(pass, stream, statement);
     log_progress("%zu of %zu done; running %s", (size_t)run->done, run->expected, name);
-    if (sendable && !run_session_open(session, error))
-        return false;
 
     RunExecution execution = new_execution(pass, stream, statement);
     g_auto(RunCapture) capture = { 0 };
     execution.start = clock_seconds_since(run->epoch);
     if (!sendable)
         mark_not_sent(&execution);
-    else if (!run_session_execute(session, statement, &execution, &capture, error))
+    else if (!send_statement(pass, stream, statement, &execution, &capture, error))
         return false;
     *succeeded = run_execution_succeeded(&execution);
     bool timed = pass->kind != PASS_WARMUP;

@@ -137,11 +137,18 @@ static bool responds(const RunSession *session)
     return responded;
 }
 
+static bool is_shutting_down(const RunSession *session, const GError *failure)
+{
+    const char *refusal = odbc_engine(session->connection)->shutdown_refusal;
+    return refusal && strstr(failure->message, refusal);
+}
+
 void run_session_check(RunSession *session, const GError *failure)
 {
     if (!failure)
         return;
-    bool lost = error_is(failure, ERROR_LOST) || odbc_is_lost(session->connection);
+    bool lost =
+        error_is(failure, ERROR_LOST) || odbc_is_lost(session->connection) || is_shutting_down(session, failure);
     if (lost || (error_is(failure, ERROR_TIMEOUT) && !responds(session)))
         g_clear_pointer(&session->connection, odbc_close);
 }
@@ -151,6 +158,7 @@ bool run_session_execute(RunSession *session, const RunStatement *statement, Run
 {
     execution->connect = session->connect_seconds;
     session->connect_seconds = 0;
+    session->was_turned_away = false;
     g_autoptr(GError) cause = NULL;
     if (time_statement(session, statement->text, execution, capture, &cause)) {
         execution->status = RUN_STATUS_SUCCEEDED;
@@ -166,6 +174,7 @@ bool run_session_execute(RunSession *session, const RunStatement *statement, Run
     }
     execution->status = error_is(cause, ERROR_TIMEOUT) ? RUN_STATUS_TIMED_OUT : RUN_STATUS_FAILED;
     execution->error = replace_text(&session->error, cause->message);
+    session->was_turned_away = is_shutting_down(session, cause);
     run_session_check(session, cause);
     return true;
 }

@@ -14,6 +14,7 @@ typedef struct {
     GPtrArray *prepared;        /* the SET and USE statements that query files ran in it, in order */
     double connect_seconds;     /* what connecting took, until a statement has reported it */
     char *error, *query_id;     /* of the last statement */
+    bool was_turned_away; /* the server never began that one, since it is shutting down; the session is then closed */
 } RunSession;
 
 void run_session_init(RunSession *session, const RunPlan *plan, const RunPreflight *preflight, int variant);

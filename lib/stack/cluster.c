@@ -120,6 +120,10 @@ json_t *stack_cluster_delete(const Kubectl *kubectl, bool with_data, double time
                   holder_names);
         return NULL;
     }
+    g_autoptr(json_t) jobs = stack_live_our_jobs_on_volume(live);
+    g_autofree char *job_names = list_some(jobs);
+    if (with_data && *job_names)
+        log_info("These hold the volume, and go with it: %s", job_names);
     /* MR3's Pods go first: once our own objects have gone, they could not be told from someone else's. */
     Removal engines = { .engines = stack_live_has_stack(live) ? STACK_ALL_ENGINES : 0 };
     Removal rest = { .ours = true, .data = with_data };
@@ -298,6 +302,23 @@ static bool check_up_to_date(const Stack *stack, const json_t *live, GError **er
     return true;
 }
 
+/* MR3's objects that are older than the Pods of its clients, and so were not made by those. */
+static json_t *select_orphans(json_t *objects)
+{
+    int64_t clients_since = INT64_MAX;
+    const char *name;
+    json_t *object, *orphans = json_object();
+    json_object_foreach (objects, name, object) {
+        if (is_pod(object) && !stack_live_is_mr3(object))
+            clients_since = MIN(clients_since, kube_time(object, "metadata.creationTimestamp"));
+    }
+    json_object_foreach (objects, name, object) {
+        if (stack_live_is_mr3(object) && kube_time(object, "metadata.creationTimestamp") < clients_since)
+            json_object_set(orphans, name, object);
+    }
+    return orphans;
+}
+
 /* Leaves the objects that Helm owns alone, since it would refuse to upgrade any that we had made again. The first round
  * ends the clients' Pods, and the second what they started in their last moments. */
 static bool restart_engine_in_place(const Kubectl *kubectl, StackEngine engine, double timeout, json_t **live,
@@ -309,7 +330,7 @@ static bool restart_engine_in_place(const Kubectl *kubectl, StackEngine engine, 
     if (!remove_all(kubectl, &(Removal){ .pods = first }, timeout, live, removed, error))
         return false;
     g_autoptr(json_t) left = stack_live_engine_objects(*live, 1U << engine);
-    g_autoptr(json_t) second = stack_live_select(left, stack_live_is_mr3);
+    g_autoptr(json_t) second = select_orphans(left);
     return remove_all(kubectl, &(Removal){ .pods = second }, timeout, live, removed, error);
 }
 

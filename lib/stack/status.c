@@ -43,7 +43,7 @@ typedef struct {
     json_t *live;
     json_t *events;     /* NULL until they are needed */
     GPtrArray *secrets; /* to hide */
-    bool quotes_logs;
+    StackInspection how;
     GPtrArray *parts;
 } Inspection;
 
@@ -162,7 +162,7 @@ static void add_troubled(Inspection *inspection, const char *name, const char *l
         g_strconcat(lead, json_get_text(pod, "metadata.name"), pod ? ": " : "", trouble->cause, NULL);
     StackPart *part = add_part(inspection, name, trouble->lasting ? STACK_PART_FAILED : STACK_PART_NOT_READY, detail);
     part->component = g_strdup(stack_live_component(json_object_get(inspection->live, name)));
-    if (inspection->quotes_logs && trouble->container)
+    if (inspection->how.quotes_logs && trouble->container)
         part->log = quote_log(inspection, pod, trouble);
 }
 
@@ -191,8 +191,10 @@ static void add_unsettled(Inspection *inspection, const char *name, const char *
             worst_pod = pod;
         }
     }
-    if (!worst_pod && pods < json_get_int(controller, "spec.replicas"))
+    if (!worst_pod && pods < json_get_int(controller, "spec.replicas")) {
         worst = kube_trouble_of_controller(controller, get_events(inspection), seconds_now());
+        worst.lasting = worst.lasting && !inspection->how.is_early;
+    }
     if (!worst.cause)
         worst.cause = g_strdup(pods ? "the rollout is under way" : "it has no Pod; see kubectl describe");
     add_troubled(inspection, name, lead, worst_pod, &worst);
@@ -281,14 +283,14 @@ bool stack_status_has_state(const StackStatus *status, StackPartState state)
     return false;
 }
 
-StackStatus *stack_status_inspect(const Kubectl *kubectl, const Stack *stack, json_t *live, bool quotes_logs)
+StackStatus *stack_status_inspect(const Kubectl *kubectl, const Stack *stack, json_t *live, StackInspection how)
 {
     g_autoptr(GPtrArray) secrets = stack_logs_list_secrets(live);
     Inspection inspection = {
         .kubectl = kubectl,
         .live = live,
         .secrets = secrets,
-        .quotes_logs = quotes_logs,
+        .how = how,
         .parts = g_ptr_array_new_with_free_func(part_free),
     };
     json_t *object;
@@ -333,7 +335,8 @@ StackStatus *stack_status_fetch(const Kubectl *kubectl, const Stack *stack, cons
     if (stack_live_has_other_keys(live, stack))
         log_warning("everything looks stale because the cluster has other generated secrets; copy that file to %s",
                     stack->secrets_path);
-    g_autoptr(StackStatus) status = stack_status_inspect(kubectl, stack, live, true);
+    g_autoptr(StackStatus) status =
+        stack_status_inspect(kubectl, stack, live, (StackInspection){ .quotes_logs = true });
     if (status->ready && server) {
         g_autoptr(GError) cause = NULL;
         status->ready = stack_status_run_statement(live, server, 0, &cause);

@@ -41,8 +41,12 @@ bool stack_status_has_state(const StackStatus *status, StackPartState state);
 
 /* ---- The two steps of stack_status_fetch, for a caller that has the objects of stack_live_fetch. */
 
-/* Without `quotes_logs`, no part has a log. */
-StackStatus *stack_status_inspect(const Kubectl *kubectl, const Stack *stack, json_t *live, bool quotes_logs);
+typedef struct {
+    bool quotes_logs; /* otherwise no part has a log */
+    bool is_early;    /* a controller that could not make a Pod has not failed, since it has had no time to try again */
+} StackInspection;
+
+StackStatus *stack_status_inspect(const Kubectl *kubectl, const Stack *stack, json_t *live, StackInspection how);
 
 /* As stack_statement_run, with the stack's secrets hidden in the server's message. */
 MUST_CHECK bool stack_status_run_statement(json_t *live, const EndpointRequest *server, double patience,

@@ -8,6 +8,9 @@
 
 enum { POLL_SECONDS = 2, STATEMENT_PATIENCE_SECONDS = 60 };
 
+/* The cause for which a controller could not make a Pod may have been mended just before the wait began. */
+enum { RETRY_PATIENCE_SECONDS = 60 };
+
 /* Describes the parts that have failed, or if none has, all that are not ready. */
 static char *describe_unready(const StackStatus *status)
 {
@@ -52,13 +55,15 @@ bool stack_wait_until_ready(const Kubectl *kubectl, const Stack *stack, const En
         g_autoptr(json_t) live = stack_live_fetch(kubectl, error);
         if (!live)
             return false;
-        g_autoptr(StackStatus) status = stack_status_inspect(kubectl, stack, live, false);
+        StackInspection how = { .is_early = g_timer_elapsed(timer, NULL) < RETRY_PATIENCE_SECONDS };
+        g_autoptr(StackStatus) status = stack_status_inspect(kubectl, stack, live, how);
         double left = timeout - g_timer_elapsed(timer, NULL);
         if (status->ready)
             return prove_ready(live, server, MIN(left, STATEMENT_PATIENCE_SECONDS), error);
         bool has_failed = stack_status_has_state(status, STACK_PART_FAILED);
         if (has_failed || left < 0) {
-            g_autoptr(StackStatus) with_logs = stack_status_inspect(kubectl, stack, live, true);
+            how.quotes_logs = true;
+            g_autoptr(StackStatus) with_logs = stack_status_inspect(kubectl, stack, live, how);
             g_autofree char *causes = describe_unready(with_logs);
             if (!interrupt_check(error))
                 return false;

@@ -13,6 +13,8 @@
 /* A generated file names itself, so that a copy which the user has made is known to be theirs. */
 #define HEADING_FORMAT " Written by mr3ctl stack generate as %s. "
 
+#define ADVICE "To change it, edit the configuration.\n"
+
 #define STAMP_FORMAT " [%016" PRIx64 "]"
 enum { STAMP_LENGTH = 19, LONGEST_COMMENT_SIGN = 4 };
 enum { PRIVATE_FILE = 0600, PRIVATE_FOLDER = 0700, PUBLIC_FILE = 0666, PUBLIC_FOLDER = 0777 };
@@ -158,11 +160,30 @@ static bool remove_old_files(const char *folder, const char *subfolder, const js
     return true;
 }
 
+/* Files that were written without secrets are likely to be in Git, so one forgotten flag must not put secrets there. */
+static bool check_none_is_public(const char *folder, json_t *files, GError **error)
+{
+    const char *name;
+    json_t *content;
+    json_object_foreach (files, name, content) {
+        g_autofree char *path = g_build_filename(folder, name, NULL);
+        g_autofree char *heading = g_strdup_printf(HEADING_FORMAT ADVICE, name);
+        if (find_authorship(path, heading) != FILE_FOREIGN)
+            return fail(error, ERROR_USAGE,
+                        "%s was written without secrets, and would now hold some\nAdd --external-secrets, or set "
+                        "secret.external. If you do want them written, choose another --out.",
+                        path);
+    }
+    return true;
+}
+
 GStrv stack_write(const Stack *stack, StackLayout layout, const char *folder, GError **error)
 {
     bool is_private = has_secret(stack->objects);
     g_autoptr(json_t) files = stack_layout_files(stack, layout, error);
-    if (!files || !make_folders(folder, layout, is_private ? PRIVATE_FOLDER : PUBLIC_FOLDER, error))
+    if (!files || (is_private && !check_none_is_public(folder, files, error)))
+        return NULL;
+    if (!make_folders(folder, layout, is_private ? PRIVATE_FOLDER : PUBLIC_FOLDER, error))
         return NULL;
     g_autoptr(StackFileSet) set = stack_file_set_open(folder, false, error);
     if (!set)
@@ -173,8 +194,8 @@ GStrv stack_write(const Stack *stack, StackLayout layout, const char *folder, GE
     json_object_foreach (files, name, content) {
         g_autofree char *path = g_build_filename(folder, name, NULL);
         g_autofree char *text =
-            g_strdup_printf("#" HEADING_FORMAT "%sTo change it, edit the configuration.\n%s", name,
-                            is_private ? "These files hold secrets. " : "", json_string_value(content));
+            g_strdup_printf("#" HEADING_FORMAT "%s" ADVICE "%s", name, is_private ? "These files hold secrets. " : "",
+                            json_string_value(content));
         if (!add_stamped(set, path, text, is_private ? PRIVATE_FILE : PUBLIC_FILE, error))
             return NULL;
         g_strv_builder_add(paths, path);

@@ -43,6 +43,16 @@ def test_files_with_secrets_are_private(tmp_path, layout, inner):
 
 
 @each_layout
+def test_files_without_secrets_never_get_any(tmp_path, layout, inner):
+    write_config(tmp_path)
+    flags = ["stack", "generate", "--layout", layout, "--out", "out"]
+    mr3ctl(*flags, "--external-secrets", cwd=tmp_path)
+    before = contents(tmp_path / "out")
+    assert "Add --external-secrets" in mr3ctl(*flags, cwd=tmp_path, status=2).stderr
+    assert contents(tmp_path / "out") == before
+
+
+@each_layout
 def test_only_our_unedited_files_are_removed(tmp_path, layout, inner):
     write_config(tmp_path)
     write(tmp_path, layout)

@@ -15,12 +15,12 @@
 #include "results/record_file.h"
 #include "tpcds/workload/reporting.h"
 
-#define PROBE_FILE "write-test"
+#define OWNER_FILE "job-uid" /* that of the Job which last worked on the run */
 
 /* The pause between two saves grows with the record, so that saving takes at most a tenth of the time. */
 enum { SHORTEST_PAUSE_MS = 1000, PAUSE_MS_PER_SECOND_SAVING = 10 * 1000 };
 
-enum { LAST_SAVE_ATTEMPTS = 6, MAX_FILE_BYTES = 1 << 30 };
+enum { LAST_SAVE_ATTEMPTS = 6, MAX_FILE_BYTES = 1 << 30, MAX_UID_BYTES = 1024 };
 
 bool launch_kept_name_is_valid(const char *name)
 {
@@ -222,19 +222,36 @@ static bool save_finally(Saver *saver, const RunRecord *record, GError **error)
 
 /* ---- Running */
 
-/* A location that takes no files should stop the run now, and not hours later. */
-static bool check_writable(Saver *saver, GError **error)
+static bool fail_to_keep(const Saver *saver, GError **error)
 {
-    saver->storage = open_storage(saver->kept, error);
-    if (saver->storage && storage_write_whole(saver->storage, PROBE_FILE, "", 0, error)) {
-        /* The run itself needs no right to delete. */
-        g_autoptr(GError) ignored = NULL;
-        if (!storage_remove(saver->storage, PROBE_FILE, &ignored))
-            log_debug("%s", ignored->message);
-        return true;
-    }
     g_prefix_error(error, "cannot keep results in %s; name another place with --keep-in: ", saver->kept->location);
     return false;
+}
+
+/* A new Job with an old one's name would otherwise pass that one's timings off as its own. */
+static bool check_owner(const Saver *saver, const char *job_uid, GError **error)
+{
+    g_autoptr(GError) failure = NULL;
+    g_autoptr(GString) owner = storage_read_whole(saver->storage, OWNER_FILE, MAX_UID_BYTES, &failure);
+    if (owner && !g_str_equal(owner->str, job_uid))
+        return fail(error, ERROR_USAGE, "%s already has the run of an earlier Job named %s; give this one another name",
+                    saver->kept->location, saver->kept->name);
+    if (owner || error_is(failure, ERROR_NOT_FOUND))
+        return true;
+    g_propagate_error(error, g_steal_pointer(&failure));
+    return fail_to_keep(saver, error);
+}
+
+/* This also makes a location that takes no files stop the run now, and not hours later. */
+static bool claim(Saver *saver, const char *job_uid, bool takes_over, GError **error)
+{
+    saver->storage = open_storage(saver->kept, error);
+    if (!saver->storage)
+        return fail_to_keep(saver, error);
+    if (!takes_over && !check_owner(saver, job_uid, error))
+        return false;
+    return storage_write_whole(saver->storage, OWNER_FILE, job_uid, strlen(job_uid), error) ||
+           fail_to_keep(saver, error);
 }
 
 static bool restore(Saver *saver, bool must_exist, GError **error)
@@ -276,7 +293,7 @@ void launch_kept_write_page(RunRecord *record)
         log_warning("the run has no page: %s", cause->message);
 }
 
-bool launch_kept_execute(const LaunchKeptRun *kept, const RunPlan *plan, GError **error)
+bool launch_kept_execute(const LaunchKeptRun *kept, const char *job_uid, const RunPlan *plan, GError **error)
 {
     g_auto(Saver) saver = {
         .kept = kept,
@@ -284,7 +301,7 @@ bool launch_kept_execute(const LaunchKeptRun *kept, const RunPlan *plan, GError 
         .saved_rows = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
         .stop = -1,
     };
-    if (!check_writable(&saver, error) || !restore(&saver, plan->resume, error))
+    if (!claim(&saver, job_uid, plan->resume, error) || !restore(&saver, plan->resume, error))
         return false;
 
     RunPlan resuming = *plan;

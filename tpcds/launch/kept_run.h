@@ -29,6 +29,8 @@ MUST_CHECK LaunchPack *launch_kept_read(const LaunchKeptRun *kept, GError **erro
 /* Writes report.html in the record's folder. `tpcds report` can write it again, so a failure is only logged. */
 void launch_kept_write_page(RunRecord *record);
 
-/* Runs the plan in the empty folder plan->out, resuming what an earlier Pod has kept, and keeps the results with their
- * page. With plan->resume, there must be something to resume. Fails as `tpcds run` does. */
-MUST_CHECK bool launch_kept_execute(const LaunchKeptRun *kept, const RunPlan *plan, GError **error);
+/* Runs the plan in the empty folder plan->out, resuming what an earlier Pod of the same Job has kept, and keeps the
+ * results with their page. With plan->resume, there must be something to resume, and it may be another Job's. Fails as
+ * `tpcds run` does. */
+MUST_CHECK bool launch_kept_execute(const LaunchKeptRun *kept, const char *job_uid, const RunPlan *plan,
+                                    GError **error);

@@ -42,8 +42,8 @@ static json_t *run_step(Steps *steps, const GArray *shards, bool submitted, GErr
     }
     steps->running = true;
     g_autoptr(GError) cause = NULL;
-    /* Only the very first Pod ends the launch by lacking its image. */
-    LaunchWait wait = { .name = name, .title = titles[steps->step], .needs_image = steps->step == LAUNCH_STEP_PREPARE };
+    /* Only the very first Pod ends the launch by failing to start. */
+    LaunchWait wait = { .name = name, .title = titles[steps->step], .must_start = steps->step == LAUNCH_STEP_PREPARE };
     g_autoptr(json_t) job = launch_watch_await(steps->watch, &wait, &cause);
     if (wait.gave_up)
         steps->running = !remove_objects(steps, "jobs,secrets", NULL);
@@ -86,7 +86,7 @@ static bool find_running(Steps *steps, LaunchStep *running, GError **error)
         steps->running = true;
         const char *digest = "metadata.annotations." LAUNCH_JOBS_DIGEST;
         return json_equal(json_get(job, digest), json_get(wanted, digest)) ||
-               fail(error, ERROR_USAGE, "Job %s is at work in %s with other flags; wait for it, or stop it",
+               fail(error, ERROR_USAGE, "Job %s is at work in %s with other flags or settings; wait for it, or stop it",
                     json_get_text(job, "metadata.name"), steps->launch->pod->location);
     }
     return jobs != NULL;

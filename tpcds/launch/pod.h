@@ -7,6 +7,7 @@
 #define LAUNCH_POD_FILES "/etc/mr3ctl"    /* where a Pod sees the Secret */
 #define LAUNCH_POD_SCRATCH "/scratch"     /* an empty folder, for LAUNCH_ROLE_RUN */
 #define LAUNCH_POD_JOB_NAME "$(JOB_NAME)" /* in an argument, for LAUNCH_ROLE_RUN */
+#define LAUNCH_POD_JOB_UID "$(JOB_UID)"   /* likewise */
 
 enum { LAUNCH_MILLICORES_PER_CORE = 1000 };
 

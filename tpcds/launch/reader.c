@@ -53,7 +53,7 @@ LaunchReader *launch_reader_open(const LaunchPod *pod, const LaunchWatch *watch,
     LaunchWait wait = {
         .name = name,
         .title = "Fetching the results",
-        .needs_image = true,
+        .must_start = true,
         .poll = find_running_pod,
         .context = reader,
     };

@@ -79,6 +79,7 @@ static json_t *make_arguments(const LaunchRun *run, bool resumes)
     launch_pod_add_arguments(arguments, (char *[]){ location, NULL });
     launch_pod_add_arguments(arguments, storage_flags);
     json_array_append_new(arguments, json_string("--name=" LAUNCH_POD_JOB_NAME));
+    json_array_append_new(arguments, json_string("--uid=" LAUNCH_POD_JOB_UID));
     json_array_append_new(arguments, json_string("--inputs=" LAUNCH_POD_FILES "/" INPUTS_FILE));
     json_array_append_new(arguments, json_string("--unpack-in=" LAUNCH_POD_SCRATCH));
     json_array_append_new(arguments, json_string("--out=" LAUNCH_POD_SCRATCH "/results"));
@@ -265,7 +266,7 @@ static LaunchPollResult relay_log(void *context, const json_t *job)
     Progress *progress = context;
     launch_job_log_relay(&progress->log, progress->watch, job);
     /* A lack of the image ends the Job only when nothing can have run yet. */
-    progress->wait.needs_image = !progress->log.pod && !progress->log.skip_history;
+    progress->wait.must_start = !progress->log.pod && !progress->log.skip_history;
     return json_get_int(job, "status.ready") ? LAUNCH_POLL_AGAIN_QUIETLY : LAUNCH_POLL_AGAIN;
 }
 

@@ -74,7 +74,7 @@ char *launch_task_run(const LaunchTask *task, const LaunchPod *pod, const Kubect
     if (!start(&watch, pod, &job, error))
         return NULL;
 
-    LaunchWait wait = { .name = name, .needs_image = true };
+    LaunchWait wait = { .name = name, .must_start = true };
     g_autoptr(json_t) ended = launch_watch_await(&watch, &wait, error);
     if (!ended && !wait.gave_up) {
         log_warning("Job %s may go on in the cluster. The same command, run again, watches it.\n"

@@ -103,7 +103,17 @@ static void warn_once(const LaunchWatch *watch, const char *kind, const json_t *
         log_warning("%s %s is waiting: %s", kind, json_get_text(object, "metadata.name"), trouble->cause);
 }
 
-static bool check_pending_pods(const LaunchWatch *watch, const json_t *job, bool needs_image, GError **error)
+/* A quota frees up as other Pods end, and a node gets room. Nothing ends these troubles but the user. */
+static bool check_can_start(const json_t *job, const KubeTrouble *trouble, GError **error)
+{
+    static const char hopeless[] = "^FailedCreate, (?!.*quota)|persistentvolumeclaim \"[^\"]*\" not found";
+    if (!trouble->lasting || !g_regex_match_simple(hopeless, trouble->cause, G_REGEX_RAW, 0))
+        return true;
+    return fail(error, ERROR_USAGE, "Job %s cannot start: %s\nCheck the configuration, and `mr3ctl stack status`.",
+                json_get_text(job, "metadata.name"), trouble->cause);
+}
+
+static bool check_pending_pods(const LaunchWatch *watch, const json_t *job, bool must_start, GError **error)
 {
     g_autoptr(json_t) pods = launch_watch_pods(watch, job, "Pending", NULL);
     bool has_no_pod = json_get_int(job, "status.active") == 0;
@@ -112,16 +122,22 @@ static bool check_pending_pods(const LaunchWatch *watch, const json_t *job, bool
     g_autoptr(json_t) events = kubectl_get(watch->kubectl, KUBECTL_ARGUMENTS("events"), NULL);
     int64_t now = g_get_real_time() / G_USEC_PER_SEC;
     g_auto(KubeTrouble) of_job = kube_trouble_of_controller(job, events, now);
+    if (must_start && !check_can_start(job, &of_job, error))
+        return false;
     warn_once(watch, "Job", job, &of_job);
     for (size_t i = 0; i < json_array_size(pods); i++) {
         const json_t *pod = json_array_get(pods, i);
         g_auto(KubeTrouble) trouble = kube_trouble_of_pod(pod, events, now);
-        if (needs_image && trouble.kind == KUBE_TROUBLE_IMAGE && trouble.lasting)
+        if (must_start && trouble.kind == KUBE_TROUBLE_IMAGE && trouble.lasting)
             return fail(error, ERROR_USAGE,
                         "the cluster cannot get the image %s: %s\nBuild it with `make image IMAGE=NAME`, push it, and "
                         "give its name with --image or as docker.mr3ctlImage.",
                         json_get_text(json_array_get(json_get(pod, "spec.containers"), 0), "image"), trouble.cause);
-        warn_once(watch, "Pod", pod, &trouble);
+        if (must_start && !check_can_start(job, &trouble, error))
+            return false;
+        /* A Pod's phase lags, so a brief one may have ended while it still counts as pending. */
+        if (trouble.kind != KUBE_TROUBLE_CRASH)
+            warn_once(watch, "Pod", pod, &trouble);
     }
     return true;
 }
@@ -172,7 +188,7 @@ json_t *launch_watch_await(const LaunchWatch *watch, LaunchWait *wait, GError **
             return json_incref(job);
         if (result == LAUNCH_POLL_AGAIN_QUIETLY)
             continue;
-        wait->gave_up = !check_pending_pods(watch, job, wait->needs_image, error);
+        wait->gave_up = !check_pending_pods(watch, job, wait->must_start, error);
         if (wait->gave_up)
             return NULL;
         show_progress(wait, job);

@@ -47,7 +47,7 @@ typedef enum {
 typedef struct {
     const char *name;
     const char *title; /* starts the line of progress; NULL for the Job's name */
-    bool needs_image;  /* give up when the cluster cannot get the image. `poll` may change it */
+    bool must_start; /* give up when only the user could make it start, as with a missing image. `poll` may change it */
     LaunchPollResult (*poll)(void *context, const json_t *job); /* may be NULL */
     void *context;
     bool gave_up; /* is set when the Job cannot start, so that the caller should remove it */

@@ -124,6 +124,9 @@ typedef struct {
     char *(*properties_statement)(const char *table);
     bool returns_deleted_rows; /* it silently returns those that Hive 4 has deleted from an ACID table */
 
+    /* Is in the message with which a server that is shutting down refuses to begin a statement; may be NULL. */
+    const char *shutdown_refusal;
+
     /* What the ODBC driver makes up for. */
     bool qualifies_column_names; /* it names a result's columns TABLE.COLUMN */
     bool drops_doubled_quotes;   /* it reads 'O''B' as OB */

@@ -43,6 +43,15 @@ def test_a_lost_connection_is_restored_with_its_settings(bench, tmp_path):
     assert after == ["set a=1", "use `b`", cache, "set c=3", "set d=4", "select last"]
 
 
+def test_a_statement_that_is_turned_away_at_a_shutdown_goes_to_the_next_server(bench, tmp_path):
+    refusal = "Unable to run new queries as HiveServer2 is decommissioned or inactive, state: DECOMMISSIONING"
+    turns = iter([Answer(compile_error=refusal)])
+    bench.answers["select late"] = lambda: next(turns, row_of(1))
+    bench.run(*bench.queries("set d=4; select first", "select late"), "--session")
+    assert column(tmp_path / "out", "status") == ["success"] * 3
+    assert bench.received("set d", "select late") == ["set d=4", "select late"] * 2
+
+
 def test_a_server_that_stays_away_stops_the_run(bench, tmp_path):
     cut = Answer(cut="ExecuteStatement")
     bench.answers["select cut"] = lambda: bench.answers.update({"use `d`": cut}) or cut

@@ -110,9 +110,14 @@ def test_a_cron_job_keeps_runs_for_fetching_and_goes_with_the_volume(stack):
     for name in nights:
         stack.kubectl("create", "job", name, "--from=cronjob/tpcds-cron")
         stack.kubectl("wait", f"job/{name}", "--for=condition=Complete", "--timeout=3m")
+    stack.kubectl("delete", "job", nights[0])
+    stack.kubectl("create", "job", nights[0], "--from=cronjob/tpcds-cron")
+    stack.kubectl("wait", f"job/{nights[0]}", "--for=condition=Failed", "--timeout=3m")
+    assert "give this one another name" in stack.kubectl("logs", f"job/{nights[0]}").stdout
     runs = json.loads(stack.run("tpcds", "fetch", "--json").stdout)["runs"]
     fetched = {run["folder"]: run["finished"] for run in runs}
     for name in nights:
         assert fetched[f"results/{name}"] and column(stack.folder / "results" / name, "status") == ["success"]
     stack.run("stack", "delete", "--delete-data")
     wait_until(lambda: not leftovers(stack))
+    assert "cannot start" in stack.run("tpcds", "fetch", status=2).stderr

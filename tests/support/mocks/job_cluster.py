@@ -36,7 +36,8 @@ class Pod:
     def __init__(self, job, number, cluster):
         template = job["spec"]["template"]
         self.name, self.job, self.evicted = f"{job['metadata']['name']}-{number}", job, False
-        labels = template["metadata"]["labels"] | {"job-name": job["metadata"]["name"]}
+        owner = {"job-name": job["metadata"]["name"], "controller-uid": job["metadata"]["uid"]}
+        labels = template["metadata"]["labels"] | owner
         metadata = {"name": self.name, "labels": labels, "creationTimestamp": f"2027-01-01T00:00:{number:02}Z"}
         self.object = {"metadata": metadata, "spec": template["spec"]}
         self.cluster = cluster

@@ -85,6 +85,7 @@ spec:
             #end
             #if role=run
             - {name: JOB_NAME, valueFrom: {fieldRef: {fieldPath: "metadata.labels['job-name']"}}}
+            - {name: JOB_UID, valueFrom: {fieldRef: {fieldPath: "metadata.labels['controller-uid']"}}}
             #end
             #if kerberos
             - {name: KRB5_CONFIG, value: /opt/mr3-run/conf/krb5.conf}
