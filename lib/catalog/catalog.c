@@ -189,7 +189,19 @@ bool catalog_explain_table_format(CatalogClient *client, TableFormat format, GEr
     return true;
 }
 
-bool catalog_probe_storage(CatalogClient *client, Storage *storage, const char *scratch_folder, GError **error)
+/* What a SQL server sees of the files matters only if it can read such tables. */
+static CatalogConnection *choose_prober(const CatalogClient *client, TableFormat format)
+{
+    CatalogConnection *connection = reader(client);
+    g_autoptr(GError) failure = NULL;
+    if (connection != writer(client) && connection->driver->check_readable &&
+        !connection->driver->check_readable(connection, format, &failure) && error_is(failure, ERROR_USAGE))
+        return writer(client);
+    return connection;
+}
+
+bool catalog_probe_storage(CatalogClient *client, Storage *storage, const char *scratch_folder, TableFormat format,
+                           GError **error)
 {
     g_autofree char *token = g_strdup_printf("mr3ctl_probe_%08x%08x", g_random_int(), g_random_int());
     g_autofree char *line = g_strconcat(token, "\n", NULL);
@@ -198,7 +210,7 @@ bool catalog_probe_storage(CatalogClient *client, Storage *storage, const char *
     if (!storage_write_whole(storage, path, line, strlen(line), error))
         return false;
 
-    CatalogConnection *connection = reader(client);
+    CatalogConnection *connection = choose_prober(client, format);
     bool seen = false;
     g_autoptr(GError) failure = NULL;
     bool answered = connection->driver->probe(connection, folder, token, &seen, &failure);

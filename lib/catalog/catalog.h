@@ -66,7 +66,7 @@ MUST_CHECK bool catalog_explain_table_format(CatalogClient *client, TableFormat 
 
 /* Proves that the server reads the storage, with a file that lies for a moment under `scratch_folder`. */
 MUST_CHECK bool catalog_probe_storage(CatalogClient *client, Storage *storage, const char *scratch_folder,
-                                      GError **error);
+                                      TableFormat format, GError **error);
 
 /* Others' tables may be closed to us, broken, or dropped meanwhile. True for such a failure; any other is passed on. */
 MUST_CHECK bool catalog_allow_inaccessible(const GError *failure, GError **error);

@@ -468,7 +468,8 @@ static bool drop_tables(Loader *loader, const GPtrArray *drops, GError **error)
 
 bool loader_prepare(Loader *loader, GError **error)
 {
-    return catalog_probe_storage(loader->catalog, loader->storage, MANIFEST_FOLDER, error) &&
+    return catalog_probe_storage(loader->catalog, loader->storage, MANIFEST_FOLDER, loader->dataset->spec.table_format,
+                                 error) &&
            drop_tables(loader, loader->in_the_way, error);
 }
 

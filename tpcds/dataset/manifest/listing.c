@@ -150,7 +150,9 @@ static DatasetListing *listing_new(void)
 static DatasetListing *read_listing(Scan scan, const Dataset *dataset, const Manifest *manifest, GError **error)
 {
     g_autoptr(DatasetListing) listing = listing_new();
-    bool listed = pool_run(storage_parallelism(scan.storage), TPCDS_TABLE_COUNT, list_table, &scan, error);
+    /* Listing a local folder is all work for the processor, so more threads help there too. */
+    int threads = MAX(storage_parallelism(scan.storage), (int)g_get_num_processors());
+    bool listed = pool_run(threads, TPCDS_TABLE_COUNT, list_table, &scan, error);
     g_autoptr(GArray) found = g_array_new(false, false, sizeof(ListedFile));
     TABLE_SET_FOREACH (table, scan.tables) {
         listed = listed && classify(&scan, dataset, table, listing, found, error);
