@@ -15,6 +15,7 @@ where own.store_sk = s_store_sk
     and own.customer_sk = c_customer_sk
     and s_state = 'TN'
     and own.returned > (
+        -- @trino avg(peer.returned) => avg(cast(peer.returned as decimal(38, 6)))
         select avg(peer.returned) * 1.2
         from customer_returns peer
         where peer.store_sk = own.store_sk

@@ -41,7 +41,9 @@ where store_first.c_customer_id = store_second.c_customer_id
     and web_second.d_year = 2001 + 1
     and store_first.total > 0
     and web_first.total > 0
+    -- @trino web_second.total / => cast(web_second.total as double) /
     and case when web_first.total > 0 then web_second.total / web_first.total else 0.0 end
+        -- @trino store_second.total / => cast(store_second.total as double) /
         > case when store_first.total > 0 then store_second.total / store_first.total else 0.0 end
 order by
     store_second.c_customer_id, store_second.c_first_name, store_second.c_last_name,

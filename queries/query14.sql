@@ -36,6 +36,7 @@ with cross_items as (
         and i_category_id = category_id
 ),
 average_sale as (
+    -- @trino avg(quantity * list_price) => avg(cast(quantity * list_price as decimal(38, 6)))
     select avg(quantity * list_price) as amount
     from (
         select ss_quantity as quantity, ss_list_price as list_price
@@ -151,6 +152,7 @@ with cross_items as (
         and i_category_id = category_id
 ),
 average_sale as (
+    -- @trino avg(quantity * list_price) => avg(cast(quantity * list_price as decimal(38, 6)))
     select avg(quantity * list_price) as amount
     from (
         select ss_quantity as quantity, ss_list_price as list_price

@@ -11,5 +11,6 @@ where ss_sold_date_sk = d_date_sk
     and d_moy = 11
     and substr(ca_zip, 1, 5) <> substr(s_zip, 1, 5)
 group by i_brand, i_brand_id, i_manufact_id, i_manufact
+-- @trino revenue desc => revenue desc nulls first
 order by revenue desc, i_brand, i_brand_id, i_manufact_id, i_manufact
 limit 100;

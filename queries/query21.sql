@@ -13,6 +13,8 @@ from (
         and d_date between date '2000-03-11' - interval '30' day and date '2000-03-11' + interval '30' day
     group by w_warehouse_name, i_item_id
 ) stock
+-- @trino stock_after / => cast(stock_after as double) /
+-- @trino 2.0 / 3.0 => 2.000000 / 3.0
 where (case when stock_before > 0 then stock_after / stock_before end) between 2.0 / 3.0 and 3.0 / 2.0
 order by w_warehouse_name, i_item_id
 limit 100;

@@ -28,6 +28,7 @@ best_customers as (
     from store_sales, customer
     where ss_customer_sk = c_customer_sk
     group by c_customer_sk
+    -- @trino / 100.0 => / 100.00
     having sum(ss_quantity * ss_sales_price) > (50 / 100.0) * (
         select most_spent from top_spending
     )
@@ -89,6 +90,7 @@ best_customers as (
     from store_sales, customer
     where ss_customer_sk = c_customer_sk
     group by c_customer_sk
+    -- @trino / 100.0 => / 100.00
     having sum(ss_quantity * ss_sales_price) > (50 / 100.0) * (
         select most_spent from top_spending
     )

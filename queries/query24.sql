@@ -23,6 +23,7 @@ from returned_purchases
 where i_color = 'peach'
 group by c_last_name, c_first_name, s_store_name
 having sum(net_paid) > (
+    -- @trino avg(net_paid) => avg(cast(net_paid as decimal(38, 6)))
     select 0.05 * avg(net_paid)
     from returned_purchases
 )
@@ -52,6 +53,7 @@ from returned_purchases
 where i_color = 'saddle'
 group by c_last_name, c_first_name, s_store_name
 having sum(net_paid) > (
+    -- @trino avg(net_paid) => avg(cast(net_paid as decimal(38, 6)))
     select 0.05 * avg(net_paid)
     from returned_purchases
 )

@@ -6,5 +6,6 @@ where ss_sold_date_sk = d_date_sk
     and i_manufact_id = 128
     and d_moy = 11
 group by d_year, i_brand, i_brand_id
+-- @trino revenue desc => revenue desc nulls first
 order by d_year, revenue desc, i_brand_id
 limit 100;

@@ -18,6 +18,7 @@ where own.customer_sk = c_customer_sk
     and c_current_addr_sk = ca_address_sk
     and ca_state = 'GA'
     and own.returned > (
+        -- @trino avg(peer.returned) => avg(cast(peer.returned as decimal(38, 6)))
         select avg(peer.returned) * 1.2
         from customer_returns peer
         where peer.return_state = own.return_state

@@ -15,9 +15,13 @@ web_quarters as (
 )
 select
     store_q1.ca_county, store_q1.d_year,
+    -- @trino web_q2.sales / => cast(web_q2.sales as double) /
     web_q2.sales / web_q1.sales as web_q2_growth,
+    -- @trino store_q2.sales / => cast(store_q2.sales as double) /
     store_q2.sales / store_q1.sales as store_q2_growth,
+    -- @trino web_q3.sales / => cast(web_q3.sales as double) /
     web_q3.sales / web_q2.sales as web_q3_growth,
+    -- @trino store_q3.sales / => cast(store_q3.sales as double) /
     store_q3.sales / store_q2.sales as store_q3_growth
 from
     store_quarters store_q1, store_quarters store_q2, store_quarters store_q3, web_quarters web_q1,
@@ -39,8 +43,12 @@ where store_q1.ca_county = store_q2.ca_county
     and web_q2.d_qoy = 2
     and web_q3.d_year = 2000
     and web_q3.d_qoy = 3
+    -- @trino web_q2.sales / => cast(web_q2.sales as double) /
     and case when web_q1.sales > 0 then web_q2.sales / web_q1.sales end
+        -- @trino store_q2.sales / => cast(store_q2.sales as double) /
         > case when store_q1.sales > 0 then store_q2.sales / store_q1.sales end
+    -- @trino web_q3.sales / => cast(web_q3.sales as double) /
     and case when web_q2.sales > 0 then web_q3.sales / web_q2.sales end
+        -- @trino store_q3.sales / => cast(store_q3.sales as double) /
         > case when store_q2.sales > 0 then store_q3.sales / store_q2.sales end
 order by store_q1.ca_county;

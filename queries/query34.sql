@@ -11,6 +11,7 @@ from
             and (d_dom between 1 and 3 or d_dom between 25 and 28)
             and (hd_buy_potential = '>10000' or hd_buy_potential = 'Unknown')
             and hd_vehicle_count > 0
+            -- @trino hd_dep_count / => cast(hd_dep_count as double) /
             and case when hd_vehicle_count > 0 then hd_dep_count / hd_vehicle_count end > 1.2
             and s_county in (
                 'Williamson County', 'Williamson County', 'Williamson County', 'Williamson County',
@@ -21,4 +22,5 @@ from
     customer
 where ss_customer_sk = c_customer_sk
     and item_count between 15 and 20
+-- @trino c_preferred_cust_flag desc => c_preferred_cust_flag desc nulls first
 order by c_last_name, c_first_name, c_salutation, c_preferred_cust_flag desc, ss_ticket_number;

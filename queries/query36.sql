@@ -1,11 +1,13 @@
 -- Gross margin of Tennessee stores in 2001, rolled up and ranked by category and class.
 select
+    -- @trino sum(ss_net_profit) / => cast(sum(ss_net_profit) as double) /
     sum(ss_net_profit) / sum(ss_ext_sales_price) as gross_margin,
     i_category, i_class,
     grouping(i_category) + grouping(i_class) as rollup_level,
     rank() over (
         partition by
             grouping(i_category) + grouping(i_class), case when grouping(i_class) = 0 then i_category end
+        -- @trino sum(ss_net_profit) / => cast(sum(ss_net_profit) as double) /
         order by sum(ss_net_profit) / sum(ss_ext_sales_price)
     ) as rank_in_parent
 from store_sales, date_dim, item, store

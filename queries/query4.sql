@@ -4,6 +4,7 @@ with yearly as (
         c_customer_id, c_first_name, c_last_name, c_preferred_cust_flag, c_birth_country, c_login,
         c_email_address, d_year,
         sum(
+            -- @trino ) / 2 => ) / 2.000
             (ss_ext_list_price - ss_ext_wholesale_cost - ss_ext_discount_amt + ss_ext_sales_price) / 2
         ) as total,
         's' as channel
@@ -18,6 +19,7 @@ with yearly as (
         c_customer_id, c_first_name, c_last_name, c_preferred_cust_flag, c_birth_country, c_login,
         c_email_address, d_year,
         sum(
+            -- @trino ) / 2 => ) / 2.000
             (cs_ext_list_price - cs_ext_wholesale_cost - cs_ext_discount_amt + cs_ext_sales_price) / 2
         ) as total,
         'c' as channel
@@ -32,6 +34,7 @@ with yearly as (
         c_customer_id, c_first_name, c_last_name, c_preferred_cust_flag, c_birth_country, c_login,
         c_email_address, d_year,
         sum(
+            -- @trino ) / 2 => ) / 2.000
             (ws_ext_list_price - ws_ext_wholesale_cost - ws_ext_discount_amt + ws_ext_sales_price) / 2
         ) as total,
         'w' as channel
@@ -68,9 +71,13 @@ where store_first.c_customer_id = store_second.c_customer_id
     and store_first.total > 0
     and catalog_first.total > 0
     and web_first.total > 0
+    -- @trino catalog_second.total / => cast(catalog_second.total as double) /
     and case when catalog_first.total > 0 then catalog_second.total / catalog_first.total end
+        -- @trino store_second.total / => cast(store_second.total as double) /
         > case when store_first.total > 0 then store_second.total / store_first.total end
+    -- @trino catalog_second.total / => cast(catalog_second.total as double) /
     and case when catalog_first.total > 0 then catalog_second.total / catalog_first.total end
+        -- @trino web_second.total / => cast(web_second.total as double) /
         > case when web_first.total > 0 then web_second.total / web_first.total end
 order by
     store_second.c_customer_id, store_second.c_first_name, store_second.c_last_name,

@@ -7,5 +7,6 @@ where ss_sold_date_sk = d_date_sk
     and d_year = 2000
     and d_moy = 11
 group by d_year, i_category_id, i_category
+-- @trino revenue desc => revenue desc nulls first
 order by revenue desc, d_year, i_category_id, i_category
 limit 100;

@@ -6,11 +6,14 @@ from
         from (
             select item_sk, rank() over (order by avg_profit asc) as ranking
             from (
+                -- @trino avg(ss_net_profit) => avg(cast(ss_net_profit as decimal(38, 6)))
                 select ss_item_sk as item_sk, avg(ss_net_profit) as avg_profit
                 from store_sales
                 where ss_store_sk = 4
                 group by ss_item_sk
+                -- @trino avg(ss_net_profit) => avg(cast(ss_net_profit as decimal(38, 6)))
                 having avg(ss_net_profit) > 0.9 * (
+                    -- @trino avg(ss_net_profit) => avg(cast(ss_net_profit as decimal(38, 6)))
                     select avg(ss_net_profit)
                     from store_sales
                     where ss_store_sk = 4
@@ -26,11 +29,14 @@ from
         from (
             select item_sk, rank() over (order by avg_profit desc) as ranking
             from (
+                -- @trino avg(ss_net_profit) => avg(cast(ss_net_profit as decimal(38, 6)))
                 select ss_item_sk as item_sk, avg(ss_net_profit) as avg_profit
                 from store_sales
                 where ss_store_sk = 4
                 group by ss_item_sk
+                -- @trino avg(ss_net_profit) => avg(cast(ss_net_profit as decimal(38, 6)))
                 having avg(ss_net_profit) > 0.9 * (
+                    -- @trino avg(ss_net_profit) => avg(cast(ss_net_profit as decimal(38, 6)))
                     select avg(ss_net_profit)
                     from store_sales
                     where ss_store_sk = 4

@@ -3,6 +3,7 @@ with monthly as (
     select
         i_category, i_brand, s_store_name, s_company_name, d_year, d_moy,
         sum(ss_sales_price) as sales,
+        -- @trino avg(sum(ss_sales_price)) => avg(cast(sum(ss_sales_price) as decimal(38, 6)))
         avg(sum(ss_sales_price))
             over (partition by i_category, i_brand, s_store_name, s_company_name, d_year) as avg_sales,
         rank() over (
@@ -38,6 +39,7 @@ select *
 from with_neighbors
 where d_year = 1999
     and avg_sales > 0
+    -- @trino abs(sales - avg_sales) / => cast(abs(sales - avg_sales) as double) /
     and case when avg_sales > 0 then abs(sales - avg_sales) / avg_sales end > 0.1
 order by sales - avg_sales, s_store_name
 limit 100;

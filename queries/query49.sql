@@ -10,8 +10,10 @@ from (
         from (
             select
                 ws_item_sk as item_sk,
+                -- @trino decimal(15, 4)) => decimal(31, 20))
                 cast(sum(coalesce(wr_return_quantity, 0)) as decimal(15, 4))
                     / cast(sum(coalesce(ws_quantity, 0)) as decimal(15, 4)) as quantity_ratio,
+                -- @trino decimal(15, 4)) => decimal(31, 20))
                 cast(sum(coalesce(wr_return_amt, 0)) as decimal(15, 4))
                     / cast(sum(coalesce(ws_net_paid, 0)) as decimal(15, 4)) as amount_ratio
             from web_sales
@@ -38,8 +40,10 @@ from (
         from (
             select
                 cs_item_sk as item_sk,
+                -- @trino decimal(15, 4)) => decimal(31, 20))
                 cast(sum(coalesce(cr_return_quantity, 0)) as decimal(15, 4))
                     / cast(sum(coalesce(cs_quantity, 0)) as decimal(15, 4)) as quantity_ratio,
+                -- @trino decimal(15, 4)) => decimal(31, 20))
                 cast(sum(coalesce(cr_return_amount, 0)) as decimal(15, 4))
                     / cast(sum(coalesce(cs_net_paid, 0)) as decimal(15, 4)) as amount_ratio
             from catalog_sales
@@ -66,8 +70,10 @@ from (
         from (
             select
                 ss_item_sk as item_sk,
+                -- @trino decimal(15, 4)) => decimal(31, 20))
                 cast(sum(coalesce(sr_return_quantity, 0)) as decimal(15, 4))
                     / cast(sum(coalesce(ss_quantity, 0)) as decimal(15, 4)) as quantity_ratio,
+                -- @trino decimal(15, 4)) => decimal(31, 20))
                 cast(sum(coalesce(sr_return_amt, 0)) as decimal(15, 4))
                     / cast(sum(coalesce(ss_net_paid, 0)) as decimal(15, 4)) as amount_ratio
             from store_sales

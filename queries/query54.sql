@@ -47,6 +47,7 @@ store_revenue as (
     group by c_customer_sk
 ),
 bands as (
+    -- @trino revenue / 50 => floor(revenue / 50.0000)
     select cast(revenue / 50 as int) as band
     from store_revenue
 )

@@ -3,6 +3,7 @@ with monthly as (
     select
         i_category, i_brand, cc_name, d_year, d_moy,
         sum(cs_sales_price) as sales,
+        -- @trino avg(sum(cs_sales_price)) => avg(cast(sum(cs_sales_price) as decimal(38, 6)))
         avg(sum(cs_sales_price)) over (partition by i_category, i_brand, cc_name, d_year) as avg_sales,
         rank() over (partition by i_category, i_brand, cc_name order by d_year, d_moy) as month_number
     from item, catalog_sales, date_dim, call_center
@@ -32,6 +33,7 @@ select *
 from with_neighbors
 where d_year = 1999
     and avg_sales > 0
+    -- @trino abs(sales - avg_sales) / => cast(abs(sales - avg_sales) as double) /
     and case when avg_sales > 0 then abs(sales - avg_sales) / avg_sales end > 0.1
 order by sales - avg_sales, cc_name
 limit 100;

@@ -49,11 +49,18 @@ web_items as (
 )
 select
     store_items.item_id, store_revenue,
+    -- @trino ) / 3 => ) / 3.000000
+    -- @trino store_revenue / => cast(store_revenue as double) /
     store_revenue / ((store_revenue + catalog_revenue + web_revenue) / 3) * 100 as store_percent,
     catalog_revenue,
+    -- @trino ) / 3 => ) / 3.000000
+    -- @trino catalog_revenue / => cast(catalog_revenue as double) /
     catalog_revenue / ((store_revenue + catalog_revenue + web_revenue) / 3) * 100 as catalog_percent,
     web_revenue,
+    -- @trino ) / 3 => ) / 3.000000
+    -- @trino web_revenue / => cast(web_revenue as double) /
     web_revenue / ((store_revenue + catalog_revenue + web_revenue) / 3) * 100 as web_percent,
+    -- @trino ) / 3 => ) / 3.000000
     (store_revenue + catalog_revenue + web_revenue) / 3 as avg_revenue
 from store_items, catalog_items, web_items
 where store_items.item_id = catalog_items.item_id

@@ -12,6 +12,7 @@ where c_current_addr_sk = ca_address_sk
             and d_moy = 1
     )
     and bought.i_current_price > 1.2 * (
+        -- @trino avg(peer.i_current_price) => avg(cast(peer.i_current_price as decimal(38, 6)))
         select avg(peer.i_current_price)
         from item peer
         where peer.i_category = bought.i_category

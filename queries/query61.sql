@@ -1,6 +1,7 @@
 -- The share of jewelry sales in November 1998, in one time zone, that was promoted by mail, email or TV.
 select
     promoted, total,
+    -- @trino cast(promoted as decimal(15, 4)) => cast(promoted as double)
     cast(promoted as decimal(15, 4)) / cast(total as decimal(15, 4)) * 100 as promoted_percent
 from
     (

@@ -4,6 +4,7 @@ from (
     select
         i_manager_id,
         sum(ss_sales_price) as sales,
+        -- @trino avg(sum(ss_sales_price)) => avg(cast(sum(ss_sales_price) as decimal(38, 6)))
         avg(sum(ss_sales_price)) over (partition by i_manager_id) as avg_sales
     from item, store_sales, date_dim, store
     where ss_item_sk = i_item_sk
@@ -29,6 +30,7 @@ from (
         )
     group by i_manager_id, d_moy
 ) periods
+-- @trino abs(sales - avg_sales) / => cast(abs(sales - avg_sales) as double) /
 where case when avg_sales > 0 then abs(sales - avg_sales) / avg_sales end > 0.1
 order by i_manager_id, avg_sales, sales
 limit 100;

@@ -3,6 +3,7 @@ select s_store_name, i_item_desc, per_item.revenue, i_current_price, i_wholesale
 from
     store, item,
     (
+        -- @trino avg(revenue) => avg(cast(revenue as decimal(38, 6)))
         select ss_store_sk, avg(revenue) as avg_revenue
         from (
             select ss_store_sk, ss_item_sk, sum(ss_sales_price) as revenue

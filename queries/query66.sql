@@ -13,17 +13,29 @@ select
     sum(oct_sales) as oct_sales,
     sum(nov_sales) as nov_sales,
     sum(dec_sales) as dec_sales,
+    -- @trino jan_sales / => cast(jan_sales as double) /
     sum(jan_sales / w_warehouse_sq_ft) as jan_sales_per_sq_ft,
+    -- @trino feb_sales / => cast(feb_sales as double) /
     sum(feb_sales / w_warehouse_sq_ft) as feb_sales_per_sq_ft,
+    -- @trino mar_sales / => cast(mar_sales as double) /
     sum(mar_sales / w_warehouse_sq_ft) as mar_sales_per_sq_ft,
+    -- @trino apr_sales / => cast(apr_sales as double) /
     sum(apr_sales / w_warehouse_sq_ft) as apr_sales_per_sq_ft,
+    -- @trino may_sales / => cast(may_sales as double) /
     sum(may_sales / w_warehouse_sq_ft) as may_sales_per_sq_ft,
+    -- @trino jun_sales / => cast(jun_sales as double) /
     sum(jun_sales / w_warehouse_sq_ft) as jun_sales_per_sq_ft,
+    -- @trino jul_sales / => cast(jul_sales as double) /
     sum(jul_sales / w_warehouse_sq_ft) as jul_sales_per_sq_ft,
+    -- @trino aug_sales / => cast(aug_sales as double) /
     sum(aug_sales / w_warehouse_sq_ft) as aug_sales_per_sq_ft,
+    -- @trino sep_sales / => cast(sep_sales as double) /
     sum(sep_sales / w_warehouse_sq_ft) as sep_sales_per_sq_ft,
+    -- @trino oct_sales / => cast(oct_sales as double) /
     sum(oct_sales / w_warehouse_sq_ft) as oct_sales_per_sq_ft,
+    -- @trino nov_sales / => cast(nov_sales as double) /
     sum(nov_sales / w_warehouse_sq_ft) as nov_sales_per_sq_ft,
+    -- @trino dec_sales / => cast(dec_sales as double) /
     sum(dec_sales / w_warehouse_sq_ft) as dec_sales_per_sq_ft,
     sum(jan_net) as jan_net,
     sum(feb_net) as feb_net,

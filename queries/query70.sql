@@ -5,6 +5,7 @@ select
     grouping(s_state) + grouping(s_county) as rollup_level,
     rank() over (
         partition by grouping(s_state) + grouping(s_county), case when grouping(s_county) = 0 then s_state end
+        -- @trino sum(ss_net_profit) desc => sum(ss_net_profit) desc nulls first
         order by sum(ss_net_profit) desc
     ) as rank_in_parent
 from store_sales, date_dim, store
@@ -16,6 +17,7 @@ where ss_sold_date_sk = d_date_sk
         from (
             select
                 s_state as ranked_state,
+                -- @trino sum(ss_net_profit) desc => sum(ss_net_profit) desc nulls first
                 rank() over (partition by s_state order by sum(ss_net_profit) desc) as ranking
             from store_sales, store, date_dim
             where ss_sold_date_sk = d_date_sk

@@ -39,4 +39,5 @@ where item_sk = i_item_sk
     and i_manager_id = 1
     and (t_meal_time = 'breakfast' or t_meal_time = 'dinner')
 group by i_brand, i_brand_id, t_hour, t_minute
+-- @trino revenue desc => revenue desc nulls first
 order by revenue desc, i_brand_id;

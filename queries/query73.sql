@@ -11,6 +11,7 @@ from
             and d_dom between 1 and 2
             and (hd_buy_potential = '>10000' or hd_buy_potential = 'Unknown')
             and hd_vehicle_count > 0
+            -- @trino hd_dep_count / => cast(hd_dep_count as double) /
             and case when hd_vehicle_count > 0 then hd_dep_count / hd_vehicle_count end > 1
             and s_county in ('Williamson County', 'Franklin Parish', 'Bronx County', 'Orange County')
         group by ss_ticket_number, ss_customer_sk

@@ -52,6 +52,7 @@ where later.i_brand_id = earlier.i_brand_id
     and later.i_manufact_id = earlier.i_manufact_id
     and later.d_year = 2002
     and earlier.d_year = 2002 - 1
+    -- @trino later.units as decimal(17, 2) => later.units as double
     and cast(later.units as decimal(17, 2)) / cast(earlier.units as decimal(17, 2)) < 0.9
 order by units_change, amount_change
 limit 100;

@@ -43,6 +43,7 @@ store_kept as (
 )
 select
     s.d_year, s.item_sk, s.customer_sk,
+    -- @trino s.quantity / => cast(s.quantity as double) /
     round(s.quantity / (coalesce(w.quantity, 0) + coalesce(c.quantity, 0)), 2) as store_ratio,
     s.quantity as store_quantity,
     s.cost as store_cost,
@@ -56,6 +57,9 @@ from store_kept s
 where (coalesce(w.quantity, 0) > 0 or coalesce(c.quantity, 0) > 0)
     and s.d_year = 2000
 order by
+    -- @trino store_quantity desc => store_quantity desc nulls first
+    -- @trino store_cost desc => store_cost desc nulls first
+    -- @trino store_price desc => store_price desc nulls first
     s.d_year, s.item_sk, s.customer_sk, store_quantity desc, store_cost desc, store_price desc,
     remote_quantity, remote_cost, remote_price, store_ratio
 limit 100;

@@ -49,11 +49,15 @@ web_items as (
 )
 select
     store_items.item_id, store_units,
+    -- @trino store_units / => cast(store_units as double) /
     store_units / (store_units + catalog_units + web_units) / 3.0 * 100 as store_part,
     catalog_units,
+    -- @trino catalog_units / => cast(catalog_units as double) /
     catalog_units / (store_units + catalog_units + web_units) / 3.0 * 100 as catalog_part,
     web_units,
+    -- @trino web_units / => cast(web_units as double) /
     web_units / (store_units + catalog_units + web_units) / 3.0 * 100 as web_part,
+    -- @trino / 3.0 as => / 3.000000 as
     (store_units + catalog_units + web_units) / 3.0 as avg_units
 from store_items, catalog_items, web_items
 where store_items.item_id = catalog_items.item_id

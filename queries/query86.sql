@@ -6,6 +6,7 @@ select
     rank() over (
         partition by
             grouping(i_category) + grouping(i_class), case when grouping(i_class) = 0 then i_category end
+        -- @trino sum(ws_net_paid) desc => sum(ws_net_paid) desc nulls first
         order by sum(ws_net_paid) desc
     ) as rank_in_parent
 from web_sales, date_dim, item

@@ -4,6 +4,7 @@ from (
     select
         i_category, i_class, i_brand, s_store_name, s_company_name, d_moy,
         sum(ss_sales_price) as sales,
+        -- @trino avg(sum(ss_sales_price)) => avg(cast(sum(ss_sales_price) as decimal(38, 6)))
         avg(sum(ss_sales_price))
             over (partition by i_category, i_brand, s_store_name, s_company_name) as avg_sales
     from item, store_sales, date_dim, store
@@ -20,6 +21,7 @@ from (
         )
     group by i_category, i_class, i_brand, s_store_name, s_company_name, d_moy
 ) periods
+-- @trino abs(sales - avg_sales) / => cast(abs(sales - avg_sales) as double) /
 where case when avg_sales <> 0 then abs(sales - avg_sales) / avg_sales end > 0.1
 order by sales - avg_sales, s_store_name
 limit 100;

@@ -18,4 +18,5 @@ where cr_call_center_sk = cc_call_center_sk
     and hd_buy_potential like 'Unknown%'
     and ca_gmt_offset = -7
 group by cc_call_center_id, cc_name, cc_manager, cd_marital_status, cd_education_status
+-- @trino loss desc => loss desc nulls first
 order by loss desc;

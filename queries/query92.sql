@@ -6,6 +6,7 @@ where ws_item_sk = i_item_sk
     and i_manufact_id = 350
     and d_date between date '2000-01-27' and date '2000-01-27' + interval '90' day
     and ws_ext_discount_amt > (
+        -- @trino avg(ws_ext_discount_amt) => avg(cast(ws_ext_discount_amt as decimal(38, 6)))
         select 1.3 * avg(ws_ext_discount_amt)
         from web_sales, date_dim
         where ws_item_sk = i_item_sk

@@ -65,8 +65,10 @@ static void write_statement(ReportWriter *writer, const SummaryStatement *statem
         report_writer_cell(writer, "%" G_GINT64_FORMAT, statement->rows);
     else
         report_writer_cell(writer, "-");
-    bool right = statement->status == RUN_STATUS_SUCCEEDED && statement->validation == RUN_VALIDATION_RIGHT;
-    report_writer_cell(writer, "%s", right ? "right answer" : run_status_name(statement->status));
+    if (statement->status != RUN_STATUS_SUCCEEDED || statement->validation == RUN_VALIDATION_NONE)
+        report_writer_cell(writer, "%s", run_status_name(statement->status));
+    else
+        report_writer_cell(writer, statement->validation == RUN_VALIDATION_RIGHT ? "right answer" : "not comparable");
 }
 
 static void write_statements(ReportWriter *writer, const Summary *summary)
@@ -151,6 +153,8 @@ static const char *describe_change(const ComparisonEntry *entry)
         return describe_ratio(entry->ratio);
     if (entry->figures && entry->figures->status == RUN_STATUS_WRONG)
         return "wrong answer";
+    if (entry->answer->kind == COMPARISON_ANSWER_NOT_COMPARABLE)
+        return "answer not comparable";
     return entry->answer->kind == COMPARISON_ANSWER_CLOSE ? "rounded otherwise" : "";
 }
 

@@ -214,14 +214,27 @@ bool comparison_check(const Comparison *comparison, GError **error)
 
 /* ---- The whole */
 
+static int count_answers(const ComparisonRun *run, ComparisonAnswerKind kind)
+{
+    int count = 0;
+    for (size_t i = 0; i < run->summary->statement_count; i++)
+        count += run->answers[i].kind == kind;
+    return count;
+}
+
 static void compare_answers(Comparison *comparison, const ResultsWorkload *workload)
 {
     for (size_t i = 1; i < comparison->run_count; i++) {
         ComparisonRun *run = &comparison->runs[i];
-        int changed = comparison_compare_answers(&comparison->runs[0], run, workload);
+        comparison_compare_answers(&comparison->runs[0], run, workload);
+        int changed = count_answers(run, COMPARISON_ANSWER_CHANGED);
+        int not_comparable = count_answers(run, COMPARISON_ANSWER_NOT_COMPARABLE);
         if (changed)
             results_notices_add(comparison->notices, true, "The answer changed for %d of the statements in %s.",
                                 changed, run->label);
+        if (not_comparable)
+            results_notices_add(comparison->notices, false, "%d of the answers in %s are " ROWS_NOT_COMPARABLE ".",
+                                not_comparable, run->label);
     }
 }
 

@@ -18,7 +18,8 @@ typedef struct {
 typedef enum {
     COMPARISON_ANSWER_UNKNOWN,
     COMPARISON_ANSWER_SAME,
-    COMPARISON_ANSWER_CLOSE, /* it differs only within the tolerance of its types */
+    COMPARISON_ANSWER_CLOSE,          /* it differs only within the tolerance of its types */
+    COMPARISON_ANSWER_NOT_COMPARABLE, /* see rows_limit_explains_difference */
     COMPARISON_ANSWER_CHANGED,
 } ComparisonAnswerKind;
 

@@ -20,16 +20,33 @@ static gboolean is_same_answer(const void *left, const void *right)
     return g_str_equal(a->name, b->name) && g_str_equal(a->digest, b->digest);
 }
 
-/* NULL when the saved rows of two executions agree, in any order, though their digests differ. */
-static char *compare_rows(const RunRecord *base, const RunExecution *reference, const RunRecord *other,
-                          const RunExecution *execution, const ResultsWorkload *workload)
+static ComparisonAnswer changed_answer(const char *difference)
+{
+    return (ComparisonAnswer){ .kind = COMPARISON_ANSWER_CHANGED, .difference = g_utf8_make_valid(difference, -1) };
+}
+
+/* Compares the saved rows of two executions whose digests differ. They may come in any order. */
+static ComparisonAnswer compare_rows(const RunRecord *base, const RunExecution *reference, const RunRecord *other,
+                                     const RunExecution *execution, const ResultsWorkload *workload)
 {
     g_autofree char *expected = run_record_read_rows(base, reference);
     g_autofree char *actual = run_record_read_rows(other, execution);
-    if (!expected || !actual)
-        return rows_describe_missing();
-    g_autofree char *quotients = base->header->queries.built_in ? workload->quotient_columns(reference->name) : NULL;
-    return rows_difference(expected, actual, &(RowRules){ .order_by = "-", .quotients = quotients ? quotients : "-" });
+    if (!expected || !actual) {
+        g_autofree char *missing = rows_describe_missing();
+        return changed_answer(missing);
+    }
+    RowRules known = { .order_by = "-", .quotients = "-" };
+    if (base->header->queries.built_in)
+        workload->find_rules(reference->name, &known);
+    known.exact_decimals = false;
+    g_autofree char *difference =
+        rows_difference(expected, actual, &(RowRules){ .order_by = "-", .quotients = known.quotients });
+    if (!difference)
+        return (ComparisonAnswer){ .kind = COMPARISON_ANSWER_CLOSE };
+    bool nulls_differ = run_record_sorts_nulls_low(base, reference) != run_record_sorts_nulls_low(other, execution);
+    if (rows_limit_explains_difference(expected, actual, &known, nulls_differ))
+        return (ComparisonAnswer){ .kind = COMPARISON_ANSWER_NOT_COMPARABLE };
+    return changed_answer(difference);
 }
 
 /* The run's ComparisonAnswer *, by the name of their statement. */
@@ -42,7 +59,7 @@ static GHashTable *index_answers(const ComparisonRun *run)
 }
 
 /* An answer that the baseline gave in any pass is the same. Any other is compared with the first that it gave. */
-int comparison_compare_answers(const ComparisonRun *base, ComparisonRun *run, const ResultsWorkload *workload)
+void comparison_compare_answers(const ComparisonRun *base, ComparisonRun *run, const ResultsWorkload *workload)
 {
     const RunRecord *base_record = base->summary->record, *record = run->summary->record;
     g_autoptr(GHashTable) seen = g_hash_table_new(hash_answer, is_same_answer);
@@ -55,7 +72,6 @@ int comparison_compare_answers(const ComparisonRun *base, ComparisonRun *run, co
         }
     }
     g_autoptr(GHashTable) answers = index_answers(run);
-    int changed = 0;
     for (guint i = 0; i < record->executions->len; i++) {
         RunExecution *execution = run_record_execution(record, i);
         if (!has_answer(execution))
@@ -68,14 +84,8 @@ int comparison_compare_answers(const ComparisonRun *base, ComparisonRun *run, co
         bool is_new = g_hash_table_add(seen, execution);
         if (!is_new)
             continue;
-        g_autofree char *difference = compare_rows(base_record, reference, record, execution, workload);
-        if (difference) {
-            *answer = (ComparisonAnswer){ .kind = COMPARISON_ANSWER_CHANGED,
-                                          .difference = g_utf8_make_valid(difference, -1) };
-            changed++;
-        } else {
-            answer->kind = COMPARISON_ANSWER_CLOSE;
-        }
+        ComparisonAnswer found = compare_rows(base_record, reference, record, execution, workload);
+        if (found.kind > answer->kind)
+            *answer = found;
     }
-    return changed;
 }

@@ -64,7 +64,10 @@ static json_t *runs_to_json(const Comparison *comparison, const char *disclaimer
 static json_t *entry_to_json(const ComparisonEntry *entry)
 {
     static const char *const answers[] = {
-        [COMPARISON_ANSWER_SAME] = "same", [COMPARISON_ANSWER_CLOSE] = "close", [COMPARISON_ANSWER_CHANGED] = "changed"
+        [COMPARISON_ANSWER_SAME] = "same",
+        [COMPARISON_ANSWER_CLOSE] = "close",
+        [COMPARISON_ANSWER_NOT_COMPARABLE] = "not comparable",
+        [COMPARISON_ANSWER_CHANGED] = "changed",
     };
     if (!entry->figures)
         return json_null();

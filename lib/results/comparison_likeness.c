@@ -9,20 +9,24 @@ static const char *or_empty(const char *text)
 
 /* ---- Queries and data */
 
-static const char *hash_in_run(const ComparisonStatement *statement, size_t run)
+/* Two engines' spellings are the same query, but two spellings for one engine are not. */
+static bool has_other_text(const ComparisonStatement *statement, size_t run, bool same_engine)
 {
-    const SummaryStatement *figures = statement->entries[run].figures;
-    return figures ? or_empty(figures->hash) : "";
+    const SummaryStatement *base = statement->entries[0].figures, *other = statement->entries[run].figures;
+    if (!base || !other || !*or_empty(base->hash) || !*or_empty(other->hash))
+        return false;
+    return !g_str_equal(base->hash, other->hash) || (same_engine && g_strcmp0(base->spelling, other->spelling) != 0);
 }
 
 static void find_query_differences(const Comparison *comparison, size_t run, GPtrArray *reasons)
 {
+    bool same_engine = run_header_engine(comparison->runs[0].summary->header) ==
+                       run_header_engine(comparison->runs[run].summary->header);
     size_t differing = 0;
     const char *example = NULL;
     for (guint i = 0; i < comparison->statements->len; i++) {
         const ComparisonStatement *statement = comparison->statements->pdata[i];
-        const char *base_hash = hash_in_run(statement, 0), *hash = hash_in_run(statement, run);
-        if (!*base_hash || !*hash || g_str_equal(base_hash, hash))
+        if (!has_other_text(statement, run, same_engine))
             continue;
         differing++;
         if (!example)

@@ -3,8 +3,8 @@
 
 #include "results/comparison.h"
 
-/* Fills in the `answers` of a later run, and returns how many of them changed. */
-int comparison_compare_answers(const ComparisonRun *base, ComparisonRun *run, const ResultsWorkload *workload);
+/* Fills in the `answers` of a later run. */
+void comparison_compare_answers(const ComparisonRun *base, ComparisonRun *run, const ResultsWorkload *workload);
 
 /* Puts the statements of these runs side by side, in an array of ComparisonStatement *. It borrows from the runs. */
 GPtrArray *comparison_align_statements(const ComparisonRun *runs, size_t run_count);

@@ -53,6 +53,11 @@ void run_header_add_text(RunHeader *header, GPtrArray *texts, const char *text)
     g_ptr_array_add(texts, (char *)run_header_copy_text(header, text));
 }
 
+const SqlEngine *run_header_engine(const RunHeader *header)
+{
+    return header->server.name ? sql_engine_find(header->server.name) : &sql_engine_generic;
+}
+
 char *run_header_describe_workers(const RunHeader *header)
 {
     const RunHeaderStack *stack = &header->stack;
@@ -62,10 +67,11 @@ char *run_header_describe_workers(const RunHeader *header)
                            stack->worker_cores, stack->worker_cores == 1 ? "" : "s", stack->worker_memory_mb);
 }
 
-void run_header_add_statement(RunHeader *header, const char *name, const char *file, const char *hash)
+RunHeaderStatement *run_header_add_statement(RunHeader *header, const char *name, const char *file, const char *hash)
 {
     RunHeaderStatement statement = { .name = run_header_copy_text(header, name),
                                      .file = run_header_copy_text(header, file),
                                      .hash = run_header_copy_text(header, hash) };
     g_array_append_val(header->statements, statement);
+    return &g_array_index(header->statements, RunHeaderStatement, header->statements->len - 1);
 }

@@ -2,6 +2,7 @@
  * and on what data. header_json.c is the one place that knows its keys. */
 #pragma once
 
+#include "hive/engine/engine.h"
 #include "results/settings.h"
 
 #define RUN_HEADER_CACHE_KEY "hive.query.results.cache.enabled"
@@ -35,6 +36,7 @@ typedef struct {
 typedef struct {
     const char *name, *file; /* never NULL */
     const char *hash;
+    const char *spelling; /* the hash of the text that the server got, if its engine has a spelling of its own */
 } RunHeaderStatement;
 
 typedef struct {
@@ -94,8 +96,11 @@ const char *run_header_copy_text(RunHeader *header, const char *text);
 /* Adds such a copy to one of the header's arrays of texts. */
 void run_header_add_text(RunHeader *header, GPtrArray *texts, const char *text);
 
+/* That of its server, which is the generic one when the server is unknown. */
+const SqlEngine *run_header_engine(const RunHeader *header);
+
 /* Such as "up to 10 workers of 4 cores and 16384 MiB"; NULL when the server is no stack's. Free it with g_free. */
 char *run_header_describe_workers(const RunHeader *header);
 
-/* `hash` may be NULL. */
-void run_header_add_statement(RunHeader *header, const char *name, const char *file, const char *hash);
+/* `hash` may be NULL. The result is valid until another is added. */
+RunHeaderStatement *run_header_add_statement(RunHeader *header, const char *name, const char *file, const char *hash);

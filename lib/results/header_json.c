@@ -45,8 +45,8 @@ static json_t *statements_to_json(const GArray *statements)
     json_t *array = json_array();
     for (guint i = 0; i < statements->len; i++) {
         const RunHeaderStatement *statement = &g_array_index(statements, RunHeaderStatement, i);
-        json_array_append_new(
-            array, json_pack("{ss ss ss*}", "name", statement->name, "file", statement->file, "hash", statement->hash));
+        json_array_append_new(array, json_pack("{ss ss ss* ss*}", "name", statement->name, "file", statement->file,
+                                               "hash", statement->hash, "spelling", statement->spelling));
     }
     return array;
 }
@@ -195,9 +195,12 @@ static void read_statements(RunHeader *header, const json_t *array)
 {
     size_t i;
     json_t *statement;
-    json_array_foreach (array, i, statement)
-        run_header_add_statement(header, json_get_text(statement, "name"), json_get_text(statement, "file"),
-                                 json_string_value(json_object_get(statement, "hash")));
+    json_array_foreach (array, i, statement) {
+        RunHeaderStatement *added =
+            run_header_add_statement(header, json_get_text(statement, "name"), json_get_text(statement, "file"),
+                                     json_string_value(json_object_get(statement, "hash")));
+        added->spelling = read_text(header, statement, "spelling");
+    }
 }
 
 static void read_server(RunHeader *header, const json_t *object)

@@ -119,3 +119,11 @@ bool run_record_check_success(const RunRecord *record, GError **error)
     return fail(error, ERROR_FAILED, "of %u statements run, %u failed and %u gave a wrong answer; the first is in %s",
                 record->executions->len, failed, wrong, first_file);
 }
+
+bool run_record_sorts_nulls_low(const RunRecord *record, const RunExecution *execution)
+{
+    const RunHeader *header = record->header;
+    if (execution->validation != RUN_VALIDATION_NONE)
+        return execution->nulls_low;
+    return header->server.version && sql_engine_sorts_nulls_low(run_header_engine(header), header->server.version);
+}

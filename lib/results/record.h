@@ -40,6 +40,9 @@ RunExecution *run_record_add(RunRecord *record, const RunExecution *execution);
 const char *run_record_label(const RunRecord *record);
 const RecordedSettings *run_record_settings(const RunRecord *record);
 
+/* Where the server sorted NULLs: as it answered if the execution was checked, and otherwise as its engine does. */
+bool run_record_sorts_nulls_low(const RunRecord *record, const RunExecution *execution);
+
 /* Adds a record for each variant of a sweep to `records`; for any other run, adds the record itself. */
 void run_record_split(RunRecord *record, GPtrArray *records);
 

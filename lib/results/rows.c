@@ -186,13 +186,13 @@ static size_t first_difference(const Matcher *matcher, const Row *expected, cons
     return i;
 }
 
-static bool rows_tie(const Matcher *matcher, const Row *a, const Row *b)
+static bool keys_agree(const Matcher *matcher, const Row *a, const Row *b)
 {
     for (size_t i = 0; i < matcher->width; i++) {
         if (matcher->keys[i] && !tolerance_allows(&matcher->tolerances[i], a->values[i], b->values[i]))
             return false;
     }
-    return !matcher->fixed;
+    return true;
 }
 
 /* Exact columns decide first, so that rounding moves a row as little as it can. */
@@ -252,7 +252,7 @@ static char *common_difference(const Matcher *matcher, Row *expected, Row *actua
     char *difference = NULL;
     for (size_t start = 0, end = 0; !difference && start < count; start = end) {
         end = start + 1;
-        while (end < count && rows_tie(matcher, &expected[end - 1], &expected[end]))
+        while (end < count && !matcher->fixed && keys_agree(matcher, &expected[end - 1], &expected[end]))
             end++;
         difference = group_difference(matcher, expected + start, actual + start, end - start);
     }
@@ -281,4 +281,41 @@ char *rows_difference(const char *expected, const char *actual, const RowRules *
         difference = g_strdup_printf("row %u is %s: %s", common + 1, wanted->len > common ? "missing" : "extra", row);
     }
     return g_strdup_printf("expected %u rows, got %u; %s", wanted->len, got->len, difference);
+}
+
+/* A key that is not a column may be made from any. */
+static bool has_null_key(const Matcher *matcher, const GArray *rows)
+{
+    for (guint i = 0; i < rows->len; i++) {
+        for (size_t column = 0; column < matcher->width; column++) {
+            if ((matcher->keys[column] || matcher->fixed) &&
+                g_str_equal(g_array_index(rows, Row, i).values[column], "\\N"))
+                return true;
+        }
+    }
+    return false;
+}
+
+bool rows_limit_explains_difference(const char *expected, const char *actual, const RowRules *rules, bool nulls_differ)
+{
+    g_auto(SavedRows) expected_rows = read_saved_rows(expected);
+    g_auto(SavedRows) actual_rows = read_saved_rows(actual);
+    size_t count = rules->limit;
+    if (count == 0 || expected_rows.rows->len != count || actual_rows.rows->len != count)
+        return false;
+    if (expected_rows.width != actual_rows.width || !rows_fit_header(&expected_rows) || !rows_fit_header(&actual_rows))
+        return false;
+    g_auto(Matcher) matcher = make_matcher(&expected_rows, &actual_rows, rules);
+    if (nulls_differ && (has_null_key(&matcher, expected_rows.rows) || has_null_key(&matcher, actual_rows.rows)))
+        return true;
+
+    Row *wanted = (Row *)expected_rows.rows->data, *got = (Row *)actual_rows.rows->data;
+    const Row *last = &wanted[count - 1];
+    size_t before_tie = count;
+    while (before_tie > 0 && keys_agree(&matcher, last, &wanted[before_tie - 1]) &&
+           keys_agree(&matcher, last, &got[before_tie - 1]))
+        before_tie--;
+    g_autofree char *before = group_difference(&matcher, wanted, got, before_tie);
+    g_autofree char *within = group_difference(&matcher, wanted + before_tie, got + before_tie, count - before_tie);
+    return within && !before;
 }

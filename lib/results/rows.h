@@ -18,11 +18,19 @@ typedef struct {
     const char *order_by;
     const char *quotients; /* the columns that are quotients, such as "3,5", or "-"; see tolerance.h */
     bool exact_decimals;   /* The expected decimals were never rounded, so more digits after them must be zeros. */
+    unsigned limit;        /* the statement's LIMIT, which keeps the first rows in that order; 0 for none */
 } RowRules;
 
 /* NULL when two sets of saved rows agree, within the tolerance of their types. Otherwise, a description of the first
  * difference. */
 char *rows_difference(const char *expected, const char *actual, const RowRules *rules);
+
+/* For messages about answers of which the next call is true. */
+#define ROWS_NOT_COMPARABLE "not comparable, since the order of NULLs or a tie decides which rows pass the LIMIT"
+
+/* Whether two sets of rows that differ may both be right, as other rows passed the LIMIT. That is so when they differ
+ * only in rows that tie with the last, or when the servers sort NULLs differently and a sort key is NULL. */
+bool rows_limit_explains_difference(const char *expected, const char *actual, const RowRules *rules, bool nulls_differ);
 
 /* The difference to report when two digests differ, and the rows of either are not at hand. */
 char *rows_describe_missing(void);

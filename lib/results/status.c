@@ -7,7 +7,11 @@ static const char *const status_names[] = {
     [RUN_STATUS_WRONG] = "wrong",     [RUN_STATUS_SUCCEEDED] = "success",
 };
 
-static const char *const validation_names[] = { [RUN_VALIDATION_RIGHT] = "right", [RUN_VALIDATION_WRONG] = "wrong" };
+static const char *const validation_names[] = {
+    [RUN_VALIDATION_RIGHT] = "right",
+    [RUN_VALIDATION_NOT_COMPARABLE] = "not comparable",
+    [RUN_VALIDATION_WRONG] = "wrong",
+};
 
 const char *run_status_name(RunStatus status)
 {
@@ -33,7 +37,9 @@ const char *run_validation_name(RunValidation validation)
 
 RunValidation run_validation_parse(const char *name)
 {
-    if (g_str_equal(name, validation_names[RUN_VALIDATION_RIGHT]))
-        return RUN_VALIDATION_RIGHT;
-    return g_str_equal(name, validation_names[RUN_VALIDATION_WRONG]) ? RUN_VALIDATION_WRONG : RUN_VALIDATION_NONE;
+    for (RunValidation validation = RUN_VALIDATION_RIGHT; validation <= RUN_VALIDATION_WRONG; validation++) {
+        if (g_str_equal(name, validation_names[validation]))
+            return validation;
+    }
+    return RUN_VALIDATION_NONE;
 }

@@ -24,10 +24,16 @@ static inline bool run_status_is_completed(RunStatus status)
     return status >= RUN_STATUS_WRONG;
 }
 
-typedef enum { RUN_VALIDATION_NONE, RUN_VALIDATION_RIGHT, RUN_VALIDATION_WRONG } RunValidation;
+/* Of several checks of one statement, the last in this order counts. */
+typedef enum {
+    RUN_VALIDATION_NONE,
+    RUN_VALIDATION_RIGHT,
+    RUN_VALIDATION_NOT_COMPARABLE, /* see rows_limit_explains_difference */
+    RUN_VALIDATION_WRONG,
+} RunValidation;
 
 /* NULL for RUN_VALIDATION_NONE. */
 const char *run_validation_name(RunValidation validation);
 
-/* Any word but right and wrong gives RUN_VALIDATION_NONE. */
+/* An unknown name gives RUN_VALIDATION_NONE. */
 RunValidation run_validation_parse(const char *name);

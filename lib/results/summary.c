@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "results/rows.h"
 #include "results/stats.h"
 
 /* A mean is at least one tick of the clock, so that it has a logarithm. */
@@ -97,6 +98,7 @@ static SummaryStatement summarize_statement(const RunHeaderStatement *planned, c
     SummaryStatement statement = { .name = planned->name,
                                    .file = planned->file,
                                    .hash = planned->hash,
+                                   .spelling = planned->spelling,
                                    .status = RUN_STATUS_NOT_RUN,
                                    .deviation = -1,
                                    .connect = -1,
@@ -117,8 +119,7 @@ static SummaryStatement summarize_statement(const RunHeaderStatement *planned, c
             g_ptr_array_add(successes, group->pdata[i]);
         if (!run_execution_succeeded(execution) || statement.status == RUN_STATUS_SUCCEEDED)
             statement.status = run_execution_outcome(execution);
-        if (execution->validation != RUN_VALIDATION_NONE && statement.validation != RUN_VALIDATION_WRONG)
-            statement.validation = execution->validation;
+        statement.validation = MAX(statement.validation, execution->validation);
     }
     if (successes->len) {
         summarize_times(&statement, successes);
@@ -162,6 +163,7 @@ static SummaryTotals add_up_totals(const Summary *summary)
         totals.completed++;
         totals.wrong += statement->status == RUN_STATUS_WRONG;
         totals.right += statement->validation == RUN_VALIDATION_RIGHT;
+        totals.not_comparable += statement->validation == RUN_VALIDATION_NOT_COMPARABLE;
         totals.empty += statement->empty;
         totals.retries += CLAMP(statement->retries, 0, INT_MAX);
         totals.seconds += statement->seconds;
@@ -287,6 +289,17 @@ static void note_empty_results(Summary *summary)
                         all ? "; check that the tables are loaded" : "");
 }
 
+static void note_spellings(Summary *summary)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < summary->statement_count; i++)
+        count += summary->statements[i].spelling != NULL;
+    if (count)
+        results_notices_add(summary->notices, false,
+                            "%zu of %zu statements were sent in the spelling that their files mark for this engine.",
+                            count, summary->statement_count);
+}
+
 static void add_notices(Summary *summary)
 {
     const SummaryTotals *totals = &summary->totals;
@@ -301,6 +314,10 @@ static void add_notices(Summary *summary)
     if (totals->wrong)
         results_notices_add(notices, true, "%d of %d statements gave a wrong answer.", totals->wrong,
                             totals->statements);
+    if (totals->not_comparable)
+        results_notices_add(notices, false, "%d of %d answers are " ROWS_NOT_COMPARABLE ".", totals->not_comparable,
+                            totals->statements);
+    note_spellings(summary);
     if (totals->retries)
         results_notices_add(notices, false, "%" G_GINT64_FORMAT " task attempts failed or were killed on the server.",
                             totals->retries);

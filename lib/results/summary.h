@@ -8,6 +8,7 @@
 typedef struct {
     const char *name, *file;
     const char *hash;         /* NULL when unknown */
+    const char *spelling;     /* as in RunHeaderStatement */
     RunStatus status;         /* that of its last failure, if it had any */
     RunValidation validation; /* wrong if any answer was */
     int executions;
@@ -29,7 +30,7 @@ typedef struct {
 /* Counts of statements. `wrong` and all that follows it are over those that completed. */
 typedef struct {
     int statements, completed, failed, not_run;
-    int wrong, right, empty;
+    int wrong, right, not_comparable, empty;
     int64_t retries;
     double seconds, geometric_mean;
     bool complete; /* the run finished, and every statement completed */

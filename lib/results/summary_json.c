@@ -54,10 +54,11 @@ static json_t *statements_to_json(const Summary *summary)
 static json_t *totals_to_json(const SummaryTotals *totals)
 {
     json_t *geometric_mean = totals->completed ? json_real(totals->geometric_mean) : NULL;
-    return json_pack("{si si si si si si si sI sf so* sb}", "statements", totals->statements, "completed",
+    return json_pack("{si si si si si si si si sI sf so* sb}", "statements", totals->statements, "completed",
                      totals->completed, "failed", totals->failed, "wrong", totals->wrong, "right", totals->right,
-                     "not_run", totals->not_run, "empty", totals->empty, "retries", (json_int_t)totals->retries,
-                     "seconds", totals->seconds, "geometric_mean", geometric_mean, "complete", totals->complete);
+                     "not_comparable", totals->not_comparable, "not_run", totals->not_run, "empty", totals->empty,
+                     "retries", (json_int_t)totals->retries, "seconds", totals->seconds, "geometric_mean",
+                     geometric_mean, "complete", totals->complete);
 }
 
 static json_t *stream_to_json(const SummaryStream *stream)

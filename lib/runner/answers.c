@@ -77,32 +77,40 @@ static char *check_built_in(const RunAnswers *answers, const RunStatement *state
     return rows_difference(expected, capture->text, &rules);
 }
 
-/* The rows of a user's query may come in any order, since nothing is known of how it sorts them. */
-static RowRules rules_between_runs(const RunAnswers *answers, const RunStatement *statement)
+static RunValidation check_against_run(const RunAnswers *answers, const RunStatement *statement,
+                                       const RunCapture *capture, bool nulls_low, char **difference)
 {
-    RowRules rules = { .order_by = "-", .quotients = "-" }, built_in;
-    if (answers->built_in_queries && find_built_in_rules(answers, statement, &built_in)) {
-        rules.quotients = built_in.quotients;
-        /* Ties can be told from a wrong order only when all the sort keys are known, and are columns. */
-        if (!strchr(built_in.order_by, '?'))
-            rules.order_by = built_in.order_by;
-    }
-    return rules;
-}
-
-char *run_answers_check(const RunAnswers *answers, const RunStatement *statement, const RunCapture *capture,
-                        bool nulls_low)
-{
-    if (!answers->other)
-        return check_built_in(answers, statement, capture, nulls_low);
-
     const RunExecution *execution = g_hash_table_lookup(answers->executions, statement->name);
     g_autofree char *expected = run_record_read_rows(answers->other, execution);
-    if (!expected || !capture->text)
-        return g_str_equal(execution->digest, capture->digest) ? NULL : rows_describe_missing();
-    RowRules rules = rules_between_runs(answers, statement);
-    g_autofree char *difference = rows_difference(expected, capture->text, &rules);
-    if (difference && execution->validation != RUN_VALIDATION_NONE && execution->nulls_low != nulls_low)
-        return g_strconcat(difference, "\n  the two servers sort NULLs differently", NULL);
-    return g_steal_pointer(&difference);
+    if (!expected || !capture->text) {
+        *difference = g_str_equal(execution->digest, capture->digest) ? NULL : rows_describe_missing();
+        return *difference ? RUN_VALIDATION_WRONG : RUN_VALIDATION_RIGHT;
+    }
+    /* The rows of a user's query may come in any order, since nothing is known of how it sorts them. */
+    RowRules known = { .order_by = "-", .quotients = "-" };
+    if (answers->built_in_queries)
+        find_built_in_rules(answers, statement, &known);
+    known.exact_decimals = false;
+    bool nulls_differ = run_record_sorts_nulls_low(answers->other, execution) != nulls_low;
+    /* Ties can be told from a wrong order only when all the sort keys are known, and are columns. */
+    RowRules rules = known;
+    if (nulls_differ || strchr(known.order_by, '?'))
+        rules.order_by = "-";
+    g_autofree char *found = rows_difference(expected, capture->text, &rules);
+    if (!found)
+        return RUN_VALIDATION_RIGHT;
+    if (rows_limit_explains_difference(expected, capture->text, &known, nulls_differ))
+        return RUN_VALIDATION_NOT_COMPARABLE;
+    *difference = g_strconcat(found, nulls_differ ? "\n  the two servers sort NULLs differently" : "", NULL);
+    return RUN_VALIDATION_WRONG;
+}
+
+RunValidation run_answers_check(const RunAnswers *answers, const RunStatement *statement, const RunCapture *capture,
+                                bool nulls_low, char **difference)
+{
+    *difference = NULL;
+    if (answers->other)
+        return check_against_run(answers, statement, capture, nulls_low, difference);
+    *difference = check_built_in(answers, statement, capture, nulls_low);
+    return *difference ? RUN_VALIDATION_WRONG : RUN_VALIDATION_RIGHT;
 }

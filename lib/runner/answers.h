@@ -1,6 +1,7 @@
 /* What a run's rows are checked against: the workload's own answers, or the rows of another run. */
 #pragma once
 
+#include "results/status.h"
 #include "runner/capture.h"
 #include "runner/plan.h"
 
@@ -11,6 +12,6 @@ MUST_CHECK RunAnswers *run_answers_open(const RunPlan *plan, GError **error);
 void run_answers_free(RunAnswers *answers);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(RunAnswers, run_answers_free)
 
-/* NULL for a right answer, else what is wrong with it. Safe from any thread. */
-char *run_answers_check(const RunAnswers *answers, const RunStatement *statement, const RunCapture *capture,
-                        bool nulls_low);
+/* Sets *difference to what is wrong with a wrong answer, and otherwise to NULL. Safe from any thread. */
+RunValidation run_answers_check(const RunAnswers *answers, const RunStatement *statement, const RunCapture *capture,
+                                bool nulls_low, char **difference);

@@ -11,6 +11,27 @@ void run_preflight_clear(RunPreflight *preflight)
     g_clear_pointer(&preflight->use, g_free);
 }
 
+/* ---- The engine's spelling */
+
+static bool respell(const RunPlan *plan, const SqlEngine *engine, RunHeader *header, GError **error)
+{
+    if (plan->init && !run_query_respell(plan->init, engine, error))
+        return false;
+    for (guint i = 0; i < plan->queries->len; i++) {
+        if (!run_query_respell(plan->queries->pdata[i], engine, error))
+            return false;
+    }
+    /* The header lists the statements that have names, in the same order. */
+    g_autoptr(GPtrArray) statements = run_queries_list_statements(plan->queries);
+    for (guint i = 0, listed = 0; i < statements->len; i++) {
+        const RunStatement *statement = statements->pdata[i];
+        if (statement->name)
+            g_array_index(header->statements, RunHeaderStatement, listed++).spelling =
+                run_header_copy_text(header, statement->spelling);
+    }
+    return true;
+}
+
 /* ---- The database and its data */
 
 static bool use_database(RunPreflight *preflight, OdbcConnection *connection, const char *database, GError **error)
@@ -205,6 +226,8 @@ bool run_preflight_check(RunPreflight *preflight, const RunPlan *plan, RunHeader
     header->server.version = run_header_copy_text(header, odbc_server(connection)->version);
     header->settings = recorded_settings_new();
     header->server_settings = recorded_settings_new();
+    if (!respell(plan, odbc_engine(connection), header, error))
+        return false;
 
     g_autoptr(RunSettings) chosen = run_settings_new(plan, odbc_engine(connection), error);
     if (!chosen)

@@ -4,6 +4,7 @@
 
 #include "base/file.h"
 #include "hive/sql/script.h"
+#include "runner/spelling.h"
 
 const char *const run_order_names[] = { "listed", "standard", "rotated", NULL };
 
@@ -13,6 +14,7 @@ static void free_statement(void *pointer)
     g_free(statement->name);
     g_free(statement->text);
     g_free(statement->hash);
+    g_free(statement->spelling);
     g_free(statement);
 }
 
@@ -21,6 +23,8 @@ void run_query_free(RunQuery *query)
     if (!query)
         return;
     g_free(query->file);
+    g_free(query->marked_script);
+    g_free(query->path);
     g_ptr_array_unref(query->statements);
     g_ptr_array_unref(query->included);
     g_ptr_array_unref(query->versions);
@@ -45,8 +49,8 @@ static void name_statements(RunQuery *query)
     }
 }
 
-RunQuery *run_query_parse(const char *path, const char *file, const char *script, const SqlSyntax *syntax,
-                          GError **error)
+static RunQuery *split_script(const char *path, const char *file, const char *script, const SqlSyntax *syntax,
+                              GError **error)
 {
     g_autoptr(GPtrArray) included = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GPtrArray) parts = script_parse_listing_files(script, path, syntax, RUN_QUERY_MAX_BYTES, included, error);
@@ -59,6 +63,8 @@ RunQuery *run_query_parse(const char *path, const char *file, const char *script
     }
     RunQuery *query = g_new0(RunQuery, 1);
     query->file = g_strdup(file);
+    query->path = g_strdup(path);
+    query->syntax = syntax;
     query->included = g_steal_pointer(&included);
     query->versions = g_ptr_array_new_with_free_func((GDestroyNotify)run_query_free);
     query->number = query_file_number(query->file);
@@ -76,6 +82,57 @@ RunQuery *run_query_parse(const char *path, const char *file, const char *script
     }
     name_statements(query);
     return query;
+}
+
+RunQuery *run_query_parse(const char *path, const char *file, const char *script, const SqlSyntax *syntax,
+                          GError **error)
+{
+    /* The script is first split with its marks, so that a message gives the number of a line in the file. */
+    g_autoptr(RunQuery) as_written = split_script(path, file, script, syntax, error);
+    g_autofree char *unmarked = as_written ? run_spelling_apply(script, path, NULL, error) : NULL;
+    if (!unmarked)
+        return NULL;
+    if (g_str_equal(unmarked, script))
+        return g_steal_pointer(&as_written);
+    RunQuery *query = split_script(path, file, unmarked, syntax, error);
+    if (query) {
+        query->marked_script = g_strdup(script);
+        query->statement_count = query->statements->len;
+    }
+    return query;
+}
+
+static bool respell_statements(RunQuery *query, const SqlEngine *engine, GError **error)
+{
+    if (!query->marked_script)
+        return true;
+    g_autofree char *script = run_spelling_apply(query->marked_script, query->path, engine, error);
+    g_autoptr(RunQuery) spelt = script ? split_script(query->path, query->file, script, query->syntax, error) : NULL;
+    if (!spelt)
+        return false;
+    for (guint i = 0; i < query->statements->len; i++) {
+        RunStatement *statement = query->statements->pdata[i];
+        RunStatement *other =
+            spelt->statements->len == query->statement_count ? spelt->statements->pdata[statement->number - 1] : NULL;
+        if (!other || g_strcmp0(other->name, statement->name) != 0)
+            return fail(error, ERROR_USAGE, "%s: its marks for %s add or remove a statement; they may only reword one",
+                        query->path, engine->name);
+        if (g_str_equal(other->hash, statement->hash))
+            continue;
+        g_free(statement->text);
+        statement->text = g_steal_pointer(&other->text);
+        statement->spelling = g_steal_pointer(&other->hash);
+    }
+    return true;
+}
+
+bool run_query_respell(RunQuery *query, const SqlEngine *engine, GError **error)
+{
+    for (guint i = 0; i < query->versions->len; i++) {
+        if (!respell_statements(query->versions->pdata[i], engine, error))
+            return false;
+    }
+    return respell_statements(query, engine, error);
 }
 
 RunQuery *run_query_read(const char *path, const SqlSyntax *syntax, GError **error)

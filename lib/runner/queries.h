@@ -3,7 +3,7 @@
 
 #include <stdint.h>
 
-#include "hive/sql/text.h"
+#include "hive/engine/engine.h"
 #include "results/query_name.h"
 #include "runner/workload.h"
 
@@ -16,7 +16,8 @@ typedef struct {
     int number; /* its position in the file, from 1 */
     char *name; /* such as 12 or 24-1; NULL for SET, USE and their like, which count in no total */
     char *text;
-    char *hash;
+    char *hash;     /* of the text before any engine's spelling, so it is the same for all engines */
+    char *spelling; /* the hash of the text in the server's spelling; NULL when that is no other */
 } RunStatement;
 
 /* The statements of one file, or of one part of a file that holds a whole stream. */
@@ -27,6 +28,12 @@ struct RunQuery {
     GPtrArray *included;   /* of char *: the paths of the files that it includes, at any depth */
     int position;          /* its order in the stream, when it is part of a stream's file */
     GPtrArray *versions; /* of RunQuery *: what streams 1, 2 and so on run in its place; empty when they run this one */
+
+    /* What it takes to split the script again, in an engine's spelling. */
+    char *marked_script; /* NULL when it has no marks; see runner/spelling.h */
+    char *path;
+    const SqlSyntax *syntax;
+    guint statement_count; /* in that script, of which only some may have been chosen */
 };
 
 /* The statements of an array of RunQuery *, in order and borrowed. */
@@ -46,6 +53,9 @@ MUST_CHECK RunQuery *run_query_parse(const char *path, const char *file, const c
 MUST_CHECK RunQuery *run_query_read(const char *path, const SqlSyntax *syntax, GError **error);
 void run_query_free(RunQuery *query);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(RunQuery, run_query_free)
+
+/* Gives the statements of the query and its versions the text that the file's marks ask for on this engine. */
+MUST_CHECK bool run_query_respell(RunQuery *query, const SqlEngine *engine, GError **error);
 
 /* How many of its statements have names. */
 int run_query_count_timed(const RunQuery *query);

@@ -163,8 +163,8 @@ static bool run_statement(const Pass *pass, int stream, const RunStatement *stat
     g_autofree char *difference = NULL;
     if (timed && run->answers && statement->name && *succeeded) {
         execution.nulls_low = run->preflight.nulls_low[pass->variant];
-        execution.difference = difference = run_answers_check(run->answers, statement, &capture, execution.nulls_low);
-        execution.validation = difference ? RUN_VALIDATION_WRONG : RUN_VALIDATION_RIGHT;
+        execution.validation = run_answers_check(run->answers, statement, &capture, execution.nulls_low, &difference);
+        execution.difference = difference;
     }
     const char *rows = statement->name && execution.digest ? capture.text : NULL;
     if (timed && !run_recorder_add(run->recorder, &execution, rows, error))

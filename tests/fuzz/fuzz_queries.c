@@ -1,9 +1,10 @@
-/* Any text as a file's name, a stream, a list of queries, a sweep or a SET statement, and any choice and order of
- * queries. */
+/* Any text as a file's name, a stream, a list of queries, a sweep, a SET statement or a script with marks, and any
+ * choice and order of queries. */
 #include "hive/sql/reference.h"
 #include "runner/secrets.h"
 #include "runner/selection.h"
 #include "runner/sources.h"
+#include "runner/spelling.h"
 #include "runner/sweep.h"
 #include "tests/fuzz/fuzz.h"
 #include "tpcds/workload/workload.h"
@@ -83,6 +84,15 @@ static void check_statement(const char *text)
         g_assert_true(*name && text <= end && text[-1] == '}');
 }
 
+/* Taking the marks out leaves none. */
+static void check_marks(const char *text)
+{
+    g_free(run_spelling_apply(text, "file", sql_engine_find("trino"), NULL));
+    g_autofree char *unmarked = run_spelling_apply(text, "file", NULL, NULL);
+    g_autofree char *again = unmarked ? run_spelling_apply(unmarked, "file", sql_engine_find("trino"), NULL) : NULL;
+    g_assert_cmpstr(again, ==, unmarked);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     if (size == SELECTION_BYTES)
@@ -96,6 +106,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         check_stream(text);
     check_sweep(words);
     check_statement(text);
+    check_marks(text);
     g_free(run_secrets_mask_command_line((int)g_strv_length(words), words, NULL));
     return 0;
 }

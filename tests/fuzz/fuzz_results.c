@@ -69,7 +69,9 @@ static void check_rows(const uint8_t *data, size_t size)
     g_autofree char *text = g_strndup((const char *)data, size);
     g_auto(GStrv) parts = g_strsplit(text, "|", 3); /* saved rows, those expected, and their order */
     if (g_strv_length(parts) == 3) {
-        g_free(rows_difference(parts[1], parts[0], &(RowRules){ .order_by = parts[2], .quotients = parts[2] }));
+        RowRules rules = { .order_by = parts[2], .quotients = parts[2], .limit = 2 };
+        g_free(rows_difference(parts[1], parts[0], &rules));
+        rows_limit_explains_difference(parts[1], parts[0], &rules, *parts[2] == '?');
         rows_have_digest(parts[0], parts[2]);
     }
 }

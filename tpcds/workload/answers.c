@@ -5,7 +5,7 @@
 #include "base/embedded.h"
 
 /* The columns of the index that are used here. */
-enum { INDEX_STATEMENT = 0, INDEX_ORDER_BY = 3, INDEX_TYPES = 6, INDEX_QUOTIENTS = 7 };
+enum { INDEX_STATEMENT = 0, INDEX_ORDER_BY = 3, INDEX_TYPES = 6, INDEX_QUOTIENTS = 7, INDEX_LIMIT = 8 };
 
 static GPtrArray *index_lines; /* of GStrv; the first has the headings */
 
@@ -41,12 +41,15 @@ static char **find_line(const char *statement)
     return NULL;
 }
 
-static bool find_rules(const char *statement, RowRules *rules)
+bool tpcds_answers_find_rules(const char *statement, RowRules *rules)
 {
     char **line = find_line(statement);
     if (!line)
         return false;
-    *rules = (RowRules){ .order_by = line[INDEX_ORDER_BY], .quotients = line[INDEX_QUOTIENTS], .exact_decimals = true };
+    *rules = (RowRules){ .order_by = line[INDEX_ORDER_BY],
+                         .quotients = line[INDEX_QUOTIENTS],
+                         .exact_decimals = true,
+                         .limit = (unsigned)g_ascii_strtoull(line[INDEX_LIMIT], NULL, 10) };
     return true;
 }
 
@@ -66,7 +69,7 @@ static char *read_answer(const char *statement, bool nulls_low)
 }
 
 const WorkloadAnswers tpcds_answers = {
-    .find_rules = find_rules,
+    .find_rules = tpcds_answers_find_rules,
     .read = read_answer,
     .caveat = "the built-in answers hold only for the standard's parameters, which hive-testbench does not use",
 };

@@ -5,3 +5,6 @@
 #include "runner/workload.h"
 
 extern const WorkloadAnswers tpcds_answers;
+
+/* Its find_rules. */
+bool tpcds_answers_find_rules(const char *statement, RowRules *rules);

@@ -2,8 +2,9 @@ const { report, timeline } = JSON.parse(document.getElementById("data").textCont
 const workloadOrigin = document.querySelector("main").dataset.origin;
 
 const STATUS = { success: "Completed", wrong: "Wrong answer", failed: "Failed", timeout: "Timed out" };
+const VALIDATION = { right: "Right answer", "not comparable": "Not comparable" };
 const statusText = (entry) =>
-  entry.status === "success" && entry.validation === "right" ? "Right answer" : (STATUS[entry.status] ?? "Not run");
+  (entry.status === "success" && VALIDATION[entry.validation]) || (STATUS[entry.status] ?? "Not run");
 const isFaulty = (entry) => entry.status !== "success" && entry.status !== "not run";
 const hasCompleted = (entry) => entry?.status === "success" || entry?.status === "wrong";
 const serverName = (run) => run.server && `${run.server.name} ${run.server.version}`.trim();
@@ -103,8 +104,9 @@ function setupFacts({ queries, ...run }) {
 function outcomeFigure({ totals, plan }) {
   const troubles = [[totals.failed, "failed"], [totals.wrong, "wrong"], [totals.not_run, "not run"]];
   const trouble = listed(", ", ...troubles.map(([count, what]) => count && `${count} ${what}`));
+  const reach = totals.not_comparable ? `${totals.not_comparable} not comparable` : "Every row checked";
   const [name, count, hint, tone] = plan?.validate
-    ? ["Right answers", totals.right, "Every row checked", "good"]
+    ? ["Right answers", totals.right, reach, "good"]
     : ["Completed", totals.completed, "Answers not checked", ""];
   return figure(name, `${count} of ${totals.statements}`, trouble || hint, trouble ? "bad" : tone);
 }
@@ -237,14 +239,16 @@ function verdictBanner({ verdict, runs }) {
 function changeFigures({ label, common }, index) {
   const entries = report.statements.map((statement) => statement.runs[index]).filter(Boolean);
   const count = (key, value) => entries.filter((entry) => entry[key] === value).length;
-  const [changed, checked] = [count("answer", "changed"), entries.filter((entry) => entry.answer).length];
+  const [changed, incomparable] = [count("answer", "changed"), count("answer", "not comparable")];
+  const checked = entries.filter((entry) => entry.answer).length - incomparable;
+  const hint = listed(", ", `${changed || "None"} changed`, incomparable && `${incomparable} not comparable`);
   const verdict = listed(", ", CHANGE[common.verdict], interval(common));
   const reach = interval({ low: common.total_low, high: common.total_high });
   const totals = `${duration(common.seconds)} against ${duration(report.runs[0].common.seconds)}, ${reach}`;
   const moved = [`${count("verdict", "faster")} / ${count("verdict", "slower")}`, "Statements outside the noise"];
   const answers = checked
-    ? [`${checked - changed} of ${checked}`, `${changed || "None"} changed`, changed ? "bad" : "good"]
-    : ["–", "Not recorded"];
+    ? [`${checked - changed} of ${checked}`, hint, changed ? "bad" : "good"]
+    : ["–", incomparable ? "Not comparable" : "Not recorded"];
   return [
     report.runs.length > 2 && html("p", { class: "eyebrow" }, label),
     html(

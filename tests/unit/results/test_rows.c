@@ -133,6 +133,35 @@ static void a_shuffle_agrees_and_one_changed_value_does_not(void **state G_GNUC_
     }
 }
 
+/* The rows are sorted by their first column, and cut at three. */
+static bool limit_explains(const char *expected, const char *actual, bool nulls_differ)
+{
+    g_autofree char *wanted = g_strconcat("k:integer\tv:text\n", expected, NULL);
+    g_autofree char *got = g_strconcat("k:integer\tv:text\n", actual, NULL);
+    RowRules rules = { .order_by = "1", .quotients = "-", .limit = 3 };
+    return rows_limit_explains_difference(wanted, got, &rules, nulls_differ);
+}
+
+static void only_a_tie_with_the_last_row_explains_other_rows(void **state G_GNUC_UNUSED)
+{
+    static const char expected[] = "1\ta\n2\tb\n2\tc\n";
+    assert_true(limit_explains(expected, "1\ta\n2\td\n2\tb\n", false));
+    assert_false(limit_explains(expected, "1\tx\n2\td\n2\tb\n", false));
+    assert_false(limit_explains(expected, "1\ta\n2\tb\n3\tc\n", false));
+    assert_false(limit_explains(expected, "1\ta\n2\tb\n", false));
+    assert_false(limit_explains("1\ta\n2\tb\n", "1\ta\n2\tc\n", false));
+    assert_false(limit_explains("1\ta\n2\tb\n3\tc\n", "2\tb\n1\ta\n3\tc\n", false));
+}
+
+static void another_order_of_nulls_explains_other_rows_only_where_a_key_is_null(void **state G_GNUC_UNUSED)
+{
+    static const char high[] = "1\ta\n2\tb\n3\tc\n", low[] = "\\N\tz\n1\ta\n2\tb\n";
+    assert_true(limit_explains(high, low, true));
+    assert_true(limit_explains(low, high, true));
+    assert_false(limit_explains(high, low, false));
+    assert_false(limit_explains(high, "1\t\\N\n2\tb\n3\tc\n", true));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -143,6 +172,8 @@ int main(void)
         cmocka_unit_test(text_and_nulls_are_exact_but_for_padding),
         cmocka_unit_test(only_tied_rows_may_move),
         cmocka_unit_test(sizes_must_agree),
+        cmocka_unit_test(only_a_tie_with_the_last_row_explains_other_rows),
+        cmocka_unit_test(another_order_of_nulls_explains_other_rows_only_where_a_key_is_null),
         cmocka_unit_test(a_shuffle_agrees_and_one_changed_value_does_not),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -113,9 +113,10 @@ static void rows_are_checked_against_its_answers(void **state G_GNUC_UNUSED)
     assert_true(load(&plan, NULL, "1", NULL, NULL));
     g_autoptr(RunAnswers) answers = run_answers_open(&plan, NULL);
     const RunStatement *statement = ((RunQuery *)plan.queries->pdata[0])->statements->pdata[0];
-    assert_null(run_answers_check(answers, statement, &(RunCapture){ .text = (char[]){ "n:integer\n1\n" } }, false));
-    g_autofree char *difference =
-        run_answers_check(answers, statement, &(RunCapture){ .text = (char[]){ "n:integer\n2\n" } }, false);
+    RunCapture right = { .text = (char[]){ "n:integer\n1\n" } }, wrong = { .text = (char[]){ "n:integer\n2\n" } };
+    g_autofree char *difference = NULL;
+    assert_int_equal(run_answers_check(answers, statement, &right, false, &difference), RUN_VALIDATION_RIGHT);
+    assert_int_equal(run_answers_check(answers, statement, &wrong, false, &difference), RUN_VALIDATION_WRONG);
     assert_contains(difference, "differs");
 
     g_auto(RunPlan) unanswered = { .workload = &shop, .validate = true };

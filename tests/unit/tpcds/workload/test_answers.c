@@ -20,8 +20,10 @@ static char *check_text(const char *name, char *saved, bool nulls_low)
     g_autoptr(GPtrArray) no_queries = g_ptr_array_new();
     RunPlan plan = { .workload = &tpcds_workload, .queries = no_queries, .built_in_queries = true };
     g_autoptr(RunAnswers) answers = run_answers_open(&plan, NULL);
-    return run_answers_check(answers, &(RunStatement){ .name = (char *)name }, &(RunCapture){ .text = saved },
-                             nulls_low);
+    char *difference;
+    run_answers_check(answers, &(RunStatement){ .name = (char *)name }, &(RunCapture){ .text = saved }, nulls_low,
+                      &difference);
+    return difference;
 }
 
 static char *check(const Result *result)
@@ -123,10 +125,29 @@ static void a_sum_with_more_places_must_still_be_right_to_the_cent(void **state 
     assert_contains(difference, "differs");
 }
 
+static void the_two_orders_of_nulls_give_the_same_rows_or_incomparable_ones(void **state G_GNUC_UNUSED)
+{
+    g_autoptr(GPtrArray) index = embedded_read_table("queries/answers/index.tsv");
+    int incomparable = 0;
+    for (guint i = 1; i < index->len; i++) {
+        const char *name = ((char **)index->pdata[i])[INDEX_STATEMENT];
+        g_autofree char *high = tpcds_workload.answers->read(name, false),
+                        *low = tpcds_workload.answers->read(name, true);
+        g_autofree char *difference = rows_difference(high, low, &(RowRules){ .order_by = "-", .quotients = "-" });
+        RowRules rules;
+        assert_true(tpcds_workload.answers->find_rules(name, &rules));
+        if (difference && !rows_limit_explains_difference(high, low, &rules, true))
+            fail_msg("%s: %s", name, difference);
+        incomparable += difference != NULL;
+    }
+    assert_int_equal(incomparable, 19);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_least_change_to_any_column_of_any_answer_is_caught),
+        cmocka_unit_test(the_two_orders_of_nulls_give_the_same_rows_or_incomparable_ones),
         cmocka_unit_test(a_ratio_of_other_counts_is_wrong),
         cmocka_unit_test(a_sum_with_more_places_must_still_be_right_to_the_cent),
     };
