@@ -1,10 +1,10 @@
 #include "cmd/flags/connection.h"
 
 #include "base/log.h"
-#include "endpoint/url.h"
 #include "sandbox/sandbox.h"
 
 typedef struct {
+    int engine; /* ConfigEngine */
     char *url, *dsn, *odbc;
     char *user, *password;
     GPtrArray *settings;
@@ -15,6 +15,8 @@ typedef struct {
 
 /* clang-format off */
 static const Option rows[] = {
+    { .name = "engine", .type = OPTION_CHOICE, AT(engine), .choices = config_engine_names, .fallback = "hive",
+      .help = "Which of the configuration file's or the sandbox's servers to use" },
     { .name = "url", .env = "MR3CTL_URL", AT(url), .placeholder = "URL",
       .help = "The server's jdbc:hive2://, jdbc:trino:// or jdbc:presto:// URL (default: from the configuration file, else the sandbox)" },
     { .name = "dsn", AT(dsn), .placeholder = "NAME", .help = "A data source in odbc.ini, with any ODBC driver" },
@@ -63,8 +65,10 @@ EndpointRequest connection_read_request(const CommandInvocation *invocation)
 {
     const Options *options = invocation->options;
     const ConnectionOptions *flags = options_get(options, &connection_group);
-    return (EndpointRequest){
+    EndpointRequest request = {
         .local = invocation->local,
+        .engine = (ConfigEngine)flags->engine,
+        .engine_is_given = options_given(options, &flags->engine),
         .url = read_value(options, &flags->url),
         .dsn = flags->dsn,
         .odbc = flags->odbc,
@@ -76,6 +80,8 @@ EndpointRequest connection_read_request(const CommandInvocation *invocation)
         .config = connection_read_config(invocation),
         .kubectl = options_get(options, &kubectl_group),
     };
+    request.config.engines = options_get(options, &config_engine_servers_group);
+    return request;
 }
 
 void connection_read_sandbox_url(EndpointRequest *request)
@@ -83,14 +89,25 @@ void connection_read_sandbox_url(EndpointRequest *request)
     if (endpoint_sql_source(request) != ENDPOINT_FROM_SANDBOX)
         return;
     g_autoptr(Sandbox) sandbox = sandbox_open_running(&request->sandbox.error);
-    if (sandbox)
-        request->sandbox.url = sandbox_url(sandbox, SANDBOX_HIVESERVER2, true);
+    if (!sandbox)
+        return;
+    const char *server =
+        request->engine == CONFIG_ENGINE_HIVE ? SANDBOX_HIVESERVER2 : config_engine_names[request->engine];
+    request->sandbox.url = sandbox_url(sandbox, server, true);
+    if (!request->sandbox.url)
+        error_set(&request->sandbox.error, ERROR_CONNECT,
+                  "the sandbox runs without %s; add it with `mr3ctl local up --with %s`", server, server);
 }
 
 bool connection_given(const CommandInvocation *invocation)
 {
     EndpointRequest request = connection_read_request(invocation);
     return endpoint_sql_is_given(&request);
+}
+
+ConfigEngine connection_engine(const CommandInvocation *invocation)
+{
+    return connection_read_request(invocation).engine;
 }
 
 int connection_hive_version(const CommandInvocation *invocation)
@@ -115,9 +132,7 @@ bool connection_has_any_driver(const CommandInvocation *invocation)
 const SqlSyntax *connection_own_driver_syntax(const CommandInvocation *invocation)
 {
     EndpointRequest request = connection_read_request(invocation);
-    if (endpoint_sql_source(&request) == ENDPOINT_FROM_URL)
-        return endpoint_url_syntax(request.url.text);
-    return &sql_syntax_hive;
+    return endpoint_sql_syntax(&request);
 }
 
 bool connection_find_syntax(const CommandInvocation *invocation, const SqlSyntax **syntax, GError **error)

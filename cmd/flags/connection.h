@@ -1,4 +1,4 @@
-/* The flags that say which HiveServer2 to use, shared by every command that sends SQL. lib/endpoint makes the
+/* The flags that say which server to use, shared by every command that sends SQL. lib/endpoint makes the
  * choice; this only reads the flags for it. */
 #pragma once
 
@@ -9,7 +9,8 @@ extern const OptionGroup connection_group;
 
 /* The groups that such a command must list: COMMAND_GROUPS(&own_group, CONNECTION_GROUPS). */
 #define CONNECTION_GROUPS                                                                                              \
-    &connection_group, &config_basics_group, &config_hive_group, &config_login_group, &kubectl_group
+    &connection_group, &config_basics_group, &config_hive_group, &config_login_group, &config_engine_servers_group,    \
+        &kubectl_group
 
 /* What the configuration file says. It needs only config_basics_group, config_hive_group and config_login_group. */
 EndpointConfig connection_read_config(const CommandInvocation *invocation);
@@ -23,6 +24,8 @@ void connection_read_sandbox_url(EndpointRequest *request);
 
 /* Whether a flag or MR3CTL_URL names the server, so that it may not be the configuration file's. */
 bool connection_given(const CommandInvocation *invocation);
+
+ConfigEngine connection_engine(const CommandInvocation *invocation);
 
 /* 3 or 4 from --hivesrc3 or --hivesrc4, and otherwise 0. */
 int connection_hive_version(const CommandInvocation *invocation);

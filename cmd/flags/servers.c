@@ -50,6 +50,9 @@ ServerChoice *servers_choose(const CommandInvocation *invocation, bool sql_only,
 {
     const EndpointMetastoreFlags *flags = options_get(invocation->options, &servers_group);
     g_auto(EndpointRequest) request = connection_read_request(invocation);
+    /* Trino cannot register our tables, but reads those that are in the Metastore. */
+    if (request.engine == CONFIG_ENGINE_TRINO)
+        request.engine = CONFIG_ENGINE_HIVE;
     request.metastore = *flags;
     request.config.metastore = options_get(invocation->options, &config_metastore_group);
     g_autoptr(Sandbox) sandbox = sandbox_open(NULL);

@@ -22,11 +22,11 @@ typedef struct {
 /* clang-format off */
 static const Option up_rows[] = {
     { .name = "memory", .type = OPTION_NUMBER, .offset = offsetof(SandboxSettings, memory), .min = 0.5, .max = 4096,
-      .placeholder = "GB", .help = "HiveServer2's heap (default: 45% of the machine's memory, up to 8)" },
+      .placeholder = "GB", .help = "HiveServer2's heap (default: 45% of the machine's memory, or less beside other engines, up to 8)" },
     { .name = "open-metastore", .type = OPTION_FLAG, .offset = offsetof(SandboxSettings, open_metastore),
       .help = "Let every user of this machine into the Metastore, for clients that cannot send its password" },
     { .name = "with", .type = OPTION_WORDS, .offset = offsetof(SandboxSettings, optional_servers),
-      .placeholder = "SERVER", .help = "Also run this optional server" },
+      .placeholder = "SERVER", .help = "Also run spark or trino; trino needs --open-metastore" },
     { .name = "jar", .type = OPTION_STRINGS, .offset = offsetof(SandboxSettings, jars), .placeholder = "FILE",
       .help = "Add this jar to Hive's class path, such as Hive's Iceberg handler" },
 };
@@ -252,7 +252,7 @@ static const Command command_logs = {
     .name = "logs",
     .summary = "Show the end of the servers' logs",
     .examples = "mr3ctl local logs hiveserver2 --follow",
-    .arguments = "[postgres|metastore|hiveserver2]",
+    .arguments = "[postgres|metastore|hiveserver2|spark|trino]",
     .max_arguments = 1,
     .groups = COMMAND_GROUPS(&logs_group),
     .ignores_config = true,

@@ -82,10 +82,10 @@ void run_job_check(const CommandInvocation *invocation)
         return;
     }
     refuse_flags(options, FIELDS(&run->before), "cannot go with --on kubernetes, whose Pod has none of your programs");
-    if (invocation->local || connection_given(invocation))
+    if (invocation->local || connection_given(invocation) || connection_engine(invocation) != CONFIG_ENGINE_HIVE)
         options_complain(
             options, &job->on,
-            "a Job runs on the stack's own HiveServer2; drop --local, --url, --dsn, --odbc or $MR3CTL_URL");
+            "a Job runs on the stack's own HiveServer2; drop --engine, --local, --url, --dsn, --odbc or $MR3CTL_URL");
     if (!job->schedule)
         return;
     refuse_flags(options, FIELDS(&run->out, &run->resume), "cannot go with --schedule; `tpcds fetch` gets the results");

@@ -217,6 +217,26 @@ typedef struct {
 
 extern const OptionGroup config_login_group;
 
+/* The engines that --engine chooses among. */
+typedef enum { CONFIG_ENGINE_HIVE, CONFIG_ENGINE_SPARK, CONFIG_ENGINE_TRINO } ConfigEngine;
+
+/* Indexed by ConfigEngine; ends in NULL. */
+extern const char *const config_engine_names[];
+
+typedef struct {
+    char *url, *user, *password;
+} ConfigEngineServer;
+
+/* The servers beside Hive that read the same tables. */
+typedef struct {
+    ConfigEngineServer spark, trino;
+} ConfigEngineServers;
+
+extern const OptionGroup config_engine_servers_group;
+
+/* For any engine but Hive. */
+const ConfigEngineServer *config_engine_server(const ConfigEngineServers *engines, ConfigEngine engine);
+
 /* Whether HiveServer2 checks who logs in. */
 bool config_hiveserver2_has_login(const ConfigHive *hive);
 

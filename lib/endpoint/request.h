@@ -7,6 +7,7 @@
  *     a URL or a connection string     the server that it names
  *     the environment                  any server but the sandbox
  *     the configuration's hive.login   the configuration's own HiveServer2
+ *     the configuration's engines      the URL beside it
  *     the sandbox's state              the sandbox's own servers
  *
  * Likewise, a Metastore is paired with a HiveServer2 only when both come from one place, or the user names it. */
@@ -36,9 +37,10 @@ typedef struct {
     const ConfigBasics *basics;
     const ConfigHive *hive;
     const ConfigLogin *login;
-    const ConfigMetastore *metastore; /* only for endpoint/servers.h */
-    bool describes_deployment;        /* it sets some key under `basics` */
-    bool needs_tunnel;                /* its stack keeps HiveServer2 inside the cluster */
+    const ConfigEngineServers *engines; /* only for another engine than Hive */
+    const ConfigMetastore *metastore;   /* only for endpoint/servers.h */
+    bool describes_deployment;          /* it sets some key under `basics` */
+    bool needs_tunnel;                  /* its stack keeps HiveServer2 inside the cluster */
 } EndpointConfig;
 
 typedef struct {
@@ -49,7 +51,7 @@ typedef struct {
 } EndpointSandboxMetastore;
 
 typedef struct {
-    char *url;     /* HiveServer2's, with its login; NULL when it cannot be used */
+    char *url;     /* that of the request's engine, with its login; NULL when it cannot be used */
     GError *error; /* why it cannot */
     EndpointSandboxMetastore metastore;
 } EndpointSandbox;
@@ -58,6 +60,8 @@ typedef struct {
  * the configuration, but neither into the request nor into the sandbox. */
 typedef struct {
     bool local;
+    ConfigEngine engine;
+    bool engine_is_given;
     EndpointValue url;
     const char *dsn, *odbc;
     EndpointValue user, password;

@@ -14,14 +14,21 @@ typedef struct {
     GString *string; /* the connection string */
 } Builder;
 
+static const ConfigEngineServer *configured_engine(const EndpointRequest *request)
+{
+    return config_engine_server(request->config.engines, request->engine);
+}
+
 EndpointSource endpoint_sql_source(const EndpointRequest *request)
 {
     if (request->dsn || request->odbc)
         return ENDPOINT_FROM_ODBC;
     if (request->local)
         return ENDPOINT_FROM_SANDBOX;
-    if (request->url.text)
+    if (request->url.by_flag || (request->url.text && !request->engine_is_given))
         return ENDPOINT_FROM_URL;
+    if (request->engine != CONFIG_ENGINE_HIVE)
+        return configured_engine(request)->url ? ENDPOINT_FROM_ENGINES : ENDPOINT_FROM_SANDBOX;
     if (request->config.needs_tunnel)
         return ENDPOINT_FROM_TUNNEL;
     if (config_hiveserver2_host(request->config.basics, request->config.hive))
@@ -31,7 +38,15 @@ EndpointSource endpoint_sql_source(const EndpointRequest *request)
 
 bool endpoint_sql_is_given(const EndpointRequest *request)
 {
-    return !request->local && (request->url.text || request->dsn || request->odbc);
+    EndpointSource source = endpoint_sql_source(request);
+    return !request->local && (source == ENDPOINT_FROM_URL || source == ENDPOINT_FROM_ODBC);
+}
+
+const SqlSyntax *endpoint_sql_syntax(const EndpointRequest *request)
+{
+    if (endpoint_sql_source(request) == ENDPOINT_FROM_URL)
+        return endpoint_url_syntax(request->url.text);
+    return request->engine == CONFIG_ENGINE_TRINO ? &sql_syntax_trino : &sql_syntax_hive;
 }
 
 int endpoint_sql_hive_version(const EndpointRequest *request)
@@ -69,7 +84,11 @@ static bool use_sandbox(Builder *builder, GError **error)
 {
     const EndpointRequest *request = builder->request;
     /* A file that describes a deployment must not lead to the sandbox unasked. */
-    if (!request->local && request->config.describes_deployment)
+    bool is_unasked = !request->local && request->config.describes_deployment;
+    if (is_unasked && request->engine != CONFIG_ENGINE_HIVE)
+        return fail(error, ERROR_USAGE, "%s names no such server: set engines.%s.url, or give --local",
+                    request->config.path, config_engine_names[request->engine]);
+    if (is_unasked)
         return fail(error, ERROR_USAGE, "%s names no HiveServer2: set basics.hiveserver2Ip, or give --url or --local",
                     request->config.path);
     if (!request->sandbox.url) {
@@ -81,7 +100,27 @@ static bool use_sandbox(Builder *builder, GError **error)
     return use_url(builder, request->sandbox.url, error);
 }
 
-/* This is the only place that reads the file's user and password, so `url` must lead to the file's own server. */
+static bool use_engine(Builder *builder, GError **error)
+{
+    const EndpointRequest *request = builder->request;
+    const ConfigEngineServer *server = configured_engine(request);
+    const char *name = config_engine_names[request->engine];
+    if (!use_url(builder, server->url, error)) {
+        g_prefix_error(error, "engines.%s.url in %s: ", name, request->config.path);
+        return false;
+    }
+    if (endpoint_url_syntax(server->url) != endpoint_sql_syntax(request))
+        return fail(error, ERROR_USAGE, "engines.%s.url in %s is another engine's kind of URL; correct it", name,
+                    request->config.path);
+    builder->target->advice = g_strdup_printf("Check engines.%s.url in %s.", name, request->config.path);
+    if (!request->user.text)
+        odbc_append_attribute(builder->string, "UID", server->user);
+    if (!request->password.text)
+        odbc_append_attribute(builder->string, "PWD", server->password);
+    return true;
+}
+
+/* This is the only place that reads hive.login's user and password, so `url` must lead to the file's own server. */
 static bool use_url_with_config_login(Builder *builder, const char *url, GError **error)
 {
     const EndpointRequest *request = builder->request;
@@ -163,6 +202,8 @@ static bool add_address(Builder *builder, GError **error)
         return true;
     case ENDPOINT_FROM_URL:
         return use_url(builder, builder->request->url.text, error);
+    case ENDPOINT_FROM_ENGINES:
+        return use_engine(builder, error);
     case ENDPOINT_FROM_TUNNEL:
         return use_tunnel(builder, error);
     case ENDPOINT_FROM_CONFIG:
@@ -200,6 +241,10 @@ static bool check_flags(const EndpointRequest *request, GError **error)
         return fail(error, ERROR_USAGE, "give only one of --hivesrc3 and --hivesrc4");
     if (request->url.by_flag + (request->dsn != NULL) + (request->odbc != NULL) + request->local > 1)
         return fail(error, ERROR_USAGE, "give only one of --url, --dsn, --odbc and --local");
+    if (request->engine_is_given && endpoint_sql_is_given(request))
+        return fail(error, ERROR_USAGE,
+                    "--engine picks a server of the sandbox or the configuration file; leave it out beside --url, "
+                    "--dsn or --odbc");
     return true;
 }
 

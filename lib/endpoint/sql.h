@@ -7,7 +7,8 @@
 /* Where the server's address comes from. The first that applies is taken. */
 typedef enum {
     ENDPOINT_FROM_ODBC,    /* --dsn or --odbc, with any driver */
-    ENDPOINT_FROM_URL,     /* --url, or MR3CTL_URL unless --local is given */
+    ENDPOINT_FROM_URL,     /* --url, or MR3CTL_URL unless --local or --engine is given */
+    ENDPOINT_FROM_ENGINES, /* the configuration's URL for Spark or Trino */
     ENDPOINT_FROM_TUNNEL,  /* the configuration's stack, through kubectl */
     ENDPOINT_FROM_CONFIG,  /* the configuration's address */
     ENDPOINT_FROM_SANDBOX, /* with --local, or when nothing names a server */
@@ -15,6 +16,9 @@ typedef enum {
 
 /* Does not read the request's sandbox, which endpoint_sql_choose needs only for ENDPOINT_FROM_SANDBOX. */
 EndpointSource endpoint_sql_source(const EndpointRequest *request);
+
+/* The rules by which the server's scripts are split, when it is reached with our own driver. */
+const SqlSyntax *endpoint_sql_syntax(const EndpointRequest *request);
 
 /* Whether a flag or MR3CTL_URL names the server, so that it may not be the configuration file's. */
 bool endpoint_sql_is_given(const EndpointRequest *request);

@@ -95,7 +95,9 @@ static void write_stack(ReportWriter *writer, const RunHeader *header)
 {
     const RunHeaderStack *stack = &header->stack;
     g_autofree char *workers = run_header_describe_workers(header);
-    if (!workers)
+    if (workers && !stack->image)
+        report_writer_line(writer, REPORT_LINE_NORMAL, "The server has %s", workers);
+    if (!workers || !stack->image)
         return;
     bool has_own_image = stack->worker_image && !g_str_equal(stack->worker_image, stack->image);
     report_writer_line(writer, REPORT_LINE_NORMAL, "Stack: %s, with %s%s%s", stack->image, workers,

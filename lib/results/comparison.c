@@ -270,6 +270,7 @@ Comparison *comparison_new(const GPtrArray *records, const ComparisonRules *rule
     if (!comparison_check_alike(comparison, workload, error))
         return NULL;
 
+    comparison_note_engines(comparison);
     repeat_notices_of_runs(comparison);
     compare_times(comparison);
     for (size_t run = 1; run < comparison->run_count; run++)

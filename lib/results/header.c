@@ -60,6 +60,8 @@ const SqlEngine *run_header_engine(const RunHeader *header)
 
 char *run_header_describe_workers(const RunHeader *header)
 {
+    if (header->server.workers)
+        return g_strdup_printf("%d worker%s", header->server.workers, header->server.workers == 1 ? "" : "s");
     const RunHeaderStack *stack = &header->stack;
     if (!stack->image)
         return NULL;

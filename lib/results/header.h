@@ -41,6 +41,7 @@ typedef struct {
 
 typedef struct {
     const char *name, *version;
+    int workers; /* the processes that run its tasks, if it says; otherwise 0 */
 } RunHeaderServer;
 
 /* The Kubernetes stack that the server is part of. A number is 0 when it is unknown. */
@@ -99,7 +100,8 @@ void run_header_add_text(RunHeader *header, GPtrArray *texts, const char *text);
 /* That of its server, which is the generic one when the server is unknown. */
 const SqlEngine *run_header_engine(const RunHeader *header);
 
-/* Such as "up to 10 workers of 4 cores and 16384 MiB"; NULL when the server is no stack's. Free it with g_free. */
+/* Such as "up to 10 workers of 4 cores and 16384 MiB", or "3 workers"; NULL when they are unknown. Free it with g_free.
+ */
 char *run_header_describe_workers(const RunHeader *header);
 
 /* `hash` may be NULL. The result is valid until another is added. */

@@ -53,7 +53,10 @@ static json_t *statements_to_json(const GArray *statements)
 
 static json_t *server_to_json(const RunHeaderServer *server)
 {
-    return server->name ? json_pack("{ss ss*}", "name", server->name, "version", server->version) : NULL;
+    if (!server->name)
+        return NULL;
+    return json_pack("{ss ss* so*}", "name", server->name, "version", server->version, "workers",
+                     server->workers ? json_integer(server->workers) : NULL);
 }
 
 static json_t *stack_to_json(const RunHeaderStack *stack)
@@ -207,6 +210,7 @@ static void read_server(RunHeader *header, const json_t *object)
 {
     header->server.name = read_text(header, object, "name");
     header->server.version = read_text(header, object, "version");
+    header->server.workers = read_count(object, "workers");
 }
 
 static void read_stack(RunHeader *header, const json_t *object)
@@ -303,7 +307,7 @@ char *run_header_find_difference(const RunHeader *first, const RunHeader *second
                   { "plan", "other flags" },
                   { "settings", "other settings" },
                   { "dataset", "other data" },
-                  { "server", "other server software" },
+                  { "server", "other server software or workers" },
                   { "address", "another server" },
                   { "server_settings", "other settings on the server" },
                   { "stack", "other images or workers" } };

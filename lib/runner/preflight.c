@@ -1,6 +1,7 @@
 #include "runner/preflight.h"
 
 #include "base/secret.h"
+#include "runner/catalogs.h"
 #include "runner/probe.h"
 #include "runner/settings.h"
 #include "runner/stack_facts.h"
@@ -9,6 +10,7 @@
 void run_preflight_clear(RunPreflight *preflight)
 {
     g_clear_pointer(&preflight->use, g_free);
+    g_clear_pointer(&preflight->fair_settings, g_ptr_array_unref);
 }
 
 /* ---- The engine's spelling */
@@ -55,6 +57,23 @@ static bool choose_database(const RunPlan *plan, OdbcConnection *connection, Wor
     return run_probe_current_database(connection, &database->name, error);
 }
 
+/* A name with a catalog is the user's choice. If that catalog is on a Metastore, this cuts it from the name, since
+ * other engines know the same database without it. */
+static bool settle_catalog(RunPreflight *preflight, OdbcConnection *connection, char *name, GError **error)
+{
+    if (!name || !odbc_engine(connection)->catalogs)
+        return true;
+    const char *dot = strchr(name, '.');
+    if (!dot)
+        return run_catalog_settle(connection, name, &preflight->use, error);
+    bool has_metastore;
+    if (!run_catalog_has_metastore(connection, &has_metastore, error))
+        return false;
+    if (has_metastore)
+        memmove(name, dot + 1, strlen(dot));
+    return true;
+}
+
 static bool init_selects_database(const RunPlan *plan)
 {
     for (guint i = 0; plan->init && i < plan->init->statements->len; i++) {
@@ -76,13 +95,13 @@ static bool enter_database(RunPreflight *preflight, const RunPlan *plan, OdbcCon
         return run_plan_apply_init(plan, connection, error) && run_probe_current_database(connection, name, error);
     }
     WorkloadDatabase database = { 0 };
-    bool chosen = choose_database(plan, connection, &database, error);
+    bool chosen = run_catalog_enter(connection, error) && choose_database(plan, connection, &database, error);
     *name = database.name;
     if (!chosen)
         return false;
     if (database.name && !database.is_current && !use_database(preflight, connection, database.name, error))
         return false;
-    return run_plan_apply_init(plan, connection, error);
+    return settle_catalog(preflight, connection, *name, error) && run_plan_apply_init(plan, connection, error);
 }
 
 static bool check_data(RunPreflight *preflight, const RunPlan *plan, OdbcConnection *connection, RunHeader *header,
@@ -102,20 +121,37 @@ static bool check_data(RunPreflight *preflight, const RunPlan *plan, OdbcConnect
 
 /* ---- Settings */
 
-/* A repeated query would otherwise be answered from the cache. A value that the user chose is respected. */
-static bool stop_result_cache(RunPreflight *preflight, OdbcConnection *connection, RunSettings *chosen,
-                              RunHeader *header, GError **error)
+/* A value that the user chose is respected. */
+static bool make_fair_settings(RunPreflight *preflight, OdbcConnection *connection, RunSettings *chosen,
+                               RunHeader *header, GError **error)
 {
-    const char *key = odbc_engine(connection)->settings->result_cache_key;
-    if (!key || run_settings_has(chosen, key))
-        return true;
-    g_autofree char *sql = sql_engine_set_statement(odbc_engine(connection), key, "false");
-    g_autoptr(GPtrArray) accepted = NULL;
-    if (!run_probe_query(connection, sql, &accepted, error))
+    const SqlEngine *engine = odbc_engine(connection);
+    preflight->fair_settings = g_ptr_array_new();
+    for (const SqlEngineFairSetting *setting = engine->settings->fair; setting && setting->key; setting++) {
+        if (run_settings_has(chosen, setting->key))
+            continue;
+        g_autofree char *sql = sql_engine_set_statement(engine, setting->key, setting->value);
+        g_autoptr(GPtrArray) accepted = NULL;
+        if (!run_probe_query(connection, sql, &accepted, error))
+            return false;
+        if (accepted)
+            g_ptr_array_add(preflight->fair_settings, (void *)setting);
+        recorded_settings_set(header->settings, setting->key, accepted ? setting->value : "refused");
+        run_settings_add_own(chosen, setting->key, setting->value);
+    }
+    return true;
+}
+
+static bool count_workers(OdbcConnection *connection, RunHeader *header, GError **error)
+{
+    const char *sql = odbc_engine(connection)->workers_statement;
+    g_autoptr(GPtrArray) rows = NULL;
+    if (sql && !run_probe_query(connection, sql, &rows, error))
         return false;
-    preflight->result_cache_key = accepted ? key : NULL;
-    recorded_settings_set(header->settings, key, accepted ? "false" : "refused");
-    run_settings_add_own(chosen, key, "false");
+    guint64 count;
+    if (rows && odbc_cell(rows, 0, 0) &&
+        g_ascii_string_to_unsigned(odbc_cell(rows, 0, 0), 10, 1, INT_MAX, &count, NULL))
+        header->server.workers = (int)count;
     return true;
 }
 
@@ -162,9 +198,9 @@ static bool check_settings(RunPreflight *preflight, const RunPlan *plan, OdbcCon
 {
     if (!run_settings_record(chosen, connection, header->settings, error))
         return false;
-    if (!read_server_settings(connection, header, error))
+    if (!read_server_settings(connection, header, error) || !count_workers(connection, header, error))
         return false;
-    if (!stop_result_cache(preflight, connection, chosen, header, error))
+    if (!make_fair_settings(preflight, connection, chosen, header, error))
         return false;
     if (!run_char_policy_decide(&preflight->char_policy, plan, connection, header, error))
         return false;

@@ -5,8 +5,8 @@
 
 /* What each session of the run must do and know. */
 typedef struct {
-    char *use;                    /* the statement that selects the database; NULL to stay in the connection's own */
-    const char *result_cache_key; /* to be set to false; NULL when the result cache is left as it is */
+    char *use;                /* the statement that selects the database; NULL to stay in the connection's own */
+    GPtrArray *fair_settings; /* of const SqlEngineFairSetting *: those that the run makes */
     RunCharPolicy char_policy;
     bool nulls_low[RUN_MAX_VARIANTS]; /* for each variant; known only when answers are checked */
 } RunPreflight;

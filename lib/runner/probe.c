@@ -21,7 +21,8 @@ bool run_probe_query(OdbcConnection *connection, const char *sql, GPtrArray **ro
 bool run_probe_current_database(OdbcConnection *connection, char **database, GError **error)
 {
     g_autoptr(GPtrArray) rows = NULL;
-    if (!run_probe_query(connection, "select current_database()", &rows, error))
+    const char *sql = odbc_engine(connection)->current_database_statement ?: "select current_database()";
+    if (!run_probe_query(connection, sql, &rows, error))
         return false;
     const char *current = rows ? odbc_cell(rows, 0, 0) : NULL;
     *database = g_strcmp0(current, "default") == 0 ? NULL : g_strdup(current);

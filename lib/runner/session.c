@@ -2,6 +2,7 @@
 
 #include "base/backoff.h"
 #include "base/clock.h"
+#include "base/for_each.h"
 #include "base/interrupt.h"
 #include "base/log.h"
 
@@ -39,8 +40,10 @@ static bool prepare(const RunSession *session, OdbcConnection *connection, GErro
     odbc_set_timeout(connection, plan->timeout > 0 ? MAX(plan->timeout, RUN_SETUP_TIMEOUT_SECONDS) : 0);
     if (preflight->use && !odbc_execute(connection, preflight->use, error))
         return false;
-    if (preflight->result_cache_key && !odbc_apply_setting(connection, preflight->result_cache_key, "false", error))
-        return false;
+    FOR_EACH (const SqlEngineFairSetting, setting, preflight->fair_settings) {
+        if (!odbc_apply_setting(connection, setting->key, setting->value, error))
+            return false;
+    }
     if (!run_plan_apply_init(plan, connection, error))
         return false;
     if (preflight->char_policy.remedy && !char_remedy_apply(preflight->char_policy.remedy, connection, error))

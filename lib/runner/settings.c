@@ -88,7 +88,8 @@ static const char *find_resettable_key(const RunSettings *settings)
         if (!sql_engine_key_survives_reset(settings->engine, setting->key))
             return setting->key;
     }
-    return settings->engine->settings->result_cache_key;
+    const SqlEngineFairSetting *fair = settings->engine->settings->fair;
+    return fair ? fair->key : NULL;
 }
 
 static bool check_assignment(const RunSettings *settings, const RunStatement *statement,

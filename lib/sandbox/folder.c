@@ -1,5 +1,6 @@
 /* Files: private folders, and the built-in data. */
 #include <math.h>
+#include <unistd.h>
 
 #include "base/embedded.h"
 #include "base/folder_lock.h"
@@ -28,4 +29,11 @@ bool sandbox_folder_write(const char *folder, const char *name, const char *text
 {
     g_autofree char *path = g_build_filename(folder, name, NULL);
     return g_file_set_contents_full(path, text, -1, G_FILE_SET_CONTENTS_CONSISTENT, 0600, error);
+}
+
+bool sandbox_folder_link(const char *folder, const char *name, const char *target, GError **error)
+{
+    g_autofree char *link = g_build_filename(folder, name, NULL);
+    unlink(link);
+    return symlink(target, link) == 0 || fail_errno(error, "cannot create %s", link);
 }

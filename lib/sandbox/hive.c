@@ -1,8 +1,6 @@
 /* What the Metastore and HiveServer2 share: one folder of settings, and the way their JVMs start. */
 #include <netdb.h>
-#include <unistd.h>
 
-#include "base/process.h"
 #include "base/template.h"
 #include "sandbox/internal.h"
 
@@ -75,9 +73,7 @@ static bool link_task_jar(const char *conf, GError **error)
 {
     g_autofree char *cache = sandbox_jar_folder();
     g_autofree char *target = g_build_filename(cache, SANDBOX_TASK_JAR, NULL);
-    g_autofree char *link = g_build_filename(conf, SANDBOX_TASK_JAR, NULL);
-    unlink(link);
-    return symlink(target, link) == 0 || fail_errno(error, "cannot create %s", link);
+    return sandbox_folder_link(conf, SANDBOX_TASK_JAR, target, error);
 }
 
 bool sandbox_hive_configure(const Sandbox *sandbox, const char *class_path, GError **error)
@@ -106,17 +102,6 @@ bool sandbox_hive_configure(const Sandbox *sandbox, const char *class_path, GErr
     return true;
 }
 
-/* Variables meant for a cluster, such as HIVE_CONF_DIR, must not reach these servers; `SET` would show secret ones. */
-static GStrv make_environment(void)
-{
-    GStrv environment = g_environ_setenv(NULL, "LC_ALL", "C.UTF-8", true);
-    for (const char *const *name = (const char *const[]){ "PATH", "HOME", "TZ", NULL }; *name; name++) {
-        if (g_getenv(*name))
-            environment = g_environ_setenv(environment, *name, g_getenv(*name), true);
-    }
-    return environment;
-}
-
 bool sandbox_hive_start(const Sandbox *sandbox, const char *server, const char *const *arguments, GError **error)
 {
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
@@ -124,15 +109,5 @@ bool sandbox_hive_start(const Sandbox *sandbox, const char *server, const char *
     g_strv_builder_addv(builder, (const char **)arguments);
 
     g_auto(GStrv) argv = g_strv_builder_end(builder);
-    g_auto(GStrv) environment = make_environment();
-    g_autofree char *log = sandbox_log_path(sandbox, server);
-    g_autofree char *lock = sandbox_lock_path(sandbox, server);
-    Process process = {
-        .name = server,
-        .argv = (const char *const *)argv,
-        .environment = environment,
-        .directory = sandbox->folder,
-        .log = log,
-    };
-    return process_start(&process, lock, error);
+    return sandbox_java_start(sandbox, server, sandbox->folder, (const char *const *)argv, error);
 }

@@ -47,7 +47,7 @@ char *sandbox_url(const Sandbox *sandbox, const char *server, bool with_password
     const SandboxInstance *instance = sandbox_instance_find(sandbox, server);
     if (!instance)
         return NULL;
-    return instance->server->format_url(instance->port, with_password ? instance->password : NULL);
+    return instance->server->format_url(sandbox, instance->port, with_password ? instance->password : NULL);
 }
 
 char *sandbox_path(const Sandbox *sandbox, const char *name)

@@ -4,6 +4,7 @@
 #include "base/file.h"
 #include "base/for_each.h"
 #include "sandbox/server.h"
+#include "wire/protocol.h"
 
 #define SANDBOX_STATE_FILE "sandbox.json"
 #define SANDBOX_DELETION_MARK "sandbox.json.destroyed" /* the state file's name once deleting has begun */
@@ -11,6 +12,10 @@
 /* Hadoop reads these as separators, patterns or escapes in a path. The second is for messages. */
 #define SANDBOX_AWKWARD_CHARACTERS ":,;%#$*?[]{}\\\"\n\r\t"
 #define SANDBOX_AWKWARD_LIST ": , ; % # $ * ? [ ] { } \\ \""
+
+/* Where the makers publish the packages. */
+#define SANDBOX_MAVEN_CENTRAL "https://repo.maven.apache.org/maven2/"
+#define SANDBOX_CONDA_FORGE "https://conda.anaconda.org/conda-forge/"
 
 /* state.c */
 
@@ -54,7 +59,47 @@ MUST_CHECK int sandbox_folder_lock(const char *path, GError **error);
 /* Replaces a file whole, for the owner alone. */
 MUST_CHECK bool sandbox_folder_write(const char *folder, const char *name, const char *text, GError **error);
 
+/* Replaces `name` with a symbolic link. */
+MUST_CHECK bool sandbox_folder_link(const char *folder, const char *name, const char *target, GError **error);
+
+/* checksum.c */
+
+/* `advice` is what to do about a file that has another SHA-256. */
+MUST_CHECK bool sandbox_checksum_check(const char *path, const char *sha256, const char *advice, GError **error);
+
+/* certificate.c */
+
+#define SANDBOX_CERTIFICATE_FILE "certificate.pem"
+#define SANDBOX_KEY_FILE "key.pem" /* the key, and then the certificate */
+
+/* Writes a new pair of those two files. */
+MUST_CHECK bool sandbox_certificate_write(const char *folder, GError **error);
+
+/* engine.c */
+
+/* The JVM's flag that gives an engine its share of the memory. */
+char *sandbox_engine_heap_flag(const Sandbox *sandbox);
+
+/* Whether the server listens, and its log holds these words. */
+bool sandbox_engine_has_logged(const Sandbox *sandbox, const char *server, const char *words);
+
+/* As SandboxServer.check_answers. It sends a statement that needs the Metastore and PostgreSQL too. */
+MUST_CHECK bool sandbox_engine_check_answers(const Sandbox *sandbox, const char *server, const WireProtocol *protocol,
+                                             WireSession *(*open_session)(const char *url, GError **error),
+                                             GError **error);
+
+/* For the engines that speak HiveServer2's protocol. */
+MUST_CHECK WireSession *sandbox_engine_open_hs2(const char *text, GError **error);
+char *sandbox_engine_hs2_url(const Sandbox *sandbox, int port, const char *password);
+
 /* java.c */
+
+/* As SandboxServer.check, for a server whose JDK is downloaded. */
+MUST_CHECK bool sandbox_java_check_processor(SandboxLaunch *launch, GError **error);
+
+/* Starts a server's JVM in that folder. */
+MUST_CHECK bool sandbox_java_start(const Sandbox *sandbox, const char *server, const char *folder,
+                                   const char *const *argv, GError **error);
 
 /* The bin folder of a JDK that Hive works with. */
 MUST_CHECK char *sandbox_java_find(GError **error);

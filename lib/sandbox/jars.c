@@ -1,6 +1,5 @@
 /* Hive's jars, in a cache that all of a user's sandboxes share. A file gets its name there only once it is checked. */
 #include <glib/gstdio.h>
-#include <openssl/sha.h>
 #include <unistd.h>
 
 #include "base/log.h"
@@ -108,18 +107,8 @@ static bool publish(const char *folder, const char *name, const char *path, GErr
 static bool accept_jar(const Jar *jar, const char *copies, const char *cache, GError **error)
 {
     g_autofree char *copy = g_build_filename(copies, jar->file, NULL);
-    g_autoptr(GMappedFile) file = g_mapped_file_new(copy, false, error);
-    if (!file)
+    if (!sandbox_checksum_check(copy, jar->sha256, "check Maven's mirror", error))
         return false;
-    /* OpenSSL's is several times as fast as GLib's. */
-    unsigned char digest[SHA256_DIGEST_LENGTH];
-    SHA256((const unsigned char *)g_mapped_file_get_contents(file), g_mapped_file_get_length(file), digest);
-    char found[sizeof jar->sha256];
-    for (size_t i = 0; i < sizeof digest; i++)
-        g_snprintf(found + 2 * i, 3, "%02x", digest[i]);
-    if (!g_str_equal(found, jar->sha256))
-        return fail(error, ERROR_FAILED, "%s has the SHA-256 %s, not %s; check Maven's mirror and try again", jar->file,
-                    found, jar->sha256);
     g_autofree char *path = g_build_filename(cache, jar->file, NULL);
     return publish(copies, jar->file, path, error);
 }

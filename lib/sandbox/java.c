@@ -1,8 +1,10 @@
-/* Choosing a JDK. */
+/* Choosing a JDK, and starting a server with one. */
 #include <glob.h>
 #include <stdlib.h>
+#include <sys/utsname.h>
 
 #include "base/log.h"
+#include "base/process.h"
 #include "sandbox/internal.h"
 
 /* From 23 on, Hadoop's Subject.getSubject call throws. */
@@ -59,4 +61,36 @@ char *sandbox_java_find(GError **error)
               "On Debian or Ubuntu, install default-jdk-headless",
               OLDEST_JAVA, NEWEST_JAVA);
     return NULL;
+}
+
+bool sandbox_java_check_processor(SandboxLaunch *launch G_GNUC_UNUSED, GError **error)
+{
+    struct utsname system;
+    if (uname(&system) == 0 && !g_str_equal(system.machine, "x86_64"))
+        return fail(error, ERROR_USAGE,
+                    "the sandbox has Spark and Trino for x86-64 only, and this machine is %s; start them yourself, and "
+                    "give --url",
+                    system.machine);
+    return true;
+}
+
+/* Variables meant for a cluster, such as HIVE_CONF_DIR, must not reach these servers; `SET` would show secret ones. */
+static GStrv make_environment(void)
+{
+    GStrv environment = g_environ_setenv(NULL, "LC_ALL", "C.UTF-8", true);
+    for (const char *const *name = (const char *const[]){ "PATH", "HOME", "TZ", NULL }; *name; name++) {
+        if (g_getenv(*name))
+            environment = g_environ_setenv(environment, *name, g_getenv(*name), true);
+    }
+    return environment;
+}
+
+bool sandbox_java_start(const Sandbox *sandbox, const char *server, const char *folder, const char *const *argv,
+                        GError **error)
+{
+    g_auto(GStrv) environment = make_environment();
+    g_autofree char *log = sandbox_log_path(sandbox, server);
+    g_autofree char *lock = sandbox_lock_path(sandbox, server);
+    Process process = { .name = server, .argv = argv, .environment = environment, .directory = folder, .log = log };
+    return process_start(&process, lock, error);
 }

@@ -123,11 +123,28 @@ static GPtrArray *list_startups(const Sandbox *sandbox, const SandboxSettings *s
         if (!is_wanted(*server, settings))
             continue;
         Startup startup = { .server = *server,
-                            .launch = { .sandbox = sandbox, .java_folder = java_folder },
+                            .launch = { .sandbox = sandbox, .settings = settings, .java_folder = java_folder },
                             .port_reservation = -1 };
         g_ptr_array_add(startups, g_memdup2(&startup, sizeof startup));
     }
     return startups;
+}
+
+static bool fetch_packages(const GPtrArray *startups, GError **error)
+{
+    g_autoptr(GPtrArray) packages = g_ptr_array_new();
+    FOR_EACH (const Startup, startup, startups) {
+        for (const SandboxPackage *const *package = startup->server->packages; package && *package; package++)
+            g_ptr_array_add(packages, (void *)*package);
+    }
+    if (!sandbox_packages_announce(packages, error))
+        return false;
+    const char *java_folder = ((const Startup *)startups->pdata[0])->launch.java_folder;
+    FOR_EACH (const SandboxPackage, package, packages) {
+        if (!sandbox_package_fetch(package, java_folder, error))
+            return false;
+    }
+    return true;
 }
 
 /* Does all that can be done while the old servers still run. */
@@ -143,7 +160,7 @@ static bool prepare(Sandbox *sandbox, const GPtrArray *startups, GError **error)
         if (startup->server->fetch && !startup->server->fetch(&startup->launch, error))
             return false;
     }
-    return true;
+    return fetch_packages(startups, error);
 }
 
 static char *make_password(GError **error)

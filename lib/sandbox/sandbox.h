@@ -1,5 +1,5 @@
-/* The sandbox: PostgreSQL, a Hive Metastore and HiveServer2 on this machine's loopback address.
- * It lives in the folder `sandbox` of $MR3CTL_HOME. */
+/* The sandbox: PostgreSQL, a Hive Metastore, HiveServer2, and on request Spark and Trino, on this machine's loopback
+ * address. It lives in the folder `sandbox` of $MR3CTL_HOME. */
 #pragma once
 
 #include "base/error.h"
@@ -15,6 +15,10 @@
 #define SANDBOX_POSTGRES "postgres"
 #define SANDBOX_METASTORE "metastore"
 #define SANDBOX_HIVESERVER2 "hiveserver2"
+
+/* The optional ones. */
+#define SANDBOX_SPARK "spark"
+#define SANDBOX_TRINO "trino"
 
 /* A kind of server; see server.h. */
 typedef struct SandboxServer SandboxServer;
@@ -55,7 +59,8 @@ const char *sandbox_password(const Sandbox *sandbox, const char *server);
  * `with_password`:
  *     jdbc:postgresql://127.0.0.1:PORT/metastore?user=mr3ctl[&password=P]
  *     thrift://127.0.0.1:PORT      the login is SASL PLAIN, and is never in the URL
- *     jdbc:hive2://127.0.0.1:PORT/default;user=mr3ctl[;password=P] */
+ *     jdbc:hive2://127.0.0.1:PORT/default;user=mr3ctl[;password=P]
+ *     jdbc:trino://127.0.0.1:PORT/hive/default?SSL=true&SSLTrustStorePath=FILE&user=mr3ctl[&password=P] */
 char *sandbox_url(const Sandbox *sandbox, const char *server, bool with_password);
 
 /* The URL of the Metastore's database, with its password. Fails with ERROR_CONNECT unless PostgreSQL is up. The other

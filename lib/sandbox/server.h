@@ -5,11 +5,13 @@
  * the opposite order. */
 #pragma once
 
+#include "sandbox/package.h"
 #include "sandbox/sandbox.h"
 
 /* What one server's steps share during one `up`. */
 typedef struct {
     const Sandbox *sandbox;
+    const SandboxSettings *settings;
     const char *java_folder; /* the bin folder of the sandbox's JDK */
     char *programs;          /* where `check` or `fetch` found the server's code; the caller frees it */
 } SandboxLaunch;
@@ -17,10 +19,12 @@ typedef struct {
 struct SandboxServer {
     const char *name;         /* also names its log, its lock, and its key in the state file */
     bool is_optional;         /* it runs only after `up --with NAME` */
+    bool runs_sql;            /* it is one of the engines, which share most of the machine's memory */
     const char *starts_after; /* an earlier server that must be ready first; may be NULL */
     int stop_signal;
 
     /* What it needs. Each may be NULL. */
+    const SandboxPackage *const *packages;                /* ends in NULL; they are fetched for it */
     bool (*check)(SandboxLaunch *launch, GError **error); /* looks at this machine, before anything is created */
     bool (*fetch)(SandboxLaunch *launch, GError **error); /* downloads, before any running server is stopped */
     bool (*configure)(const SandboxLaunch *launch, GError **error); /* writes files, once the ports are chosen */
@@ -35,7 +39,7 @@ struct SandboxServer {
     bool (*check_answers)(const Sandbox *sandbox, GError **error);
 
     /* `password` is NULL when it is to be left out. */
-    char *(*format_url)(int port, const char *password);
+    char *(*format_url)(const Sandbox *sandbox, int port, const char *password);
     bool url_lacks_login;                    /* so that `status` shows the login beside the URL */
     bool (*is_open)(const Sandbox *sandbox); /* whether it takes no password; NULL if it always takes one */
 };

@@ -1,8 +1,9 @@
 #include "sandbox/server.h"
 
-extern const SandboxServer sandbox_postgres, sandbox_metastore, sandbox_hiveserver2;
+extern const SandboxServer sandbox_postgres, sandbox_metastore, sandbox_hiveserver2, sandbox_spark, sandbox_trino;
 
-const SandboxServer *const sandbox_servers[] = { &sandbox_postgres, &sandbox_metastore, &sandbox_hiveserver2, NULL };
+const SandboxServer *const sandbox_servers[] = { &sandbox_postgres, &sandbox_metastore, &sandbox_hiveserver2,
+                                                 &sandbox_spark,    &sandbox_trino,     NULL };
 
 bool sandbox_server_check_name(const char *name, GError **error)
 {

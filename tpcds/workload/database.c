@@ -1,5 +1,6 @@
 #include "tpcds/workload/database.h"
 
+#include "runner/catalogs.h"
 #include "runner/probe.h"
 #include "tpcds/dataset/load/marks.h"
 #include "tpcds/workload/table_properties.h"
@@ -140,7 +141,7 @@ static bool pick_database(const RunPlan *plan, OdbcConnection *connection, char 
     static const TpcdsDataChoice any = { .format = -1, .table_format = -1, .compression = -1 };
     const TpcdsDataChoice *choice = plan->workload_options;
     g_autoptr(GPtrArray) rows = NULL;
-    if (!run_probe_query(connection, "show databases", &rows, error))
+    if (!run_probe_query(connection, odbc_engine(connection)->databases_statement ?: "show databases", &rows, error))
         return false;
     g_autofree char *usual = describe_usual(choice);
     g_autoptr(GString) others = g_string_new(NULL);
@@ -175,7 +176,9 @@ bool tpcds_database_choose(const RunPlan *plan, OdbcConnection *connection, Work
 {
     const TpcdsDataChoice *choice = plan->workload_options;
     /* Only a Metastore has databases with our names. Elsewhere, --scale just says what the connection's one holds. */
-    bool has_our_names = odbc_engine(connection)->uses_metastore;
+    bool has_our_names;
+    if (!run_catalog_has_metastore(connection, &has_our_names, error))
+        return false;
     if (choice->scale == 0 || !has_our_names) {
         if (!run_probe_current_database(connection, &database->name, error))
             return false;

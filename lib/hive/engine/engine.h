@@ -11,6 +11,12 @@
 /* A variable that mr3ctl may overwrite, to see what the server makes of a value. */
 #define SQL_ENGINE_PROBE_KEY SQL_PREFIX_VARIABLE "mr3ctl.probe"
 
+/* A setting without which the engine would be timed on other terms than the rest. */
+typedef struct {
+    const char *key, *value;
+    const char *effect; /* for reports, such as "its result cache off" */
+} SqlEngineFairSetting;
+
 /* A session's settings. */
 typedef struct {
     const char *set_command; /* what stands before KEY=VALUE */
@@ -36,9 +42,9 @@ typedef struct {
      * knows. So a key without a value deserves a warning. The list ends in NULL; without one, no key is checked. */
     const char *const *checked_prefixes;
 
-    const char *list_statement;   /* gives every setting, as KEY=VALUE or in two columns; may be NULL */
-    const char *recorded_keys;    /* a regular expression for the start of each listed key that can affect speed */
-    const char *result_cache_key; /* setting it to false keeps the engine from reusing results; may be NULL */
+    const char *list_statement;       /* gives every setting, as KEY=VALUE or in two columns; may be NULL */
+    const char *recorded_keys;        /* a regular expression for the start of each listed key that can affect speed */
+    const SqlEngineFairSetting *fair; /* ends with a NULL key; may be NULL */
 } SqlEngineSettings;
 
 /* The expansion of ${name} in statements. */
@@ -82,6 +88,14 @@ typedef struct {
     char *(*metadata_location_statement)(const char *name);
 } SqlEngineTables;
 
+/* Catalogs that each read only one kind of a Metastore's tables. */
+typedef struct {
+    const char *current_statement; /* gives the session's catalog, or NULL */
+    const char *list_statement; /* for each catalog on a Metastore: its name, and "yes" if it is for Iceberg and if it
+                                   is the session's */
+    const char *refusal;        /* is in the message when a catalog is asked for a table of the other kind */
+} SqlEngineCatalogs;
+
 /* How to find out whether a server has something that not all of its kind have. */
 typedef struct {
     const char *statement; /* it changes nothing; NULL when no server of the engine has the feature */
@@ -119,6 +133,11 @@ typedef struct {
     char *(*quote_name)(const char *name);        /* NULL when the engine's quotes are not known */
     bool (*sorts_nulls_low)(const char *version); /* unless a setting says otherwise; NULL for never */
     bool uses_metastore;                          /* its databases are those of a Hive Metastore */
+
+    /* Each may be NULL. The first two take the place of Hive's statements. */
+    const char *databases_statement, *current_database_statement;
+    const char *workers_statement; /* gives the number of processes that run its tasks, where that is known */
+    const SqlEngineCatalogs *catalogs;
 
     /* For an engine without Hive's DDL, a query for a table's properties; may be NULL. The name needs no quotes. */
     char *(*properties_statement)(const char *table);

@@ -49,7 +49,8 @@ static const SqlEngineSettings settings = {
     .checked_prefixes = (const char *const[]){ "spark.sql.", NULL },
     .list_statement = "set -v",
     .recorded_keys = "(hive|tez|mr3|spark\\.(sql|executor|memory))\\.",
-    .result_cache_key = "hive.query.results.cache.enabled",
+    .fair = (const SqlEngineFairSetting[]){ { "hive.query.results.cache.enabled", "false", "its result cache off" },
+                                            { NULL } },
 };
 
 static const SqlEngineVariables variables = {

@@ -39,6 +39,9 @@ static const SqlEngineSettings settings = {
     .checked_prefixes = (const char *const[]){ "spark.sql.", "hive.", "tez.", NULL },
     .list_statement = "set",
     .recorded_keys = "(hive|tez|mr3|spark\\.(sql|executor|memory))\\.",
+    .fair = (const SqlEngineFairSetting[]){ { "spark.sql.cbo.enabled", "true", "statistics in use" },
+                                            { "spark.sql.cbo.joinReorder.enabled", "true", "joins ordered by them" },
+                                            { NULL } },
 };
 
 static const SqlEngineVariables variables = {
@@ -123,6 +126,8 @@ const SqlEngine sql_engine_spark = {
     .quote_name = sql_quote_name,
     .sorts_nulls_low = sorts_nulls_low,
     .uses_metastore = true,
+    .workers_statement = "select if('${spark.master}' like 'local%', '1', if('${spark.dynamicAllocation.enabled}' = "
+                         "'true', '', '${spark.executor.instances}'))",
     .settings = &settings,
     .variables = &variables,
     .tables = &tables,

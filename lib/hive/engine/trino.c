@@ -62,11 +62,24 @@ static char *properties_statement(const char *table)
     return g_strdup_printf("select * from \"%s$properties\"", table);
 }
 
+/* Presto has neither of these, and so stays in the catalog that it was given. */
+static const SqlEngineCatalogs catalogs = {
+    .current_statement = "select current_catalog",
+    .list_statement = "select catalog_name, if(connector_name = 'iceberg', 'yes'), if(catalog_name = current_catalog, "
+                      "'yes') from system.metadata.catalogs where connector_name in ('hive', 'iceberg')",
+    .refusal = "Iceberg table",
+};
+
 const SqlEngine sql_engine_trino = {
     .name = "Trino",
     .products = (const char *const[]){ "trino", "presto", NULL },
     .syntax = &sql_syntax_trino,
     .quote_name = quote_name,
+    .databases_statement = "show schemas",
+    .current_database_statement = "select nullif(current_schema, 'information_schema')",
+    .workers_statement = "select count(*) from system.runtime.nodes where state = 'active' and (not coordinator or "
+                         "(select count(*) from system.runtime.nodes) = 1)",
+    .catalogs = &catalogs,
     .settings = &settings,
     .properties_statement = properties_statement,
     .returns_deleted_rows = true,

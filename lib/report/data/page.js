@@ -84,7 +84,7 @@ function setupFacts({ queries, ...run }) {
       ["Server", serverName(run)],
       ["Image", code(run.stack?.image)],
       ["Worker image", code(run.stack?.worker_image)],
-      ["Workers", run.stack && workersText(run.stack)],
+      ["Workers", run.stack ? workersText(run.stack) : run.server?.workers],
       ["Job", code(run.job)],
       ["Database", run.dataset?.database],
       ["Table format", tableFormat(run)],

@@ -40,7 +40,7 @@ static bool is_ready(const Sandbox *sandbox)
     return sandbox_port_is_taken(sandbox_port(sandbox, SANDBOX_METASTORE));
 }
 
-static char *format_url(int port, const char *password G_GNUC_UNUSED)
+static char *format_url(const Sandbox *sandbox G_GNUC_UNUSED, int port, const char *password G_GNUC_UNUSED)
 {
     return g_strdup_printf("thrift://" SANDBOX_HOST ":%d", port);
 }

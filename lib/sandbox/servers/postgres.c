@@ -138,7 +138,7 @@ static bool create_schema(const Sandbox *sandbox, GError **error)
     return db && schema_init(db, SANDBOX_SCHEMA_VERSION, NULL, error);
 }
 
-static char *format_url(int port, const char *password)
+static char *format_url(const Sandbox *sandbox G_GNUC_UNUSED, int port, const char *password)
 {
     return g_strdup_printf("jdbc:postgresql://" SANDBOX_HOST ":%d/" SANDBOX_DATABASE "?user=" SANDBOX_USER "%s%s", port,
                            password ? "&password=" : "", password ? password : "");
