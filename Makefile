@@ -46,7 +46,7 @@ LIBRARY_OBJECTS := $(call objects,$(filter-out cmd/% lib/odbc/driver/% $(KERNELS
 COMMAND_OBJECTS := $(call objects,$(filter-out cmd/main.c,$(filter cmd/%,$(SOURCES))))
 DRIVER_OBJECTS := $(call objects,$(filter lib/odbc/driver/%,$(SOURCES)))
 
-.PHONY: all demo test test-unit test-sanitized test-fuzz fuzz test-e2e check-sanitizers check-threads coverage \
+.PHONY: all demo demo-engines test test-unit test-sanitized test-fuzz fuzz test-e2e check-sanitizers check-threads coverage \
 	lint lint-all format bench install uninstall deb image portable dist clean FORCE
 .DELETE_ON_ERROR:
 .SECONDARY:
@@ -143,10 +143,10 @@ dist:
 
 # ---- Trying and testing
 
-demo:
+demo demo-engines:
 	@.ci/install build sandbox
 	@$(MAKE) --no-print-directory -j$(JOBS) all
-	@scripts/demo $(BUILD)/mr3ctl
+	@scripts/$@ $(BUILD)/mr3ctl
 
 ADDRESS := address,undefined
 PYTEST = MR3CTL_BUILD=$(abspath $(BUILD)) $(VENV)/bin/pytest -q

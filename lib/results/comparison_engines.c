@@ -17,13 +17,24 @@ static void note_engine(Comparison *comparison, const ComparisonRun *run)
     results_notices_add(comparison->notices, false, "%s.", text->str);
 }
 
+bool comparison_has_several_engines(const Comparison *comparison)
+{
+    const SqlEngine *first = NULL;
+    for (size_t i = 0; i < comparison->run_count; i++) {
+        const RunHeader *header = comparison->runs[i].summary->header;
+        if (header->server.name && first && run_header_engine(header) != first)
+            return true;
+        if (header->server.name)
+            first = run_header_engine(header);
+    }
+    return false;
+}
+
 void comparison_note_engines(Comparison *comparison)
 {
-    const SqlEngine *first = run_header_engine(comparison->runs[0].summary->header);
-    bool differ = false;
-    for (size_t i = 1; i < comparison->run_count; i++)
-        differ |= run_header_engine(comparison->runs[i].summary->header) != first;
-    for (size_t i = 0; differ && i < comparison->run_count; i++) {
+    if (!comparison_has_several_engines(comparison))
+        return;
+    for (size_t i = 0; i < comparison->run_count; i++) {
         if (comparison->runs[i].summary->header->server.name)
             note_engine(comparison, &comparison->runs[i]);
     }

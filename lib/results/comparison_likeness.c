@@ -96,7 +96,7 @@ static void add_plan_facts(RecordedSettings *facts, const RunHeaderPlan *plan)
 }
 
 /* Everything about a run that may explain its times; NULL for an imported run, of which nothing is known. */
-static RecordedSettings *list_facts(const RunRecord *record)
+static RecordedSettings *list_facts(const RunRecord *record, bool with_server_settings)
 {
     const RunHeader *header = record->header;
     if (header->imported)
@@ -114,7 +114,8 @@ static RecordedSettings *list_facts(const RunRecord *record)
     recorded_settings_set(facts, "table format", header->dataset.table_format ?: "external");
     if (header->plan.runs > 0)
         add_plan_facts(facts, &header->plan);
-    recorded_settings_set_all(facts, header->server_settings);
+    if (with_server_settings)
+        recorded_settings_set_all(facts, header->server_settings);
     recorded_settings_set_all(facts, run_record_settings(record));
     return facts;
 }
@@ -141,8 +142,10 @@ GArray *comparison_find_differing_settings(const Comparison *comparison)
 {
     g_autoptr(GPtrArray) facts_of_runs = g_ptr_array_new_with_free_func((GDestroyNotify)recorded_settings_free);
     g_autoptr(RecordedSettings) all = recorded_settings_new();
+    /* Two engines have hundreds of settings that the other lacks, which would hide those that the runs chose. */
+    bool one_engine = !comparison_has_several_engines(comparison);
     for (size_t run = 0; run < comparison->run_count; run++) {
-        RecordedSettings *facts = list_facts(comparison->runs[run].summary->record);
+        RecordedSettings *facts = list_facts(comparison->runs[run].summary->record, one_engine);
         g_ptr_array_add(facts_of_runs, facts);
         recorded_settings_set_all(all, facts);
     }

@@ -20,5 +20,7 @@ MUST_CHECK bool comparison_check_alike(Comparison *comparison, const ResultsWork
 /* An array of ComparisonSetting. */
 GArray *comparison_find_differing_settings(const Comparison *comparison);
 
+bool comparison_has_several_engines(const Comparison *comparison);
+
 /* If the runs were on different engines, adds a notice for each. */
 void comparison_note_engines(Comparison *comparison);

@@ -15,7 +15,7 @@ from impala.dbapi import connect
 from support.harness.product import mr3ctl
 from support.harness.runs import write_queries
 from support.mocks.java import write_program
-from support.servers.sandbox import Sandbox, processes_of
+from support.servers.sandbox import Sandbox, listening_addresses, processes_of
 from thrift.transport.TTransport import TTransportException
 
 SERVERS = ("postgres", "metastore", "hiveserver2")
@@ -59,17 +59,6 @@ def metastore_accepts(port, user, password):
 def metastore_answers_anyone(port):
     call = b"get_all_databases"
     return b"default" in exchange(port, struct.pack(">II", 0x80010001, len(call)) + call + bytes(5))
-
-
-def listening_addresses(pid):
-    """In the kernel's spelling. Unconnected UDP sockets count too."""
-    sockets = set()
-    for link in Path(f"/proc/{pid}/fd").iterdir():
-        with suppress(OSError):
-            sockets.add(os.readlink(link))
-    tables = [Path(f"/proc/{pid}/net/{name}") for name in ("tcp", "tcp6", "udp", "udp6")]
-    rows = [line.split() for table in tables if table.exists() for line in table.read_text().splitlines()[1:]]
-    return [row[1] for row in rows if row[3] in ("0A", "07") and f"socket:[{row[9]}]" in sockets]
 
 
 def test_each_server_listens_on_one_loopback_port(sandbox):
@@ -242,6 +231,22 @@ def test_a_path_that_hadoop_would_misread_is_refused(tmp_path):
 
 
 def test_an_unknown_optional_server_is_refused(home):
-    result = local(home, "up", "--with", "trino", status=2)
-    assert 'there is no server "trino"; the servers are postgres, metastore' in result.stderr
+    result = local(home, "up", "--with", "impala", status=2)
+    assert 'there is no server "impala"; the servers are postgres, metastore' in result.stderr
     assert not (home / "sandbox").exists()
+
+
+def test_trino_is_refused_a_metastore_with_a_password(home):
+    assert "needs --open-metastore" in local(home, "up", "--with", "trino", status=2).stderr
+
+
+def test_a_package_with_a_wrong_checksum_is_not_unpacked(sandbox, home, tmp_path):
+    """The size comes first, and leaves out what is at hand. Nothing is downloaded, since the first package fails."""
+    packages = tmp_path / "cache/mr3ctl/packages"
+    packages.mkdir(parents=True)
+    (packages.parent / "jars").symlink_to((sandbox.folder / "conf/mr3ctl-task-4.0.1.jar").readlink().parent)
+    mine = packages / "pyspark-4.1.2-pyhd8ed1ab_0.conda"
+    mine.write_text("other")
+    errors = local(home, "up", "--with", "spark", env={"XDG_CACHE_HOME": tmp_path / "cache"}, status=1).stderr
+    assert "Downloading 234 MB" in errors and f"{mine} has the SHA-256" in errors
+    assert list(packages.glob("[!.]*")) == [mine]

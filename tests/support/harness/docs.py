@@ -41,8 +41,8 @@ SUBSTITUTIONS = {
     r"(mr3ctl (?:sql|tpcds (?:gen|load|run|list|drop)))(?!.*--(?:local|url))": r"\1 --local",
 }
 RUN = re.compile(r"(mr3ctl|isql|cat) ")
-# These have checks of their own: test_local.py, and the long checks of clusters.
-NOT_RUN = re.compile(r"mr3ctl local |mr3ctl stack (status|logs|restart)\b|--on |tpcds fetch")
+# These have checks of their own: test_local.py, and the long checks of clusters and engines.
+NOT_RUN = re.compile(r"mr3ctl local |mr3ctl stack (status|logs|restart)\b|--on |--engine |tpcds fetch")
 OUTSIDE = re.compile(r"://(?!127\.0\.0\.1[:/])|example\.com", re.I)
 
 

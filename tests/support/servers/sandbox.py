@@ -78,3 +78,14 @@ def processes_of(home):
             if link.readlink().is_relative_to(home):
                 found.append(int(link.parent.name))
     return found
+
+
+def listening_addresses(pid):
+    """In the kernel's spelling. Unconnected UDP sockets count too."""
+    sockets = set()
+    for link in Path(f"/proc/{pid}/fd").iterdir():
+        with suppress(OSError):
+            sockets.add(os.readlink(link))
+    tables = [Path(f"/proc/{pid}/net/{name}") for name in ("tcp", "tcp6", "udp", "udp6")]
+    rows = [line.split() for table in tables if table.exists() for line in table.read_text().splitlines()[1:]]
+    return [row[1] for row in rows if row[3] in ("0A", "07") and f"socket:[{row[9]}]" in sockets]

@@ -97,6 +97,23 @@ static void assert_refused(const EndpointRequest *request, ErrorCode code, const
     assert_contains(error->message, message);
 }
 
+static void another_engine_gets_its_own_login_and_not_that_of_hive(void **state)
+{
+    EndpointRequest *request = deploy(state);
+    ConfigEngineServers engines = { .trino = { .url = "jdbc:trino://trino.invalid:443", .password = "trino-pw" } };
+    request->config.engines = &engines;
+    request->engine_is_given = true;
+    request->engine = CONFIG_ENGINE_TRINO;
+    request->url = ENVIRONMENT(GIVEN_URL);
+    assert_sends(request, "Driver=/own.so;URL=jdbc:trino://trino.invalid:443;PWD=trino-pw;");
+    request->engine = CONFIG_ENGINE_SPARK;
+    assert_refused(request, ERROR_USAGE, "set engines.spark.url");
+    engines.spark = engines.trino;
+    assert_refused(request, ERROR_USAGE, "another engine's kind of URL");
+    request->url.by_flag = true;
+    assert_refused(request, ERROR_USAGE, "leave it out beside --url");
+}
+
 static void the_first_source_that_applies_decides(void **state)
 {
     EndpointRequest *request = request_of(state);
@@ -406,6 +423,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         TEST(the_first_source_that_applies_decides),
+        TEST(another_engine_gets_its_own_login_and_not_that_of_hive),
         TEST(flags_that_conflict_are_refused),
         TEST(a_deployment_never_falls_back_to_the_sandbox),
         TEST(a_stopped_sandbox_matters_only_when_it_is_chosen),
