@@ -70,7 +70,7 @@ static bool settle_catalog(RunPreflight *preflight, OdbcConnection *connection, 
     if (!run_catalog_has_metastore(connection, &has_metastore, error))
         return false;
     if (has_metastore)
-        memmove(name, dot + 1, strlen(dot));
+        memmove(name, dot + 1, strlen(dot + 1) + 1);
     return true;
 }
 
