@@ -57,14 +57,14 @@ def test_hive_runs_on_existing_secrets_and_outlives_a_metastore(node, node_s3, t
         stack.run("tpcds", "gen", *table, "--on=kubernetes", "--shards=1", "--threads=1")
         assert b"/reason/" in node_s3.curl(f"{BUCKET}?list-type=2&prefix=helm")
 
-        stack.kubectl("scale", "statefulset/hivemr3-metastore", "--replicas=1")
-        wait_until(lambda: "Pod/hivemr3-metastore-1" not in stack.live("pods"))
-        for _ in range(3):  # Each session picks its Metastore at random.
-            assert stack.sql("SELECT * FROM t") == ["kept"]
-
         def masters():
             return {item["metadata"]["uid"] for name, item in stack.live("deployments").items() if "mr3master" in name}
 
         (old,) = masters()
         stack.run("stack", "restart", "hive", "--wait")
         assert len(masters() - {old}) == len(masters()) == 1
+
+        stack.kubectl("scale", "statefulset/hivemr3-metastore", "--replicas=1")
+        wait_until(lambda: "Pod/hivemr3-metastore-1" not in stack.live("pods"))
+        for _ in range(3):  # Each session picks its Metastore at random.
+            assert stack.sql("SELECT * FROM t") == ["kept"]

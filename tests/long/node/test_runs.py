@@ -1,6 +1,7 @@
 """Runs as Jobs, and commands on the stack's volume, on a real node. The tests share one stack, and its one table."""
 
 import json
+from pathlib import Path
 
 import pytest
 import yaml
@@ -73,7 +74,8 @@ def test_a_job_gives_the_answers_the_record_and_the_status_of_a_local_run(stack)
         assert local[key] == remote[key], key
     assert "--on kubernetes" in remote["command"] and "hush" not in json.dumps(remote) + there.stderr
     kept = stack.volume / "mr3ctl-runs" / remote["job"]
-    assert files_in(stack.folder / "there") == files_in(stack.folder / "here") == files_in(kept)
+    assert files_in(stack.folder / "there") == files_in(stack.folder / "here")
+    assert set(files_in(kept)) == {*files_in(stack.folder / "here"), Path("job-uid")}
     wait_until(lambda: not leftovers(stack))
 
 
