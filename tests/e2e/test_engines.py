@@ -70,11 +70,10 @@ def test_a_tie_at_the_limit_is_not_comparable_and_no_failure(tmp_path):
 def test_the_report_says_how_each_engine_was_run(tmp_path):
     run_on(HIVE, tmp_path, "hive", "-q", 15)
     run_on(SPARK, tmp_path, "spark", "-q", 15)
-    settings = read_record(tmp_path / "spark")["settings"]
-    assert settings == {"spark.sql.cbo.enabled": "true", "spark.sql.cbo.joinReorder.enabled": "true"}
+    assert read_record(tmp_path / "spark")["settings"] == {}
     text = mr3ctl("tpcds", "compare", "hive", "spark", cwd=tmp_path).stdout
     assert "hive ran on Apache Hive 4.0.1, with its result cache off" in text
-    assert "spark ran on Spark SQL 4.1.2, with 1 worker, with statistics in use" in text
+    assert "spark ran on Spark SQL 4.1.2, with 1 worker." in text
 
 
 def test_the_engine_flag_picks_a_server_of_the_configuration(tmp_path):

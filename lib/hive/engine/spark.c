@@ -39,9 +39,8 @@ static const SqlEngineSettings settings = {
     .checked_prefixes = (const char *const[]){ "spark.sql.", "hive.", "tez.", NULL },
     .list_statement = "set",
     .recorded_keys = "(hive|tez|mr3|spark\\.(sql|executor|memory))\\.",
-    .fair = (const SqlEngineFairSetting[]){ { "spark.sql.cbo.enabled", "true", "statistics in use" },
-                                            { "spark.sql.cbo.joinReorder.enabled", "true", "joins ordered by them" },
-                                            { NULL } },
+    /* There is no `fair` setting for spark.sql.cbo.enabled. With it, Spark 4.1.2 takes an estimate of an Iceberg
+     * query's rows for a fact, and drops its ORDER BY and LIMIT. */
 };
 
 static const SqlEngineVariables variables = {
