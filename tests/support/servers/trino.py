@@ -35,14 +35,17 @@ def _install(version):
     return home, trino_java()
 
 
-def ask_trino(port, statement):
-    """The rows."""
+def ask_trino(port, statement, attempts=30):
+    """The rows. A server that has just started may not yet know that it is also a worker."""
     fetch = build_opener(ProxyHandler({})).open
     url, body, rows = f"http://127.0.0.1:{port}/v1/statement", statement.encode(), []
     while url:
         page = json.load(fetch(Request(url, body, {"X-Trino-User": "test"}), timeout=120))
         rows += map(tuple, page.get("data", []))
         url, body = page.get("nextUri"), None
+    if attempts > 1 and page.get("error", {}).get("errorName") == "NO_NODES_AVAILABLE":
+        time.sleep(1)
+        return ask_trino(port, statement, attempts - 1)
     assert "error" not in page, f"{statement}\n{page['error']['message']}"
     return rows
 
