@@ -298,10 +298,12 @@ static bool has_null_key(const Matcher *matcher, const GArray *rows)
 
 bool rows_limit_explains_difference(const char *expected, const char *actual, const RowRules *rules, bool nulls_differ)
 {
+    size_t count = rules->limit;
+    if (count == 0)
+        return false;
     g_auto(SavedRows) expected_rows = read_saved_rows(expected);
     g_auto(SavedRows) actual_rows = read_saved_rows(actual);
-    size_t count = rules->limit;
-    if (count == 0 || expected_rows.rows->len != count || actual_rows.rows->len != count)
+    if (expected_rows.rows->len != count || actual_rows.rows->len != count)
         return false;
     if (expected_rows.width != actual_rows.width || !rows_fit_header(&expected_rows) || !rows_fit_header(&actual_rows))
         return false;
