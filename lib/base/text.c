@@ -1,7 +1,6 @@
 #include "base/text.h"
 
 #include <glib.h>
-#include <stdbool.h>
 
 char *text_replace_controls(const char *text, char replacement, const char *kept)
 {
@@ -16,8 +15,12 @@ char *text_replace_controls(const char *text, char replacement, const char *kept
 
 char *text_to_hex(const void *bytes, size_t length)
 {
-    GString *text = g_string_new(NULL);
-    for (size_t i = 0; i < length; i++)
-        g_string_append_printf(text, "%02x", ((const unsigned char *)bytes)[i]);
-    return g_string_free(text, false);
+    static const char digits[] = "0123456789abcdef";
+    const unsigned char *values = bytes;
+    char *hex = g_malloc0(2 * length + 1);
+    for (size_t i = 0; i < length; i++) {
+        hex[2 * i] = digits[values[i] >> 4];
+        hex[2 * i + 1] = digits[values[i] & 15];
+    }
+    return hex;
 }

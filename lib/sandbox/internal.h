@@ -94,6 +94,9 @@ char *sandbox_engine_hs2_url(const Sandbox *sandbox, int port, const char *passw
 
 /* java.c */
 
+/* Runs a program of the JDK, such as javac, in the folder `work`. It changes argv[0], which is the program's name. */
+MUST_CHECK bool sandbox_java_run_tool(const char *java_folder, const char *work, const char **argv, GError **error);
+
 /* As SandboxServer.check, for a server whose JDK is downloaded. */
 MUST_CHECK bool sandbox_java_check_processor(SandboxLaunch *launch, GError **error);
 

@@ -141,15 +141,6 @@ static bool add_jars(GString *class_path, const char *cache, GError **error)
     return missing->len == 0 || download(missing, cache, error);
 }
 
-static bool run_jdk_tool(const char *java_folder, const char *work, const char **argv, GError **error)
-{
-    g_autofree char *program = g_build_filename(java_folder, argv[0], NULL);
-    g_autofree char *log = g_build_filename(work, "build.log", NULL);
-    Process process = { .name = argv[0], .argv = argv, .directory = work, .log = log };
-    argv[0] = program;
-    return process_run(&process, error);
-}
-
 /* Builds two small jars that go first on the class path:
  *
  *   - `own_jar` holds our own classes, from data/.
@@ -183,7 +174,7 @@ static bool build_own_jars(const char *own_jar, const char *task_jar, const char
             return false;
     }
     for (size_t i = 0; i < G_N_ELEMENTS(steps); i++) {
-        if (!run_jdk_tool(java_folder, work, steps[i], error))
+        if (!sandbox_java_run_tool(java_folder, work, steps[i], error))
             return false;
     }
     if (!publish(work, "task.jar", task_jar, error) || !publish(work, "own.jar", own_jar, error))

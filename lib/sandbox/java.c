@@ -63,6 +63,15 @@ char *sandbox_java_find(GError **error)
     return NULL;
 }
 
+bool sandbox_java_run_tool(const char *java_folder, const char *work, const char **argv, GError **error)
+{
+    g_autofree char *program = g_build_filename(java_folder, argv[0], NULL);
+    g_autofree char *log = g_build_filename(work, "build.log", NULL);
+    Process process = { .name = argv[0], .argv = argv, .directory = work, .log = log };
+    argv[0] = program;
+    return process_run(&process, error);
+}
+
 bool sandbox_java_check_processor(SandboxLaunch *launch G_GNUC_UNUSED, GError **error)
 {
     struct utsname system;

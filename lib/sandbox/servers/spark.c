@@ -2,7 +2,6 @@
  * external and Iceberg tables. */
 #include <signal.h>
 
-#include "base/process.h"
 #include "base/template.h"
 #include "hive/hs2/hs2.h"
 #include "sandbox/internal.h"
@@ -76,13 +75,11 @@ static bool link_programs(const SandboxLaunch *launch, const char *folder, GErro
 
 static bool compile_client(const char *java_folder, const char *folder, const char *conf, GError **error)
 {
-    g_autofree char *javac = g_build_filename(java_folder, "javac", NULL),
-                    *log = g_build_filename(folder, "tmp", "javac.log", NULL);
-    const char *const argv[] = {
-        javac, "--release", "11", "-proc:none", "-cp", "hive-jars/*", "-d", "conf", ("conf/" CLIENT_SOURCE), NULL
+    const char *argv[] = {
+        "javac", "--release", "11", "-proc:none", "-cp", "hive-jars/*", "-d", "conf", ("conf/" CLIENT_SOURCE), NULL
     };
     return sandbox_folder_write(conf, CLIENT_SOURCE, sandbox_data("spark/" CLIENT_SOURCE), error) &&
-           process_run(&(Process){ .name = "javac", .argv = argv, .directory = folder, .log = log }, error);
+           sandbox_java_run_tool(java_folder, folder, argv, error);
 }
 
 static bool configure(const SandboxLaunch *launch, GError **error)

@@ -4,6 +4,8 @@
 #include <libxml/parser.h>
 #include <openssl/evp.h>
 
+#include "base/text.h"
+
 enum { SHA256_SIZE = 32 };
 
 const char *aws_variable(const char *name)
@@ -19,23 +21,12 @@ const char *aws_domain(const char *region)
 
 /* ---- Signatures */
 
-static char *to_hex(const guint8 digest[SHA256_SIZE])
-{
-    static const char digits[] = "0123456789abcdef";
-    char *hex = g_malloc0(2 * SHA256_SIZE + 1);
-    for (size_t i = 0; i < SHA256_SIZE; i++) {
-        hex[2 * i] = digits[digest[i] >> 4];
-        hex[2 * i + 1] = digits[digest[i] & 15];
-    }
-    return hex;
-}
-
 /* OpenSSL's SHA-256 uses the CPU's instructions, which matters for payloads. GLib's is quicker to set up for keys. */
 char *aws_sha256(const void *data, size_t length)
 {
     guint8 digest[SHA256_SIZE];
     EVP_Digest(data, length, digest, NULL, EVP_sha256(), NULL);
-    return to_hex(digest);
+    return text_to_hex(digest, SHA256_SIZE);
 }
 
 static void hmac(const void *key, size_t key_length, const char *text, guint8 digest[SHA256_SIZE])
@@ -85,7 +76,7 @@ void aws_sign(const AwsRequest *request, const AwsKeys *keys, GPtrArray *headers
     const char *chain[] = { request->region, "s3", "aws4_request", string_to_sign };
     for (size_t i = 0; i < G_N_ELEMENTS(chain); i++)
         hmac(digest, sizeof digest, chain[i], digest);
-    g_autofree char *signature = to_hex(digest);
+    g_autofree char *signature = text_to_hex(digest, SHA256_SIZE);
     g_ptr_array_add(headers, g_strdup_printf("authorization:AWS4-HMAC-SHA256 Credential=%s/%s, SignedHeaders=%s, "
                                              "Signature=%s",
                                              keys->access_key, scope, names->str, signature));
