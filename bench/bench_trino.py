@@ -76,7 +76,8 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         add_catalogs(folder, "tpcds", "memory")
-        with trino_server(folder, ["tpcds", "memory"]) as port:
+        # Each copy of a table in a UNION has buffers of its own on the server.
+        with trino_server(folder, ["tpcds", "memory"], settings="query.max-memory-per-node=1400MB\n") as port:
             measure_shapes(folder, port)
 
 

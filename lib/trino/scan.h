@@ -23,10 +23,8 @@ static inline const char *trino_scan_plain_text(const char *at)
         Bytes bytes;
         memcpy(&bytes, at, sizeof bytes);
         Words stops = (Words)((bytes == '"') | (bytes == '\\') | (bytes < ' '));
-        if (stops[0])
-            return at + __builtin_ctzll(stops[0]) / 8;
-        if (stops[1])
-            return at + 8 + __builtin_ctzll(stops[1]) / 8;
+        if (stops[0] | stops[1])
+            return at + (stops[0] ? 0 : 8) + __builtin_ctzll(stops[0] ? stops[0] : stops[1]) / 8;
     }
 }
 

@@ -1,6 +1,5 @@
 """Spark and Trino in the sandbox: who gets in, and all 103 statements on each. The results stay in build/engines/."""
 
-import json
 import shutil
 import subprocess
 import tempfile
@@ -9,6 +8,7 @@ from pathlib import Path
 
 import pytest
 from impala.dbapi import connect
+from support.harness.engines import count_answers, run_on
 from support.harness.product import BUILD, MR3CTL, ROOT, environment, mr3ctl
 from support.harness.runs import column, read_record, write_queries
 from support.servers.sandbox import Sandbox, listening_addresses, private_sandbox
@@ -18,7 +18,6 @@ OUT = BUILD / "engines"
 ENGINES = ("spark", "trino")
 EACH_ENGINE = pytest.mark.parametrize("engine", ENGINES)
 SMALL = ("--scale", "0.01", "--flat", "--tables", "reason")
-HOURS = 4 * 3600
 
 
 def value(sandbox, *flags):
@@ -71,19 +70,6 @@ def test_it_listens_on_loopback_and_wants_its_password(sandbox, engine):
     assert server["password"] not in Path(server["log"]).read_text() + sandbox.mr3ctl("local", "status").stdout
 
 
-def run(sandbox, engine, name, *flags):
-    out = OUT / f"{engine}-{name}"
-    print(sandbox.mr3ctl("tpcds", "run", "--engine", engine, "--session", "--out", out, *flags, timeout=HOURS).stdout)
-    return out
-
-
-def count_answers(sandbox, first, second):
-    flags = ["--json", "--out", f"{second}-compared"]
-    statements = json.loads(sandbox.mr3ctl("tpcds", "compare", first, second, *flags).stdout)["statements"]
-    answers = [statement["runs"][1]["answer"] for statement in statements]
-    return {answer: answers.count(answer) for answer in answers}
-
-
 def test_trino_finds_the_catalog_where_none_leads_to_the_other(sandbox, tmp_path):
     """A user's own server, unlike the sandbox's, may have no redirection."""
     settings = sandbox.mr3ctl("stack", "client-config", "--for", "trino").stdout
@@ -116,7 +102,7 @@ def test_trino_is_refused_an_acid_table_once_rows_are_deleted(sandbox, tmp_path)
 def test_every_answer_is_right_on_both(sandbox, table_format):
     data = ["--scale", 1, "--flat", "--table-format", table_format]
     sandbox.mr3ctl("tpcds", "gen", *data)
-    outs = [run(sandbox, engine, table_format, *data, "--validate") for engine in ENGINES]
+    outs = [run_on(sandbox, engine, OUT / f"{engine}-{table_format}", *data, "--validate") for engine in ENGINES]
     for out in outs:
         assert column(out, "validation") == ["right"] * 103
         assert read_record(out)["server"]["workers"] == 1

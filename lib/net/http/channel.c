@@ -4,6 +4,7 @@
 #include "net/curl.h"
 
 enum { QUOTED_BYTES = 200, RECEIVE_BYTES = 256 * 1024, MOST_HEADER_BYTES = 16 << 20 };
+enum { LONG_REPLY_BYTES = 64 * 1024, GATHER_MICROSECONDS = 1000 };
 
 struct HttpChannel {
     const HttpChannelSettings *settings;
@@ -171,6 +172,9 @@ static bool run_transfer(HttpChannel *channel, NetWait wait, GError **error)
         int64_t left = wait.deadline - g_get_monotonic_time();
         if (left <= 0)
             return fail(error, ERROR_TIMEOUT, "the server did not answer in time");
+        /* A long reply comes in small parts, and waking for each costs more than reading it. */
+        if (channel->reply.body.length > LONG_REPLY_BYTES)
+            g_usleep(GATHER_MICROSECONDS);
         struct curl_waitfd wake = { .fd = wait.wake, .events = CURL_WAIT_POLLIN };
         curl_multi_poll(channel->multi, &wake, wait.wake >= 0, (int)MIN(left / 1000 + 1, 1000), NULL);
         if (wake.revents)
