@@ -3,6 +3,7 @@
 #include <openssl/evp.h>
 #include <signal.h>
 
+#include "base/backoff.h"
 #include "base/template.h"
 #include "base/text.h"
 #include "hive/url/url.h"
@@ -119,6 +120,21 @@ static bool check_answers(const Sandbox *sandbox, GError **error)
     return sandbox_engine_check_answers(sandbox, SANDBOX_TRINO, &trino_protocol, open_session, error);
 }
 
+/* For a second or so after it has started, it does not know that it is also a worker, and refuses every query. */
+static bool await_worker(const Sandbox *sandbox, GError **error)
+{
+    Backoff backoff = { .first = 0.2, .longest = 1, .growth = 2 };
+    for (;;) {
+        g_autoptr(GError) cause = NULL;
+        if (check_answers(sandbox, &cause))
+            return true;
+        if (!strstr(cause->message, "NO_NODES_AVAILABLE") || backoff.pauses == LOGIN_PATIENCE_SECONDS)
+            return fail(error, (ErrorCode)cause->code, "%s", cause->message);
+        if (!backoff_sleep(&backoff, error))
+            return false;
+    }
+}
+
 static char *format_url(const Sandbox *sandbox, int port, const char *password)
 {
     g_autofree char *path = sandbox_path(sandbox, SANDBOX_TRINO "/etc/" SANDBOX_CERTIFICATE_FILE);
@@ -139,7 +155,7 @@ const SandboxServer sandbox_trino = {
     .configure = configure,
     .start = start,
     .is_ready = is_ready,
-    .initialize = check_answers,
+    .initialize = await_worker,
     .check_answers = check_answers,
     .format_url = format_url,
 };
