@@ -83,14 +83,69 @@ static bool check_arguments(const Command *command, const char *path, char **arg
     return true;
 }
 
+/* Adds the configuration file to an invocation that has its flags and environment. */
+static bool settle_invocation(const Command *command, CommandInvocation *invocation, GError **error)
+{
+    Options *options = invocation->options;
+    const GlobalOptions *global = options_get(options, &global_group);
+    /* One file serves all commands, so the keys of the others are passed over, and not reported as unknown. */
+    g_autofree const OptionGroup **known = command_groups(invocation->root);
+    if (!command->ignores_config && !global_find_config(options, &invocation->config_path, error))
+        return false;
+    if (invocation->config_path && !options_read_file(options, invocation->config_path, known, error))
+        return false;
+    invocation->local = global->local;
+    invocation->json = global->json;
+    global_check(options);
+    return true;
+}
+
+static void read_flags(const Command *command, CommandInvocation *invocation, int argc, char **argv)
+{
+    g_autofree const OptionGroup **groups = command_groups(command);
+    invocation->options = options_new(groups);
+    invocation->arguments = options_read_flags(invocation->options, argc, argv);
+    options_read_environment(invocation->options);
+}
+
+static void clear_invocation(CommandInvocation *invocation)
+{
+    g_clear_pointer(&invocation->options, options_free);
+    g_clear_pointer(&invocation->arguments, g_strfreev);
+    g_clear_pointer(&invocation->config_path, g_free);
+}
+
+CommandInvocation *command_invocation_new(const Command *root, const Command *command, char **argv, GError **error)
+{
+    g_autoptr(CommandInvocation) invocation = g_new(CommandInvocation, 1);
+    *invocation = (CommandInvocation){ .root = root, .argc = (int)g_strv_length(argv), .argv = g_strdupv(argv) };
+    read_flags(command, invocation, invocation->argc, invocation->argv);
+    if (!settle_invocation(command, invocation, error) || !options_check(invocation->options, error))
+        return NULL;
+    return g_steal_pointer(&invocation);
+}
+
+void command_invocation_free(CommandInvocation *invocation)
+{
+    if (!invocation)
+        return;
+    clear_invocation(invocation);
+    g_strfreev(invocation->argv);
+    g_free(invocation);
+}
+
+bool command_invocation_check(const CommandInvocation *invocation, const Command *command, GError **error)
+{
+    if (command->check)
+        command->check(invocation);
+    return options_check(invocation->options, error);
+}
+
 static bool run_leaf(const Command *command, const char *path, CommandInvocation *invocation, int argc, char **argv,
                      GError **error)
 {
-    g_autofree const OptionGroup **groups = command_groups(command);
-    g_autoptr(Options) options = options_new(groups);
-    g_auto(GStrv) arguments = options_read_flags(options, argc, argv);
-    options_read_environment(options);
-    const GlobalOptions *global = options_get(options, &global_group);
+    read_flags(command, invocation, argc, argv);
+    const GlobalOptions *global = options_get(invocation->options, &global_group);
     if (global->help) {
         print_help(command, path, stdout);
         return true;
@@ -100,26 +155,9 @@ static bool run_leaf(const Command *command, const char *path, CommandInvocation
         return true;
     }
     global_apply(global);
-
-    g_autofree char *config_path = NULL;
-    /* One file serves all commands, so the keys of the others are passed over, and not reported as unknown. */
-    g_autofree const OptionGroup **known = command_groups(invocation->root);
-    if (!command->ignores_config && !global_find_config(options, &config_path, error))
+    if (!settle_invocation(command, invocation, error) || !command_invocation_check(invocation, command, error))
         return false;
-    if (config_path && !options_read_file(options, config_path, known, error))
-        return false;
-
-    invocation->options = options;
-    invocation->arguments = arguments;
-    invocation->config_path = config_path;
-    invocation->local = global->local;
-    invocation->json = global->json;
-    global_check(options);
-    if (command->check)
-        command->check(invocation);
-    if (!options_check(options, error) || !check_arguments(command, path, arguments, error))
-        return false;
-    return command->run(invocation, error);
+    return check_arguments(command, path, invocation->arguments, error) && command->run(invocation, error);
 }
 
 static const Command *find_child(const Command *parent, const char *path, const char *name, GError **error)
@@ -205,6 +243,7 @@ int command_main(const Command *root, int argc, char **argv)
     const Command *linked = find_link(root, program);
     CommandInvocation invocation = { .root = root, .argc = argc, .argv = argv };
     int status = linked ? linked->imitate(argc, argv) : dispatch(root, "mr3ctl", &invocation, argc, argv);
+    clear_invocation(&invocation);
     log_progress_clear();
     if ((fflush(stdout) != 0 || ferror(stdout)) && status == 0) {
         log_error("the output could not be written in full");

@@ -65,5 +65,16 @@ const OptionGroup **command_groups(const Command *command);
 MUST_CHECK Options *command_read_groups(const CommandInvocation *invocation, const OptionGroup *const *groups,
                                         GError **error);
 
+/* For a command that does the work of others: reads a command line for `command`, whose words that are no flags are
+ * passed over, and then the environment and the configuration file. It fails on each value that is wrong by itself, and
+ * does not yet look at how they go together. */
+MUST_CHECK CommandInvocation *command_invocation_new(const Command *root, const Command *command, char **argv,
+                                                     GError **error);
+void command_invocation_free(CommandInvocation *invocation);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(CommandInvocation, command_invocation_free)
+
+/* Runs the command's `check`. */
+MUST_CHECK bool command_invocation_check(const CommandInvocation *invocation, const Command *command, GError **error);
+
 /* Prints a result for --json, and releases it. */
 void command_print_json(json_t *result);

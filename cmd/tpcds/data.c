@@ -1,13 +1,11 @@
 #include "cmd/tpcds/data.h"
 
-#include <inttypes.h>
-
 #include "base/clock.h"
 #include "base/interrupt.h"
 #include "base/log.h"
 #include "base/spelling.h"
+#include "base/text.h"
 #include "tpcds/dataset/naming.h"
-#include "tpcds/dataset/progress.h"
 #include "tpcds/dataset/threads.h"
 
 #define AT(field) .offset = offsetof(DataOptions, field)
@@ -181,27 +179,18 @@ json_t *data_json(const DataRun *run, const DatasetTotals tables[TPCDS_TABLE_COU
     return result;
 }
 
-char *data_format_count(int64_t number)
-{
-    GString *text = g_string_new(NULL);
-    g_string_printf(text, "%" PRId64, number);
-    for (gssize at = (gssize)text->len - 3; at > 0; at -= 3)
-        g_string_insert_c(text, at, ',');
-    return g_string_free(text, false);
-}
-
 char *data_totals_text(const DatasetTotals *totals)
 {
-    g_autofree char *files = data_format_count(totals->files), *count = data_format_count(totals->rows);
-    g_autofree char *size = progress_format_size(totals->bytes);
+    g_autofree char *files = text_format_count(totals->files), *count = text_format_count(totals->rows);
+    g_autofree char *size = text_format_size(totals->bytes);
     return g_strdup_printf("%s file%s, %s row%s, %s", files, totals->files == 1 ? "" : "s", count,
                            totals->rows == 1 ? "" : "s", size);
 }
 
 static void print_row(const char *name, const DatasetTotals *totals)
 {
-    g_autofree char *files = data_format_count(totals->files), *count = data_format_count(totals->rows);
-    g_autofree char *size = progress_format_size(totals->bytes);
+    g_autofree char *files = text_format_count(totals->files), *count = text_format_count(totals->rows);
+    g_autofree char *size = text_format_size(totals->bytes);
     printf("%-22s %9s %16s %10s\n", name, files, count, size);
 }
 

@@ -53,9 +53,6 @@ json_t *data_spec_json(const DatasetSpec *spec);
 /* The parameters, the location and the totals by table, for --json. */
 json_t *data_json(const DataRun *run, const DatasetTotals tables[TPCDS_TABLE_COUNT]);
 
-/* Such as "19,557,335". Free it with g_free. */
-char *data_format_count(int64_t number);
-
 /* Such as "24 files, 19,557,335 rows, 1.2 GB". Free it with g_free. */
 char *data_totals_text(const DatasetTotals *totals);
 

@@ -1,9 +1,9 @@
 /* mr3ctl tpcds drop */
 #include "tpcds/dataset/inventory/drop.h"
 #include "base/log.h"
+#include "base/text.h"
 #include "cmd/cli/confirm.h"
 #include "cmd/tpcds/inventory.h"
-#include "tpcds/dataset/progress.h"
 
 typedef struct {
     char *location;
@@ -43,7 +43,7 @@ static void check(const CommandInvocation *invocation)
 /* Such as "24 tables and 12,034 files (1.2 GB)". */
 static char *describe_amount(const DatasetDrop *drop)
 {
-    g_autofree char *files = data_format_count(drop->files.files), *size = progress_format_size(drop->files.bytes);
+    g_autofree char *files = text_format_count(drop->files.files), *size = text_format_size(drop->files.bytes);
     return g_strdup_printf("%zu table%s and %s file%s (%s)", drop->tables, drop->tables == 1 ? "" : "s", files,
                            drop->files.files == 1 ? "" : "s", size);
 }

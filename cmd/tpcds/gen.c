@@ -1,7 +1,9 @@
+#include "cmd/tpcds/gen.h"
+
 #include "base/log.h"
-#include "cmd/cli/command.h"
 #include "cmd/tpcds/launch.h"
 #include "tpcds/dataset/build.h"
+#include "tpcds/dataset/manifest/listing.h"
 #include "tpcds/launch/yarn.h"
 
 #define AT(field) .offset = offsetof(GenOptions, field)
@@ -180,6 +182,48 @@ static bool run_gen(const CommandInvocation *invocation, GError **error)
         return dataset_build_prepare_shards(build, error) &&
                launch_command_report_unfinished(run, dataset_build_dataset(build), error);
     return build_and_print(run, build, error);
+}
+
+/* ---- For other commands */
+
+static bool estimate(DatasetBuild *build, GenOutcome *outcome, GError **error)
+{
+    g_autoptr(GPtrArray) removals = removals_new();
+    if (!dataset_build_preview(build, removals, error))
+        return false;
+    DatasetTotals tables[TPCDS_TABLE_COUNT];
+    dataset_build_estimate(build, tables);
+    outcome->bytes = dataset_totals_sum(tables).bytes;
+    return true;
+}
+
+static bool build_and_measure(const DataRun *run, DatasetBuild *build, GenOutcome *outcome, GError **error)
+{
+    DatasetTotals written[TPCDS_TABLE_COUNT];
+    if (!dataset_build_run(build, written, error))
+        return false;
+    double seconds = data_seconds(run);
+    g_autoptr(DatasetListing) listing = dataset_listing_read_unverified(
+        run->target.storage, dataset_build_dataset(build), NULL, dataset_target_tables(&run->target), error);
+    if (!listing)
+        return false;
+    int64_t files = dataset_totals_sum(written).files;
+    outcome->bytes = listing->all.bytes;
+    outcome->fresh_seconds = files > 0 && files >= dataset_totals_sum(listing->ours).files ? seconds : 0;
+    return true;
+}
+
+bool gen_provide(const CommandInvocation *invocation, bool dry_run, GenOutcome *outcome, GError **error)
+{
+    g_autoptr(DataRun) run = data_run_new(invocation);
+    DatasetBuildSettings settings = build_settings(run, options_get(invocation->options, &gen_group), false);
+    settings.dry_run = dry_run;
+    settings.on_written = NULL;
+    g_autoptr(DatasetBuild) build = dataset_build_open(&run->target, &settings, error);
+    if (!build || !(dry_run ? estimate(build, outcome, error) : build_and_measure(run, build, outcome, error)))
+        return false;
+    outcome->database = g_strdup(run->target.database);
+    return true;
 }
 
 const Command command_tpcds_gen = {

@@ -1,10 +1,10 @@
 /* mr3ctl tpcds list */
 #include "base/for_each.h"
 #include "base/log.h"
+#include "base/text.h"
 #include "cmd/tpcds/inventory.h"
 #include "report/writer.h"
 #include "tpcds/dataset/inventory/status.h"
-#include "tpcds/dataset/progress.h"
 
 /* The names of others' files and tables may be any bytes. */
 static json_t *text_json(const char *text)
@@ -51,8 +51,8 @@ static void write_row(ReportWriter *writer, const DatasetStatus *status)
     g_autofree char *name = g_utf8_make_valid(dataset->database, -1);
     g_autofree char *scale = spec ? dataset_scale_text(spec->scale) : NULL;
     g_autofree char *tables = g_strdup_printf("%zu", table_set_count(dataset->tables));
-    g_autofree char *files = status->is_measured ? data_format_count(status->totals.files) : NULL;
-    g_autofree char *size = status->is_measured ? progress_format_size(status->totals.bytes) : NULL;
+    g_autofree char *files = status->is_measured ? text_format_count(status->totals.files) : NULL;
+    g_autofree char *size = status->is_measured ? text_format_size(status->totals.bytes) : NULL;
     const char *layout = spec && spec->flat ? "flat" : "partitioned";
     const char *cells[] = {
         name,

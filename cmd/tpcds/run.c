@@ -44,6 +44,10 @@ static const Option rows[] = {
       .help = "What ${KEY} and ${hivevar:KEY} stand for" },
     { .name = "init", .key = "tpcds.init", .type = OPTION_PATH, AT(init), .placeholder = "FILE", .once = true,
       .help = "Statements to run first in each session" },
+    { .name = "setup", .type = OPTION_PATH, AT(setup), .placeholder = "FILE", .once = true,
+      .help = "Statements to run untimed before each run that -n counts, such as to make tables" },
+    { .name = "cleanup", .type = OPTION_PATH, AT(cleanup), .placeholder = "FILE", .once = true,
+      .help = "Statements to run untimed after each, even one that was stopped" },
     { .name = "before", AT(before), .placeholder = "COMMAND", .once = true,
       .help = "A shell command to run ahead of each pass" },
     { .name = "timeout", .key = "tpcds.timeout", .type = OPTION_DURATION, AT(timeout), .max = MAX_SECONDS,
@@ -53,11 +57,16 @@ static const Option rows[] = {
     { .name = "validate", .type = OPTION_FLAG, AT(validate), .help = "Check the rows against the answers for scale 1" },
     { .name = "validate-against", .type = OPTION_PATH, AT(validate_against), .placeholder = "DIR", .once = true,
       .help = "Check the rows against those of another run" },
-    { .name = "explain", .type = OPTION_FLAG, AT(explain), .help = "Save each query's plan" },
+    { .name = "explain", .type = OPTION_FLAG, AT(explain), .help = "Ask any server for each query's plan, and warn of each that it will not give" },
+    { .name = "plans", .type = OPTION_FLAG, AT(plans), .fallback = "true",
+      .help = "Do not save the plans of Hive, Spark and Trino after the timing" },
+    { .name = "counters", .type = OPTION_FLAG, AT(counters), .fallback = "true",
+      .help = "Do not ask Hive and Trino for each statement's counters and stages" },
     { .name = "out", .type = OPTION_PATH, AT(out), .placeholder = "DIR",
       .help = "The folder for the results (default: a new one under ./results)" },
     { .name = "resume", .type = OPTION_FLAG, AT(resume), .help = "Finish the run in --out, given the same flags" },
     { .name = "label", AT(label), .placeholder = "TEXT", .help = "What reports call this run" },
+    { .name = "tag", .type = OPTION_PAIRS, AT(tags), .help = "A fact to record, such as commit=4f2a91c" },
     { .name = "beeline", .type = OPTION_FLAG, AT(beeline), .help = "Use HiveServer2, as every run does" },
     { .name = "amprocess", .type = OPTION_FLAG, AT(amprocess), .help = "Accepted for MR3's scripts; has no effect" },
 };
@@ -102,6 +111,8 @@ void run_command_check(const CommandInvocation *invocation)
         check_sweep(options, run);
     if (run->validate && run->validate_against)
         options_complain(options, &run->validate, "cannot go with --validate-against");
+    if (run->explain && !run->plans)
+        options_complain(options, &run->explain, "cannot go with --no-plans");
     if (run->resume && !run->out)
         options_complain(options, &run->resume, "needs --out, with the folder of the run to finish");
 }
@@ -122,6 +133,8 @@ static RunInputs inputs_from_flags(const Options *options, const RunOptions *run
                        .skip = run->skip,
                        .syntax = syntax },
         .init_path = run->init,
+        .setup_path = run->setup,
+        .cleanup_path = run->cleanup,
         .sweeps = run->sweeps,
     };
 }
@@ -177,12 +190,15 @@ static RunPlan plan_from_flags(const Options *options, const RunOptions *run, co
         .order = run->order < 0 ? RUN_ORDER_UNSET : (RunOrder)run->order,
         .timeout = run->timeout,
         .reconnect = run->reconnect,
+        .counters = run->counters,
+        .plans = run->plans,
         .explain = run->explain,
         .validate = run->validate,
         .validate_against = run->validate_against,
         .out = run->out,
         .resume = run->resume,
         .label = run->label,
+        .tags = run->tags,
     };
 }
 

@@ -13,16 +13,17 @@ typedef struct {
     int64_t runs, repeat, warmup, streams;
     bool session, baseline;
     int order;
-    GPtrArray *sweeps, *variables;
-    char *init, *before;
+    GPtrArray *sweeps, *variables, *tags;
+    char *init, *setup, *cleanup, *before;
     double timeout, reconnect;
     bool beeline, amprocess;
 
-    bool validate, explain, resume;
+    bool validate, explain, plans, counters, resume;
     char *validate_against, *out, *label;
 } RunOptions;
 
 extern const OptionGroup run_group;
+extern const Command command_tpcds_run;
 
 /* For a command's `check`. */
 void run_command_check(const CommandInvocation *invocation);

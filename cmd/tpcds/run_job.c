@@ -1,8 +1,10 @@
 /* `tpcds run --on kubernetes`, and `tpcds fetch`. job.c has their counterparts in the Pods. */
 #include "cmd/tpcds/run_job.h"
 
+#include "base/for_each.h"
 #include "base/interrupt.h"
 #include "base/log.h"
+#include "base/secret.h"
 #include "cmd/flags/connection.h"
 #include "cmd/flags/storage.h"
 #include "cmd/tpcds/dataset_options.h"
@@ -159,14 +161,24 @@ static void add_data_flags(GStrvBuilder *flags, const Options *options, const Tp
         options_spell(options, &dataset->flat, flags);
 }
 
+static void add_script_flag(GStrvBuilder *flags, const char *flag, const char *folder, const char *own_path)
+{
+    if (!own_path)
+        return;
+    g_autofree char *name = g_path_get_basename(own_path);
+    g_autofree char *path = g_build_filename(LAUNCH_POD_SCRATCH, folder, name, NULL);
+    pod_flags_add(flags, flag, path);
+}
+
 static GStrv make_flags(const CommandInvocation *invocation, const RunCommand *command, GError **error)
 {
     const Options *options = invocation->options;
     const RunOptions *run = options_get(options, &run_group);
     g_autoptr(GStrvBuilder) flags = g_strv_builder_new();
     options_spell_group(options, &run_group,
-                        FIELDS(&run->query_dir, &run->init, &run->validate_against, &run->variables, &run->reconnect,
-                               &run->out, &run->resume, &run->amprocess),
+                        FIELDS(&run->query_dir, &run->init, &run->setup, &run->cleanup, &run->tags,
+                               &run->validate_against, &run->variables, &run->reconnect, &run->out, &run->resume,
+                               &run->amprocess),
                         flags);
     pod_flags_add_number(flags, "reconnect", reconnect_seconds(options));
     add_data_flags(flags, options, &command->data);
@@ -175,10 +187,12 @@ static GStrv make_flags(const CommandInvocation *invocation, const RunCommand *c
 
     if (run->query_dir)
         pod_flags_add(flags, "query-dir", LAUNCH_POD_SCRATCH "/" LAUNCH_INPUT_QUERIES);
-    if (run->init) {
-        g_autofree char *name = g_path_get_basename(run->init);
-        g_autofree char *path = g_build_filename(LAUNCH_POD_SCRATCH, LAUNCH_INPUT_INIT, name, NULL);
-        pod_flags_add(flags, "init", path);
+    add_script_flag(flags, "init", LAUNCH_INPUT_INIT, run->init);
+    add_script_flag(flags, "setup", LAUNCH_INPUT_SETUP, run->setup);
+    add_script_flag(flags, "cleanup", LAUNCH_INPUT_CLEANUP, run->cleanup);
+    FOR_EACH (const OptionPair, tag, run->tags) {
+        g_autofree char *text = g_strjoin("=", tag->key, secret_show(tag->key, tag->value), NULL);
+        pod_flags_add(flags, "tag", text);
     }
     if (run->validate_against)
         pod_flags_add(flags, "validate-against", LAUNCH_POD_SCRATCH "/" LAUNCH_INPUT_ANSWERS);

@@ -11,9 +11,11 @@
     COMMAND(command_tpcds_drop) \
     COMMAND(command_tpcds_dsdgen) \
     COMMAND(command_tpcds_run) \
+    COMMAND(command_tpcds_study) \
     COMMAND(command_tpcds_fetch) \
     COMMAND(command_tpcds_report) \
     COMMAND(command_tpcds_compare) \
+    COMMAND(command_tpcds_history) \
     COMMAND(command_tpcds_job)
 /* clang-format on */
 COMMAND_LIST(children, TPCDS_COMMANDS);

@@ -60,8 +60,10 @@ char *file_read_text(const char *path, size_t limit, GError **error)
         error_set(error, ERROR_USAGE, "%s:%d: this is not UTF-8 text; save the file as UTF-8", path, line);
         return NULL;
     }
-    char *to = bytes->str;
-    for (const char *from = to + (g_str_has_prefix(to, "\xEF\xBB\xBF") ? 3 : 0); *from; from++) {
+    if (strncmp(bytes->str, "\xEF\xBB\xBF", 3) == 0)
+        g_string_erase(bytes, 0, 3);
+    char *to = strchrnul(bytes->str, '\r');
+    for (const char *from = to; *from; from++) {
         if (from[0] != '\r' || from[1] != '\n')
             *to++ = *from;
     }

@@ -17,3 +17,11 @@ int json_get_int(const json_t *object, const char *path)
 {
     return (int)json_integer_value(json_get(object, path));
 }
+
+json_t *json_from_texts(const GPtrArray *texts)
+{
+    json_t *array = json_array();
+    for (guint i = 0; i < texts->len; i++)
+        json_array_append_new(array, texts->pdata[i] ? json_string(texts->pdata[i]) : json_null());
+    return array;
+}

@@ -14,3 +14,6 @@ const char *json_get_text(const json_t *object, const char *path);
 
 /* The same for a whole number, and 0 when there is none. */
 int json_get_int(const json_t *object, const char *path);
+
+/* An array of the texts, which are valid UTF-8. NULL becomes null. */
+json_t *json_from_texts(const GPtrArray *texts);

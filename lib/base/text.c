@@ -1,6 +1,7 @@
 #include "base/text.h"
 
 #include <glib.h>
+#include <stdbool.h>
 
 char *text_replace_controls(const char *text, char replacement, const char *kept)
 {
@@ -23,4 +24,21 @@ char *text_to_hex(const void *bytes, size_t length)
         hex[2 * i + 1] = digits[values[i] & 15];
     }
     return hex;
+}
+
+char *text_format_count(int64_t number)
+{
+    GString *text = g_string_new(NULL);
+    g_string_printf(text, "%" G_GINT64_FORMAT, number);
+    for (gssize at = (gssize)text->len - 3; at > 0; at -= 3)
+        g_string_insert_c(text, at, ',');
+    return g_string_free(text, false);
+}
+
+char *text_format_size(int64_t bytes)
+{
+    /* GLib puts a no-break space before the unit. */
+    g_autofree char *text = g_format_size((guint64)bytes);
+    g_auto(GStrv) words = g_strsplit(text, "\xC2\xA0", -1);
+    return g_strjoinv(" ", words);
 }

@@ -1,6 +1,6 @@
 /* report.html: one file that holds its styles, its scripts and the report as JSON, from which the scripts draw it. */
 #include "base/template.h"
-#include "report/report.h"
+#include "report/page_details.h"
 #include "results/record_file.h"
 
 #define TEMPLATE "lib/report/data/page.html"
@@ -12,7 +12,7 @@ enum { MAX_TIMELINE_BARS = 5000 };
 /* The page shows fewer digits than this, and more would only make it larger. */
 enum { REAL_DIGITS = 8 };
 
-/* `record` is NULL for a comparison, whose page has no timeline. */
+/* `record` is NULL for a page on several runs, which has no timeline. */
 static json_t *make_timeline(const RunRecord *record)
 {
     json_t *bars = json_array();
@@ -43,7 +43,10 @@ static json_t *escape_data(const Report *report)
 {
     g_autoptr(GString) text = g_string_new(NULL);
     json_t *timeline = make_timeline(report->summary ? report->summary->record : NULL);
-    json_t *data = json_pack("{so so}", "report", report_to_json(report), "timeline", timeline);
+    bool is_contest = report->comparison && report->comparison->is_contest;
+    bool is_gate = report->history && report->history->rules.gate;
+    json_t *data = json_pack("{so so sb sb}", "report", report_to_json(report), "timeline", timeline, "isContest",
+                             is_contest, "isGate", is_gate);
     json_dump_callback(data, append_json, text, JSON_COMPACT | JSON_REAL_PRECISION(REAL_DIGITS));
     json_decref(data);
     return json_stringn_nocheck(text->str, text->len);
@@ -60,10 +63,12 @@ static char *render_page(const Report *report)
 {
     g_autoptr(json_t) values = json_object();
     json_object_set_new(values, "data", escape_data(report));
+    g_autofree char *details = report_pack_details(report);
+    json_object_set_new(values, "details", json_string_nocheck(details));
     g_autofree char *text = report_to_text(report, REPORT_PLAIN);
     json_object_set_new(values, "text", escape_text(text));
-    json_object_set_new(values, "origin", escape_text(report->workload->origin));
-    json_object_set_new(values, "disclaimer", escape_text(report->workload->disclaimer));
+    json_object_set_new(values, "origin", escape_text(report->origin));
+    json_object_set_new(values, "disclaimer", escape_text(report->disclaimer));
     return template_fill(TEMPLATE, values);
 }
 

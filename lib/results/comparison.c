@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "base/for_each.h"
 #include "results/comparison_steps.h"
 
 /* ---- Labels */
@@ -31,9 +32,22 @@ static bool needs_parent(const Comparison *comparison, const ComparisonRun *run)
     return false;
 }
 
+static bool is_one_sweep(const Comparison *comparison)
+{
+    for (size_t i = 0; i < comparison->run_count; i++) {
+        const Summary *summary = comparison->runs[i].summary;
+        if (!summary->record->variant_label || summary->header != comparison->runs[0].summary->header)
+            return false;
+    }
+    return true;
+}
+
 static char *choose_label(const Comparison *comparison, const ComparisonRun *run)
 {
-    const char *own = run_record_label(run->summary->record);
+    const RunRecord *record = run->summary->record;
+    if (record->variant_label && record->header->label && !is_one_sweep(comparison))
+        return g_strconcat(record->header->label, ": ", record->variant_label, NULL);
+    const char *own = run_record_label(record);
     if (own && *own)
         return g_strdup(own);
     g_autofree char *name = name_from_path(run, needs_parent(comparison, run));
@@ -93,7 +107,7 @@ static void note_pairing(Comparison *comparison, const Evidence *evidence, size_
 static void add_ratios(Comparison *comparison, size_t run)
 {
     g_autoptr(Evidence) evidence =
-        comparison_gather_evidence(comparison->runs, comparison->statements, run, comparison->run_count - 1);
+        comparison_gather_evidence(comparison->runs, comparison->statements, 0, run, comparison->run_count - 1);
     g_autoptr(PairedFit) fit = evidence_fit(evidence);
     size_t passes = evidence_paired_passes(evidence), item = 0;
     g_autofree PairedRatios *ratios = paired_fit_ratios(fit, passes);
@@ -148,7 +162,7 @@ static Verdict *judge_run(const Comparison *comparison, size_t run)
 {
     const ComparisonRun pair[] = { comparison->runs[0], comparison->runs[run] };
     g_autoptr(GPtrArray) statements = comparison_align_statements(pair, G_N_ELEMENTS(pair));
-    g_autoptr(Evidence) evidence = comparison_gather_evidence(pair, statements, 1, comparison->run_count - 1);
+    g_autoptr(Evidence) evidence = comparison_gather_evidence(pair, statements, 0, 1, comparison->run_count - 1);
     Verdict *verdict = verdict_new(evidence, comparison->rules.percent);
     prefix_outcome(verdict, &comparison->rules);
     return verdict;
@@ -214,38 +228,57 @@ bool comparison_check(const Comparison *comparison, GError **error)
 
 /* ---- The whole */
 
-static int count_answers(const ComparisonRun *run, ComparisonAnswerKind kind)
+static bool are_of_one_study(const GPtrArray *records)
 {
-    int count = 0;
-    for (size_t i = 0; i < run->summary->statement_count; i++)
-        count += run->answers[i].kind == kind;
-    return count;
+    const char *study = ((const RunRecord *)records->pdata[0])->place.study;
+    FOR_EACH (const RunRecord, record, records) {
+        if (!study || g_strcmp0(record->place.study, study) != 0)
+            return false;
+    }
+    return true;
 }
 
-static void compare_answers(Comparison *comparison, const ResultsWorkload *workload)
+/* Two runs of one engine on one database are taken for a before and an after. */
+static bool is_contest(const Comparison *comparison, const GPtrArray *records)
 {
-    for (size_t i = 1; i < comparison->run_count; i++) {
-        ComparisonRun *run = &comparison->runs[i];
-        comparison_compare_answers(&comparison->runs[0], run, workload);
-        int changed = count_answers(run, COMPARISON_ANSWER_CHANGED);
-        int not_comparable = count_answers(run, COMPARISON_ANSWER_NOT_COMPARABLE);
-        if (changed)
-            results_notices_add(comparison->notices, true, "The answer changed for %d of the statements in %s.",
-                                changed, run->label);
-        if (not_comparable)
-            results_notices_add(comparison->notices, false, "%d of the answers in %s are " ROWS_NOT_COMPARABLE ".",
-                                not_comparable, run->label);
+    if (comparison->rules.gate)
+        return false;
+    const RunHeader *first = comparison->runs[0].summary->header, *second = comparison->runs[1].summary->header;
+    bool other_storage = comparison->alike && g_strcmp0(first->dataset.database, second->dataset.database) != 0;
+    return comparison->is_study || comparison->run_count > 2 || other_storage || results_have_several_engines(records);
+}
+
+static bool has_notice(const ComparisonRun *run, const char *text)
+{
+    for (guint i = 0; i < run->summary->notices->len; i++) {
+        if (g_str_equal(g_array_index(run->summary->notices, ResultsNotice, i).text, text))
+            return true;
     }
+    return false;
+}
+
+/* What several runs have to say is said once, where the first of them says it. */
+static void repeat_notice(Comparison *comparison, size_t run, const ResultsNotice *notice)
+{
+    g_autoptr(GPtrArray) labels = g_ptr_array_new();
+    for (size_t i = 0; i < comparison->run_count; i++) {
+        if (!has_notice(&comparison->runs[i], notice->text))
+            continue;
+        if (i < run)
+            return;
+        g_ptr_array_add(labels, comparison->runs[i].label);
+    }
+    g_autofree char *names = results_join_names(labels);
+    results_notices_add(comparison->notices, notice->grave, "%s: %s",
+                        labels->len == comparison->run_count && labels->len > 2 ? "All" : names, notice->text);
 }
 
 static void repeat_notices_of_runs(Comparison *comparison)
 {
-    for (size_t i = 0; i < comparison->run_count; i++) {
-        const ComparisonRun *run = &comparison->runs[i];
-        for (guint j = 0; j < run->summary->notices->len; j++) {
-            const ResultsNotice *notice = &g_array_index(run->summary->notices, ResultsNotice, j);
-            results_notices_add(comparison->notices, notice->grave, "%s: %s", run->label, notice->text);
-        }
+    for (size_t run = 0; run < comparison->run_count; run++) {
+        const GArray *notices = comparison->runs[run].summary->notices;
+        for (guint i = 0; i < notices->len; i++)
+            repeat_notice(comparison, run, &g_array_index(notices, ResultsNotice, i));
     }
 }
 
@@ -256,27 +289,34 @@ Comparison *comparison_new(const GPtrArray *records, const ComparisonRules *rule
     *comparison = (Comparison){ .rules = *rules,
                                 .runs = g_new0(ComparisonRun, records->len),
                                 .run_count = records->len,
-                                .notices = results_notices_new() };
+                                .notices = results_notices_new(),
+                                .is_study = are_of_one_study(records) };
     for (size_t i = 0; i < comparison->run_count; i++) {
         ComparisonRun *run = &comparison->runs[i];
         run->summary = summary_new(records->pdata[i]);
+        run->moved = g_ptr_array_new();
         run->answers = g_new0(ComparisonAnswer, run->summary->statement_count);
     }
     label_runs(comparison);
     /* Aligning may merge a file's statements and their answers, so the answers come first. */
-    compare_answers(comparison, workload);
+    comparison_compare_answers(comparison, workload);
     comparison->statements = comparison_align_statements(comparison->runs, comparison->run_count);
-    comparison->settings = comparison_find_differing_settings(comparison);
+    comparison_note_answers(comparison, workload);
+    comparison->settings = results_find_differences(records);
     if (!comparison_check_alike(comparison, workload, error))
         return NULL;
 
-    comparison_note_engines(comparison);
+    if (results_have_several_engines(records))
+        comparison_note_engines(comparison);
     repeat_notices_of_runs(comparison);
     compare_times(comparison);
     for (size_t run = 1; run < comparison->run_count; run++)
         comparison->runs[run].verdict = judge_run(comparison, run);
     if (comparison->run_count > 2)
         comparison->overall = judge_overall(comparison);
+    comparison_explain(comparison);
+    comparison->ranking = comparison_rank(comparison);
+    comparison->is_contest = is_contest(comparison, records);
     return g_steal_pointer(&comparison);
 }
 
@@ -285,6 +325,7 @@ static void clear_run(ComparisonRun *run)
     for (size_t i = 0; i < run->summary->statement_count; i++)
         g_free(run->answers[i].difference);
     g_free(run->answers);
+    g_ptr_array_unref(run->moved);
     verdict_free(run->verdict);
     g_free(run->label);
     summary_free(run->summary);
@@ -295,6 +336,8 @@ void comparison_free(Comparison *comparison)
     if (!comparison)
         return;
     verdict_free(comparison->overall);
+    g_free(comparison->ranking.text);
+    g_clear_pointer(&comparison->ranking.places, g_array_unref);
     g_array_unref(comparison->notices);
     g_array_unref(comparison->settings);
     g_ptr_array_unref(comparison->statements);

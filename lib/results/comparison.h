@@ -1,8 +1,10 @@
 /* Comparing runs with the first of them, which is the baseline. docs/comparing.md describes the statistics. */
 #pragma once
 
+#include "results/differences.h"
 #include "results/summary.h"
 #include "results/verdict.h"
+#include "results/why.h"
 #include "results/workload.h"
 
 /* The slowdown that a verdict tolerates when the user names none. */
@@ -35,6 +37,12 @@ typedef struct {
     const ComparisonAnswer *answer;  /* never NULL */
     bool has_ratio;                  /* the statement is common, and the run is not the baseline */
     PairedRatio ratio;
+    bool is_odd; /* most of the runs agree on another answer */
+
+    /* Where there is a ratio, these compare the statement with that of the run's `counterpart`. */
+    PairedRatio counterpart_ratio;
+    bool has_moved; /* it is outside the noise, or far enough from 1 to be worth a reason */
+    Why *why;       /* NULL when it has not moved, and nothing is known that changed */
 } ComparisonEntry;
 
 /* One statement in every run. An imported run has only the times of whole files, so with one among the runs, each of
@@ -59,13 +67,33 @@ typedef struct {
     ComparisonAnswer *answers; /* for each of the summary's statements */
     ComparisonTotals common;   /* all 0 when no statement is common */
     Verdict *verdict;          /* NULL for the baseline */
+
+    /* The earlier run against which its times are explained: in a study the most similar, and otherwise the baseline.
+     */
+    size_t counterpart;
+    GPtrArray *moved; /* of ComparisonStatement *: the first few that have moved, by seconds */
 } ComparisonRun;
 
-/* A setting, or another fact that may explain the times, on which the runs differ. */
+/* How a run stands to a faster one. */
+typedef enum {
+    COMPARISON_GAP_UNKNOWN, /* the noise is too large to tell */
+    COMPARISON_GAP_LEVEL,   /* it is shown to be within the rules' percent */
+    COMPARISON_GAP_SLOWER,
+} ComparisonGap;
+
 typedef struct {
-    char *key;
-    GPtrArray *values; /* of char *: one for each run, and NULL where it has none */
-} ComparisonSetting;
+    size_t run;
+    PairedRatio ratio;                   /* of its total to that of the fastest */
+    ComparisonGap to_first, to_previous; /* not set for the fastest */
+} ComparisonPlace;
+
+typedef struct {
+    ComparisonGap lead; /* the least of the others' gaps to the fastest, which is the winner if they are all slower */
+    bool is_decided;    /* no gap is unknown */
+    bool needs_passes;  /* it is not decided, and more passes could help */
+    char *text;         /* the conclusion, in words that need no statistics */
+    GArray *places;     /* of ComparisonPlace, by total time; empty when no statement is common */
+} ComparisonRanking;
 
 typedef struct {
     ComparisonRules rules;
@@ -73,10 +101,14 @@ typedef struct {
     size_t run_count;
     GPtrArray *statements; /* of ComparisonStatement *: all that any run has */
     size_t common_count;
-    bool alike;       /* the runs are known to have the same queries and data */
-    GArray *settings; /* of ComparisonSetting */
-    GArray *notices;  /* of ResultsNotice, the runs' own among them */
-    Verdict *overall; /* NULL with two runs; see comparison_verdict */
+    size_t disputed_count; /* of the statements to which two runs gave different answers */
+    bool alike;            /* the runs are known to have the same queries and data */
+    GArray *settings;      /* of ResultsDifference */
+    GArray *notices;       /* of ResultsNotice, the runs' own among them */
+    Verdict *overall;      /* NULL with two runs; see comparison_verdict */
+    ComparisonRanking ranking;
+    bool is_study;   /* the runs are the variants of one, so whatever differs between them is meant to */
+    bool is_contest; /* the question is which is fastest, and not whether the later ones are worse than the first */
 } Comparison;
 
 /* There are at least two `records`, of RunRecord *. */
@@ -91,3 +123,6 @@ const Verdict *comparison_verdict(const Comparison *comparison);
 /* True when every later run passes. Otherwise the error gives the verdicts and their reasons: it is ERROR_FAILED when
  * a run fails, and else ERROR_UNDECIDED. */
 MUST_CHECK bool comparison_check(const Comparison *comparison, GError **error);
+
+/* Whether the runs gave one answer to each statement, as far as they are comparable. Otherwise it is ERROR_FAILED. */
+MUST_CHECK bool comparison_check_answers(const Comparison *comparison, GError **error);

@@ -1,4 +1,5 @@
-/* Comparing a run's answers with the baseline's. Digests come first, and saved rows are read only where they differ. */
+/* Comparing the runs' answers. Digests come first, and saved rows are read only where they differ. */
+#include "base/for_each.h"
 #include "results/comparison_steps.h"
 #include "results/record_file.h"
 #include "results/rows.h"
@@ -20,34 +21,44 @@ static gboolean is_same_answer(const void *left, const void *right)
     return g_str_equal(a->name, b->name) && g_str_equal(a->digest, b->digest);
 }
 
-static ComparisonAnswer changed_answer(const char *difference)
-{
-    return (ComparisonAnswer){ .kind = COMPARISON_ANSWER_CHANGED, .difference = g_utf8_make_valid(difference, -1) };
-}
-
 /* Compares the saved rows of two executions whose digests differ. They may come in any order. */
 static ComparisonAnswer compare_rows(const RunRecord *base, const RunExecution *reference, const RunRecord *other,
                                      const RunExecution *execution, const ResultsWorkload *workload)
 {
     g_autofree char *expected = run_record_read_rows(base, reference);
     g_autofree char *actual = run_record_read_rows(other, execution);
-    if (!expected || !actual) {
-        g_autofree char *missing = rows_describe_missing();
-        return changed_answer(missing);
-    }
     RowRules known = { .order_by = "-", .quotients = "-" };
     if (base->header->queries.built_in)
         workload->find_rules(reference->name, &known);
-    known.exact_decimals = false;
-    g_autofree char *difference =
-        rows_difference(expected, actual, &(RowRules){ .order_by = "-", .quotients = known.quotients });
-    if (!difference)
-        return (ComparisonAnswer){ .kind = COMPARISON_ANSWER_CLOSE };
     bool nulls_differ = run_record_sorts_nulls_low(base, reference) != run_record_sorts_nulls_low(other, execution);
-    if (rows_limit_explains_difference(expected, actual, &known, nulls_differ))
-        return (ComparisonAnswer){ .kind = COMPARISON_ANSWER_NOT_COMPARABLE };
-    return changed_answer(difference);
+    g_autofree char *difference = NULL;
+    RowsAgreement agreement = rows_judge(expected, actual, &known, nulls_differ, false, &difference);
+    if (agreement == ROWS_DIFFER)
+        return (ComparisonAnswer){ .kind = COMPARISON_ANSWER_CHANGED, .difference = g_utf8_make_valid(difference, -1) };
+    return (ComparisonAnswer){ .kind = agreement == ROWS_AGREE ? COMPARISON_ANSWER_CLOSE
+                                                               : COMPARISON_ANSWER_NOT_COMPARABLE };
 }
+
+/* A study may have scales or variables among its axes, and then the answers are meant to differ. */
+static bool asks_the_same(const Comparison *comparison, const RunRecord *a, const RunRecord *b)
+{
+    if (!comparison->is_study)
+        return true;
+    const RunRecord *records[] = { a, b };
+    for (size_t side = 0; side < G_N_ELEMENTS(records); side++) {
+        const RecordedSettings *settings = run_record_settings(records[side]);
+        for (size_t i = 0; i < recorded_settings_count(settings); i++) {
+            const RecordedSetting *setting = recorded_settings_at(settings, i);
+            if (g_str_has_prefix(setting->key, SQL_PREFIX_VARIABLE) &&
+                !recorded_settings_has_value(run_record_settings(records[1 - side]), setting->key, setting->value))
+                return false;
+        }
+    }
+    double scale = a->header->dataset.scale, other_scale = b->header->dataset.scale;
+    return scale == other_scale || scale == 0 || other_scale == 0;
+}
+
+/* ---- Each run against the baseline */
 
 /* The run's ComparisonAnswer *, by the name of their statement. */
 static GHashTable *index_answers(const ComparisonRun *run)
@@ -59,7 +70,7 @@ static GHashTable *index_answers(const ComparisonRun *run)
 }
 
 /* An answer that the baseline gave in any pass is the same. Any other is compared with the first that it gave. */
-void comparison_compare_answers(const ComparisonRun *base, ComparisonRun *run, const ResultsWorkload *workload)
+static void compare_with_baseline(const ComparisonRun *base, ComparisonRun *run, const ResultsWorkload *workload)
 {
     const RunRecord *base_record = base->summary->record, *record = run->summary->record;
     g_autoptr(GHashTable) seen = g_hash_table_new(hash_answer, is_same_answer);
@@ -88,4 +99,150 @@ void comparison_compare_answers(const ComparisonRun *base, ComparisonRun *run, c
         if (found.kind > answer->kind)
             *answer = found;
     }
+}
+
+void comparison_compare_answers(Comparison *comparison, const ResultsWorkload *workload)
+{
+    const ComparisonRun *base = &comparison->runs[0];
+    for (ComparisonRun *run = comparison->runs + 1; run < comparison->runs + comparison->run_count; run++) {
+        if (asks_the_same(comparison, base->summary->record, run->summary->record))
+            compare_with_baseline(base, run, workload);
+        else
+            results_notices_add(comparison->notices, false,
+                                "%s has another scale or other variables than %s, so their answers are not compared.",
+                                run->label, base->label);
+    }
+}
+
+/* ---- All the runs against each other, since the baseline too may be the one that is wrong */
+
+/* A run's first answer to each statement, as a RunExecution * by its name. */
+static GHashTable *index_first_answers(const RunRecord *record)
+{
+    GHashTable *answers = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint i = record->executions->len; i-- > 0;) {
+        RunExecution *execution = run_record_execution(record, i);
+        if (has_answer(execution))
+            g_hash_table_insert(answers, (char *)execution->name, execution);
+    }
+    return answers;
+}
+
+typedef struct {
+    Comparison *comparison;
+    const ResultsWorkload *workload;
+    GPtrArray *first_answers; /* for each run, its index_first_answers */
+} Jury;
+
+static ComparisonAnswerKind compare_pair(const Jury *jury, const char *name, size_t a, size_t b)
+{
+    const RunRecord *first = jury->comparison->runs[a].summary->record,
+                    *second = jury->comparison->runs[b].summary->record;
+    const RunExecution *one = g_hash_table_lookup(jury->first_answers->pdata[a], name);
+    const RunExecution *other = g_hash_table_lookup(jury->first_answers->pdata[b], name);
+    if (!one || !other || !asks_the_same(jury->comparison, first, second))
+        return COMPARISON_ANSWER_UNKNOWN;
+    if (is_same_answer(one, other))
+        return COMPARISON_ANSWER_SAME;
+    ComparisonAnswer answer = compare_rows(first, one, second, other, jury->workload);
+    g_free(answer.difference);
+    return answer.kind;
+}
+
+/* A run is odd when it disagrees with one that has more runs on its side. Returns whether any two disagree. */
+static bool find_odd_runs(const Jury *jury, ComparisonStatement *statement)
+{
+    size_t count = statement->entry_count;
+    g_autofree bool *disagree = g_new0(bool, (count * count));
+    g_autofree size_t *allies = g_new0(size_t, count);
+    bool is_disputed = false;
+    for (size_t a = 0; a < count; a++) {
+        for (size_t b = a + 1; b < count; b++) {
+            ComparisonAnswerKind kind = compare_pair(jury, statement->name, a, b);
+            bool agree = kind == COMPARISON_ANSWER_SAME || kind == COMPARISON_ANSWER_CLOSE;
+            allies[a] += agree;
+            allies[b] += agree;
+            disagree[a * count + b] = disagree[b * count + a] = kind == COMPARISON_ANSWER_CHANGED;
+            is_disputed |= kind == COMPARISON_ANSWER_CHANGED;
+        }
+    }
+    for (size_t at = 0; at < count * count; at++)
+        statement->entries[at / count].is_odd |= disagree[at] && allies[at % count] > allies[at / count];
+    return is_disputed;
+}
+
+/* ---- Notices */
+
+static bool has_odd_run(const ComparisonStatement *statement)
+{
+    for (size_t run = 0; run < statement->entry_count; run++) {
+        if (statement->entries[run].is_odd)
+            return true;
+    }
+    return false;
+}
+
+static bool has_changed_answer(const ComparisonStatement *statement)
+{
+    for (size_t run = 0; run < statement->entry_count; run++) {
+        if (statement->entries[run].answer->kind == COMPARISON_ANSWER_CHANGED)
+            return true;
+    }
+    return false;
+}
+
+static void note_run(Comparison *comparison, size_t run)
+{
+    g_autoptr(GPtrArray) odd = g_ptr_array_new(), changed = g_ptr_array_new(), not_comparable = g_ptr_array_new();
+    FOR_EACH (const ComparisonStatement, statement, comparison->statements) {
+        const ComparisonEntry *entry = &statement->entries[run];
+        if (entry->is_odd)
+            g_ptr_array_add(odd, statement->name);
+        else if (entry->answer->kind == COMPARISON_ANSWER_CHANGED && !has_odd_run(statement))
+            g_ptr_array_add(changed, statement->name);
+        else if (entry->answer->kind == COMPARISON_ANSWER_NOT_COMPARABLE)
+            g_ptr_array_add(not_comparable, statement->name);
+    }
+    const char *label = comparison->runs[run].label;
+    g_autofree char *odd_names = results_name_queries(odd), *changed_names = results_name_queries(changed);
+    g_autofree char *other_names = results_name_queries(not_comparable);
+    if (odd->len)
+        results_notices_add(comparison->notices, true,
+                            "%s is the odd one out: more of the others agree on another answer to %s.", label,
+                            odd_names);
+    if (changed->len)
+        results_notices_add(comparison->notices, true, "The answer changed for %u of the statements in %s. See %s.",
+                            changed->len, label, changed_names);
+    if (not_comparable->len)
+        results_notices_add(comparison->notices, false, "%u of the answers in %s are " ROWS_NOT_COMPARABLE ". See %s.",
+                            not_comparable->len, label, other_names);
+}
+
+void comparison_note_answers(Comparison *comparison, const ResultsWorkload *workload)
+{
+    g_autoptr(GPtrArray) first_answers = g_ptr_array_new_with_free_func((GDestroyNotify)g_hash_table_unref);
+    bool has_jury = comparison->run_count > 2;
+    for (size_t run = 0; has_jury && run < comparison->run_count; run++)
+        g_ptr_array_add(first_answers, index_first_answers(comparison->runs[run].summary->record));
+    Jury jury = { .comparison = comparison, .workload = workload, .first_answers = first_answers };
+    g_autoptr(GPtrArray) unsettled = g_ptr_array_new();
+    FOR_EACH (ComparisonStatement, statement, comparison->statements) {
+        bool is_disputed = has_jury && find_odd_runs(&jury, statement);
+        comparison->disputed_count += is_disputed || has_changed_answer(statement);
+        if (is_disputed && !has_odd_run(statement) && !has_changed_answer(statement))
+            g_ptr_array_add(unsettled, statement->name);
+    }
+    for (size_t run = 0; run < comparison->run_count; run++)
+        note_run(comparison, run);
+    g_autofree char *names = results_name_queries(unsettled);
+    if (unsettled->len)
+        results_notices_add(comparison->notices, true, "The later runs disagree on the answer to %s.", names);
+}
+
+bool comparison_check_answers(const Comparison *comparison, GError **error)
+{
+    return comparison->disputed_count == 0 ||
+           fail(error, ERROR_FAILED,
+                "the variants gave different answers to %zu of the statements; the report names them",
+                comparison->disputed_count);
 }

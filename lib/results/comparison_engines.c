@@ -14,26 +14,18 @@ static void note_engine(Comparison *comparison, const ComparisonRun *run)
         bool is_fair = recorded_settings_has_value(settings, fair->key, fair->value);
         g_string_append_printf(text, ", %s %s (%s)", is_fair ? "with" : "WITHOUT", fair->effect, fair->key);
     }
-    results_notices_add(comparison->notices, false, "%s.", text->str);
-}
-
-bool comparison_has_several_engines(const Comparison *comparison)
-{
-    const SqlEngine *first = NULL;
-    for (size_t i = 0; i < comparison->run_count; i++) {
-        const RunHeader *header = comparison->runs[i].summary->header;
-        if (header->server.name && first && run_header_engine(header) != first)
-            return true;
-        if (header->server.name)
-            first = run_header_engine(header);
+    const char *key = run_header_engine(header)->settings->statistics_key;
+    if (key) {
+        const char *value = recorded_settings_get(settings, key) ?: recorded_settings_get(header->server_settings, key);
+        bool is_on = value && g_ascii_strcasecmp(value, "true") == 0;
+        g_string_append_printf(text, ", planning from the statistics of %s (%s)",
+                               is_on ? "tables and columns" : "tables but not of columns", key);
     }
-    return false;
+    results_notices_add(comparison->notices, false, "%s.", text->str);
 }
 
 void comparison_note_engines(Comparison *comparison)
 {
-    if (!comparison_has_several_engines(comparison))
-        return;
     for (size_t i = 0; i < comparison->run_count; i++) {
         if (comparison->runs[i].summary->header->server.name)
             note_engine(comparison, &comparison->runs[i]);

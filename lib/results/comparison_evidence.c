@@ -61,28 +61,30 @@ static void gather_schedule(Evidence *evidence, const Summary *base, const Summa
 {
     const RunHeaderPlan *plan = &base->header->plan;
     bool one_sweep = plan->variant_names->len > 0 && g_str_equal(base->folder, other->folder);
-    /* The variants of a sweep take turns run by run, so repeats within a session are not interleaved. */
-    evidence->interleaved = one_sweep && plan->repeats <= 1;
-    evidence->base_is_cold = !warmed_up(base) && (one_sweep || warmed_up(other));
+    const char *study = base->record->place.study;
+    bool took_turns = one_sweep || (study && g_strcmp0(study, other->record->place.study) == 0);
+    /* Variants take turns run by run, so repeats within a session are not interleaved. */
+    evidence->interleaved = took_turns && plan->repeats <= 1;
+    evidence->base_is_cold = !warmed_up(base) && (took_turns || warmed_up(other));
 }
 
-Evidence *comparison_gather_evidence(const ComparisonRun *runs, const GPtrArray *statements, size_t index,
-                                     size_t comparisons)
+Evidence *comparison_gather_evidence(const ComparisonRun *runs, const GPtrArray *statements, size_t base_index,
+                                     size_t index, size_t comparisons)
 {
     Evidence *evidence = g_new(Evidence, 1);
-    *evidence = (Evidence){ .base = gather_run(runs, statements, 0),
+    *evidence = (Evidence){ .base = gather_run(runs, statements, base_index),
                             .other = gather_run(runs, statements, index),
                             .statements = g_new(EvidenceStatement, statements->len),
                             .count = statements->len,
                             .comparisons = comparisons };
-    const Summary *base = runs[0].summary, *other = runs[index].summary;
+    const Summary *base = runs[base_index].summary, *other = runs[index].summary;
     gather_schedule(evidence, base, other);
     for (size_t i = 0; i < evidence->count; i++) {
         const ComparisonStatement *statement = statements->pdata[i];
         const ComparisonEntry *entry = &statement->entries[index];
         evidence->statements[i] = (EvidenceStatement){
             .name = statement->name,
-            .base = gather_times(base->header, statement->entries[0].figures),
+            .base = gather_times(base->header, statement->entries[base_index].figures),
             .other = gather_times(other->header, entry->figures),
             .timed = statement->common,
             .answer_changed = entry->answer->kind == COMPARISON_ANSWER_CHANGED,

@@ -1,13 +1,10 @@
-/* How the runs of a comparison differ, apart from their results: in their queries and data, which makes them unfit to
- * compare, and in their settings, which is usually the point of comparing them. */
+/* Whether the runs of a comparison had the same queries and data, without which they are unfit to compare. */
 #include "results/comparison_steps.h"
 
 static const char *or_empty(const char *text)
 {
     return text ? text : "";
 }
-
-/* ---- Queries and data */
 
 /* Two engines' spellings are the same query, but two spellings for one engine are not. */
 static bool has_other_text(const ComparisonStatement *statement, size_t run, bool same_engine)
@@ -37,6 +34,11 @@ static void find_query_differences(const Comparison *comparison, size_t run, GPt
                                                  comparison->runs[run].label, differing, example));
 }
 
+static bool is_generated(const RunHeaderDataset *dataset)
+{
+    return dataset->generated && dataset->not_generated->len == 0;
+}
+
 /* NULL when they ran on the same data. */
 static char *find_data_difference(const ComparisonRun *base, const ComparisonRun *run)
 {
@@ -45,7 +47,9 @@ static char *find_data_difference(const ComparisonRun *base, const ComparisonRun
     bool scales_known = a->scale > 0 && b->scale > 0;
     if (scales_known && a->scale != b->scale)
         return g_strdup_printf("%s has scale %g, not %g", run->label, b->scale, a->scale);
-    if (g_strcmp0(a->database, b->database) != 0)
+    /* The generator gives one scale the same rows, in whatever format and database. */
+    bool same_rows = scales_known && is_generated(a) && is_generated(b);
+    if (!same_rows && g_strcmp0(a->database, b->database) != 0)
         return g_strdup_printf("%s has the data in %s, not %s", run->label, or_empty(b->database),
                                or_empty(a->database));
     /* A name that tells no scale stands for the same data only on the same server. */
@@ -67,7 +71,7 @@ bool comparison_check_alike(Comparison *comparison, const ResultsWorkload *workl
                                                      workload->import_caveat));
         } else if (i > 0 && !base->summary->header->imported) {
             find_query_differences(comparison, i, reasons);
-            char *difference = find_data_difference(base, run);
+            char *difference = comparison->is_study ? NULL : find_data_difference(base, run);
             if (difference)
                 g_ptr_array_add(reasons, difference);
         }
@@ -81,84 +85,4 @@ bool comparison_check_alike(Comparison *comparison, const ResultsWorkload *workl
     g_autofree char *list = g_strjoinv("\n  ", (char **)reasons->pdata);
     return fail(error, ERROR_USAGE, "these runs are not like for like; --allow-different compares them anyway:\n  %s",
                 list);
-}
-
-/* ---- Settings */
-
-static void add_plan_facts(RecordedSettings *facts, const RunHeaderPlan *plan)
-{
-    g_autofree char *streams = g_strdup_printf("%d", plan->streams), *warmups = g_strdup_printf("%d", plan->warmups);
-    recorded_settings_set(facts, "session", plan->session ? "true" : "false");
-    recorded_settings_set(facts, "streams", streams);
-    recorded_settings_set(facts, "order", plan->order);
-    recorded_settings_set(facts, "warmups", warmups);
-    recorded_settings_set(facts, "before", plan->before);
-}
-
-/* Everything about a run that may explain its times; NULL for an imported run, of which nothing is known. */
-static RecordedSettings *list_facts(const RunRecord *record, bool with_server_settings)
-{
-    const RunHeader *header = record->header;
-    if (header->imported)
-        return NULL;
-    RecordedSettings *facts = recorded_settings_new();
-    g_autofree char *server = g_strconcat(or_empty(header->server.name), " ", or_empty(header->server.version), NULL);
-    recorded_settings_set(facts, "server", server);
-    g_autofree char *workers = run_header_describe_workers(header);
-    recorded_settings_set(facts, "image", header->stack.image);
-    recorded_settings_set(facts, "worker image", header->stack.worker_image);
-    recorded_settings_set(facts, "workers", workers);
-    recorded_settings_set(facts, "database", header->dataset.database);
-    recorded_settings_set(facts, "tables", header->dataset.generated);
-    /* Tables count as external unless more is known, so that a record of version 0.1.0 does not seem to differ. */
-    recorded_settings_set(facts, "table format", header->dataset.table_format ?: "external");
-    if (header->plan.runs > 0)
-        add_plan_facts(facts, &header->plan);
-    if (with_server_settings)
-        recorded_settings_set_all(facts, header->server_settings);
-    recorded_settings_set_all(facts, run_record_settings(record));
-    return facts;
-}
-
-/* Whether all the runs whose facts are known have this one. */
-static bool is_shared(const GPtrArray *facts_of_runs, const RecordedSetting *fact)
-{
-    for (guint run = 0; run < facts_of_runs->len; run++) {
-        const RecordedSettings *facts = facts_of_runs->pdata[run];
-        if (facts && !recorded_settings_has_value(facts, fact->key, fact->value))
-            return false;
-    }
-    return true;
-}
-
-static void clear_setting(void *pointer)
-{
-    ComparisonSetting *setting = pointer;
-    g_free(setting->key);
-    g_ptr_array_unref(setting->values);
-}
-
-GArray *comparison_find_differing_settings(const Comparison *comparison)
-{
-    g_autoptr(GPtrArray) facts_of_runs = g_ptr_array_new_with_free_func((GDestroyNotify)recorded_settings_free);
-    g_autoptr(RecordedSettings) all = recorded_settings_new();
-    /* Two engines have hundreds of settings that the other lacks, which would hide those that the runs chose. */
-    bool one_engine = !comparison_has_several_engines(comparison);
-    for (size_t run = 0; run < comparison->run_count; run++) {
-        RecordedSettings *facts = list_facts(comparison->runs[run].summary->record, one_engine);
-        g_ptr_array_add(facts_of_runs, facts);
-        recorded_settings_set_all(all, facts);
-    }
-    GArray *differing = g_array_new(false, false, sizeof(ComparisonSetting));
-    g_array_set_clear_func(differing, clear_setting);
-    for (size_t i = 0; i < recorded_settings_count(all); i++) {
-        const RecordedSetting *fact = recorded_settings_at(all, i);
-        if (is_shared(facts_of_runs, fact))
-            continue;
-        ComparisonSetting setting = { .key = g_strdup(fact->key), .values = g_ptr_array_new_with_free_func(g_free) };
-        for (guint run = 0; run < facts_of_runs->len; run++)
-            g_ptr_array_add(setting.values, g_strdup(recorded_settings_get(facts_of_runs->pdata[run], fact->key)));
-        g_array_append_val(differing, setting);
-    }
-    return differing;
 }

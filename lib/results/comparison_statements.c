@@ -21,6 +21,7 @@ static void free_statement(void *pointer)
         if (sum)
             g_free(sum->pass_seconds);
         g_free(sum);
+        why_free(statement->entries[run].why);
     }
     g_free(statement->name);
     g_free(statement);
@@ -41,6 +42,7 @@ static void add_to_entry(ComparisonEntry *entry, const SummaryStatement *next, c
         entry->answer = answer;
     sum->has_times = true;
     sum->seconds += next->seconds;
+    sum->median += next->median;
     sum->min += next->min;
     sum->max += next->max;
     sum->passes = MIN(sum->passes, next->passes);

@@ -1,6 +1,18 @@
 #include "results/execution.h"
 
-typedef enum { FIELD_TEXT, FIELD_COUNT, FIELD_SECONDS, FIELD_FLAG, FIELD_STATUS, FIELD_VALIDATION } FieldType;
+#include "base/json.h"
+#include "base/json_scan.h"
+#include "results/csv.h"
+
+typedef enum {
+    FIELD_TEXT,
+    FIELD_COUNT,
+    FIELD_SECONDS,
+    FIELD_FLAG,
+    FIELD_STATUS,
+    FIELD_VALIDATION,
+    FIELD_COUNTERS
+} FieldType;
 
 typedef struct {
     const char *key; /* in run.json */
@@ -31,6 +43,7 @@ static const Field fields[] = {
     { AT(query_id), .type = FIELD_TEXT, .heading = "query_id" },
     { AT(validation), .type = FIELD_VALIDATION, .heading = "validation" },
     { AT(error), .type = FIELD_TEXT, .heading = "error" },
+    { AT(started_at), .type = FIELD_TEXT, .heading = "started_at" },
     { AT(name), .type = FIELD_TEXT },
     { AT(start), .type = FIELD_SECONDS },
     { AT(tasks), .type = FIELD_COUNT },
@@ -39,11 +52,13 @@ static const Field fields[] = {
     { AT(baseline), .type = FIELD_FLAG },
     { AT(empty), .type = FIELD_FLAG },
     { AT(nulls_low), .type = FIELD_FLAG },
+    { AT(counters), .type = FIELD_COUNTERS },
 };
 static const Field *const fields_end = fields + G_N_ELEMENTS(fields);
 
 /* A double holds every count up to this. */
 static const double max_count = 1e15;
+static const double max_counter = 1e18;
 
 RunExecution run_execution_blank(void)
 {
@@ -54,6 +69,8 @@ RunExecution run_execution_blank(void)
         else if (field->type == FIELD_SECONDS)
             VALUE(double, &execution, field) = -1;
     }
+    for (int i = 0; i < DRIVER_COUNTER_COUNT; i++)
+        execution.counters[i] = -1;
     return execution;
 }
 
@@ -84,50 +101,98 @@ void run_execution_copy_texts(RunExecution *execution, GStringChunk *texts)
     }
 }
 
-/* ---- Reading */
+/* ---- Reading. Each function returns the value's end, or NULL when it is of the wrong type or out of range. */
 
-static bool is_number_up_to(const json_t *value, double max)
+static const char *read_number(const char *at, double max, double *value)
 {
-    return json_is_number(value) && json_number_value(value) >= 0 && json_number_value(value) <= max;
+    at = json_scan_number(at, value);
+    return at && *value >= 0 && *value <= max ? at : NULL;
 }
 
-/* False when the value is of the wrong type, or out of range. */
-static bool read_field(RunExecution *execution, const Field *field, const json_t *value, GStringChunk *texts)
+static const char *read_text(const char *at, GStringChunk *texts, const char **text)
 {
-    const char *text = json_string_value(value);
+    const char *end = *at == '"' ? json_scan_string(at) : NULL;
+    if (!end)
+        return NULL;
+    char *copy = g_string_chunk_insert_len(texts, at + 1, end - at - 2);
+    uint8_t *stop = json_scan_unescape(at + 1, end - 1, (uint8_t *)copy);
+    if (!stop)
+        return NULL;
+    *stop = '\0';
+    *text = copy;
+    return g_utf8_validate(copy, (char *)stop - copy, NULL) ? end : NULL;
+}
+
+static const char *read_flag(const char *at, bool *flag)
+{
+    *flag = *at == 't';
+    const char *word = *flag ? "true" : "false";
+    return strncmp(at, word, strlen(word)) == 0 ? at + strlen(word) : NULL;
+}
+
+static const char *read_counters(const char *at, double *counters)
+{
+    JsonCursor cursor = { .at = at };
+    while (json_cursor_next_member(&cursor)) {
+        int i = 0;
+        while (i < DRIVER_COUNTER_COUNT && !json_cursor_has_key(&cursor, run_counters[i].key))
+            i++;
+        bool is_known = i < DRIVER_COUNTER_COUNT;
+        cursor.at = is_known ? read_number(cursor.at, max_counter, &counters[i]) : json_scan_value(cursor.at);
+    }
+    return cursor.at;
+}
+
+static const char *read_field(RunExecution *execution, const Field *field, const char *at, GStringChunk *texts)
+{
+    const char *word = "";
+    double count = 0;
     switch (field->type) {
     case FIELD_TEXT:
-        VALUE(const char *, execution, field) = text ? g_string_chunk_insert(texts, text) : NULL;
-        return text != NULL;
+        return read_text(at, texts, &VALUE(const char *, execution, field));
     case FIELD_COUNT:
-        if (!is_number_up_to(value, max_count))
-            return false;
-        VALUE(int64_t, execution, field) = (int64_t)json_number_value(value);
-        return true;
+        at = read_number(at, max_count, &count);
+        VALUE(int64_t, execution, field) = at ? (int64_t)count : -1;
+        return at;
     case FIELD_SECONDS:
-        VALUE(double, execution, field) = json_number_value(value);
-        return is_number_up_to(value, RUN_EXECUTION_MAX_SECONDS);
+        return read_number(at, RUN_EXECUTION_MAX_SECONDS, &VALUE(double, execution, field));
     case FIELD_FLAG:
-        VALUE(bool, execution, field) = json_is_true(value);
-        return json_is_boolean(value);
+        return read_flag(at, &VALUE(bool, execution, field));
     case FIELD_STATUS:
-        return text && run_status_parse(text, &VALUE(RunStatus, execution, field));
+        at = read_text(at, texts, &word);
+        return run_status_parse(word, &VALUE(RunStatus, execution, field)) ? at : NULL;
     case FIELD_VALIDATION:
-        VALUE(RunValidation, execution, field) = text ? run_validation_parse(text) : RUN_VALIDATION_NONE;
-        return text != NULL;
+        at = read_text(at, texts, &word);
+        VALUE(RunValidation, execution, field) = run_validation_parse(word);
+        return at;
+    case FIELD_COUNTERS:
+        return read_counters(at, execution->counters);
     }
-    return false;
+    return NULL;
 }
 
-bool run_execution_from_json(RunExecution *execution, json_t *object, GStringChunk *texts)
+/* We write the keys in the table's order, so the search starts after the field that was found last. */
+static const Field *find_field(const JsonCursor *cursor, size_t *next)
+{
+    for (size_t tried = 0; tried < G_N_ELEMENTS(fields); tried++) {
+        const Field *field = &fields[*next];
+        *next = (*next + 1) % G_N_ELEMENTS(fields);
+        if (*field->key == *cursor->key && json_cursor_has_key(cursor, field->key))
+            return field;
+    }
+    return NULL;
+}
+
+const char *run_execution_parse(RunExecution *execution, const char *at, GStringChunk *texts)
 {
     *execution = run_execution_blank();
-    for (const Field *field = fields; field < fields_end; field++) {
-        const json_t *value = json_object_get(object, field->key);
-        if (value && !read_field(execution, field, value, texts))
-            return false;
+    JsonCursor cursor = { .at = at };
+    for (size_t next = 0; json_cursor_next_member(&cursor);) {
+        const Field *field = find_field(&cursor, &next);
+        cursor.at = field ? read_field(execution, field, cursor.at, texts) : json_scan_value(cursor.at);
     }
-    return execution->file && execution->seconds >= 0 && execution->status != RUN_STATUS_NOT_RUN;
+    bool is_whole = execution->file && execution->seconds >= 0 && execution->status != RUN_STATUS_NOT_RUN;
+    return is_whole ? cursor.at : NULL;
 }
 
 /* ---- Writing */
@@ -152,9 +217,26 @@ static bool is_written(const RunExecution *execution, const Field *field)
         return VALUE(double, execution, field) >= 0;
     case FIELD_FLAG:
         return VALUE(bool, execution, field);
+    case FIELD_COUNTERS:
+        return execution->name != NULL;
     default:
         return field_text(execution, field) != NULL;
     }
+}
+
+static void append_counters(GString *json, const double *counters)
+{
+    const char *separator = "";
+    g_string_append_c(json, '{');
+    for (int i = 0; i < DRIVER_COUNTER_COUNT; i++) {
+        if (counters[i] < 0)
+            continue;
+        int places = run_counters[i].unit == RUN_COUNTER_IN_SECONDS ? 3 : 0;
+        g_string_append_printf(json, "%s\"%s\":%.*f", separator, run_counters[i].key, places,
+                               MIN(counters[i], max_counter));
+        separator = ",";
+    }
+    g_string_append_c(json, '}');
 }
 
 static void append_value(GString *output, const RunExecution *execution, const Field *field,
@@ -166,6 +248,8 @@ static void append_value(GString *output, const RunExecution *execution, const F
         g_string_append_printf(output, "%.6f", VALUE(double, execution, field));
     else if (field->type == FIELD_FLAG)
         g_string_append(output, "true");
+    else if (field->type == FIELD_COUNTERS)
+        append_counters(output, execution->counters);
     else
         append_text(output, field_text(execution, field));
 }
@@ -190,32 +274,20 @@ void run_execution_append_json(GString *json, const RunExecution *execution)
     g_string_append_c(json, '}');
 }
 
-/* Only the text's first line is written, so that a row stays on one line for grep and awk. */
-static void append_csv_text(GString *csv, const char *text)
-{
-    g_autoptr(GString) cell = g_string_new_len(text, (gssize)strcspn(text, "\r\n"));
-    char *after_number;
-    g_ascii_strtod(cell->str, &after_number);
-    bool is_number = *after_number == '\0';
-    /* A spreadsheet would run it as a formula. */
-    if (!is_number && strchr("=+-@\t", cell->str[strspn(cell->str, " ")]))
-        g_string_prepend_c(cell, '\'');
-    bool quoted = strpbrk(cell->str, ",;\t\"") != NULL;
-    g_string_replace(cell, "\"", "\"\"", 0);
-    g_string_append_printf(csv, quoted ? "\"%s\"" : "%s", cell->str);
-}
-
-void run_execution_append_csv(GString *csv, const RunExecution *execution)
+void run_execution_append_csv(GString *csv, const RunExecution *execution, const char *label)
 {
     for (const Field *field = fields; field->heading; field++) {
         if (is_written(execution, field))
-            append_value(csv, execution, field, append_csv_text);
-        g_string_append_c(csv, field[1].heading ? ',' : '\n');
+            append_value(csv, execution, field, results_csv_append_text);
+        g_string_append_c(csv, ',');
     }
+    results_csv_append_text(csv, label);
+    g_string_append_c(csv, '\n');
 }
 
 void run_execution_append_csv_headings(GString *csv)
 {
     for (const Field *field = fields; field->heading; field++)
-        g_string_append_printf(csv, "%s%c", field->heading, field[1].heading ? ',' : '\n');
+        g_string_append_printf(csv, "%s,", field->heading);
+    g_string_append(csv, "label\n");
 }

@@ -3,7 +3,9 @@
 
 #include <stdint.h>
 
-#include "base/json.h"
+#include <glib.h>
+
+#include "results/counters.h"
 #include "results/status.h"
 
 /* With times up to this, every sum and ratio of them is finite. */
@@ -20,9 +22,11 @@ typedef struct {
 
     RunStatus status; /* succeeded, failed or timed out; a wrong answer shows in `validation` */
     const char *error, *query_id;
-    double start, seconds; /* `start` is on the run's clock */
+    double start, seconds;  /* `start` is on the run's clock */
+    const char *started_at; /* the same moment in UTC, such as 2027-01-02T09:30:00.250Z */
     double connect, compile, execute, fetch;
     int64_t tasks, retries;
+    double counters[DRIVER_COUNTER_COUNT];
 
     int64_t rows;
     const char *digest;
@@ -46,10 +50,11 @@ bool run_execution_is_faulty(const RunExecution *execution);
 /* Points its texts at copies in `texts`, which are valid UTF-8. */
 void run_execution_copy_texts(RunExecution *execution, GStringChunk *texts);
 
-/* Copies the object's texts to `texts`. False unless it describes an execution. Unknown keys are ignored. */
-bool run_execution_from_json(RunExecution *execution, json_t *object, GStringChunk *texts);
+/* Reads a JSON object, which is padded as base/json_scan.h asks, and returns its end. Its texts are copied to `texts`.
+ * NULL unless it describes an execution. Unknown keys are ignored. */
+const char *run_execution_parse(RunExecution *execution, const char *at, GStringChunk *texts);
 
-/* These need valid UTF-8. The JSON object takes one line, and has no line end. */
+/* These need valid UTF-8. The JSON object takes one line, and has no line end. `label` is the run's, or NULL. */
 void run_execution_append_json(GString *json, const RunExecution *execution);
-void run_execution_append_csv(GString *csv, const RunExecution *execution);
+void run_execution_append_csv(GString *csv, const RunExecution *execution, const char *label);
 void run_execution_append_csv_headings(GString *csv);

@@ -1,8 +1,11 @@
 #include "results/folder.h"
 
 #include <sys/stat.h>
+#include <unistd.h>
 
+#include "base/folder_lock.h"
 #include "results/record_file.h"
+#include "results/study.h"
 
 char *results_folder_make(const char *prefix, GError **error)
 {
@@ -21,11 +24,26 @@ char *results_folder_make(const char *prefix, GError **error)
     return NULL;
 }
 
-char *results_folder_make_for_comparison(const char *out, GError **error)
+int results_folder_lock(const char *folder, GError **error)
+{
+    g_autoptr(GError) refusal = NULL;
+    int lock = folder_lock(folder, (FolderLockOptions){ .create_mode = 0777, .best_effort = true }, &refusal);
+    if (lock >= 0 && access(folder, W_OK) == 0)
+        return lock;
+    if (error_is(refusal, ERROR_TIMEOUT))
+        error_set(error, ERROR_USAGE, "another run is writing to %s", folder);
+    else
+        error_set(error, ERROR_USAGE, "--out: cannot use %s: %s", folder, g_strerror(errno));
+    if (lock >= 0)
+        close(lock);
+    return -1;
+}
+
+char *results_folder_make_for_page(const char *prefix, const char *out, GError **error)
 {
     if (!out)
-        return results_folder_make("compare-", error);
-    if (run_record_exists(out)) {
+        return results_folder_make(prefix, error);
+    if (run_record_exists(out) || study_record_exists(out)) {
         error_set(error, ERROR_USAGE, "--out: %s holds a run, whose own report would be lost; name another", out);
         return NULL;
     }

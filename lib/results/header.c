@@ -28,6 +28,7 @@ static void clear_header(void *pointer)
     g_array_unref(header->statements);
     g_ptr_array_unref(header->dataset.empty_tables);
     g_ptr_array_unref(header->dataset.not_generated);
+    recorded_settings_free(header->tags);
     recorded_settings_free(header->settings);
     recorded_settings_free(header->server_settings);
     g_ptr_array_unref(header->variant_settings);

@@ -23,7 +23,8 @@ typedef struct {
     const char *order;
     bool validate;
     const char *before;
-    GPtrArray *sweep_keys;    /* of texts; empty without a sweep */
+    const char *setup, *cleanup; /* the hashes of those scripts */
+    GPtrArray *sweep_keys;       /* of texts; empty without a sweep */
     GPtrArray *variant_names; /* likewise. With one key they are its values, and with several, all the assignments. */
 } RunHeaderPlan;
 
@@ -68,6 +69,7 @@ typedef struct {
     const char *label, *started;
     const char *command, *address; /* without secrets */
     const char *job;               /* the Kubernetes Job that ran it, under whose name a copy is kept; NULL for none */
+    RecordedSettings *tags;        /* the user's, such as a commit; NULL for none */
     bool finished, resumed;
     bool imported;        /* another tool timed it, so only its statements are known, one for each file */
     int imported_streams; /* how many streams that tool ran at once; 0 for just one */

@@ -4,22 +4,14 @@
 
 /* ---- Writing. In json_pack, a * leaves out a key whose value is NULL. */
 
-static json_t *texts_to_json(const GPtrArray *texts)
-{
-    json_t *array = json_array();
-    for (guint i = 0; i < texts->len; i++)
-        json_array_append_new(array, json_string(texts->pdata[i]));
-    return array;
-}
-
 static json_t *sweep_to_json(const RunHeaderPlan *plan)
 {
     if (plan->variant_names->len == 0)
         return NULL;
-    json_t *values = texts_to_json(plan->variant_names);
+    json_t *values = json_from_texts(plan->variant_names);
     if (plan->sweep_keys->len == 1)
         return json_pack("{ss so}", "key", plan->sweep_keys->pdata[0], "values", values);
-    return json_pack("{so so}", "keys", texts_to_json(plan->sweep_keys), "values", values);
+    return json_pack("{so so}", "keys", json_from_texts(plan->sweep_keys), "values", values);
 }
 
 static json_t *plan_to_json(const RunHeader *header)
@@ -29,10 +21,10 @@ static json_t *plan_to_json(const RunHeader *header)
         return json_pack("{si}", "imported_streams", header->imported_streams);
     if (plan->runs == 0)
         return NULL;
-    return json_pack("{si si si sb si sb ss* sb ss* so*}", "runs", plan->runs, "repeats", plan->repeats, "warmups",
-                     plan->warmups, "session", plan->session, "streams", plan->streams, "baseline", plan->baseline,
-                     "order", plan->order, "validate", plan->validate, "before", plan->before, "sweep",
-                     sweep_to_json(plan));
+    return json_pack("{si si si sb si sb ss* sb ss* ss* ss* so*}", "runs", plan->runs, "repeats", plan->repeats,
+                     "warmups", plan->warmups, "session", plan->session, "streams", plan->streams, "baseline",
+                     plan->baseline, "order", plan->order, "validate", plan->validate, "before", plan->before, "setup",
+                     plan->setup, "cleanup", plan->cleanup, "sweep", sweep_to_json(plan));
 }
 
 static json_t *queries_to_json(const RunHeaderQueries *queries)
@@ -71,13 +63,13 @@ static json_t *dataset_to_json(const RunHeaderDataset *dataset)
 {
     if (!dataset->database && dataset->scale == 0 && dataset->empty_tables->len == 0)
         return NULL;
-    json_t *object = json_pack("{so ss* ss* ss* ss* ss*}", "empty_tables", texts_to_json(dataset->empty_tables),
+    json_t *object = json_pack("{so ss* ss* ss* ss* ss*}", "empty_tables", json_from_texts(dataset->empty_tables),
                                "generated", dataset->generated, "database", dataset->database, "format",
                                dataset->format, "layout", dataset->layout, "table_format", dataset->table_format);
     if (dataset->scale > 0)
         json_object_set_new(object, "scale", json_real(dataset->scale));
     if (dataset->not_generated->len)
-        json_object_set_new(object, "not_generated", texts_to_json(dataset->not_generated));
+        json_object_set_new(object, "not_generated", json_from_texts(dataset->not_generated));
     return object;
 }
 
@@ -108,6 +100,7 @@ json_t *run_header_to_json(const RunHeader *header)
     set_if_known(object, "command", json_string(header->command));
     set_if_known(object, "address", json_string(header->address));
     set_if_known(object, "job", json_string(header->job));
+    set_if_known(object, "tags", recorded_settings_to_json(header->tags));
     set_if_known(object, "plan", plan_to_json(header));
     set_if_known(object, "queries", queries_to_json(&header->queries));
     set_if_known(object, "statements", statements_to_json(header->statements));
@@ -129,6 +122,7 @@ void run_header_describe(const RunHeader *header, const char *label, const Recor
     set_if_known(object, "command", json_string(header->command));
     set_if_known(object, "address", json_string(header->address));
     set_if_known(object, "job", json_string(header->job));
+    set_if_known(object, "tags", recorded_settings_to_json(header->tags));
     set_if_known(object, "server", server_to_json(&header->server));
     set_if_known(object, "stack", stack_to_json(&header->stack));
     set_if_known(object, "dataset", dataset_to_json(&header->dataset));
@@ -179,6 +173,8 @@ static void read_plan(RunHeader *header, const json_t *object)
     plan->order = read_text(header, object, "order");
     plan->validate = read_flag(object, "validate");
     plan->before = read_text(header, object, "before");
+    plan->setup = read_text(header, object, "setup");
+    plan->cleanup = read_text(header, object, "cleanup");
 
     const json_t *sweep = json_object_get(object, "sweep");
     if (*json_get_text(sweep, "key"))
@@ -272,6 +268,7 @@ RunHeader *run_header_from_json(const json_t *object, const char *path, GError *
     header->command = read_text(header, object, "command");
     header->address = read_text(header, object, "address");
     header->job = read_text(header, object, "job");
+    header->tags = recorded_settings_from_json(json_object_get(object, "tags"));
     header->finished = read_flag(object, "finished");
     header->resumed = read_flag(object, "resumed");
     read_plan(header, json_object_get(object, "plan"));

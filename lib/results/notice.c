@@ -21,6 +21,26 @@ void results_notices_add(GArray *notices, bool grave, const char *format, ...)
     g_array_append_val(notices, notice);
 }
 
+char *results_join_names(const GPtrArray *names)
+{
+    enum { MOST_NAMES = 8 };
+    GString *text = g_string_new(NULL);
+    for (guint i = 0; i < MIN(names->len, MOST_NAMES); i++) {
+        if (i > 0)
+            g_string_append(text, i + 1 == names->len ? " and " : ", ");
+        g_string_append(text, names->pdata[i]);
+    }
+    if (names->len > MOST_NAMES)
+        g_string_append_printf(text, " and %u more", names->len - MOST_NAMES);
+    return g_string_free(text, false);
+}
+
+char *results_name_queries(const GPtrArray *names)
+{
+    g_autofree char *list = results_join_names(names);
+    return g_strconcat(names->len == 1 ? "query " : "queries ", list, NULL);
+}
+
 json_t *results_notices_to_json(const GArray *notices)
 {
     json_t *array = json_array();

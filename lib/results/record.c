@@ -25,6 +25,7 @@ static void clear_record(void *pointer)
     g_array_unref(record->executions);
     g_string_chunk_free(record->texts);
     g_free(record->variant_label);
+    g_free(record->place.study);
     recorded_settings_free(record->variant_settings);
 }
 
@@ -81,6 +82,7 @@ static RunRecord *extract_variant(const RunRecord *record, guint index)
     const char *only_key = plan->sweep_keys->len == 1 ? plan->sweep_keys->pdata[0] : NULL;
     RunRecord *variant = run_record_new(record->folder, record->header);
     variant->variant_label = only_key ? g_strconcat(only_key, "=", name, NULL) : g_strdup(name);
+    variant->variant = (int)index;
     variant->variant_settings = merge_variant_settings(record->header, index, only_key);
     for (guint i = 0; i < record->executions->len; i++) {
         const RunExecution *execution = run_record_execution(record, i);

@@ -7,6 +7,12 @@
 
 enum { RUN_RECORD_MAX_EXECUTIONS = 500000 };
 
+/* What a study knows of one of its variants, beyond that variant's own files. */
+typedef struct {
+    char *study;                     /* its folder; NULL for a run that is no variant */
+    double data_bytes, load_seconds; /* 0 when unknown */
+} RunRecordPlace;
+
 typedef struct {
     char *folder;       /* or the file that it was imported from */
     RunHeader *header;  /* the variants of a sweep share it */
@@ -16,6 +22,9 @@ typedef struct {
     /* NULL unless this is one variant of a sweep. Read them through run_record_label and run_record_settings. */
     char *variant_label;
     RecordedSettings *variant_settings;
+    int variant; /* its index in the sweep, or 0 */
+
+    RunRecordPlace place;
 } RunRecord;
 
 /* With no executions. It takes a reference to the header. Records are counted references too. */

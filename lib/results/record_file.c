@@ -9,16 +9,14 @@
  *      ]
  *     }
  *
- * As Jansson's objects, the executions take over ten times the memory that they take in a record. A file in that layout
- * is therefore parsed a line at a time. Any other, such as one that jq has rewritten, is parsed whole.
+ * Jansson would take ten times the memory and the time for the executions, so they are read where they stand, in
+ * whatever layout.
  *
  * While a run is under way, and after it is killed, its executions are those of the journal. */
 #include "results/record_file.h"
 
-#include <stdio.h>
-#include <sys/stat.h>
-
 #include "base/file.h"
+#include "base/json_scan.h"
 #include "base/secret.h"
 #include "results/header_json.h"
 #include "results/rows.h"
@@ -43,150 +41,95 @@ GString *run_record_render(const RunRecord *record)
     return g_string_append(text, "\n" EXECUTIONS_END "\n}\n");
 }
 
-static RunRecord *new_record(const char *folder, const json_t *object, const char *path, GError **error)
+static char *read_padded(const char *path, GError **error)
 {
-    g_autoptr(RunHeader) header = run_header_from_json(object, path, error);
-    return header ? run_record_new(folder, header) : NULL;
+    char *text = file_read_text(path, MAX_RECORD_BYTES, error);
+    return text ? json_scan_pad(text, strlen(text)) : NULL;
 }
 
-/* False unless the object, which may be NULL, is an execution and the record has room for it. */
-static bool add_execution(RunRecord *record, json_t *object)
+static int line_of(const char *text, const char *at)
+{
+    int line = 1;
+    for (; text < at; text++)
+        line += *text == '\n';
+    return line;
+}
+
+/* Returns the execution's end; NULL unless it is one, and the record has room for it. */
+static const char *add_execution(RunRecord *record, const char *at)
 {
     RunExecution execution;
-    if (record->executions->len == RUN_RECORD_MAX_EXECUTIONS)
-        return false;
-    if (!run_execution_from_json(&execution, object, record->texts))
-        return false;
+    const char *end = run_execution_parse(&execution, at, record->texts);
+    if (!end || record->executions->len == RUN_RECORD_MAX_EXECUTIONS)
+        return NULL;
     g_array_append_val(record->executions, execution);
-    return true;
+    return end;
 }
 
-/* ---- Our own layout, a line at a time */
+/* ---- run.json. In these, *place follows the reading, and so is left where the text is damaged. */
 
-typedef struct {
-    FILE *file;
-    char *line; /* without the blanks at its end */
-    size_t length, capacity;
-    int number;
-} LineReader;
-
-static void close_reader(LineReader *reader)
+static const char *read_executions(RunRecord *record, const char **place)
 {
-    if (reader->file)
-        fclose(reader->file);
-    free(reader->line);
-}
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(LineReader, close_reader)
-
-static bool next_line(LineReader *reader)
-{
-    ssize_t length = getline(&reader->line, &reader->capacity, reader->file);
-    if (length < 0)
-        return false;
-    while (length > 0 && g_ascii_isspace(reader->line[length - 1]))
-        length--;
-    reader->length = (size_t)length;
-    reader->number++;
-    return true;
-}
-
-static bool line_is(const LineReader *reader, const char *text)
-{
-    return reader->length == strlen(text) && memcmp(reader->line, text, reader->length) == 0;
-}
-
-/* Parses all that comes before the first execution, as if there were none. NULL when the layout is not ours. */
-static json_t *parse_header_lines(LineReader *reader)
-{
-    g_autoptr(GString) text = g_string_new(NULL);
-    while (next_line(reader)) {
-        g_string_append_len(text, reader->line, (gssize)reader->length);
-        g_string_append_c(text, '\n');
-        if (line_is(reader, EXECUTIONS_START)) {
-            g_string_append(text, "]}");
-            return json_loadb(text->str, text->len, 0, NULL);
-        }
+    JsonCursor cursor = { .at = *place };
+    while (json_cursor_next_element(&cursor)) {
+        *place = cursor.at;
+        cursor.at = add_execution(record, cursor.at);
     }
-    return NULL;
+    return cursor.at;
 }
 
-typedef enum { LINES_READ, LINES_DAMAGED, LINES_OTHER_LAYOUT } LinesOutcome;
-
-static LinesOutcome read_execution_lines(LineReader *reader, RunRecord *record)
+static const char *read_header_member(json_t *header, const JsonCursor *member, const char **place)
 {
-    if (!next_line(reader))
-        return LINES_OTHER_LAYOUT;
-    for (bool more = !line_is(reader, EXECUTIONS_END); more;) {
-        more = reader->length > 0 && reader->line[reader->length - 1] == ',';
-        g_autoptr(json_t) object = json_loadb(reader->line, more ? reader->length - 1 : reader->length, 0, NULL);
-        if (!object)
-            return LINES_OTHER_LAYOUT;
-        if (!add_execution(record, object))
-            return LINES_DAMAGED;
-        if (!next_line(reader))
-            return LINES_OTHER_LAYOUT;
+    json_error_t fault;
+    const char *end = json_scan_value(member->at);
+    size_t length = end ? (size_t)(end - member->at) : strlen(member->at);
+    json_t *value = json_loadb(member->at, length, JSON_DECODE_ANY, &fault);
+    if (!value) {
+        *place += CLAMP(fault.position - 1, 0, (int)length);
+        return NULL;
     }
-    if (!line_is(reader, EXECUTIONS_END) || !next_line(reader) || !line_is(reader, "}"))
-        return LINES_OTHER_LAYOUT;
-    return next_line(reader) ? LINES_OTHER_LAYOUT : LINES_READ;
+    json_object_setn_new(header, member->key, member->key_length, value);
+    return end;
 }
 
-/* Sets *record, unless the file must be parsed whole. So must one that cannot be read or is not JSON, since parsing it
- * whole tells what is wrong. */
-static bool read_by_lines(const char *folder, const char *path, RunRecord **record, GError **error)
+static bool read_members(RunRecord *record, json_t *header, bool with_server_settings, const char **place)
 {
-    struct stat status;
-    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode) || status.st_size > MAX_RECORD_BYTES)
-        return true;
-    g_auto(LineReader) reader = { .file = fopen(path, "rbe") };
-    json_t *header = reader.file ? parse_header_lines(&reader) : NULL;
-    g_autoptr(RunRecord) read = header ? new_record(folder, header, path, NULL) : NULL;
-    json_decref(header);
-    if (!read)
-        return true;
-    LinesOutcome outcome = read_execution_lines(&reader, read);
-    if (outcome == LINES_DAMAGED)
-        return fail(error, ERROR_USAGE, "%s:%d: " DAMAGED, path, reader.number);
-    if (outcome == LINES_READ)
-        *record = g_steal_pointer(&read);
-    return true;
+    JsonCursor cursor = { .at = *place };
+    while (json_cursor_next_member(&cursor)) {
+        *place = cursor.at;
+        if (json_cursor_has_key(&cursor, EXECUTIONS_KEY))
+            cursor.at = read_executions(record, place);
+        else if (!with_server_settings && json_cursor_has_key(&cursor, "server_settings"))
+            cursor.at = json_scan_value(cursor.at);
+        else
+            cursor.at = read_header_member(header, &cursor, place);
+        if (cursor.at)
+            *place = json_scan_blanks(cursor.at);
+    }
+    return cursor.at && !*json_scan_blanks(cursor.at);
 }
 
-/* ---- Any other layout */
-
-static json_t *parse_file(const char *path, GError **error)
+static RunRecord *read_record(const char *folder, bool with_server_settings, GError **error)
 {
-    g_autofree char *text = file_read_text(path, MAX_RECORD_BYTES, error);
+    g_autofree char *path = g_build_filename(folder, RUN_RECORD_FILE, NULL), *text = read_padded(path, error);
     if (!text)
         return NULL;
-    json_error_t fault;
-    json_t *document = json_loads(text, 0, &fault);
-    if (!document)
-        error_set(error, ERROR_USAGE, "%s:%d: " DAMAGED, path, MAX(fault.line, 1));
-    return document;
-}
-
-static bool add_executions(RunRecord *record, const json_t *array, const char *path, GError **error)
-{
-    if (array && !json_is_array(array))
-        return fail(error, ERROR_USAGE, "%s: \"" EXECUTIONS_KEY "\": " DAMAGED, path);
-    size_t i;
-    json_t *object;
-    json_array_foreach (array, i, object) {
-        if (!add_execution(record, object))
-            return fail(error, ERROR_USAGE, "%s: execution %zu: " DAMAGED, path, i + 1);
+    g_autoptr(RunHeader) unknown = run_header_new();
+    g_autoptr(RunRecord) record = run_record_new(folder, unknown);
+    g_autoptr(json_t) members = json_object();
+    const char *place = text;
+    bool is_whole = read_members(record, members, with_server_settings, &place);
+    /* A newer release's executions may look damaged, and the header's check says what is wrong then. */
+    bool is_newer = json_get_int(members, "version") > RUN_RECORD_VERSION;
+    if (!is_whole && !is_newer) {
+        error_set(error, ERROR_USAGE, "%s:%d: " DAMAGED, path, line_of(text, place));
+        return NULL;
     }
-    return true;
-}
-
-static RunRecord *read_whole(const char *folder, const char *path, GError **error)
-{
-    g_autoptr(json_t) document = parse_file(path, error);
-    if (!document)
+    RunHeader *header = run_header_from_json(members, path, error);
+    if (!header)
         return NULL;
-    g_autoptr(RunRecord) record = new_record(folder, document, path, error);
-    if (!record || !add_executions(record, json_object_get(document, EXECUTIONS_KEY), path, error))
-        return NULL;
+    run_header_unref(record->header);
+    record->header = header;
     return g_steal_pointer(&record);
 }
 
@@ -196,19 +139,20 @@ static RunRecord *read_whole(const char *folder, const char *path, GError **erro
  * as not run. */
 static bool read_journal(RunRecord *record, const char *path, GError **error)
 {
-    g_autoptr(GString) journal = file_read(path, MAX_RECORD_BYTES, error);
-    if (!journal)
+    GString *bytes = file_read(path, MAX_RECORD_BYTES, error);
+    if (!bytes)
         return false;
+    size_t length = bytes->len;
+    g_autofree char *journal = json_scan_pad(g_string_free(bytes, false), length);
     g_array_set_size(record->executions, 0);
-    int number = 1;
-    for (const char *line = journal->str, *end; (end = strchr(line, '\n')); line = end + 1, number++) {
-        bool is_blank = line + strspn(line, " \t\r\f") == end;
-        if (is_blank)
-            continue;
-        g_autoptr(json_t) object = json_loadb(line, (size_t)(end - line), 0, NULL);
-        if (!add_execution(record, object))
+    for (char *line = journal, *end; (end = strchr(line, '\n')); line = end + 1) {
+        *end = '\0';
+        const char *rest = *json_scan_blanks(line) ? add_execution(record, line) : end;
+        bool is_whole = rest && !*json_scan_blanks(rest);
+        *end = '\n';
+        if (!is_whole)
             return fail(error, ERROR_USAGE, "%s:%d: this line is damaged; delete it to have its statement run again",
-                        path, number);
+                        path, line_of(journal, line));
     }
     return true;
 }
@@ -250,14 +194,9 @@ bool run_record_exists(const char *folder)
     return g_file_test(path, G_FILE_TEST_EXISTS);
 }
 
-RunRecord *run_record_load(const char *folder, GError **error)
+static RunRecord *load(const char *folder, bool with_server_settings, GError **error)
 {
-    g_autofree char *path = g_build_filename(folder, RUN_RECORD_FILE, NULL);
-    g_autoptr(RunRecord) record = NULL;
-    if (!read_by_lines(folder, path, &record, error))
-        return NULL;
-    if (!record)
-        record = read_whole(folder, path, error);
+    g_autoptr(RunRecord) record = read_record(folder, with_server_settings, error);
     if (!record)
         return NULL;
     g_autofree char *journal = g_build_filename(folder, RUN_JOURNAL_FILE, NULL);
@@ -265,6 +204,16 @@ RunRecord *run_record_load(const char *folder, GError **error)
         return NULL;
     hide_secrets(record);
     return g_steal_pointer(&record);
+}
+
+RunRecord *run_record_load(const char *folder, GError **error)
+{
+    return load(folder, true, error);
+}
+
+RunRecord *run_record_load_times(const char *folder, GError **error)
+{
+    return load(folder, false, error);
 }
 
 char *run_record_rows_path(const RunRecord *record, const RunExecution *execution)

@@ -7,6 +7,8 @@
 #define RUN_JOURNAL_FILE "journal.jsonl" /* the executions, one a line, while a run is under way */
 #define RUN_TIMES_FILE "run-times.csv"
 #define RUN_PAGE_FILE "report.html"
+#define RUN_SQL_FILE "statements.json"
+#define RUN_STAGES_FILE "stages.jsonl"
 #define RUN_ROWS_FOLDER "rows"
 #define RUN_PLANS_FOLDER "plans"
 
@@ -15,6 +17,9 @@ bool run_record_exists(const char *folder);
 
 /* Reads a folder that a run wrote, finished or not. Every fault is ERROR_USAGE. */
 MUST_CHECK RunRecord *run_record_load(const char *folder, GError **error);
+
+/* The same without the server's settings, which take most of the time. Its texts may hold the secrets among those. */
+MUST_CHECK RunRecord *run_record_load_times(const char *folder, GError **error);
 
 /* The text of run.json. */
 GString *run_record_render(const RunRecord *record);

@@ -9,28 +9,29 @@
 #include <unistd.h>
 
 #include "base/file.h"
-#include "base/folder_lock.h"
+#include "results/details.h"
 #include "results/folder.h"
 #include "results/header_json.h"
 #include "results/record_file.h"
 
 struct RunRecorder {
     char *folder;
-    RunRecord *record;        /* NULL until a new run begins */
-    int lock, journal, times; /* descriptors; -1 when closed */
-    GHashTable *earlier;      /* by execution_key: the RunStatus of each execution from before a resume */
+    RunRecord *record;                /* NULL until a new run begins */
+    int lock, journal, times, stages; /* descriptors; -1 when closed */
+    int copy_of_times;                /* another's descriptor; -1 for none */
+    GHashTable *earlier;              /* by execution_key: the RunStatus of each execution from before a resume */
     double elapsed;
     pthread_mutex_t mutex;
     bool write_failed; /* a line may be unfinished, so nothing may follow it */
 };
 
-static void append_lines(GString *journal, GString *csv, const RunExecution *execution)
+static void append_lines(const RunRecord *record, GString *journal, GString *csv, const RunExecution *execution)
 {
     run_execution_append_json(journal, execution);
     g_string_append_c(journal, '\n');
     /* The sequential pass that a concurrent run is measured against is no part of its timings. */
     if (!execution->baseline)
-        run_execution_append_csv(csv, execution);
+        run_execution_append_csv(csv, execution, record->header->label);
 }
 
 static char *execution_key(const RunExecution *execution)
@@ -56,18 +57,6 @@ static bool save_record(const RunRecorder *recorder, GError **error)
     return save_file(path, text->str, error);
 }
 
-static bool lock_folder(RunRecorder *recorder, GError **error)
-{
-    const char *folder = recorder->folder;
-    g_autoptr(GError) refusal = NULL;
-    recorder->lock = folder_lock(folder, (FolderLockOptions){ .create_mode = 0777, .best_effort = true }, &refusal);
-    if (error_is(refusal, ERROR_TIMEOUT))
-        return fail(error, ERROR_USAGE, "another run is writing to %s", folder);
-    if (recorder->lock < 0 || access(folder, W_OK) != 0)
-        return fail(error, ERROR_USAGE, "--out: cannot use %s: %s", folder, g_strerror(errno));
-    return true;
-}
-
 static bool folder_has(const RunRecorder *recorder, const char *name)
 {
     return faccessat(recorder->lock, name, F_OK, AT_SYMLINK_NOFOLLOW) == 0;
@@ -84,8 +73,8 @@ static bool inspect_folder(RunRecorder *recorder, bool resume, GError **error)
         recorder->record = run_record_load(folder, error);
         return recorder->record != NULL;
     }
-    static const char *const names[] = { RUN_TIMES_FILE, RUN_JOURNAL_FILE, RUN_PAGE_FILE, RUN_ROWS_FOLDER,
-                                         RUN_PLANS_FOLDER };
+    static const char *const names[] = { RUN_TIMES_FILE,   RUN_JOURNAL_FILE, RUN_PAGE_FILE,  RUN_ROWS_FOLDER,
+                                         RUN_PLANS_FOLDER, RUN_SQL_FILE,     RUN_STAGES_FILE };
     for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
         if (folder_has(recorder, names[i]))
             return fail(error, ERROR_USAGE, "%s already holds %s, which is not from a run; name another --out", folder,
@@ -101,9 +90,13 @@ RunRecorder *run_recorder_open(const char *folder, bool resume, GError **error)
                                .lock = -1,
                                .journal = -1,
                                .times = -1,
+                               .stages = -1,
+                               .copy_of_times = -1,
                                .earlier = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
                                .mutex = PTHREAD_MUTEX_INITIALIZER };
-    if (!recorder->folder || !lock_folder(recorder, error) || !inspect_folder(recorder, resume, error))
+    if (recorder->folder)
+        recorder->lock = results_folder_lock(recorder->folder, error);
+    if (recorder->lock < 0 || !inspect_folder(recorder, resume, error))
         return NULL;
     return g_steal_pointer(&recorder);
 }
@@ -112,7 +105,7 @@ void run_recorder_free(RunRecorder *recorder)
 {
     if (!recorder)
         return;
-    int descriptors[] = { recorder->journal, recorder->times, recorder->lock };
+    int descriptors[] = { recorder->journal, recorder->times, recorder->stages, recorder->lock };
     for (size_t i = 0; i < G_N_ELEMENTS(descriptors); i++) {
         if (descriptors[i] >= 0)
             close(descriptors[i]);
@@ -167,7 +160,7 @@ bool run_recorder_begin(RunRecorder *recorder, RunHeader *header, bool sandbox, 
     run_execution_append_csv_headings(csv);
     for (guint i = 0; i < recorder->record->executions->len; i++) {
         const RunExecution *execution = run_record_execution(recorder->record, i);
-        append_lines(journal, csv, execution);
+        append_lines(recorder->record, journal, csv, execution);
         g_hash_table_insert(recorder->earlier, execution_key(execution), GINT_TO_POINTER(execution->status));
         recorder->elapsed = MAX(recorder->elapsed, execution->start + execution->seconds);
     }
@@ -189,33 +182,73 @@ static bool save_rows(const RunRecorder *recorder, const RunExecution *execution
     return g_file_test(path, G_FILE_TEST_EXISTS) || save_file(path, rows, error);
 }
 
-static bool log_execution(RunRecorder *recorder, const RunExecution *execution, GError **error)
+void run_recorder_copy_times(RunRecorder *recorder, int descriptor)
+{
+    recorder->copy_of_times = descriptor;
+}
+
+static bool log_stages(RunRecorder *recorder, const RunExecution *execution, const char *stages, GError **error)
+{
+    g_autoptr(GString) line = g_string_new(NULL);
+    if (recorder->stages < 0) {
+        recorder->stages = openat(recorder->lock, RUN_STAGES_FILE, O_RDWR | O_CREAT | O_APPEND | O_CLOEXEC, 0666);
+        if (recorder->stages < 0)
+            return fail_errno(error, "cannot open %s/" RUN_STAGES_FILE, recorder->folder);
+        /* A kill may have left the last line unfinished. */
+        char last = '\n';
+        off_t size = lseek(recorder->stages, 0, SEEK_END);
+        if (size > 0 && (pread(recorder->stages, &last, 1, size - 1) != 1 || last != '\n'))
+            g_string_append_c(line, '\n');
+    }
+    run_details_append_stages(line, execution, stages);
+    return file_write_all(recorder->stages, line->str, line->len, RUN_STAGES_FILE, error);
+}
+
+static bool log_execution(RunRecorder *recorder, const RunExecution *execution, const char *stages, GError **error)
 {
     if (recorder->write_failed)
         return fail(error, ERROR_FAILED, "cannot write to %s", recorder->folder);
     g_autoptr(GString) line = g_string_new(NULL);
     g_autoptr(GString) row = g_string_new(NULL);
-    append_lines(line, row, run_record_add(recorder->record, execution));
+    const RunExecution *copy = run_record_add(recorder->record, execution);
+    append_lines(recorder->record, line, row, copy);
     bool written = file_write_all(recorder->journal, line->str, line->len, RUN_JOURNAL_FILE, error) &&
                    file_write_all(recorder->times, row->str, row->len, RUN_TIMES_FILE, error);
+    if (written && recorder->copy_of_times >= 0)
+        written = file_write_all(recorder->copy_of_times, row->str, row->len, RUN_TIMES_FILE, error);
+    if (written && stages && copy->name)
+        written = log_stages(recorder, copy, stages, error);
     recorder->write_failed = !written;
     return written;
 }
 
-bool run_recorder_add(RunRecorder *recorder, const RunExecution *execution, const char *rows, GError **error)
+bool run_recorder_add(RunRecorder *recorder, const RunExecution *execution, const char *rows, const char *stages,
+                      GError **error)
 {
     if (rows && !save_rows(recorder, execution, rows, error))
         return false;
     pthread_mutex_lock(&recorder->mutex);
-    bool written = log_execution(recorder, execution, error);
+    bool written = log_execution(recorder, execution, stages, error);
     pthread_mutex_unlock(&recorder->mutex);
     return written;
 }
 
-bool run_recorder_save_plan(RunRecorder *recorder, const char *name, const char *plan, GError **error)
+bool run_recorder_save_sql(RunRecorder *recorder, json_t *statements, GError **error)
 {
-    g_autofree char *file = g_strdelimit(g_strconcat(name, ".txt", NULL), "/", '_');
-    g_autofree char *path = g_build_filename(recorder->folder, RUN_PLANS_FOLDER, file, NULL);
+    g_autofree char *path = g_build_filename(recorder->folder, RUN_SQL_FILE, NULL);
+    g_autofree char *text = run_details_render_sql(statements);
+    return folder_has(recorder, RUN_SQL_FILE) || save_file(path, text, error);
+}
+
+bool run_recorder_has_plan(const RunRecorder *recorder, const char *statement, int variant)
+{
+    g_autofree char *path = run_details_plan_path(recorder->record, statement, variant);
+    return g_file_test(path, G_FILE_TEST_EXISTS);
+}
+
+bool run_recorder_save_plan(RunRecorder *recorder, const char *statement, int variant, const char *plan, GError **error)
+{
+    g_autofree char *path = run_details_plan_path(recorder->record, statement, variant);
     return save_file(path, plan, error);
 }
 

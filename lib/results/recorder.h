@@ -25,11 +25,20 @@ RunStatus run_recorder_earlier_status(const RunRecorder *recorder, const RunExec
 /* Where the run's clock stood when it stopped; 0 for a new run. */
 double run_recorder_elapsed(const RunRecorder *recorder);
 
-/* Records an execution, and its rows unless they are NULL. Safe from any thread. */
-MUST_CHECK bool run_recorder_add(RunRecorder *recorder, const RunExecution *execution, const char *rows,
-                                 GError **error);
+/* Also appends each later row of run-times.csv to this descriptor, which stays the caller's. */
+void run_recorder_copy_times(RunRecorder *recorder, int descriptor);
 
-MUST_CHECK bool run_recorder_save_plan(RunRecorder *recorder, const char *name, const char *plan, GError **error);
+/* Records an execution, with its rows and the stages of its DriverProfile unless they are NULL. Safe from any thread.
+ */
+MUST_CHECK bool run_recorder_add(RunRecorder *recorder, const RunExecution *execution, const char *rows,
+                                 const char *stages, GError **error);
+
+/* `statements` is as for run_details_render_sql. */
+MUST_CHECK bool run_recorder_save_sql(RunRecorder *recorder, json_t *statements, GError **error);
+
+bool run_recorder_has_plan(const RunRecorder *recorder, const char *statement, int variant);
+MUST_CHECK bool run_recorder_save_plan(RunRecorder *recorder, const char *statement, int variant, const char *plan,
+                                       GError **error);
 
 /* Moves the executions from the journal into run.json. */
 MUST_CHECK bool run_recorder_end(RunRecorder *recorder, bool finished, GError **error);

@@ -45,7 +45,7 @@ bool rows_have_digest(const char *saved, const char *digest)
     return !*line && sum == g_ascii_strtoull(digest, NULL, 16);
 }
 
-char *rows_describe_missing(void)
+static char *describe_missing(void)
 {
     return g_strdup_printf(
         "the digests differ, and the saved rows are missing or damaged; only results up to %d MB are kept",
@@ -320,4 +320,26 @@ bool rows_limit_explains_difference(const char *expected, const char *actual, co
     g_autofree char *before = group_difference(&matcher, wanted, got, before_tie);
     g_autofree char *within = group_difference(&matcher, wanted + before_tie, got + before_tie, count - before_tie);
     return within && !before;
+}
+
+RowsAgreement rows_judge(const char *first, const char *second, const RowRules *known, bool nulls_differ, bool in_order,
+                         char **difference)
+{
+    if (!first || !second) {
+        *difference = describe_missing();
+        return ROWS_DIFFER;
+    }
+    RowRules rounded = *known;
+    rounded.exact_decimals = false;
+    /* Ties can be told from a wrong order only when all the sort keys are known, and are columns. */
+    RowRules rules = rounded;
+    if (!in_order || nulls_differ || strchr(known->order_by, '?'))
+        rules.order_by = "-";
+    g_autofree char *found = rows_difference(first, second, &rules);
+    if (!found)
+        return ROWS_AGREE;
+    if (rows_limit_explains_difference(first, second, &rounded, nulls_differ))
+        return ROWS_ARE_NOT_COMPARABLE;
+    *difference = g_strconcat(found, nulls_differ ? "\n  the two servers sort NULLs differently" : "", NULL);
+    return ROWS_DIFFER;
 }

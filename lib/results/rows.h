@@ -32,5 +32,9 @@ char *rows_difference(const char *expected, const char *actual, const RowRules *
  * only in rows that tie with the last, or when the servers sort NULLs differently and a sort key is NULL. */
 bool rows_limit_explains_difference(const char *expected, const char *actual, const RowRules *rules, bool nulls_differ);
 
-/* The difference to report when two digests differ, and the rows of either are not at hand. */
-char *rows_describe_missing(void);
+typedef enum { ROWS_AGREE, ROWS_ARE_NOT_COMPARABLE, ROWS_DIFFER } RowsAgreement;
+
+/* Judges the rows that two servers gave, of which neither is known to be right. Either is NULL if it was not saved.
+ * Their order counts only with `in_order`, and as far as it is known. Sets *difference if they differ. */
+RowsAgreement rows_judge(const char *first, const char *second, const RowRules *known, bool nulls_differ, bool in_order,
+                         char **difference);

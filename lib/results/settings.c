@@ -76,6 +76,16 @@ const RecordedSetting *recorded_settings_at(const RecordedSettings *settings, si
     return settings->ordered->pdata[index];
 }
 
+char *recorded_settings_join(const RecordedSettings *settings)
+{
+    GString *text = g_string_new(NULL);
+    for (size_t i = 0; i < recorded_settings_count(settings); i++) {
+        const RecordedSetting *setting = recorded_settings_at(settings, i);
+        g_string_append_printf(text, "%s%s=%s", i ? " " : "", setting->key, setting->value);
+    }
+    return g_string_free(text, false);
+}
+
 json_t *recorded_settings_to_json(const RecordedSettings *settings)
 {
     if (!settings)

@@ -29,6 +29,9 @@ bool recorded_settings_has_value(const RecordedSettings *settings, const char *k
 size_t recorded_settings_count(const RecordedSettings *settings);
 const RecordedSetting *recorded_settings_at(const RecordedSettings *settings, size_t index);
 
+/* Such as "a=1 b=2". */
+char *recorded_settings_join(const RecordedSettings *settings);
+
 /* Each gives NULL for NULL. A JSON value that is not a string is read as its JSON text. */
 json_t *recorded_settings_to_json(const RecordedSettings *settings);
 RecordedSettings *recorded_settings_from_json(json_t *object);

@@ -26,6 +26,15 @@ static int compare_numbers(const void *left, const void *right)
     return (a > b) - (a < b);
 }
 
+double stats_median(const double *values, size_t count)
+{
+    if (count == 0)
+        return 0;
+    g_autofree double *sorted = g_memdup2(values, count * sizeof *values);
+    qsort(sorted, count, sizeof *sorted, compare_numbers);
+    return (sorted[(count - 1) / 2] + sorted[count / 2]) / 2;
+}
+
 double stats_robust_deviation(const double *values, size_t count)
 {
     const double between_normal_quartiles = 1.349;

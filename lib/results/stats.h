@@ -5,6 +5,9 @@
 
 double stats_mean(const double *values, size_t count);
 
+/* 0 for no values. */
+double stats_median(const double *values, size_t count);
+
 /* The sample variance; 0 for fewer than two values. */
 double stats_variance(const double *values, size_t count);
 

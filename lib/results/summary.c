@@ -60,12 +60,10 @@ static void summarize_times(SummaryStatement *statement, const GPtrArray *succes
     g_autofree double *times = times_of(successes, offsetof(RunExecution, seconds));
     statement->has_times = true;
     statement->seconds = MAX(stats_mean(times, successes->len), min_seconds);
-    statement->deviation = sqrt(stats_variance(times, successes->len));
-    statement->min = statement->max = times[0];
-    for (guint i = 1; i < successes->len; i++) {
+    statement->median = stats_median(times, successes->len);
+    statement->min = times[0];
+    for (guint i = 1; i < successes->len; i++)
         statement->min = MIN(statement->min, times[i]);
-        statement->max = MAX(statement->max, times[i]);
-    }
     statement->pass_seconds = g_new(double, count_passes(successes));
     for (guint start = 0, end; start < successes->len; start = end) {
         end = pass_end(successes, start);
@@ -75,6 +73,33 @@ static void summarize_times(SummaryStatement *statement, const GPtrArray *succes
     statement->compile = mean_of_phase(successes, offsetof(RunExecution, compile));
     statement->execute = mean_of_phase(successes, offsetof(RunExecution, execute));
     statement->fetch = mean_of_phase(successes, offsetof(RunExecution, fetch));
+}
+
+static void summarize_spread(SummaryStatement *statement, const GPtrArray *group)
+{
+    g_autofree double *times = g_new(double, group->len);
+    size_t count = 0;
+    for (guint i = 0; i < group->len; i++) {
+        const RunExecution *execution = execution_at(group, i);
+        if (execution->status == RUN_STATUS_FAILED)
+            continue;
+        times[count++] = execution->seconds;
+        statement->max = MAX(statement->max, execution->seconds);
+    }
+    statement->deviation = sqrt(stats_variance(times, count));
+}
+
+static void summarize_counters(SummaryStatement *statement, const GPtrArray *successes)
+{
+    for (int counter = 0; counter < DRIVER_COUNTER_COUNT; counter++) {
+        double sum = 0, count = 0;
+        for (guint i = 0; i < successes->len; i++) {
+            double amount = execution_at(successes, i)->counters[counter];
+            sum += MAX(amount, 0);
+            count += amount >= 0;
+        }
+        statement->counters[counter] = count ? sum / count : -1;
+    }
 }
 
 static void summarize_work(SummaryStatement *statement, const GPtrArray *successes)
@@ -108,6 +133,8 @@ static SummaryStatement summarize_statement(const RunHeaderStatement *planned, c
                                    .rows = -1,
                                    .tasks = -1,
                                    .retries = -1 };
+    for (int counter = 0; counter < DRIVER_COUNTER_COUNT; counter++)
+        statement.counters[counter] = -1;
     if (!group)
         return statement;
     statement.status = RUN_STATUS_SUCCEEDED;
@@ -123,6 +150,8 @@ static SummaryStatement summarize_statement(const RunHeaderStatement *planned, c
     }
     if (successes->len) {
         summarize_times(&statement, successes);
+        summarize_spread(&statement, group);
+        summarize_counters(&statement, successes);
         summarize_work(&statement, successes);
     }
     return statement;
@@ -265,6 +294,45 @@ static GArray *list_faults(const RunRecord *record)
     return faults;
 }
 
+/* The kinds of statement that a notice can be about. */
+static bool is_empty(const SummaryStatement *statement)
+{
+    return run_status_is_completed(statement->status) && statement->empty;
+}
+
+static bool is_incomplete(const SummaryStatement *statement)
+{
+    return !run_status_is_completed(statement->status);
+}
+
+static bool is_wrong(const SummaryStatement *statement)
+{
+    return statement->status == RUN_STATUS_WRONG;
+}
+
+static bool is_not_comparable(const SummaryStatement *statement)
+{
+    return run_status_is_completed(statement->status) && statement->validation == RUN_VALIDATION_NOT_COMPARABLE;
+}
+
+static bool was_retried(const SummaryStatement *statement)
+{
+    return statement->retries > 0;
+}
+
+/* Ends the latest notice with the names of the statements that it is about. */
+static void name_statements(Summary *summary, const char *verb, bool (*is_meant)(const SummaryStatement *))
+{
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    for (size_t i = 0; i < summary->statement_count; i++) {
+        if (is_meant(&summary->statements[i]))
+            g_ptr_array_add(names, (char *)summary->statements[i].name);
+    }
+    ResultsNotice *notice = &g_array_index(summary->notices, ResultsNotice, summary->notices->len - 1);
+    g_autofree char *text = notice->text, *queries = results_name_queries(names);
+    notice->text = g_strdup_printf("%s %s %s.", text, verb, queries);
+}
+
 static void note_empty_tables(Summary *summary)
 {
     const GPtrArray *tables = summary->header->dataset.empty_tables;
@@ -287,6 +355,8 @@ static void note_empty_results(Summary *summary)
                         "%s%d of %d statements returned 0 rows, or one row of NULLs and zeros%s.",
                         all ? "EMPTY RESULTS: " : "", totals->empty, totals->completed,
                         all ? "; check that the tables are loaded" : "");
+    if (!all)
+        name_statements(summary, "See", is_empty);
 }
 
 static void note_spellings(Summary *summary)
@@ -308,19 +378,27 @@ static void add_notices(Summary *summary)
     note_empty_results(summary);
     if (!summary->header->finished)
         results_notices_add(notices, true, "The run is incomplete: it stopped early, or is still going.");
-    if (totals->completed < totals->statements)
+    if (totals->completed < totals->statements) {
         results_notices_add(notices, true, "The totals are incomplete: they cover %d of %d statements.",
                             totals->completed, totals->statements);
-    if (totals->wrong)
+        name_statements(summary, "They lack", is_incomplete);
+    }
+    if (totals->wrong) {
         results_notices_add(notices, true, "%d of %d statements gave a wrong answer.", totals->wrong,
                             totals->statements);
-    if (totals->not_comparable)
+        name_statements(summary, "See", is_wrong);
+    }
+    if (totals->not_comparable) {
         results_notices_add(notices, false, "%d of %d answers are " ROWS_NOT_COMPARABLE ".", totals->not_comparable,
                             totals->statements);
+        name_statements(summary, "See", is_not_comparable);
+    }
     note_spellings(summary);
-    if (totals->retries)
+    if (totals->retries) {
         results_notices_add(notices, false, "%" G_GINT64_FORMAT " task attempts failed or were killed on the server.",
                             totals->retries);
+        name_statements(summary, "See", was_retried);
+    }
     const char *cache = recorded_settings_get(run_record_settings(summary->record), RUN_HEADER_CACHE_KEY);
     if (cache && !g_str_equal(cache, "false"))
         results_notices_add(notices, false,

@@ -15,8 +15,9 @@ typedef struct {
 
     /* These are over the executions that succeeded. Without any, `has_times` is false and the times are 0. */
     bool has_times;
-    double seconds, min, max; /* `seconds` is the mean */
-    double *pass_seconds;     /* the mean in each pass */
+    double seconds, median, min; /* `seconds` is the mean */
+    double max;                  /* this and `deviation` also count those that timed out, which took at least as long */
+    double *pass_seconds;        /* the mean in each pass */
     size_t passes;
     bool empty; /* it returned no row, or one of NULLs and zeros */
 
@@ -24,7 +25,8 @@ typedef struct {
     double deviation;
     double connect, compile, execute, fetch; /* means */
     int64_t rows;
-    int64_t tasks, retries; /* the last execution's tasks, and the retries of all */
+    int64_t tasks, retries;                /* the last execution's tasks, and the retries of all */
+    double counters[DRIVER_COUNTER_COUNT]; /* means */
 } SummaryStatement;
 
 /* Counts of statements. `wrong` and all that follows it are over those that completed. */

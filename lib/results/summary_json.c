@@ -15,6 +15,19 @@ static void set_count_if_known(json_t *object, const char *key, int64_t count)
         json_object_set_new(object, key, json_integer(count));
 }
 
+static void set_counters_if_known(json_t *object, const double *amounts)
+{
+    g_autoptr(json_t) counters = json_object();
+    for (int i = 0; i < DRIVER_COUNTER_COUNT; i++) {
+        if (run_counters[i].unit == RUN_COUNTER_IN_SECONDS)
+            set_seconds_if_known(counters, run_counters[i].key, amounts[i]);
+        else
+            set_count_if_known(counters, run_counters[i].key, (int64_t)amounts[i]);
+    }
+    if (json_object_size(counters))
+        json_object_set(object, "counters", counters);
+}
+
 json_t *summary_statement_to_json(const SummaryStatement *statement)
 {
     json_t *object = json_pack("{ss ss ss* ss* ss si}", "name", statement->name, "file", statement->file, "hash",
@@ -26,6 +39,7 @@ json_t *summary_statement_to_json(const SummaryStatement *statement)
     for (size_t i = 0; i < statement->passes; i++)
         json_array_append_new(passes, json_real(statement->pass_seconds[i]));
     json_object_set_new(object, "seconds", json_real(statement->seconds));
+    json_object_set_new(object, "median", json_real(statement->median));
     json_object_set_new(object, "min", json_real(statement->min));
     json_object_set_new(object, "max", json_real(statement->max));
     set_seconds_if_known(object, "deviation", statement->deviation);
@@ -37,6 +51,7 @@ json_t *summary_statement_to_json(const SummaryStatement *statement)
     set_count_if_known(object, "tasks", statement->tasks);
     set_count_if_known(object, "retries", statement->retries);
     set_count_if_known(object, "rows", statement->rows);
+    set_counters_if_known(object, statement->counters);
     /* The sum of a file whose first statement never succeeded has times, but nothing else that a success tells. */
     if (statement->deviation >= 0)
         json_object_set_new(object, "empty", json_boolean(statement->empty));

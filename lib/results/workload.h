@@ -4,9 +4,10 @@
 #include "results/rows.h"
 
 typedef struct {
-    const char *origin;        /* follows the kind of report, above a page's title */
-    const char *disclaimer;    /* ends every report */
-    const char *import_caveat; /* a clause on why imported timings may be of other queries */
+    const char *origin;          /* follows the kind of report, above the title of a page on the built-in queries */
+    const char *disclaimer;      /* ends every such report */
+    const char *data_disclaimer; /* ends a report on a user's queries that read the workload's data */
+    const char *import_caveat;   /* a clause on why imported timings may be of other queries */
 
     /* What is known of a built-in query's statement, with texts that are never freed. False for an unknown one. */
     bool (*find_rules)(const char *statement, RowRules *rules);

@@ -82,27 +82,17 @@ static RunValidation check_against_run(const RunAnswers *answers, const RunState
 {
     const RunExecution *execution = g_hash_table_lookup(answers->executions, statement->name);
     g_autofree char *expected = run_record_read_rows(answers->other, execution);
-    if (!expected || !capture->text) {
-        *difference = g_str_equal(execution->digest, capture->digest) ? NULL : rows_describe_missing();
-        return *difference ? RUN_VALIDATION_WRONG : RUN_VALIDATION_RIGHT;
-    }
+    if ((!expected || !capture->text) && g_str_equal(execution->digest, capture->digest))
+        return RUN_VALIDATION_RIGHT;
     /* The rows of a user's query may come in any order, since nothing is known of how it sorts them. */
     RowRules known = { .order_by = "-", .quotients = "-" };
     if (answers->built_in_queries)
         find_built_in_rules(answers, statement, &known);
-    known.exact_decimals = false;
     bool nulls_differ = run_record_sorts_nulls_low(answers->other, execution) != nulls_low;
-    /* Ties can be told from a wrong order only when all the sort keys are known, and are columns. */
-    RowRules rules = known;
-    if (nulls_differ || strchr(known.order_by, '?'))
-        rules.order_by = "-";
-    g_autofree char *found = rows_difference(expected, capture->text, &rules);
-    if (!found)
-        return RUN_VALIDATION_RIGHT;
-    if (rows_limit_explains_difference(expected, capture->text, &known, nulls_differ))
-        return RUN_VALIDATION_NOT_COMPARABLE;
-    *difference = g_strconcat(found, nulls_differ ? "\n  the two servers sort NULLs differently" : "", NULL);
-    return RUN_VALIDATION_WRONG;
+    static const RunValidation validations[] = { [ROWS_AGREE] = RUN_VALIDATION_RIGHT,
+                                                 [ROWS_ARE_NOT_COMPARABLE] = RUN_VALIDATION_NOT_COMPARABLE,
+                                                 [ROWS_DIFFER] = RUN_VALIDATION_WRONG };
+    return validations[rows_judge(expected, capture->text, &known, nulls_differ, true, difference)];
 }
 
 RunValidation run_answers_check(const RunAnswers *answers, const RunStatement *statement, const RunCapture *capture,

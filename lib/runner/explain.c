@@ -4,16 +4,6 @@
 #include "base/log.h"
 #include "hive/sql/text.h"
 
-/* A variant whose name cannot be part of a file's name is given its number instead. */
-static char *name_plan(const RunPlan *plan, const RunStatement *statement, int variant)
-{
-    enum { LONGEST_NAME = 150 };
-    const char *name = run_plan_variant(plan, variant)->name;
-    if (name && (strlen(name) > LONGEST_NAME || strpbrk(name, "/\r\n")))
-        return g_strdup_printf("%s.variant-%d", statement->name, variant + 1);
-    return g_strjoin(".", statement->name, name, NULL);
-}
-
 /* A statement without a name, such as a SET, is run as it is, since it may change the plans of those after it. */
 static bool explain_statement(RunRecorder *recorder, RunSession *session, const RunStatement *statement, GError **error)
 {
@@ -26,8 +16,10 @@ static bool explain_statement(RunRecorder *recorder, RunSession *session, const 
     g_autoptr(GPtrArray) rows = prepared ? odbc_query_all(session->connection, sql, &cause) : NULL;
     if (!rows && !interrupt_check(error))
         return false;
-    if (!rows)
+    if (!rows && plan->explain)
         log_warning("no plan for %s: %s", statement->query->file, cause->message);
+    else if (!rows)
+        log_debug("no plan for %s: %s", statement->query->file, cause->message);
     if (rows && !statement->name)
         run_session_remember(session, statement);
     run_session_check(session, cause);
@@ -37,14 +29,15 @@ static bool explain_statement(RunRecorder *recorder, RunSession *session, const 
     g_autoptr(GString) text = g_string_new(NULL);
     for (guint i = 0; i < rows->len; i++)
         g_string_append_printf(text, "%s\n", odbc_cell(rows, i, 0) ? odbc_cell(rows, i, 0) : "");
-    g_autofree char *name = name_plan(plan, statement, session->variant);
     /* A plan lists its tables' properties and its constants, and either may hold a secret. */
     g_autofree char *masked = odbc_mask_secrets(session->connection, statement->text, text->str);
-    return run_recorder_save_plan(recorder, name, masked, error);
+    return run_recorder_save_plan(recorder, statement->name, session->variant, masked, error);
 }
 
-static bool has_plan(const RunStatement *statement)
+static bool lacks_plan(const RunRecorder *recorder, const RunStatement *statement, int variant)
 {
+    if (run_recorder_has_plan(recorder, statement->name, variant))
+        return false;
     return *statement->text == '(' ||
            sql_statement_starts_with(statement->text,
                                      (const char *const[]){ "select", "with", "from", "insert", NULL });
@@ -57,7 +50,8 @@ bool run_explain_queries(RunSession *session, RunRecorder *recorder, GError **er
         const RunStatement *statement = statements->pdata[i];
         const GPtrArray *siblings = statement->query->statements;
         log_progress("Saving the plan of %s", statement->query->file);
-        if ((!statement->name || has_plan(statement)) && !explain_statement(recorder, session, statement, error))
+        bool is_needed = !statement->name || lacks_plan(recorder, statement, session->variant);
+        if (is_needed && !explain_statement(recorder, session, statement, error))
             return false;
         /* What a file with several statements has set must not reach the next file. */
         bool ends_file = statement == siblings->pdata[siblings->len - 1];

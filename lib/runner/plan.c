@@ -1,14 +1,27 @@
 #include "runner/plan.h"
 
+#include "base/for_each.h"
+#include "base/secret.h"
 #include "catalog/char_guard.h"
 #include "runner/probe.h"
 #include "runner/secrets.h"
 
-size_t run_plan_count_executions(const RunPlan *plan)
+size_t run_plan_count_executions(const RunPlan *plan, int runs)
 {
     g_autoptr(GPtrArray) statements = run_queries_list_statements(plan->queries);
-    size_t passes = (size_t)plan->runs * (size_t)plan->repeats * (size_t)MAX(plan->streams, 1) + plan->baseline;
+    size_t passes = (size_t)runs * (size_t)plan->repeats * (size_t)MAX(plan->streams, 1) + plan->baseline;
     return statements->len * passes * (size_t)run_plan_count_variants(plan);
+}
+
+GPtrArray *run_plan_list_scripts(const RunPlan *plan)
+{
+    RunQuery *all[] = { plan->init, plan->setup, plan->cleanup };
+    GPtrArray *scripts = g_ptr_array_new();
+    for (size_t i = 0; i < G_N_ELEMENTS(all); i++) {
+        if (all[i])
+            g_ptr_array_add(scripts, all[i]);
+    }
+    return scripts;
 }
 
 bool run_plan_checks_answers(const RunPlan *plan)
@@ -31,6 +44,11 @@ const RunVariant *run_plan_variant(const RunPlan *plan, int variant)
 {
     static const RunVariant only = { 0 };
     return plan->sweep ? plan->sweep->variants->pdata[variant] : &only;
+}
+
+const char *run_plan_variant_name(const RunPlan *plan, int variant)
+{
+    return plan->sweep ? run_plan_variant(plan, variant)->name : plan->variant;
 }
 
 bool run_plan_sweeps(const RunPlan *plan, const char *key, const SqlEngine *engine)
@@ -133,6 +151,26 @@ static void describe_queries(const RunPlan *plan, RunHeader *header)
     header->queries.hash = run_header_copy_text(header, g_checksum_get_string(checksum));
 }
 
+/* NULL for no script. */
+static const char *hash_script(const RunQuery *script, RunHeader *header)
+{
+    if (!script)
+        return NULL;
+    g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA256);
+    FOR_EACH (const RunStatement, statement, script->statements)
+        g_checksum_update(checksum, (const guchar *)statement->hash, -1);
+    return run_header_copy_text(header, g_checksum_get_string(checksum));
+}
+
+static void describe_tags(const RunPlan *plan, RunHeader *header)
+{
+    if (!plan->tags || plan->tags->len == 0)
+        return;
+    header->tags = recorded_settings_new();
+    FOR_EACH (const OptionPair, tag, plan->tags)
+        recorded_settings_set(header->tags, tag->key, secret_show(tag->key, tag->value));
+}
+
 static void describe_flags(const RunPlan *plan, RunHeader *header)
 {
     RunHeaderPlan *described = &header->plan;
@@ -146,6 +184,8 @@ static void describe_flags(const RunPlan *plan, RunHeader *header)
     described->validate = run_plan_checks_answers(plan);
     g_autofree char *before = plan->before ? run_secrets_mask_shell_command(plan->before) : NULL;
     described->before = run_header_copy_text(header, before);
+    described->setup = hash_script(plan->setup, header);
+    described->cleanup = hash_script(plan->cleanup, header);
     if (!plan->sweep)
         return;
     for (char **key = plan->sweep->keys; *key; key++)
@@ -165,6 +205,7 @@ RunHeader *run_plan_describe(const RunPlan *plan)
     header->started = run_header_copy_text(header, started);
     header->command = run_header_copy_text(header, plan->command);
     header->address = run_header_copy_text(header, plan->target->label);
+    describe_tags(plan, header);
     describe_flags(plan, header);
     describe_queries(plan, header);
     return header;

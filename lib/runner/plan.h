@@ -21,22 +21,27 @@ struct RunPlan {
     bool baseline; /* two or more streams are preceded by a sequential pass */
     RunOrder order;
 
-    double timeout;   /* for each statement; 0 for none */
-    double reconnect; /* how long to go on trying after a connection is lost */
-    bool explain;
+    double timeout;               /* for each statement; 0 for none */
+    double reconnect;             /* how long to go on trying after a connection is lost */
+    bool counters;                /* gather them, and the stages, where the engine has them */
+    bool plans;                   /* save them where the engine is known to have them */
+    bool explain;                 /* save them on any engine, and warn of each that cannot be had */
     bool validate;                /* against the workload's answers */
     const char *validate_against; /* another run's folder; NULL for none */
 
     const char *out; /* NULL for a new folder */
     bool resume;
-    const char *label; /* NULL for none */
-    const char *job;   /* the Kubernetes Job that this is; NULL for none */
+    const char *label;     /* NULL for none */
+    const GPtrArray *tags; /* of OptionPair *; NULL for none */
+    const char *variant;   /* its name as a variant of a study, which has no sweep; NULL for none */
+    const char *job;       /* the Kubernetes Job that this is; NULL for none */
 
     /* From run_plan_load: */
     GPtrArray *queries; /* of RunQuery * */
     bool built_in_queries;
-    RunQuery *init;  /* runs first in each session; NULL for none */
-    RunSweep *sweep; /* NULL for none */
+    RunQuery *init;            /* runs first in each session; NULL for none */
+    RunQuery *setup, *cleanup; /* run before and after each turn of a variant, untimed; NULL for none */
+    RunSweep *sweep;           /* NULL for none */
 
     /* From run_plan_set_target: */
     const OdbcTarget *target; /* borrowed */
@@ -57,8 +62,11 @@ typedef struct {
 /* An array of RunDefinition, in the order in which a session gets them. */
 GArray *run_plan_list_definitions(const RunPlan *plan);
 
-/* How many executions the finished record will hold. */
-size_t run_plan_count_executions(const RunPlan *plan);
+/* How many executions the record will hold after that many runs. */
+size_t run_plan_count_executions(const RunPlan *plan, int runs);
+
+/* Those of `init`, `setup` and `cleanup` that it has, as borrowed RunQuery *. */
+GPtrArray *run_plan_list_scripts(const RunPlan *plan);
 
 bool run_plan_checks_answers(const RunPlan *plan);
 
@@ -68,6 +76,9 @@ int run_plan_count_variants(const RunPlan *plan);
 /* Without a sweep there are no keys, and the one variant has no values and a NULL name. */
 char **run_plan_sweep_keys(const RunPlan *plan);
 const RunVariant *run_plan_variant(const RunPlan *plan, int variant);
+
+/* What executions record as their variant: that of the sweep or the study, or NULL. */
+const char *run_plan_variant_name(const RunPlan *plan, int variant);
 
 /* Whether a key is swept, under any of its names on that engine. */
 bool run_plan_sweeps(const RunPlan *plan, const char *key, const SqlEngine *engine);

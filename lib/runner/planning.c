@@ -1,8 +1,11 @@
 #include "runner/planning.h"
 
+#include <sys/stat.h>
+
 #include "base/log.h"
 #include "runner/secret_variables.h"
 #include "runner/secrets.h"
+#include "runner/sources.h"
 
 static void settle_choices(RunPlan *plan)
 {
@@ -14,6 +17,30 @@ static void settle_choices(RunPlan *plan)
         plan->order = plan->streams > 0 ? RUN_ORDER_STANDARD : RUN_ORDER_LISTED;
 }
 
+static bool is_same_file(const char *path, const char *other)
+{
+    struct stat a, b;
+    return other && stat(other, &b) == 0 && stat(path, &a) == 0 && a.st_dev == b.st_dev && a.st_ino == b.st_ino;
+}
+
+GPtrArray *run_inputs_list_sources(const RunInputs *inputs, const Workload *workload, GError **error)
+{
+    GPtrArray *sources = run_sources_list(workload, inputs->selection.folder, error);
+    for (guint i = sources && inputs->selection.folder ? sources->len : 0; i-- > 0;) {
+        const RunSource *source = sources->pdata[i];
+        if (is_same_file(source->path, inputs->setup_path) || is_same_file(source->path, inputs->cleanup_path))
+            g_ptr_array_remove_index(sources, i);
+    }
+    return sources;
+}
+
+static bool read_script(const char *path, const SqlSyntax *syntax, RunQuery **script, GError **error)
+{
+    if (path)
+        *script = run_query_read(path, syntax, error);
+    return !path || *script;
+}
+
 bool run_plan_load(RunPlan *plan, const RunInputs *inputs, GError **error)
 {
     settle_choices(plan);
@@ -21,14 +48,13 @@ bool run_plan_load(RunPlan *plan, const RunInputs *inputs, GError **error)
     selection.workload = plan->workload;
     selection.streams = plan->streams;
     plan->built_in_queries = !selection.folder;
-    plan->queries = run_selection_load(&selection, error);
-    if (!plan->queries)
+    g_autoptr(GPtrArray) sources = run_inputs_list_sources(inputs, plan->workload, error);
+    plan->queries = sources ? run_selection_load(&selection, sources, error) : NULL;
+    if (!plan->queries || !read_script(inputs->init_path, selection.syntax, &plan->init, error))
         return false;
-    if (inputs->init_path) {
-        plan->init = run_query_read(inputs->init_path, selection.syntax, error);
-        if (!plan->init)
-            return false;
-    }
+    if (!read_script(inputs->setup_path, selection.syntax, &plan->setup, error) ||
+        !read_script(inputs->cleanup_path, selection.syntax, &plan->cleanup, error))
+        return false;
     if (inputs->sweeps && inputs->sweeps->len > 0) {
         plan->sweep = run_sweep_parse(inputs->sweeps, plan->workload, error);
         if (!plan->sweep)
@@ -56,6 +82,8 @@ void run_plan_clear(RunPlan *plan)
 {
     g_clear_pointer(&plan->queries, g_ptr_array_unref);
     g_clear_pointer(&plan->init, run_query_free);
+    g_clear_pointer(&plan->setup, run_query_free);
+    g_clear_pointer(&plan->cleanup, run_query_free);
     g_clear_pointer(&plan->sweep, run_sweep_free);
     g_clear_pointer(&plan->secrets, g_ptr_array_unref);
     g_clear_pointer(&plan->command, g_free);

@@ -7,13 +7,16 @@
 
 /* What has to be read or parsed. */
 typedef struct {
-    RunSelection selection;  /* its `workload` and `streams` are taken from the plan */
-    const char *init_path;   /* NULL for none */
-    const GPtrArray *sweeps; /* of texts such as KEY=A,B; NULL or empty for none */
+    RunSelection selection;                            /* its `workload` and `streams` are taken from the plan */
+    const char *init_path, *setup_path, *cleanup_path; /* each is NULL for none */
+    const GPtrArray *sweeps;                           /* of texts such as KEY=A,B; NULL or empty for none */
 } RunInputs;
 
-/* Reads the queries, --init and the sweep into the plan, and settles the choices that follow from its streams. It needs
- * no server. Every fault is ERROR_USAGE. */
+/* The folder's queries, as run_sources_list gives them, without the files of --setup and --cleanup. */
+MUST_CHECK GPtrArray *run_inputs_list_sources(const RunInputs *inputs, const Workload *workload, GError **error);
+
+/* Reads the queries, the scripts and the sweep into the plan, and settles the choices that follow from its streams. It
+ * needs no server. Every fault is ERROR_USAGE. */
 MUST_CHECK bool run_plan_load(RunPlan *plan, const RunInputs *inputs, GError **error);
 
 /* Gives a loaded plan its server, and the command line to record. The target is told which of the plan's values are

@@ -1,5 +1,6 @@
 #include "runner/preflight.h"
 
+#include "base/for_each.h"
 #include "base/secret.h"
 #include "runner/catalogs.h"
 #include "runner/probe.h"
@@ -11,16 +12,18 @@ void run_preflight_clear(RunPreflight *preflight)
 {
     g_clear_pointer(&preflight->use, g_free);
     g_clear_pointer(&preflight->fair_settings, g_ptr_array_unref);
+    g_clear_pointer(&preflight->summary_keys, g_ptr_array_unref);
+    g_clear_pointer(&preflight->sql, json_decref);
 }
 
 /* ---- The engine's spelling */
 
 static bool respell(const RunPlan *plan, const SqlEngine *engine, RunHeader *header, GError **error)
 {
-    if (plan->init && !run_query_respell(plan->init, engine, error))
-        return false;
-    for (guint i = 0; i < plan->queries->len; i++) {
-        if (!run_query_respell(plan->queries->pdata[i], engine, error))
+    g_autoptr(GPtrArray) files = run_plan_list_scripts(plan);
+    g_ptr_array_extend(files, plan->queries, NULL, NULL);
+    FOR_EACH (RunQuery, file, files) {
+        if (!run_query_respell(file, engine, error))
             return false;
     }
     /* The header lists the statements that have names, in the same order. */
@@ -32,6 +35,20 @@ static bool respell(const RunPlan *plan, const SqlEngine *engine, RunHeader *hea
                 run_header_copy_text(header, statement->spelling);
     }
     return true;
+}
+
+static json_t *list_sql(const RunPlan *plan, const OdbcConnection *connection)
+{
+    json_t *sql = json_object();
+    g_autoptr(GPtrArray) statements = run_queries_list_statements(plan->queries);
+    FOR_EACH (const RunStatement, statement, statements) {
+        if (!statement->name)
+            continue;
+        g_autofree char *name = g_utf8_make_valid(statement->name, -1);
+        g_autofree char *masked = odbc_mask_secrets(connection, statement->text, statement->text);
+        json_object_set_new(sql, name, json_string(masked));
+    }
+    return sql;
 }
 
 /* ---- The database and its data */
@@ -142,6 +159,22 @@ static bool make_fair_settings(RunPreflight *preflight, OdbcConnection *connecti
     return true;
 }
 
+/* These change only what the server logs, so the record leaves them out. A server refuses those of other releases. */
+static bool find_summary_keys(RunPreflight *preflight, const RunPlan *plan, OdbcConnection *connection,
+                              const RunSettings *chosen, GError **error)
+{
+    preflight->summary_keys = g_ptr_array_new();
+    for (const char *const *key = preflight->engine->settings->summary_keys; plan->counters && key && *key; key++) {
+        g_autofree char *sql = sql_engine_set_statement(preflight->engine, *key, "true");
+        g_autoptr(GPtrArray) accepted = NULL;
+        if (!run_settings_has(chosen, *key) && !run_probe_query(connection, sql, &accepted, error))
+            return false;
+        if (accepted)
+            g_ptr_array_add(preflight->summary_keys, (char *)*key);
+    }
+    return true;
+}
+
 static bool count_workers(OdbcConnection *connection, RunHeader *header, GError **error)
 {
     const char *sql = odbc_engine(connection)->workers_statement;
@@ -200,7 +233,8 @@ static bool check_settings(RunPreflight *preflight, const RunPlan *plan, OdbcCon
         return false;
     if (!read_server_settings(connection, header, error) || !count_workers(connection, header, error))
         return false;
-    if (!make_fair_settings(preflight, connection, chosen, header, error))
+    if (!make_fair_settings(preflight, connection, chosen, header, error) ||
+        !find_summary_keys(preflight, plan, connection, chosen, error))
         return false;
     if (!run_char_policy_decide(&preflight->char_policy, plan, connection, header, error))
         return false;
@@ -260,6 +294,7 @@ bool run_preflight_check(RunPreflight *preflight, const RunPlan *plan, RunHeader
     odbc_set_timeout(connection, RUN_SETUP_TIMEOUT_SECONDS);
     header->server.name = run_header_copy_text(header, odbc_server(connection)->name);
     header->server.version = run_header_copy_text(header, odbc_server(connection)->version);
+    preflight->engine = odbc_engine(connection);
     header->settings = recorded_settings_new();
     header->server_settings = recorded_settings_new();
     if (!respell(plan, odbc_engine(connection), header, error))
@@ -275,5 +310,6 @@ bool run_preflight_check(RunPreflight *preflight, const RunPlan *plan, RunHeader
         return false;
     if (!check_settings(preflight, plan, connection, chosen, header, error))
         return false;
+    preflight->sql = list_sql(plan, connection);
     return try_variants(preflight, plan, connection, header, error);
 }

@@ -7,6 +7,9 @@
 typedef struct {
     char *use;                /* the statement that selects the database; NULL to stay in the connection's own */
     GPtrArray *fair_settings; /* of const SqlEngineFairSetting *: those that the run makes */
+    GPtrArray *summary_keys;  /* of texts: the engine's, which the run turns on */
+    const SqlEngine *engine;
+    json_t *sql; /* each timed statement by its name, as it is sent, without secrets */
     RunCharPolicy char_policy;
     bool nulls_low[RUN_MAX_VARIANTS]; /* for each variant; known only when answers are checked */
 } RunPreflight;

@@ -112,8 +112,8 @@ static void follow_inner_references(Search *search, const char *text)
 GPtrArray *run_secret_variables_find(const RunPlan *plan, GError **error)
 {
     g_autoptr(GPtrArray) statements = run_queries_list_all_statements(plan->queries);
-    for (guint i = 0; plan->init && i < plan->init->statements->len; i++)
-        g_ptr_array_add(statements, plan->init->statements->pdata[i]);
+    g_autoptr(GPtrArray) scripts = run_plan_list_scripts(plan);
+    g_ptr_array_extend_and_steal(statements, run_queries_list_statements(scripts));
 
     g_autoptr(GPtrArray) definitions = g_ptr_array_new_with_free_func(free_definition);
     g_autoptr(GHashTable) by_name =

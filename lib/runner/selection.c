@@ -25,7 +25,6 @@ typedef struct {
 
 static void clear_chooser(Chooser *chooser)
 {
-    g_clear_pointer(&chooser->sources, g_ptr_array_unref);
     g_ptr_array_unref(chooser->offered);
     g_array_unref(chooser->streams);
     g_array_unref(chooser->chosen);
@@ -373,16 +372,14 @@ static bool read_all_chosen(const Chooser *chooser, GPtrArray *queries, GError *
     return true;
 }
 
-GPtrArray *run_selection_load(const RunSelection *selection, GError **error)
+GPtrArray *run_selection_load(const RunSelection *selection, GPtrArray *sources, GError **error)
 {
     g_auto(Chooser) chooser = { .selection = selection,
-                                .sources = run_sources_list(selection->workload, selection->folder, error),
+                                .sources = sources,
                                 .offered = g_ptr_array_new(),
                                 .streams = g_array_new(false, false, sizeof(int64_t)),
                                 .chosen = g_array_new(false, false, sizeof(Choice)),
                                 .skipped = g_array_new(false, false, sizeof(Choice)) };
-    if (!chooser.sources)
-        return NULL;
     if (chooser.sources->len == 0) {
         error_set(error, ERROR_USAGE, "%s has no .sql files", describe_folder(&chooser));
         return NULL;

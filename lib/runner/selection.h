@@ -16,5 +16,5 @@ typedef struct {
     const SqlSyntax *syntax;
 } RunSelection;
 
-/* The chosen queries, as RunQuery *; at least one. Every fault is ERROR_USAGE. */
-MUST_CHECK GPtrArray *run_selection_load(const RunSelection *selection, GError **error);
+/* The queries chosen from those sources, as RunQuery *; at least one. Every fault is ERROR_USAGE. */
+MUST_CHECK GPtrArray *run_selection_load(const RunSelection *selection, GPtrArray *sources, GError **error);

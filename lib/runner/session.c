@@ -18,6 +18,7 @@ void run_session_clear(RunSession *session)
     g_ptr_array_unref(session->prepared);
     g_free(session->error);
     g_free(session->query_id);
+    g_free(session->stages);
 }
 
 void run_session_end(RunSession *session)
@@ -42,6 +43,10 @@ static bool prepare(const RunSession *session, OdbcConnection *connection, GErro
         return false;
     FOR_EACH (const SqlEngineFairSetting, setting, preflight->fair_settings) {
         if (!odbc_apply_setting(connection, setting->key, setting->value, error))
+            return false;
+    }
+    FOR_EACH (const char, key, preflight->summary_keys) {
+        if (!odbc_apply_setting(connection, key, "true", error))
             return false;
     }
     if (!run_plan_apply_init(plan, connection, error))
@@ -111,23 +116,30 @@ static void record_driver_facts(RunSession *session, const DriverFacts *facts, R
     }
 }
 
-static bool time_statement(RunSession *session, const char *sql, RunExecution *execution, RunCapture *capture,
-                           GError **error)
+static bool time_statement(RunSession *session, const char *sql, int profile_attribute, RunExecution *execution,
+                           RunCapture *capture, GError **error)
 {
     if (session->char_guard && !char_guard_prepare(session->char_guard, sql, error))
         return false;
+    odbc_collect_profiles(session->connection, profile_attribute);
     int64_t start = g_get_monotonic_time();
     OdbcResult *result = odbc_query(session->connection, sql, error);
     execution->execute = clock_seconds_since(start);
     bool done = result && run_capture_rows(capture, result, error);
     execution->seconds = clock_seconds_since(start);
     odbc_result_free(result);
+    odbc_collect_profiles(session->connection, 0);
 
     execution->fetch = execution->seconds - execution->execute;
     execution->rows = done ? capture->count : 0;
     const DriverFacts *facts = odbc_last_facts(session->connection);
     if (facts)
         record_driver_facts(session, facts, execution);
+    const DriverProfile *profile = odbc_last_profile(session->connection);
+    if (profile) {
+        memcpy(execution->counters, profile->counters, sizeof execution->counters);
+        replace_text(&session->stages, profile->stages);
+    }
     return done;
 }
 
@@ -156,14 +168,15 @@ void run_session_check(RunSession *session, const GError *failure)
         g_clear_pointer(&session->connection, odbc_close);
 }
 
-bool run_session_execute(RunSession *session, const RunStatement *statement, RunExecution *execution,
-                         RunCapture *capture, GError **error)
+bool run_session_execute(RunSession *session, const RunStatement *statement, int profile_attribute,
+                         RunExecution *execution, RunCapture *capture, GError **error)
 {
     execution->connect = session->connect_seconds;
     session->connect_seconds = 0;
     session->was_turned_away = false;
+    replace_text(&session->stages, NULL);
     g_autoptr(GError) cause = NULL;
-    if (time_statement(session, statement->text, execution, capture, &cause)) {
+    if (time_statement(session, statement->text, profile_attribute, execution, capture, &cause)) {
         execution->status = RUN_STATUS_SUCCEEDED;
         execution->digest = capture->digest;
         execution->empty = capture->empty;

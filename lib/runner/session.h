@@ -9,11 +9,11 @@ typedef struct {
     const RunPlan *plan;
     const RunPreflight *preflight;
     int variant;
-    OdbcConnection *connection; /* NULL while closed */
-    CharGuard *char_guard;      /* the connection's, if the preflight asks for one */
-    GPtrArray *prepared;        /* the SET and USE statements that query files ran in it, in order */
-    double connect_seconds;     /* what connecting took, until a statement has reported it */
-    char *error, *query_id;     /* of the last statement */
+    OdbcConnection *connection;      /* NULL while closed */
+    CharGuard *char_guard;           /* the connection's, if the preflight asks for one */
+    GPtrArray *prepared;             /* the SET and USE statements that query files ran in it, in order */
+    double connect_seconds;          /* what connecting took, until a statement has reported it */
+    char *error, *query_id, *stages; /* of the last statement */
     bool was_turned_away; /* the server never began that one, since it is shutting down; the session is then closed */
 } RunSession;
 
@@ -34,6 +34,7 @@ void run_session_remember(RunSession *session, const RunStatement *statement);
 void run_session_check(RunSession *session, const GError *failure);
 
 /* Runs a statement in the open session, and puts its outcome and times in `execution`, whose texts last until the next.
+ * With `profile_attribute`, which is as for odbc_collect_profiles, it also gets the counters and the session's stages.
  * A statement that fails is an outcome, and may close the session; this itself fails only on an interrupt. */
-MUST_CHECK bool run_session_execute(RunSession *session, const RunStatement *statement, RunExecution *execution,
-                                    RunCapture *capture, GError **error);
+MUST_CHECK bool run_session_execute(RunSession *session, const RunStatement *statement, int profile_attribute,
+                                    RunExecution *execution, RunCapture *capture, GError **error);

@@ -191,6 +191,12 @@ bool run_variables_check(const RunPlan *plan, OdbcConnection *connection, GError
         return false;
     scope.in_init = false;
     define_swept(&scope);
+    const RunQuery *scripts[] = { plan->setup, plan->cleanup };
+    for (size_t i = 0; i < G_N_ELEMENTS(scripts); i++) {
+        g_hash_table_remove_all(scope.session);
+        if (scripts[i] && !check_file(&scope, scripts[i], error))
+            return false;
+    }
     bool runs_alone = plan->streams == 0 || plan->baseline || plan->warmups > 0;
     for (int stream = runs_alone ? 0 : 1; stream <= plan->streams; stream++) {
         if (!check_stream(&scope, stream, error))

@@ -63,7 +63,9 @@ static bool run_statement(Shell *shell, const char *sql, GError **error)
         return false;
     g_autoptr(GTimer) timer = g_timer_new();
     odbc_watch_progress(shell->connection, (DriverWatcher){ .report = show_progress, .context = timer });
+    odbc_show_logs(shell->connection, log_level() == LOG_VERBOSE);
     g_autoptr(OdbcResult) result = odbc_query(shell->connection, sql, error);
+    odbc_show_logs(shell->connection, false);
     odbc_watch_progress(shell->connection, (DriverWatcher){ 0 });
     if (!result)
         return false;

@@ -242,3 +242,16 @@ const HttpChannelReply *trino_exchange_finish(TrinoExchange *exchange, NetWait w
             return NULL;
     }
 }
+
+char *trino_exchange_ask(TrinoSession *session, const char *path, double seconds)
+{
+    TrinoExchange exchange = { .session = session };
+    g_autofree char *url = g_strconcat(session->settings->origin, path, NULL);
+    const HttpChannelReply *reply = NULL;
+    if (trino_exchange_start(&exchange, "GET", url, NULL, 0, NULL))
+        reply = trino_exchange_finish(&exchange, net_wait(seconds, -1), NULL);
+    char *text = reply ? g_strndup((const char *)reply->body.data, reply->body.length) : NULL;
+    trino_exchange_end(&exchange);
+    session->is_lost = false;
+    return text;
+}

@@ -39,6 +39,9 @@ MUST_CHECK const HttpChannelReply *trino_exchange_finish(TrinoExchange *exchange
 /* Gives the channel back to the session. */
 void trino_exchange_end(TrinoExchange *exchange);
 
+/* The reply to a GET of something that the session can do without, or NULL. */
+char *trino_exchange_ask(TrinoSession *session, const char *path, double seconds);
+
 /* ---- operation.c */
 
 WireOperation *trino_operation_new(WireSession *session, GError **error);
@@ -51,6 +54,7 @@ bool trino_operation_fetch(WireOperation *base, GError **error);
 WireBatchMemory trino_operation_steal_batch(WireOperation *base);
 void trino_operation_cancel(WireOperation *base);
 const DriverFacts *trino_operation_facts(WireOperation *base);
+void trino_operation_profile(WireOperation *base, bool is_quick, WireProfile *profile);
 void trino_operation_close(WireOperation *base);
 
 /* ---- listing.c */

@@ -4,12 +4,14 @@
 #include <unistd.h>
 
 #include "base/clock.h"
+#include "base/json_scan.h"
 #include "trino/internal.h"
-#include "trino/scan.h"
+#include "trino/profile.h"
 
-G_STATIC_ASSERT((int)TRINO_SCAN_PADDING * 2 <= (int)HTTP_CHANNEL_PADDING);
+G_STATIC_ASSERT((int)JSON_SCAN_PADDING * 2 <= (int)HTTP_CHANNEL_PADDING);
 
 #define CANCEL_SECONDS 1.0
+#define PROFILE_SECONDS 10.0
 #define REPORT_SECONDS 0.25
 
 typedef struct {
@@ -212,6 +214,21 @@ const DriverFacts *trino_operation_facts(WireOperation *base)
         operation->facts.progress = trino_pages_progress(&operation->pages);
     }
     return &operation->facts;
+}
+
+/* A gateway or the server's access rules may refuse the request, which leaves what the pages have told. */
+void trino_operation_profile(WireOperation *base, bool is_quick, WireProfile *profile)
+{
+    Operation *operation = (Operation *)base;
+    const TrinoPages *pages = &operation->pages;
+    if (!pages->id || !pages->statistics || pages->next_uri || operation->failure)
+        return;
+    trino_profile_read_statistics(profile, pages->statistics);
+    g_autofree char *id = g_uri_escape_string(pages->id, NULL, false);
+    g_autofree char *path = g_strconcat("/v1/query/", id, is_quick ? "?pruned=true" : NULL, NULL);
+    g_autofree char *reply = trino_exchange_ask(operation->exchange.session, path, PROFILE_SECONDS);
+    if (reply)
+        trino_profile_read_query(profile, reply);
 }
 
 void trino_operation_close(WireOperation *base)

@@ -1,6 +1,6 @@
 #include "trino/page.h"
 
-#include "trino/scan.h"
+#include "base/json_scan.h"
 #include "trino/types.h"
 
 /* A tree takes many times the memory of its text, so no member but the rows may be larger than this. */
@@ -22,11 +22,6 @@ void trino_pages_clear(TrinoPages *pages)
 typedef struct {
     const char *start, *end;
 } Span;
-
-static bool is_key(Span key, const char *quoted)
-{
-    return (size_t)(key.end - key.start) == strlen(quoted) && memcmp(key.start, quoted, strlen(quoted)) == 0;
-}
 
 /* NULL when it is not JSON. */
 static json_t *parse(Span value)
@@ -73,27 +68,27 @@ static bool describe(Span value, WireResult *result)
     return true;
 }
 
-static bool read_member(TrinoPages *pages, Span key, Span value, WireResult *result)
+static bool read_member(TrinoPages *pages, const JsonCursor *member, Span value, WireResult *result)
 {
-    if (*value.start == 'n' || is_key(key, "\"data\""))
+    if (*value.start == 'n' || json_cursor_has_key(member, "data"))
         return true;
     if (value.end - value.start > LARGEST_MEMBER)
         return false;
-    if (is_key(key, "\"id\""))
+    if (json_cursor_has_key(member, "id"))
         return read_text(value, &pages->id);
-    if (is_key(key, "\"nextUri\""))
+    if (json_cursor_has_key(member, "nextUri"))
         return read_text(value, &pages->next_uri);
-    if (is_key(key, "\"error\""))
+    if (json_cursor_has_key(member, "error"))
         return read_tree(value, &pages->error);
-    if (is_key(key, "\"updateCount\""))
+    if (json_cursor_has_key(member, "updateCount"))
         return read_tree(value, &pages->update_count);
-    if (is_key(key, "\"columns\"") && !pages->is_described)
+    if (json_cursor_has_key(member, "columns") && !pages->is_described)
         return pages->is_described = describe(value, result);
-    if (is_key(key, "\"stats\"")) {
+    if (json_cursor_has_key(member, "stats")) {
         g_free(pages->statistics);
         pages->statistics = g_strndup(value.start, (size_t)(value.end - value.start));
     }
-    pages->is_update |= is_key(key, "\"updateType\"");
+    pages->is_update |= json_cursor_has_key(member, "updateType");
     return true;
 }
 
@@ -111,25 +106,14 @@ static bool refuse(GError **error)
     return fail(error, ERROR_PROTOCOL, "the server's reply is no page of Trino's protocol; check the address");
 }
 
-/* Steps over "key":, and returns where the value starts. */
-static const char *read_key(const char *at, Span *key)
-{
-    *key = (Span){ .start = at, .end = *at == '"' ? trino_scan_string(at) : NULL };
-    if (!key->end || *(at = trino_scan_blanks(key->end)) != ':')
-        return NULL;
-    return trino_scan_blanks(at + 1);
-}
-
 /* Rows are decoded where they stand if the columns are known by then. Otherwise *late_rows is set to them. */
 static bool read_members(TrinoPages *pages, Span page, WireResult *result, const char **late_rows, GError **error)
 {
-    const char *at = trino_scan_blanks(page.start);
+    JsonCursor cursor = { .at = page.start };
     bool has_rows = false;
-    for (char sign = '{'; *at == sign; sign = ',') {
-        Span key, value = { .start = read_key(trino_scan_blanks(at + 1), &key) };
-        if (!value.start)
-            return refuse(error);
-        bool is_rows = is_key(key, "\"data\"") && *value.start != 'n';
+    while (json_cursor_next_member(&cursor)) {
+        Span value = { .start = cursor.at };
+        bool is_rows = json_cursor_has_key(&cursor, "data") && *value.start != 'n';
         if (is_rows && has_rows)
             return refuse(error);
         has_rows |= is_rows;
@@ -137,13 +121,13 @@ static bool read_members(TrinoPages *pages, Span page, WireResult *result, const
             if (!(value.end = read_rows(pages, value.start, result, error)))
                 return false;
         } else {
-            if (!(value.end = trino_scan_value(value.start)) || !read_member(pages, key, value, result))
+            if (!(value.end = json_scan_value(value.start)) || !read_member(pages, &cursor, value, result))
                 return refuse(error);
             *late_rows = is_rows ? value.start : *late_rows;
         }
-        at = trino_scan_blanks(value.end);
+        cursor.at = value.end;
     }
-    return (*at == '}' && trino_scan_blanks(at + 1) == page.end) || refuse(error);
+    return (cursor.at && json_scan_blanks(cursor.at) == page.end) || refuse(error);
 }
 
 bool trino_pages_read(TrinoPages *pages, const char *text, size_t length, WireResult *result, GError **error)

@@ -18,8 +18,8 @@ typedef struct {
 
 void trino_pages_clear(TrinoPages *pages);
 
-/* Takes in a page, which is padded as scan.h asks. It describes the result if that is not yet done, and replaces its
- * batch with the page's rows, of which there may be none. */
+/* Takes in a page, which is padded as base/json_scan.h asks. It describes the result if that is not yet done, and
+ * replaces its batch with the page's rows, of which there may be none. */
 MUST_CHECK bool trino_pages_read(TrinoPages *pages, const char *text, size_t length, WireResult *result,
                                  GError **error);
 

@@ -1,7 +1,7 @@
 #include "trino/rows.h"
 
+#include "base/json_scan.h"
 #include "net/transport.h"
-#include "trino/scan.h"
 
 enum { FIRST_CAPACITY = 8, MOST_INTEGER_DIGITS = 19 };
 
@@ -120,12 +120,11 @@ static inline const char *read_integer(const char *at, int64_t *value)
 /* NaN and the infinities come as strings. */
 static const char *read_real(const char *at, double *value)
 {
-    bool is_quoted = *at == '"';
+    if (*at != '"')
+        return json_scan_number(at, value);
     char *end;
-    *value = g_ascii_strtod(at + is_quoted, &end);
-    if (end == at + is_quoted || (is_quoted && *end != '"'))
-        return NULL;
-    return end + is_quoted;
+    *value = g_ascii_strtod(at + 1, &end);
+    return end > at + 1 && *end == '"' ? end + 1 : NULL;
 }
 
 static inline void store64(Column *column, size_t row, const void *value)
@@ -152,12 +151,12 @@ static inline void end_string(Column *column, size_t row, uint8_t *end)
 /* Strings with escapes, binary values, and the arrays, maps and rows that Trino sends as bare JSON. */
 static const char *decode_unusual_text(TrinoRows *rows, Column *column, size_t row, const char *at)
 {
-    const char *end = trino_scan_value(at);
+    const char *end = json_scan_value(at);
     uint8_t *start = end ? begin_string(rows, column, (size_t)(end - at)) : NULL;
     if (!start)
         return NULL;
     uint8_t *stop =
-        *at == '"' ? trino_scan_unescape(at + 1, end - 1, start) : bytes_put_unchecked(start, at, (size_t)(end - at));
+        *at == '"' ? json_scan_unescape(at + 1, end - 1, start) : bytes_put_unchecked(start, at, (size_t)(end - at));
     if (!stop)
         return NULL;
     if (column->is_base64)
@@ -170,7 +169,7 @@ static inline const char *decode_text(TrinoRows *rows, Column *column, size_t ro
 {
     if (*at != '"' || column->is_base64)
         return decode_unusual_text(rows, column, row, at);
-    const char *end = trino_scan_plain_text(at + 1);
+    const char *end = json_scan_plain_text(at + 1);
     if (G_UNLIKELY(*end != '"'))
         return decode_unusual_text(rows, column, row, at);
     size_t length = (size_t)(end - at - 1);
@@ -178,8 +177,8 @@ static inline const char *decode_text(TrinoRows *rows, Column *column, size_t ro
     if (G_UNLIKELY(!start))
         return NULL;
     /* A copy of fixed size needs no call, and both sides are padded for it. */
-    if (length <= TRINO_SCAN_PADDING)
-        memcpy(start, at + 1, TRINO_SCAN_PADDING);
+    if (length <= JSON_SCAN_PADDING)
+        memcpy(start, at + 1, JSON_SCAN_PADDING);
     else
         memcpy(start, at + 1, length);
     end_string(column, row, start + length);
@@ -236,8 +235,8 @@ static inline const char *decode_value(TrinoRows *rows, Column *column, size_t r
 /* Steps over the sign and the blanks around it. */
 static inline const char *expect(const char *at, char sign)
 {
-    at = trino_scan_blanks(at);
-    return *at == sign ? trino_scan_blanks(at + 1) : NULL;
+    at = json_scan_blanks(at);
+    return *at == sign ? json_scan_blanks(at + 1) : NULL;
 }
 
 static inline const char *decode_row(TrinoRows *rows, size_t row, const char *at)

@@ -40,6 +40,7 @@ const WireProtocol trino_protocol = {
     .steal_batch = trino_operation_steal_batch,
     .cancel = trino_operation_cancel,
     .facts = trino_operation_facts,
+    .profile = trino_operation_profile,
     .close = trino_operation_close,
 };
 
@@ -80,14 +81,8 @@ static bool check_login(TrinoSession *session, GError **error)
 static char *ask_version(TrinoSession *session)
 {
     enum { PATIENCE_SECONDS = 5 };
-    TrinoExchange exchange = { .session = session };
-    g_autofree char *url = g_strconcat(session->settings->origin, "/v1/info", NULL);
-    const HttpChannelReply *reply = trino_exchange_start(&exchange, "GET", url, NULL, 0, NULL)
-                                        ? trino_exchange_finish(&exchange, net_wait(PATIENCE_SECONDS, -1), NULL)
-                                        : NULL;
-    g_autoptr(json_t) info = reply ? json_loadb((const char *)reply->body.data, reply->body.length, 0, NULL) : NULL;
-    trino_exchange_end(&exchange);
-    session->is_lost = false;
+    g_autofree char *reply = trino_exchange_ask(session, "/v1/info", PATIENCE_SECONDS);
+    g_autoptr(json_t) info = reply ? json_loads(reply, 0, NULL) : NULL;
     return g_strndup(json_get_text(info, "nodeVersion.version"), 100);
 }
 

@@ -21,6 +21,12 @@ enum {
     /* After SQLSetStmtAttr(statement, DRIVER_ATTR_BLOCK, &block, SQL_IS_POINTER), each SQLFetch of a statement's result
      * points that DriverBlock at some more rows, in place of filling bound columns. NULL ends this. */
     DRIVER_ATTR_BLOCK,
+    /* SQLGetStmtAttr fills a DriverProfile, at the same moment as DRIVER_ATTR_FACTS. */
+    DRIVER_ATTR_PROFILE,
+    /* The same, without the times of stages where those would take the server long to send. */
+    DRIVER_ATTR_QUICK_PROFILE,
+    /* SQLSetStmtAttr copies a DriverLogReader. The log is fetched between polls, and so adds to a statement's time. */
+    DRIVER_ATTR_LOG_READER,
 };
 
 /* This many bytes can be read from a DriverText's end on. */
@@ -58,3 +64,32 @@ typedef struct {
     void (*report)(const DriverProgress *progress, void *context);
     void *context;
 } DriverWatcher;
+
+typedef struct {
+    /* Gets each entry of HiveServer2's operation log, under the same terms as a DriverWatcher. */
+    void (*read)(const char *entry, void *context);
+    void *context;
+} DriverLogReader;
+
+/* docs/reasons.md says what each is on each server. */
+typedef enum {
+    DRIVER_BYTES_READ,
+    DRIVER_FILES_READ,
+    DRIVER_ROWS_READ,
+    DRIVER_SHUFFLE_BYTES,
+    DRIVER_SPILL_BYTES,
+    DRIVER_PEAK_MEMORY_BYTES,
+    DRIVER_GC_SECONDS,
+    DRIVER_CPU_SECONDS,
+    DRIVER_TASK_SECONDS,
+    DRIVER_COUNTER_COUNT,
+} DriverCounter;
+
+/* The work that a statement took. */
+typedef struct {
+    double counters[DRIVER_COUNTER_COUNT]; /* negative when the server gives none */
+
+    /* A JSON array on one line, or NULL. Each object has a `name`, and may have `start`, `seconds`, `tasks`,
+     * `cpu_seconds`, `rows_in` and `rows_out`. It lasts until the next call on the statement. */
+    const char *stages;
+} DriverProfile;

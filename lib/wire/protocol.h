@@ -5,7 +5,7 @@
 #pragma once
 
 #include "base/error.h"
-#include "wire/driver_attributes.h"
+#include "wire/profile.h"
 #include "wire/result.h"
 
 /* What is known once a session is open. It does not change, and the client owns the strings. */
@@ -30,6 +30,7 @@ typedef struct {
     /* For the caller to set. */
     double timeout; /* seconds for each call; 0 is no limit */
     DriverWatcher watcher;
+    DriverLogReader log_reader;
 
     /* For the caller to read. */
     WireResult result;
@@ -93,6 +94,9 @@ typedef struct {
 
     /* The timings of the last statement, and what the server knows of it unless it has been closed. */
     const DriverFacts *(*facts)(WireOperation *operation);
+
+    /* Adds what the server says of the last statement's work, if anything. See DRIVER_ATTR_QUICK_PROFILE. */
+    void (*profile)(WireOperation *operation, bool is_quick, WireProfile *profile);
 
     /* Releases the statement and its result, here and on the server. */
     void (*close)(WireOperation *operation);

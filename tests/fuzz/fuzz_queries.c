@@ -28,7 +28,8 @@ static void check_sequence(const uint8_t *choice)
                                .end = choice[END] - 1,
                                .skip = skip,
                                .syntax = &sql_syntax_hive };
-    g_autoptr(GPtrArray) queries = run_selection_load(&selection, NULL);
+    g_autoptr(GPtrArray) sources = run_sources_list(&tpcds_workload, NULL, NULL);
+    g_autoptr(GPtrArray) queries = run_selection_load(&selection, sources, NULL);
     if (!queries)
         return;
     g_autoptr(GPtrArray) ordered =
@@ -45,8 +46,10 @@ static void check_item(char *item)
     g_autoptr(GPtrArray) list = g_ptr_array_new();
     g_autoptr(GPtrArray) none = g_ptr_array_new();
     g_ptr_array_add(list, item);
+    g_autoptr(GPtrArray) sources = run_sources_list(&tpcds_workload, NULL, NULL);
     g_autoptr(GPtrArray) queries = run_selection_load(
-        &(RunSelection){ .workload = &tpcds_workload, .list = list, .skip = none, .syntax = &sql_syntax_hive }, NULL);
+        &(RunSelection){ .workload = &tpcds_workload, .list = list, .skip = none, .syntax = &sql_syntax_hive }, sources,
+        NULL);
     g_assert_true(!queries || queries->len > 0);
 }
 

@@ -41,6 +41,12 @@ static void check_shown(const Report *report)
     g_assert_nonnull(json_object_get(document, report->summary ? "totals" : "verdict"));
     g_autofree char *json = json_dumps(document, 0), *text = report_to_text(report, REPORT_MARKDOWN);
     g_assert_true(json && g_utf8_validate(text, -1, NULL) && !strchr(text, '\033'));
+    g_autofree char *csv = report_to_csv(report), *junit = report_to_junit(report),
+                    *metrics = report_to_openmetrics(report);
+    g_assert_true(g_utf8_validate(csv, -1, NULL) && g_str_has_suffix(metrics, "# EOF\n"));
+    static const GMarkupParser parser;
+    g_autoptr(GMarkupParseContext) xml = g_markup_parse_context_new(&parser, 0, NULL, NULL);
+    g_assert_true(g_markup_parse_context_parse(xml, junit, -1, NULL) && g_markup_parse_context_end_parse(xml, NULL));
 }
 
 /* Whatever is read can be shown and compared, and its executions can be written and read again. */
@@ -50,10 +56,10 @@ static void check_run(const char *path)
     if (!record)
         return;
     g_autoptr(Summary) summary = summary_new(record);
-    check_shown(&(Report){ .workload = &tpcds_reporting, .summary = summary });
+    check_shown(&(Report){ .disclaimer = "", .summary = summary });
     g_autoptr(GPtrArray) records = run_record_array_new();
-    run_record_split(record, records);
-    run_record_split(record, records);
+    for (int copies = 0; copies < 3; copies++)
+        run_record_split(record, records);
     const ComparisonRules rules = { .allow_different = true, .percent = 5 };
     g_autoptr(Report) report = report_new_for_comparison(records, &rules, &tpcds_reporting, NULL);
     check_shown(report);

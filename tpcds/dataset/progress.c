@@ -1,6 +1,7 @@
 #include "tpcds/dataset/progress.h"
 
 #include "base/log.h"
+#include "base/text.h"
 
 void progress_start(Progress *progress, const char *verb, double total)
 {
@@ -17,12 +18,4 @@ void progress_add(Progress *progress, int64_t work, int64_t bytes)
     long left = (long)(seconds * (1 - done) / done);
     log_progress("%s: %d%%, %.2f GB at %.0f MB/s, %ld:%02ld:%02ld left", progress->verb, (int)(done * 100),
                  megabytes / 1000, megabytes / seconds, left / 3600, left / 60 % 60, left % 60);
-}
-
-char *progress_format_size(int64_t bytes)
-{
-    /* GLib puts a no-break space before the unit. */
-    g_autofree char *text = g_format_size((guint64)bytes);
-    g_auto(GStrv) words = g_strsplit(text, "\xC2\xA0", -1);
-    return g_strjoinv(" ", words);
 }

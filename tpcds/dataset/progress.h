@@ -13,6 +13,3 @@ typedef struct {
 
 void progress_start(Progress *progress, const char *verb, double total);
 void progress_add(Progress *progress, int64_t work, int64_t bytes);
-
-/* Such as "1.2 GB", in ASCII. Free it with g_free. */
-char *progress_format_size(int64_t bytes);

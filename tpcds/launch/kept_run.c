@@ -50,15 +50,18 @@ GStrv launch_kept_list(const LaunchKeptRun *kept, GError **error)
     return g_strv_builder_end(names);
 }
 
-static bool is_rows_or_plan(const char *path)
+/* A file without which the run still has its timings. */
+static bool is_detail(const char *path)
 {
+    if (g_str_equal(path, RUN_SQL_FILE) || g_str_equal(path, RUN_STAGES_FILE))
+        return true;
     return g_regex_match_simple("\\A(" RUN_ROWS_FOLDER "/[^/]+\\.tsv|" RUN_PLANS_FOLDER "/[^/]+\\.txt)\\z", path,
                                 G_REGEX_RAW, 0);
 }
 
 bool launch_kept_takes_path(const char *path)
 {
-    return g_str_equal(path, RUN_RECORD_FILE) || g_str_equal(path, RUN_TIMES_FILE) || is_rows_or_plan(path);
+    return g_str_equal(path, RUN_RECORD_FILE) || g_str_equal(path, RUN_TIMES_FILE) || is_detail(path);
 }
 
 static bool add_stored(LaunchPack *pack, Storage *storage, const char *path, GError **error)
@@ -92,7 +95,7 @@ LaunchPack *launch_kept_read(const LaunchKeptRun *kept, GError **error)
     size_t left_out = 0;
     for (guint i = 0; i < entries->len; i++) {
         const StorageEntry *entry = entries->pdata[i];
-        if (!is_rows_or_plan(entry->path))
+        if (!is_detail(entry->path))
             continue;
         if (!launch_pack_has_room(pack, entry->path, (size_t)entry->size))
             left_out++;
@@ -141,7 +144,7 @@ static bool save_subfolder(Saver *saver, const char *subfolder, GError **error)
     g_autoptr(GDir) directory = g_dir_open(local, 0, NULL);
     for (const char *name; directory && (name = g_dir_read_name(directory));) {
         g_autofree char *path = g_build_filename(subfolder, name, NULL);
-        if (!is_rows_or_plan(path) || g_hash_table_contains(saver->saved_rows, path))
+        if (!is_detail(path) || g_hash_table_contains(saver->saved_rows, path))
             continue;
         if (!save_file(saver, path, error))
             return false;
@@ -155,6 +158,7 @@ static bool save_files(Saver *saver, const RunRecord *record, GError **error)
 {
     g_autoptr(GString) text = run_record_render(record);
     return save_subfolder(saver, RUN_ROWS_FOLDER, error) && save_subfolder(saver, RUN_PLANS_FOLDER, error) &&
+           save_file(saver, RUN_SQL_FILE, error) && save_file(saver, RUN_STAGES_FILE, error) &&
            save_file(saver, RUN_TIMES_FILE, error) && save_file(saver, RUN_PAGE_FILE, error) &&
            storage_write_whole(saver->storage, RUN_RECORD_FILE, text->str, text->len, error);
 }

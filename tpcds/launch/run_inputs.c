@@ -42,9 +42,9 @@ static bool add_included(LaunchPack *pack, const RunQuery *query, GError **error
 }
 
 /* Files that are not chosen go without their content. Their names still decide what the selection means. */
-static bool add_queries(LaunchPack *pack, const RunPlan *plan, const char *folder, GError **error)
+static bool add_queries(LaunchPack *pack, const RunPlan *plan, const RunInputs *inputs, GError **error)
 {
-    g_autoptr(GPtrArray) sources = run_sources_list(plan->workload, folder, error);
+    g_autoptr(GPtrArray) sources = run_inputs_list_sources(inputs, plan->workload, error);
     if (!sources)
         return false;
     g_autoptr(GHashTable) chosen = g_hash_table_new(g_str_hash, g_str_equal);
@@ -88,17 +88,25 @@ static bool add_answers(LaunchPack *pack, const char *folder, GError **error)
     return true;
 }
 
+/* `script` is NULL when its flag was not given. */
+static bool add_own_script(LaunchPack *pack, const char *folder, const char *path, const RunQuery *script,
+                           GError **error)
+{
+    if (!script)
+        return true;
+    g_autofree char *name = g_path_get_basename(path);
+    return add_script(pack, folder, name, path, error) && add_included(pack, script, error);
+}
+
 LaunchPack *launch_inputs_gather(const RunPlan *plan, const RunInputs *inputs, GError **error)
 {
     g_autoptr(LaunchPack) pack = launch_pack_new();
-    if (inputs->selection.folder && !add_queries(pack, plan, inputs->selection.folder, error))
+    if (inputs->selection.folder && !add_queries(pack, plan, inputs, error))
         return NULL;
-    if (plan->init) {
-        g_autofree char *name = g_path_get_basename(inputs->init_path);
-        if (!add_script(pack, LAUNCH_INPUT_INIT, name, inputs->init_path, error) ||
-            !add_included(pack, plan->init, error))
-            return NULL;
-    }
+    if (!add_own_script(pack, LAUNCH_INPUT_INIT, inputs->init_path, plan->init, error) ||
+        !add_own_script(pack, LAUNCH_INPUT_SETUP, inputs->setup_path, plan->setup, error) ||
+        !add_own_script(pack, LAUNCH_INPUT_CLEANUP, inputs->cleanup_path, plan->cleanup, error))
+        return NULL;
     if (plan->validate_against && !add_answers(pack, plan->validate_against, error))
         return NULL;
     return g_steal_pointer(&pack);

@@ -7,6 +7,8 @@
 /* Paths in the pack. */
 #define LAUNCH_INPUT_QUERIES "queries"   /* the folder of --query-dir */
 #define LAUNCH_INPUT_INIT "init"         /* a folder with the file of --init, under its own name */
+#define LAUNCH_INPUT_SETUP "setup"       /* likewise */
+#define LAUNCH_INPUT_CLEANUP "cleanup"   /* likewise */
 #define LAUNCH_INPUT_ANSWERS "answers"   /* the folder of --validate-against */
 #define LAUNCH_INPUT_INCLUDED "included" /* stands for the current folder, from which scripts include files */
 #define LAUNCH_INPUT_COMMAND "command"   /* a file with the command line to record */

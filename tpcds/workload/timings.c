@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "results/query_name.h"
 #include "results/record_file.h"
+#include "results/study.h"
 
 enum { MAX_CSV_BYTES = 256 << 20, MAX_COLUMNS = 64 };
 
@@ -230,6 +231,14 @@ GPtrArray *tpcds_timings_load_all(char **paths, GError **error)
 {
     g_autoptr(GPtrArray) records = run_record_array_new();
     for (; *paths; paths++) {
+        if (study_record_exists(*paths)) {
+            g_autoptr(StudyRecord) study = study_record_load(*paths, error);
+            GPtrArray *variants = study ? study_record_load_runs(study, error) : NULL;
+            if (!variants)
+                return NULL;
+            g_ptr_array_extend_and_steal(records, variants);
+            continue;
+        }
         g_autoptr(RunRecord) record = tpcds_timings_load(*paths, error);
         if (!record)
             return NULL;

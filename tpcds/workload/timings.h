@@ -8,5 +8,5 @@
  * each query file. Each stream's time counts as a pass. Every fault is ERROR_USAGE. */
 MUST_CHECK RunRecord *tpcds_timings_load(const char *path, GError **error);
 
-/* The same for each of `paths`, in an array of RunRecord * in which each variant of a sweep is a run. */
+/* The same for each of `paths`, in an array of RunRecord * in which each variant of a sweep or a study is a run. */
 MUST_CHECK GPtrArray *tpcds_timings_load_all(char **paths, GError **error);

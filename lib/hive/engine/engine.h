@@ -45,6 +45,8 @@ typedef struct {
     const char *list_statement;       /* gives every setting, as KEY=VALUE or in two columns; may be NULL */
     const char *recorded_keys;        /* a regular expression for the start of each listed key that can affect speed */
     const SqlEngineFairSetting *fair; /* ends with a NULL key; may be NULL */
+    const char *statistics_key;       /* statistics of columns are used only when this is true; NULL for always */
+    const char *const *summary_keys;  /* when true, these make it log a statement's counters; may be NULL */
 } SqlEngineSettings;
 
 /* The expansion of ${name} in statements. */
@@ -87,6 +89,25 @@ typedef struct {
     const char *iceberg_property;
     char *(*metadata_location_statement)(const char *name);
 } SqlEngineTables;
+
+/* What a plan can do that is known to matter for its speed. */
+typedef enum {
+    SQL_PLAN_BROADCAST_JOIN,
+    SQL_PLAN_SHUFFLE_JOIN,
+    SQL_PLAN_CROSS_JOIN,
+    SQL_PLAN_SCAN,
+    SQL_PLAN_PARTITIONED_SCAN, /* one that can skip partitions */
+    SQL_PLAN_RUNTIME_FILTER,   /* a join's other side narrows a scan */
+    SQL_PLAN_VECTORIZED,
+    SQL_PLAN_FEATURE_COUNT,
+} SqlPlanFeature;
+
+/* What EXPLAIN prints. The texts are regular expressions, which never match across lines. */
+typedef struct {
+    const char *broadcast_join; /* the engine's name for one; no expression */
+    const char *incidental;     /* what differs between two plans that do the same: ids and estimates */
+    const char *features[SQL_PLAN_FEATURE_COUNT]; /* each matches once for each use; NULL where a plan does not tell */
+} SqlEnginePlans;
 
 /* Catalogs that each read only one kind of a Metastore's tables. */
 typedef struct {
@@ -155,6 +176,8 @@ typedef struct {
     const SqlEngineVariables *variables;  /* NULL when it expands none */
     const SqlEngineTables *tables;        /* NULL when it does not take Hive's DDL */
     const SqlEngineCharFault *char_fault; /* NULL when no version has it */
+    const SqlEnginePlans *plans;          /* NULL when it is not known to have EXPLAIN */
+    bool has_counters;                    /* our driver can get a statement's profile */
 
     /* Reading Iceberg and ACID tables. Where one is NULL, the server is not asked, and is taken to read them. */
     const SqlEngineFeature *iceberg, *acid;

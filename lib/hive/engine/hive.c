@@ -51,6 +51,7 @@ static const SqlEngineSettings settings = {
     .recorded_keys = "(hive|tez|mr3|spark\\.(sql|executor|memory))\\.",
     .fair = (const SqlEngineFairSetting[]){ { "hive.query.results.cache.enabled", "false", "its result cache off" },
                                             { NULL } },
+    .summary_keys = (const char *const[]){ "hive.tez.exec.print.summary", "hive.mr3.exec.print.summary", NULL },
 };
 
 static const SqlEngineVariables variables = {
@@ -123,6 +124,22 @@ static const SqlEngineCharFault char_fault = {
     .read_pattern = "\"tablename\":\"(\\w+)@(\\w+)\"",
 };
 
+/* These fit both forms of a plan, between which hive.explain.user chooses. */
+static const SqlEnginePlans plans = {
+    .broadcast_join = "map join",
+    .incidental = " ?\\[[A-Z]+_\\d+\\]|(?<=[A-Z])_\\d+\\b|(?<=Map|Reducer|Union) \\d+| \\(rows=[^)\\n]*\\)|"
+                  "Statistics: .*|minReductionHashAggr: .*|expectedEntries=\\d+|Dag(?:Id|Name): .*",
+    .features = {
+        [SQL_PLAN_BROADCAST_JOIN] = "(?<!previous )Map Join Operator",
+        [SQL_PLAN_SHUFFLE_JOIN] = "(?<!previous )Merge Join Operator",
+        [SQL_PLAN_CROSS_JOIN] = "\\(XPROD_EDGE\\).*",
+        [SQL_PLAN_SCAN] = "(?<!previous )TableScan",
+        [SQL_PLAN_PARTITIONED_SCAN] = "Dynamic Partitioning Event Operator",
+        [SQL_PLAN_RUNTIME_FILTER] = "in_bloom_filter\\(",
+        [SQL_PLAN_VECTORIZED] = " vectorized",
+    },
+};
+
 static bool sorts_nulls_low(const char *version)
 {
     return g_ascii_strtoll(version, NULL, 10) < 4;
@@ -145,6 +162,8 @@ const SqlEngine sql_engine_hive = {
     .variables = &variables,
     .tables = &tables,
     .char_fault = &char_fault,
+    .plans = &plans,
+    .has_counters = true,
     .iceberg = &iceberg,
     .acid = &acid,
 };

@@ -39,8 +39,9 @@ static const SqlEngineSettings settings = {
     .checked_prefixes = (const char *const[]){ "spark.sql.", "hive.", "tez.", NULL },
     .list_statement = "set",
     .recorded_keys = "(hive|tez|mr3|spark\\.(sql|executor|memory))\\.",
-    /* There is no `fair` setting for spark.sql.cbo.enabled. With it, Spark 4.1.2 takes an estimate of an Iceberg
-     * query's rows for a fact, and drops its ORDER BY and LIMIT. */
+    /* It is no `fair` setting. With it, Spark 4.1.2 takes an estimate of an Iceberg query's rows for a fact, and drops
+     * the query's ORDER BY and LIMIT. */
+    .statistics_key = "spark.sql.cbo.enabled",
 };
 
 static const SqlEngineVariables variables = {
@@ -113,6 +114,20 @@ static const SqlEngineCharFault char_fault = {
     .written_pattern = "(?|^Database: (\\w+)\\nTable: (\\w+)$|^InsertIntoHiveTable `(\\w+)`\\.`(\\w+)`)",
 };
 
+static const SqlEnginePlans plans = {
+    .broadcast_join = "broadcast join",
+    .incidental = "#\\d+L?|,? \\[(?:plan_)?id=#?\\d+\\]|Location: \\w+\\(\\d+ paths\\)|snapshotId=\\d+",
+    .features = {
+        [SQL_PLAN_BROADCAST_JOIN] = "BroadcastHashJoin",
+        [SQL_PLAN_SHUFFLE_JOIN] = "SortMergeJoin|ShuffledHashJoin",
+        [SQL_PLAN_CROSS_JOIN] = "CartesianProduct|BroadcastNestedLoopJoin",
+        [SQL_PLAN_SCAN] = "FileScan |BatchScan |Scan hive ",
+        [SQL_PLAN_PARTITIONED_SCAN] = "(?:Partition|Runtime)Filters: \\[[^]].*",
+        [SQL_PLAN_RUNTIME_FILTER] = "might_contain\\(",
+        [SQL_PLAN_VECTORIZED] = "Batched: true|BatchScan ",
+    },
+};
+
 static bool sorts_nulls_low(const char *version G_GNUC_UNUSED)
 {
     return true;
@@ -131,6 +146,7 @@ const SqlEngine sql_engine_spark = {
     .variables = &variables,
     .tables = &tables,
     .char_fault = &char_fault,
+    .plans = &plans,
     .iceberg = &iceberg,
     .acid = &acid,
 };

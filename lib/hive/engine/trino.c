@@ -70,6 +70,20 @@ static const SqlEngineCatalogs catalogs = {
     .refusal = "Iceberg table",
 };
 
+static const SqlEnginePlans plans = {
+    .broadcast_join = "broadcast join",
+    .incidental = "Estimates: .*|Trino version: .*|(?<=\\w)_\\d+\\b|(?<=Fragment) \\d+|sourceFragmentIds = \\[[\\d, ]*\\]|"
+                  "(?<=\\$data)@\\d+",
+    .features = {
+        [SQL_PLAN_BROADCAST_JOIN] = "Distribution: REPLICATED",
+        [SQL_PLAN_SHUFFLE_JOIN] = "Distribution: PARTITIONED",
+        [SQL_PLAN_CROSS_JOIN] = "CrossJoin\\[",
+        [SQL_PLAN_SCAN] = "\\[table = ",
+        [SQL_PLAN_PARTITIONED_SCAN] = ":PARTITION_KEY",
+        [SQL_PLAN_RUNTIME_FILTER] = "dynamicFilters = ",
+    },
+};
+
 const SqlEngine sql_engine_trino = {
     .name = "Trino",
     .products = (const char *const[]){ "trino", "presto", NULL },
@@ -81,6 +95,8 @@ const SqlEngine sql_engine_trino = {
                          "(select count(*) from system.runtime.nodes) = 1)",
     .catalogs = &catalogs,
     .settings = &settings,
+    .plans = &plans,
+    .has_counters = true,
     .properties_statement = properties_statement,
     .returns_deleted_rows = true,
 };

@@ -13,5 +13,6 @@ const WireProtocol hs2_protocol = {
     .steal_batch = hs2_operation_steal_batch,
     .cancel = hs2_operation_cancel,
     .facts = hs2_operation_facts,
+    .profile = hs2_operation_profile,
     .close = hs2_operation_close,
 };

@@ -134,6 +134,15 @@ void hs2_progress_tick(Hs2Operation *operation);
 /* Returns false, and leaves `progress` alone, when the operation's status has none. */
 bool hs2_progress_read(DriverProgress *progress, const ThriftValue *status);
 
+/* Gives each of the profile's stages the number of tasks that the status has for it. */
+void hs2_progress_count_tasks(const ThriftValue *status, WireProfile *profile);
+
+/* ---- log.c */
+
+/* Passes on the entries of the operation's log: all of them, or those that have not been fetched yet. The caller holds
+ * the turn. A server may have no log, so no failure is reported. */
+void hs2_log_read(Hs2Operation *operation, bool from_start, DriverLogReader reader);
+
 /* ---- cancel.c */
 
 /* Starts to stop the operation on the server, and takes over its handle, if it has one yet, and the caller's turn. */
@@ -153,6 +162,7 @@ MUST_CHECK bool hs2_operation_fetch(WireOperation *base, GError **error);
 WireBatchMemory hs2_operation_steal_batch(WireOperation *base);
 void hs2_operation_cancel(WireOperation *base);
 const DriverFacts *hs2_operation_facts(WireOperation *base);
+void hs2_operation_profile(WireOperation *base, bool is_quick, WireProfile *profile);
 void hs2_operation_close(WireOperation *base);
 
 /* Waits for an operation that the server started by itself. */

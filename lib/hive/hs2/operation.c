@@ -8,6 +8,7 @@
 #include "hive/hs2/internal.h"
 
 #include "base/clock.h"
+#include "hive/hs2/summary.h"
 
 #include <math.h>
 #include <sys/eventfd.h>
@@ -158,6 +159,25 @@ static void note_finished(Hs2Operation *operation, const ThriftValue *status)
     operation->base.modified_rows = modified_rows ? MAX(thrift_int(modified_rows), -1) : -1;
 }
 
+/* A call is left unanswered only when the operation's wait has ended, and waiting again tells why it did. */
+static bool pass_on_log(Hs2Operation *operation, GError **error)
+{
+    if (!operation->base.log_reader.read)
+        return true;
+    hs2_log_read(operation, false, operation->base.log_reader);
+    return !thrift_client_pending(operation->session->client) || net_poll(-1, 0, operation->wait, error);
+}
+
+/* The status lasts only until the next call, so it is read before the log is. */
+static bool report_failure(Hs2Operation *operation, const ThriftValue *status, GError **error)
+{
+    g_autoptr(GError) failure = NULL;
+    hs2_failure_read(status, &operation->base.fault, &failure);
+    if (pass_on_log(operation, error))
+        g_propagate_error(error, g_steal_pointer(&failure));
+    return false;
+}
+
 static bool await_finish(Hs2Operation *operation, GError **error)
 {
     int64_t start = g_get_monotonic_time();
@@ -174,9 +194,9 @@ static bool await_finish(Hs2Operation *operation, GError **error)
         switch (state ? thrift_int(state) : TCLI_STATE_RUNNING) {
         case TCLI_STATE_FINISHED:
             note_finished(operation, status);
-            return true;
+            return pass_on_log(operation, error);
         case TCLI_STATE_ERROR:
-            return hs2_failure_read(status, &operation->base.fault, error);
+            return report_failure(operation, status, error);
         case TCLI_STATE_TIMED_OUT:
             return fail(error, ERROR_TIMEOUT, "the server's time limit passed");
         case TCLI_STATE_CANCELLED:
@@ -185,7 +205,7 @@ static bool await_finish(Hs2Operation *operation, GError **error)
         case TCLI_STATE_UNKNOWN:
             return fail(error, ERROR_FAILED, "the server does not know what became of the statement");
         default:
-            if (!pause_between_polls(operation, start, asked, error))
+            if (!pass_on_log(operation, error) || !pause_between_polls(operation, start, asked, error))
                 return false;
         }
     }
@@ -366,20 +386,39 @@ static void ask_query_id(Hs2Operation *operation)
     g_strlcpy(operation->facts.query_id, id ? id : "", sizeof operation->facts.query_id);
 }
 
+/* NULL when the server does not say, or still owes the answer to another call. */
+static const ThriftValue *ask_progress(Hs2Operation *operation)
+{
+    ThriftClient *client = operation->session->client;
+    if (thrift_client_pending(client))
+        return NULL;
+    ThriftWriter *request = hs2_call_begin(client, "GetOperationStatus", &operation->handle);
+    thrift_write_bool(request, TCLI_POLL_WANTS_PROGRESS, true);
+    return hs2_call(client, request, operation->wait, NULL);
+}
+
 const DriverFacts *hs2_operation_facts(WireOperation *base)
 {
     Hs2Operation *operation = (Hs2Operation *)base;
     if (!hs2_handle_is_set(&operation->handle) || !begin_turn(operation, HS2_CLEANUP_SECONDS, NULL))
         return &operation->facts;
-    ThriftClient *client = operation->session->client;
     ask_query_id(operation);
-    if (!thrift_client_pending(client)) {
-        ThriftWriter *request = hs2_call_begin(client, "GetOperationStatus", &operation->handle);
-        thrift_write_bool(request, TCLI_POLL_WANTS_PROGRESS, true);
-        hs2_progress_read(&operation->facts.progress, hs2_call(client, request, operation->wait, NULL));
-    }
+    hs2_progress_read(&operation->facts.progress, ask_progress(operation));
     end_cleanup_turn(operation);
     return &operation->facts;
+}
+
+void hs2_operation_profile(WireOperation *base, bool is_quick G_GNUC_UNUSED, WireProfile *profile)
+{
+    Hs2Operation *operation = (Hs2Operation *)base;
+    if (!hs2_handle_is_set(&operation->handle) || !begin_turn(operation, HS2_CLEANUP_SECONDS, NULL))
+        return;
+    Hs2Summary summary = { .profile = profile };
+    hs2_log_read(operation, true, (DriverLogReader){ .read = hs2_summary_read, .context = &summary });
+    hs2_summary_finish(&summary);
+    if (json_array_size(profile->stages) > 0)
+        hs2_progress_count_tasks(ask_progress(operation), profile);
+    end_cleanup_turn(operation);
 }
 
 void hs2_operation_close(WireOperation *base)

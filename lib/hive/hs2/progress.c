@@ -13,15 +13,24 @@ static const char *read_item(const ThriftValue *list, size_t index, char text[st
     return text;
 }
 
-/* The update is a table of text with a row for each vertex. Returns -1 when it has no such column. */
-static int64_t column_sum(const ThriftValue *update, const char *heading)
+/* The update is a table of text with a row for each vertex. */
+static bool find_column(const ThriftValue *update, const char *heading, size_t *column)
 {
     char text[ITEM_SIZE];
     const ThriftValue *headings = thrift_field(update, TCLI_PROGRESS_HEADINGS);
-    size_t column = 0, count = thrift_string_count(headings);
-    while (column < count && g_ascii_strcasecmp(read_item(headings, column, text), heading) != 0)
-        column++;
-    if (column == count)
+    for (*column = 0; *column < thrift_string_count(headings); ++*column) {
+        if (g_ascii_strcasecmp(read_item(headings, *column, text), heading) == 0)
+            return true;
+    }
+    return false;
+}
+
+/* Returns -1 when there is no such column. */
+static int64_t column_sum(const ThriftValue *update, const char *heading)
+{
+    char text[ITEM_SIZE];
+    size_t column;
+    if (!find_column(update, heading, &column))
         return -1;
     int64_t sum = 0;
     THRIFT_FOREACH (row, thrift_field(update, TCLI_PROGRESS_ROWS)) {
@@ -47,6 +56,27 @@ bool hs2_progress_read(DriverProgress *progress, const ThriftValue *status)
         .killed = column_sum(update, "KILLED"),
     };
     return true;
+}
+
+void hs2_progress_count_tasks(const ThriftValue *status, WireProfile *profile)
+{
+    const ThriftValue *update = thrift_field(status, TCLI_POLLED_PROGRESS);
+    size_t names, totals;
+    if (!find_column(update, "VERTICES", &names) || !find_column(update, "TOTAL", &totals))
+        return;
+    THRIFT_FOREACH (row, thrift_field(update, TCLI_PROGRESS_ROWS)) {
+        char name[ITEM_SIZE], tasks[ITEM_SIZE];
+        /* Dots after the name show how far the vertex is. */
+        read_item(row, names, name);
+        name[strcspn(name, ".")] = '\0';
+        g_strstrip(name);
+        size_t i;
+        json_t *stage;
+        json_array_foreach (profile->stages, i, stage) {
+            if (g_str_equal(json_get_text(stage, "name"), name))
+                wire_profile_set_figure(stage, "tasks", g_ascii_strtod(read_item(row, totals, tasks), NULL));
+        }
+    }
 }
 
 void hs2_progress_tick(Hs2Operation *operation)

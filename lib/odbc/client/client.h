@@ -95,6 +95,13 @@ void odbc_collect_facts(OdbcConnection *connection);
 /* Those of the last statement; NULL when there are none. */
 const DriverFacts *odbc_last_facts(const OdbcConnection *connection);
 
+/* Likewise for their profiles, with DRIVER_ATTR_PROFILE or DRIVER_ATTR_QUICK_PROFILE. 0 ends this. */
+void odbc_collect_profiles(OdbcConnection *connection, int attribute);
+const DriverProfile *odbc_last_profile(const OdbcConnection *connection);
+
+/* Has each later statement's operation log shown as the details of --verbose, without secrets. */
+void odbc_show_logs(OdbcConnection *connection, bool shown);
+
 /* Has the progress of each later statement reported. */
 void odbc_watch_progress(OdbcConnection *connection, DriverWatcher watcher);
 

@@ -169,6 +169,7 @@ void odbc_close(OdbcConnection *connection)
     if (connection->environment)
         SQLFreeHandle(SQL_HANDLE_ENV, connection->environment);
     g_ptr_array_unref(connection->secrets);
+    g_free((char *)connection->profile.stages);
     g_free(connection->server.name);
     g_free(connection->server.version);
     g_free(connection);
@@ -211,6 +212,21 @@ void odbc_collect_facts(OdbcConnection *connection)
 const DriverFacts *odbc_last_facts(const OdbcConnection *connection)
 {
     return connection->has_facts ? &connection->facts : NULL;
+}
+
+void odbc_collect_profiles(OdbcConnection *connection, int attribute)
+{
+    connection->profile_attribute = attribute;
+}
+
+const DriverProfile *odbc_last_profile(const OdbcConnection *connection)
+{
+    return connection->has_profile ? &connection->profile : NULL;
+}
+
+void odbc_show_logs(OdbcConnection *connection, bool shown)
+{
+    connection->shows_logs = shown;
 }
 
 void odbc_watch_progress(OdbcConnection *connection, DriverWatcher watcher)

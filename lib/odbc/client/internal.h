@@ -36,7 +36,11 @@ struct OdbcConnection {
     const SqlEngine *engine; /* NULL until odbc_engine is called */
     bool wants_facts, has_facts;
     DriverFacts facts;
+    int profile_attribute; /* 0 when no profiles are wanted */
+    bool has_profile;
+    DriverProfile profile; /* it owns its stages */
     DriverWatcher watcher;
+    bool shows_logs;
 };
 
 /* The handle's messages, one a line; `state` gets the first SQLSTATE. */

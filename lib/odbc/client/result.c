@@ -1,6 +1,7 @@
 /* Running a statement and fetching its rows. Our own driver fills a DriverBlock with many rows at each fetch, and they
  * are handed out where they lie. Any other driver is read with SQLGetData, into a block of one row. */
 #include "base/interrupt.h"
+#include "base/log.h"
 #include "base/secret.h"
 #include "odbc/client/internal.h"
 
@@ -108,6 +109,13 @@ static void remember_secrets(OdbcConnection *connection, const char *sql)
         secret_collect_setting(connection->secrets, key, value);
 }
 
+static void show_log_entry(const char *entry, void *context)
+{
+    const OdbcConnection *connection = context;
+    g_autofree char *masked = odbc_mask_secrets(connection, connection->statement, entry);
+    log_debug("%s", masked);
+}
+
 static bool start(OdbcResult *result, const char *sql, GError **error)
 {
     OdbcConnection *connection = result->connection;
@@ -123,6 +131,9 @@ static bool start(OdbcResult *result, const char *sql, GError **error)
     SQLSetStmtAttr(result->statement, SQL_ATTR_NOSCAN, (void *)SQL_NOSCAN_ON, 0);
     if (connection->own_driver && connection->watcher.report)
         SQLSetStmtAttr(result->statement, DRIVER_ATTR_WATCHER, &connection->watcher, SQL_IS_POINTER);
+    DriverLogReader reader = { .read = show_log_entry, .context = connection };
+    if (connection->own_driver && connection->shows_logs)
+        SQLSetStmtAttr(result->statement, DRIVER_ATTR_LOG_READER, &reader, SQL_IS_POINTER);
 
     SQLSMALLINT width = 0;
     odbc_watchdog_arm(connection->watchdog, result->statement, connection->timeout);
@@ -149,6 +160,19 @@ OdbcResult *odbc_query(OdbcConnection *connection, const char *sql, GError **err
     return started ? g_steal_pointer(&result) : NULL;
 }
 
+static void read_profile(OdbcConnection *connection, SQLHSTMT statement)
+{
+    DriverProfile profile;
+    connection->has_profile =
+        connection->has_facts && connection->profile_attribute &&
+        SQL_SUCCEEDED(SQLGetStmtAttr(statement, connection->profile_attribute, &profile, sizeof profile, NULL));
+    if (!connection->has_profile)
+        return;
+    g_free((char *)connection->profile.stages);
+    connection->profile = profile;
+    connection->profile.stages = g_strdup(profile.stages);
+}
+
 void odbc_result_free(OdbcResult *result)
 {
     if (!result)
@@ -158,6 +182,7 @@ void odbc_result_free(OdbcResult *result)
     connection->has_facts = result->statement && connection->own_driver && connection->wants_facts &&
                             SQL_SUCCEEDED(SQLGetStmtAttr(result->statement, DRIVER_ATTR_FACTS, &connection->facts,
                                                          sizeof connection->facts, NULL));
+    read_profile(connection, result->statement);
     if (result->statement)
         SQLFreeHandle(SQL_HANDLE_STMT, result->statement);
     for (size_t i = 0; i < result->width; i++) {

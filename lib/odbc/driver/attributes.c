@@ -228,6 +228,9 @@ SQLRETURN SQLSetStmtAttr(SQLHSTMT handle, SQLINTEGER id, SQLPOINTER value, G_GNU
     case DRIVER_ATTR_WATCHER:
         statement->operation->watcher = value ? *(const DriverWatcher *)value : (DriverWatcher){ 0 };
         return SQL_SUCCESS;
+    case DRIVER_ATTR_LOG_READER:
+        statement->operation->log_reader = value ? *(const DriverLogReader *)value : (DriverLogReader){ 0 };
+        return SQL_SUCCESS;
     default:
         return set_fixed(statement, fixed_statement_attributes, id, (SQLULEN)value);
     }
@@ -236,6 +239,17 @@ SQLRETURN SQLSetStmtAttr(SQLHSTMT handle, SQLINTEGER id, SQLPOINTER value, G_GNU
 SQLRETURN SQLSetStmtAttrW(SQLHSTMT handle, SQLINTEGER id, SQLPOINTER value, SQLINTEGER length)
 {
     return SQLSetStmtAttr(handle, id, value, length);
+}
+
+static void read_profile(DriverStatement *statement, bool is_quick, DriverProfile *result)
+{
+    g_auto(WireProfile) profile = wire_profile_new();
+    statement->wire->profile(statement->operation, is_quick, &profile);
+    g_clear_pointer(&statement->stages, g_free);
+    if (json_array_size(profile.stages) > 0)
+        statement->stages = json_dumps(profile.stages, JSON_COMPACT | JSON_REAL_PRECISION(9));
+    memcpy(result->counters, profile.counters, sizeof profile.counters);
+    result->stages = statement->stages;
 }
 
 SQLRETURN SQLGetStmtAttr(SQLHSTMT handle, SQLINTEGER id, SQLPOINTER value, SQLINTEGER capacity,
@@ -278,6 +292,12 @@ SQLRETURN SQLGetStmtAttr(SQLHSTMT handle, SQLINTEGER id, SQLPOINTER value, SQLIN
         if (!value || capacity != sizeof(DriverFacts))
             return driver_report(statement, "HY090", "the buffer is not a DriverFacts of this version");
         *(DriverFacts *)value = *statement->wire->facts(statement->operation);
+        return SQL_SUCCESS;
+    case DRIVER_ATTR_PROFILE:
+    case DRIVER_ATTR_QUICK_PROFILE:
+        if (!value || capacity != sizeof(DriverProfile))
+            return driver_report(statement, "HY090", "the buffer is not a DriverProfile of this version");
+        read_profile(statement, id == DRIVER_ATTR_QUICK_PROFILE, value);
         return SQL_SUCCESS;
     default:
         return get_fixed(statement, fixed_statement_attributes, id, value, sizeof(SQLULEN));

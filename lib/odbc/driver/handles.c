@@ -78,6 +78,7 @@ static void statement_free(DriverStatement *statement)
     g_clear_pointer(&statement->streamed, g_ptr_array_unref);
     g_free(statement->cursor.transfer.scratch.data);
     g_free(statement->cursor_name);
+    g_free(statement->stages);
     handle_clear(&statement->handle);
     g_free(statement);
 }

@@ -149,6 +149,7 @@ struct DriverStatement {
     bool sends_verbatim; /* SQL_ATTR_NOSCAN */
     DriverBlock *block;  /* the application's, or NULL */
     char *cursor_name;
+    char *stages; /* of the latest DriverProfile */
 
     GString *sql;                    /* NULL after a catalog function */
     size_t markers;                  /* how many parameter markers it has */

@@ -20,6 +20,8 @@ const plural = (count, noun) => `${number(count)} ${noun}${count === 1 ? "" : "s
 const times = (ratio) => `${number(ratio, 2)}×`;
 const largest = (values) => values.reduce((a, b) => Math.max(a, b), -Infinity);
 const smallest = (values) => values.reduce((a, b) => Math.min(a, b), Infinity);
+const listed = (separator, ...parts) => parts.filter(Boolean).join(separator);
+const capitalized = (text) => text[0].toUpperCase() + text.slice(1);
 const byName = new Intl.Collator("en", { numeric: true }).compare;
 
 function duration(seconds) {
@@ -28,19 +30,28 @@ function duration(seconds) {
   return `${number(seconds, seconds < 1000 ? 1 : 0)} s`;
 }
 
-// Attributes that show some lines beside the pointer.
-function tooltip(...lines) {
-  const tip = document.getElementById("tip");
-  return {
-    pointermove(event) {
-      tip.textContent = lines.filter(Boolean).join("\n");
-      tip.hidden = false;
-      tip.style.left = `${Math.max(0, Math.min(event.clientX + 14, innerWidth - 340))}px`;
-      tip.style.top = `${Math.min(event.clientY + 14, innerHeight - tip.offsetHeight - 8)}px`;
-    },
-    pointerleave: () => (tip.hidden = true),
-  };
+function size(bytes) {
+  const power = Math.min(5, Math.floor(Math.log10(Math.max(bytes, 1)) / 3));
+  return `${number(bytes / 1000 ** power, power ? 1 : 0)} ${["B", "kB", "MB", "GB", "TB", "PB"][power]}`;
 }
+
+// Paper has a width of its own, and can neither scroll nor turn pages. Each box that depends on that has a redraw().
+const PAPER_WIDTH = 700;
+let printing = false;
+const redrawAll = (root = document) => root.querySelectorAll(".live").forEach((box) => box.redraw());
+
+function showTip(event, lines) {
+  const tip = document.getElementById("tip");
+  (event.target.closest("dialog") ?? document.body).append(tip);
+  tip.textContent = lines.filter(Boolean).join("\n");
+  tip.hidden = false;
+  tip.style.left = `${Math.max(0, Math.min(event.clientX + 14, innerWidth - tip.offsetWidth - 8))}px`;
+  tip.style.top = `${Math.min(event.clientY + 14, innerHeight - tip.offsetHeight - 8)}px`;
+}
+const hideTip = () => (document.getElementById("tip").hidden = true);
+
+// Attributes that show some lines beside the pointer.
+const tooltip = (...lines) => ({ pointermove: (event) => showTip(event, lines), pointerleave: hideTip });
 
 function section(id, title, hint, controls, ...content) {
   const heading = html("div", {}, html("h2", {}, title), hint && html("p", { class: "hint" }, hint));
@@ -68,10 +79,21 @@ function choice(names, choose) {
   return html("div", { class: "switch" }, buttons);
 }
 
-function legend(entries) {
-  const entry = ([name, colour]) => html("span", {}, html("i", { style: `background: var(--${colour})` }), name);
-  return html("div", { class: "legend" }, entries.map(entry));
+// `choose` gets the index of the option.
+function menu(label, names, chosen, choose) {
+  const options = names.map((name, i) => html("option", { selected: i === chosen ? "" : undefined }, name));
+  return html("select", { "aria-label": label, change: (event) => choose(event.target.selectedIndex) }, options);
 }
+
+// A colour is a name from the style sheet. The runs of a comparison each have their own.
+const paint = (colour) => (colour.startsWith("hsl") ? colour : `var(--${colour})`);
+const runColour = (index) => (index < 8 ? `run${index}` : `hsl(${(index * 137.5) % 360} 55% 52%)`);
+
+// It is a drawing, since a printer leaves out backgrounds.
+const swatch = (colour) =>
+  svg("svg", { class: "swatch", width: 10, height: 10, "aria-hidden": true }, svg("rect", { width: 10, height: 10, rx: 3, fill: paint(colour) }));
+
+const legend = (entries) => html("div", { class: "legend" }, entries.map(([name, colour]) => html("span", {}, swatch(colour), name)));
 
 function facts(pairs) {
   const known = pairs.filter(([, value]) => value !== undefined);
@@ -81,74 +103,81 @@ function facts(pairs) {
 // A browser takes minutes over 100,000 rows or bars, so long lists are shown a page at a time.
 const PAGE = 500;
 
-// Buttons that turn the pages of `count` items, or false when one page holds them. `turn` gets the first item's index.
-function pager(count, turn) {
-  let first = 0;
-  const place = html("button", { "aria-pressed": true, disabled: "" });
-  const last = () => Math.min(first + PAGE, count);
-  const describe = () => (place.textContent = `${number(first + 1)}–${number(last())} of ${number(count)}`);
-  const step = (by) => {
-    if (first + by < 0 || first + by >= count) return;
-    turn((first += by));
-    describe();
+// A box that shows `list()` a page at a time, or on paper all of it. `draw` gets the items and the box's width.
+function pagedBox(kind, list, draw) {
+  let [first, width] = [0, 0];
+  const box = html("div", { class: `live ${kind}` });
+  const pager = (count) => {
+    const turn = (by, name) => {
+      if (first + by < 0 || first + by >= count) return;
+      first += by;
+      box.redraw();
+      [...box.querySelectorAll(".pager button")].find((button) => button.textContent === name).focus();
+    };
+    const button = (name, by) => html("button", { click: () => turn(by, name) }, name);
+    const place = `${number(first + 1)}–${number(Math.min(first + PAGE, count))} of ${number(count)}`;
+    const middle = html("button", { "aria-pressed": true, disabled: "" }, place);
+    return html("div", { class: "switch pager" }, button("Previous", -PAGE), middle, button("Next", PAGE));
   };
-  describe();
-  const button = (name, by) => html("button", { click: () => step(by) }, name);
-  return count > PAGE && html("div", { class: "switch pager" }, button("Previous", -PAGE), place, button("Next", PAGE));
-}
-const pageOf = (items, first) => items.slice(first, first + PAGE);
-
-// Columns are {name, value(row), format(value, row), tone(row), left}. A click on a heading sorts by it.
-function table(columns, rows) {
-  const body = html("tbody", {});
-  const cell = (column, row) => {
-    const value = column.value(row);
-    const format = column.format ?? ((plain) => plain);
-    const text = value === undefined ? "–" : format(value, row);
-    return html("td", { class: `${column.left ? "left" : ""} ${column.tone?.(row) ?? ""}` }, text);
+  box.redraw = () => {
+    const items = list();
+    if (first >= items.length) first = 0;
+    width = box.clientWidth;
+    const shown = printing ? items : items.slice(first, first + PAGE);
+    const content = items.length ? draw(shown, printing ? PAPER_WIDTH : width) : html("p", { class: "hint" }, "Nothing matches.");
+    box.replaceChildren();
+    fill(box, {}, [content, shown.length < items.length && pager(items.length)]);
   };
-  const line = (row) => html("tr", {}, columns.map((column) => cell(column, row)));
-  let [sorted, first] = [rows, 0];
-  const show = () => body.replaceChildren(...pageOf(sorted, first).map(line));
-  const order = (a = -1, b = -1) => (typeof a === "number" && typeof b === "number" ? a - b : byName(a, b));
-  const sort = (column, heading) => {
-    const sign = heading.getAttribute("aria-sort") === "descending" ? 1 : -1;
-    headings.forEach((other) => other.removeAttribute("aria-sort"));
-    heading.setAttribute("aria-sort", sign > 0 ? "ascending" : "descending");
-    sorted = [...rows].sort((a, b) => sign * order(column.value(a), column.value(b)));
-    show();
-  };
-  const headings = columns.map((column, i) => {
-    const button = html("button", { click: () => sort(column, headings[i]) }, column.name);
-    return html("th", { class: column.left ? "left" : undefined }, button);
-  });
-  const turn = (index) => {
-    first = index;
-    show();
-  };
-  show();
-  const whole = html("table", {}, html("thead", {}, html("tr", {}, headings)), body);
-  return [html("div", { class: "scroll tall" }, whole), pager(rows.length, turn)];
-}
-
-// A box that `draw(width)` fills, again whenever the width changes or box.redraw() is called.
-function drawing(draw) {
-  const box = html("div", { class: "scroll drawing" });
-  let width = 0;
-  box.redraw = () => box.replaceChildren(draw((width = box.clientWidth - 1)));
-  addEventListener("resize", () => box.clientWidth - 1 === width || box.redraw());
+  box.resize = () => box.clientWidth === width || box.redraw();
   return box;
 }
 
-// The same for a chart of `count` items, with its pager. `draw` also gets the index of the page's first item.
-function pagedDrawing(count, draw) {
-  let first = 0;
-  const box = drawing((width) => draw(width, first));
-  const turn = (index) => {
-    first = index;
-    box.redraw();
+// A box with one drawing of `draw(width)`.
+const drawing = (draw) => pagedBox("drawing", () => [draw], (_, width) => draw(width));
+
+// Columns are {name, value(row), format(value, row), tone(row), left, wide}. A wide one wraps its text. A click on a
+// heading sorts by it. `rows` is a list, or a function that gives one. Paper takes `perSheet` columns at a time.
+function table(columns, rows, perSheet = 13) {
+  let [key, sign] = [undefined, 1];
+  const order = (a = -1, b = -1) => (typeof a === "number" && typeof b === "number" ? a - b : byName(a, b));
+  const list = () => {
+    const all = typeof rows === "function" ? rows() : rows;
+    return key ? [...all].sort((a, b) => sign * order(key.value(a), key.value(b))) : all;
   };
-  return [box, pager(count, turn)];
+  const kind = (column) => listed(" ", (column.left || column.wide) && "left", column.wide && "wide");
+  const cell = (column, row) => {
+    const value = column.value(row);
+    const content = value === undefined ? "–" : (column.format?.(value, row) ?? value);
+    return html("td", { class: listed(" ", kind(column), column.tone?.(row)) }, content);
+  };
+  const sort = (column) => {
+    [key, sign] = [column, key === column ? -sign : -1];
+    const scrolled = box.firstChild.scrollLeft;
+    box.redraw();
+    box.firstChild.scrollLeft = scrolled;
+    box.querySelector("[aria-sort] button").focus();
+  };
+  const heading = (column) => {
+    const direction = sign > 0 ? "ascending" : "descending";
+    const button = html("button", { click: () => sort(column) }, column.name);
+    return html("th", { class: kind(column), scope: "col", "aria-sort": column === key ? direction : undefined }, button);
+  };
+  const sheet = (some, shown) => {
+    const body = html("tbody", {}, shown.map((row) => html("tr", {}, some.map((column) => cell(column, row)))));
+    return html("div", { class: "scroll", tabindex: 0 }, html("table", {}, html("thead", {}, html("tr", {}, some.map(heading))), body));
+  };
+  const box = pagedBox("rows", list, (shown) => {
+    const [first, ...rest] = columns;
+    return chunks(rest, printing ? perSheet - 1 : rest.length).map((some) => sheet([first, ...some], shown));
+  });
+  box.resize = () => {};
+  return box;
+}
+
+function chunks(items, most) {
+  const count = Math.max(1, Math.ceil(items.length / Math.max(most, 1)));
+  const each = Math.ceil(items.length / count);
+  return Array.from({ length: count }, (_, i) => items.slice(i * each, (i + 1) * each));
 }
 
 function themeButton() {

@@ -51,6 +51,7 @@ class Answer:
     cut: str | None = None  # the method on which the connection is closed without a reply
     modified: int | None = None  # the count of rows that it changed
     tasks: tuple | None = None  # (total, failed, killed)
+    log: list = field(default_factory=list)  # the entries of its operation log
 
 
 def numbers(count, **options):
@@ -67,7 +68,7 @@ class _Operation:
         self.sql, self.answer = sql, answer
         self.end = time.monotonic() + answer.seconds
         self.cancelled = threading.Event()
-        self.fetched = 0
+        self.fetched = self.logged = 0
 
 
 def _identifier():
@@ -257,7 +258,16 @@ class MockHive:
             OK, ttypes.TTableSchema([_describe(i, *c) for i, c in enumerate(columns)])
         )
 
+    def _fetch_log(self, request):
+        operation = self._operation(request, "FetchLog")
+        first = 0 if request.orientation == ttypes.TFetchOrientation.FETCH_FIRST else operation.logged
+        lines = operation.answer.log[first : first + min(request.maxRows, self.cap)]
+        operation.logged = first + len(lines)
+        return ttypes.TFetchResultsResp(OK, False, ttypes.TRowSet(0, [], [_column("string", lines)]))
+
     def FetchResults(self, request, _):
+        if request.fetchType == 1:
+            return self._fetch_log(request)
         operation = self._operation(request, "FetchResults")
         answer = operation.answer
         operation.cancelled.wait(answer.fetch_seconds)

@@ -86,7 +86,7 @@ static void streams_run_its_queries_in_its_order(void **state G_GNUC_UNUSED)
     assert_stream(&plan, 1, "report10 report2-1 report2-2 report1");
     assert_stream(&plan, 2, "report1 report2-1 report2-2 report10");
     /* Five statements, in three runs of two streams and one baseline pass, for two variants. */
-    assert_int_equal(run_plan_count_executions(&plan), 5 * (3 * 2 + 1) * 2);
+    assert_int_equal(run_plan_count_executions(&plan, plan.runs), 5 * (3 * 2 + 1) * 2);
 }
 
 static void messages_use_its_words(void **state G_GNUC_UNUSED)

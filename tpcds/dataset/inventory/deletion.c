@@ -4,9 +4,9 @@
 #include "base/for_each.h"
 #include "base/log.h"
 #include "base/pool.h"
+#include "base/text.h"
 #include "catalog/folder.h"
 #include "tpcds/dataset/manifest/segment.h"
-#include "tpcds/dataset/progress.h"
 
 /* The note of dataset_deletion_begin. Its name ends in the set of tables, and it is empty, so that a full disk takes
  * it. */
@@ -202,7 +202,7 @@ static void report_deleted(const Planning *planning, const Folder *folder)
     if (!folder->deleted.files)
         return;
     dataset_totals_add(&planning->deletion->totals, &folder->deleted);
-    g_autofree char *files = count_files(folder->deleted.files), *size = progress_format_size(folder->deleted.bytes);
+    g_autofree char *files = count_files(folder->deleted.files), *size = text_format_size(folder->deleted.bytes);
     g_autofree char *others = count_files(folder->not_ours);
     if (folder->not_ours)
         removals_add(planning->removals, REMOVAL_DELETE, folder->uri, "%s, %s, with %s that mr3ctl did not write",

@@ -3,9 +3,9 @@
 #include <inttypes.h>
 
 #include "base/atomic_file.h"
+#include "base/text.h"
 #include "tpcds/dataset/manifest/engine_files.h"
 #include "tpcds/dataset/manifest/verification.h"
-#include "tpcds/dataset/progress.h"
 #include "tpcds/dataset/write/file_writer.h"
 #include "tpcds/dataset/write/unknown_files.h"
 
@@ -199,8 +199,8 @@ bool generation_check_space(const Generation *generation, GError **error)
     int64_t space = storage_free_space(generation->storage);
     if (space < 0 || needed <= space)
         return true;
-    g_autofree char *needed_text = progress_format_size(needed);
-    g_autofree char *space_text = progress_format_size(space);
+    g_autofree char *needed_text = text_format_size(needed);
+    g_autofree char *space_text = text_format_size(space);
     return fail(error, ERROR_FAILED,
                 "not enough disk space: the files need about %s, and the disk of %s has %s free; make room, choose "
                 "another --location, or lower the --scale",
@@ -265,7 +265,7 @@ static void list_replaced(const Generation *generation, GPtrArray *removals)
 {
     TABLE_SET_FOREACH (table, tables_with_files(generation->listing)) {
         const DatasetTotals *totals = &generation->listing->ours[tpcds_table_index(table)];
-        g_autofree char *size = progress_format_size(totals->bytes);
+        g_autofree char *size = text_format_size(totals->bytes);
         removals_add(removals, REMOVAL_DELETE, table->name, "%" PRId64 " file%s, %s, of another data set (%s)",
                      totals->files, totals->files == 1 ? "" : "s", size, generation->replaced->identity);
     }

@@ -1,18 +1,25 @@
 #include "runner/plan.h"
 #include "runner/selection.h"
+#include "runner/sources.h"
 #include "tests/unit/unit.h"
 #include "tpcds/workload/workload.h"
+
+static GPtrArray *load(const RunSelection *selection, GError **error)
+{
+    g_autoptr(GPtrArray) sources = run_sources_list(&tpcds_workload, NULL, error);
+    return run_selection_load(selection, sources, error);
+}
 
 static GPtrArray *load_range(int64_t start, int64_t end, GError **error)
 {
     g_autoptr(GPtrArray) none = g_ptr_array_new();
-    return run_selection_load(&(RunSelection){ .workload = &tpcds_workload,
-                                               .list = none,
-                                               .start = start,
-                                               .end = end,
-                                               .skip = none,
-                                               .syntax = &sql_syntax_hive },
-                              error);
+    return load(&(RunSelection){ .workload = &tpcds_workload,
+                                 .list = none,
+                                 .start = start,
+                                 .end = end,
+                                 .skip = none,
+                                 .syntax = &sql_syntax_hive },
+                error);
 }
 
 static void assert_names(const GPtrArray *queries, const char *expected)
@@ -73,13 +80,13 @@ static void lists_take_ranges_and_single_statements(void **state G_GNUC_UNUSED)
         g_autoptr(GPtrArray) list = split_items(cases[i].list);
         g_autoptr(GPtrArray) skip = split_items(cases[i].skip);
         g_autoptr(GError) error = NULL;
-        g_autoptr(GPtrArray) queries = run_selection_load(&(RunSelection){ .workload = &tpcds_workload,
-                                                                           .list = list,
-                                                                           .start = -1,
-                                                                           .end = -1,
-                                                                           .skip = skip,
-                                                                           .syntax = &sql_syntax_hive },
-                                                          &error);
+        g_autoptr(GPtrArray) queries = load(&(RunSelection){ .workload = &tpcds_workload,
+                                                             .list = list,
+                                                             .start = -1,
+                                                             .end = -1,
+                                                             .skip = skip,
+                                                             .syntax = &sql_syntax_hive },
+                                            &error);
         assert_int_equal(queries != NULL, cases[i].names != NULL);
         if (queries)
             assert_names(queries, cases[i].names);

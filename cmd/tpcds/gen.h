@@ -1,0 +1,15 @@
+/* `tpcds gen`, for a command that needs a data set. */
+#pragma once
+
+#include "cmd/cli/command.h"
+
+extern const Command command_tpcds_gen;
+
+typedef struct {
+    char *database;
+    int64_t bytes;        /* in its tables' folders; after a dry run, an estimate of those still to be written */
+    double fresh_seconds; /* what it took from nothing to queryable; 0 when some of it was there already */
+} GenOutcome;
+
+/* Does what the command does on this machine, and prints no result. */
+MUST_CHECK bool gen_provide(const CommandInvocation *invocation, bool dry_run, GenOutcome *outcome, GError **error);
