@@ -116,7 +116,7 @@ static bool load_folder(void *context, size_t task, int worker G_GNUC_UNUSED, GE
                     "%s does not say when it started, so it has no place in a history; move it away", folder);
     /* In this form, texts sort as their times do. */
     g_autoptr(GDateTime) utc = g_date_time_to_utc(started);
-    g_autofree char *text = g_date_time_format(utc, "%04Y-%m-%dT%H:%M:%SZ");
+    g_autofree char *text = g_date_time_format(utc, "%Y-%m-%dT%H:%M:%SZ");
     record->header->started = run_header_copy_text(record->header, text);
     g_autoptr(GPtrArray) variants = run_record_array_new();
     run_record_split(record, variants);

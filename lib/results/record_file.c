@@ -109,6 +109,16 @@ static bool read_members(RunRecord *record, json_t *header, bool with_server_set
     return cursor.at && !*json_scan_blanks(cursor.at);
 }
 
+/* A line says little in a file that has only one. */
+static void refuse_damage(const RunRecord *record, const char *path, const char *text, const char *place, GError **error)
+{
+    int line = line_of(text, place);
+    if (line == 1 && *place == '{' && record->executions->len > 0)
+        error_set(error, ERROR_USAGE, "%s: execution %u: " DAMAGED, path, record->executions->len + 1);
+    else
+        error_set(error, ERROR_USAGE, "%s:%d: " DAMAGED, path, line);
+}
+
 static RunRecord *read_record(const char *folder, bool with_server_settings, GError **error)
 {
     g_autofree char *path = g_build_filename(folder, RUN_RECORD_FILE, NULL), *text = read_padded(path, error);
@@ -122,7 +132,7 @@ static RunRecord *read_record(const char *folder, bool with_server_settings, GEr
     /* A newer release's executions may look damaged, and the header's check says what is wrong then. */
     bool is_newer = json_get_int(members, "version") > RUN_RECORD_VERSION;
     if (!is_whole && !is_newer) {
-        error_set(error, ERROR_USAGE, "%s:%d: " DAMAGED, path, line_of(text, place));
+        refuse_damage(record, path, text, place, error);
         return NULL;
     }
     RunHeader *header = run_header_from_json(members, path, error);

@@ -182,6 +182,9 @@ bool run_session_execute(RunSession *session, const RunStatement *statement, int
         execution->empty = capture->empty;
         if (!statement->name)
             run_session_remember(session, statement);
+        /* The connection may have broken while the counters came, which is no fault of the next statement. */
+        if (odbc_is_lost(session->connection))
+            g_clear_pointer(&session->connection, odbc_close);
         return true;
     }
     if (error_is(cause, ERROR_INTERRUPTED)) {

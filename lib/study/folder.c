@@ -56,9 +56,11 @@ StudyFolder *study_folder_open(const char *path, bool resume, const StudyFile *f
     if (!chosen)
         return NULL;
     g_autoptr(StudyFolder) folder = g_new(StudyFolder, 1);
+    bool is_new = !path || !g_file_test(path, G_FILE_TEST_EXISTS);
     *folder = (StudyFolder){ .lock = results_folder_lock(chosen, error), .times = -1 };
     if (folder->lock < 0)
         return NULL;
+    folder->made = is_new ? g_strdup(chosen) : NULL;
     folder->record = study_record_exists(chosen) ? resume_record(chosen, resume, file, error)
                                                  : new_record(folder, chosen, file, error);
     return folder->record ? g_steal_pointer(&folder) : NULL;
@@ -70,6 +72,9 @@ void study_folder_free(StudyFolder *folder)
         return;
     if (folder->times >= 0)
         close(folder->times);
+    if (folder->made)
+        rmdir(folder->made);
+    g_free(folder->made);
     if (folder->lock >= 0)
         close(folder->lock);
     study_record_free(folder->record);

@@ -7,6 +7,7 @@
 
 typedef struct {
     StudyRecord *record; /* with one variant for each of the file's, in the same order */
+    char *made;          /* its path, if it was not there before */
     int lock, times;     /* descriptors; -1 when closed */
 } StudyFolder;
 
@@ -14,6 +15,7 @@ typedef struct {
  * file's. So is one with files that a study would overwrite. It writes nothing yet. */
 MUST_CHECK StudyFolder *study_folder_open(const char *path, bool resume, const StudyFile *file, GError **error);
 
+/* A folder that it made, and that is still empty, is removed. */
 void study_folder_free(StudyFolder *folder);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(StudyFolder, study_folder_free)
 

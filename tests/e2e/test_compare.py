@@ -138,7 +138,7 @@ def test_a_long_name_does_not_pad_every_row(tmp_path):
 
 
 def test_every_report_carries_the_wording_and_replaces_only_its_own(bench, tmp_path):
-    texts = [bench.run(*bench.queries("select a")).stdout]
+    texts = [bench.run("-q", 3, "--database", "d").stdout]
     for output in ("table", "markdown", "json"):
         texts.append(mr3ctl("tpcds", "report", tmp_path / "out", "--output", output).stdout)
         texts.append(compare(tmp_path, "out", "out", "--output", output, "--out", "both").stdout)

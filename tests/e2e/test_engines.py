@@ -42,7 +42,7 @@ def test_two_engines_spellings_are_one_query_but_two_for_one_engine_are_not(tmp_
     (tmp_path / "queries").mkdir()
     for product, out, number in (HIVE, "hive", "1.0"), (TRINO, "first", "1.0"), (TRINO, "second", "1e0"):
         (tmp_path / "queries/query1.sql").write_text(f"-- @trino 1 => {number}\nselect 1 / 3")
-        sent = run_on(product, tmp_path, out, "--query-dir", "queries")
+        sent = run_on(product, tmp_path, out, "--query-dir", "queries", "--no-plans")
         assert sent[-1] == f"select {number if product == TRINO else 1} / 3"
     assert compare(tmp_path, "hive", "first")["alike"]
     assert "other text" in mr3ctl("tpcds", "compare", "first", "second", cwd=tmp_path, status=2).stderr
@@ -73,7 +73,7 @@ def test_the_report_says_how_each_engine_was_run(tmp_path):
     assert read_record(tmp_path / "spark")["settings"] == {}
     text = mr3ctl("tpcds", "compare", "hive", "spark", cwd=tmp_path).stdout
     assert "hive ran on Apache Hive 4.0.1, with its result cache off" in text
-    assert "spark ran on Spark SQL 4.1.2, with 1 worker." in text
+    assert "spark ran on Spark SQL 4.1.2, with 1 worker, planning from the statistics of tables but not of columns" in text
 
 
 def test_the_engine_flag_picks_a_server_of_the_configuration(tmp_path):

@@ -33,8 +33,8 @@ def test_the_flags_of_mr3s_script_choose_queries_and_sessions(bench, out, flags,
     bench.run(*bench.queries(*(f"select q{n}" for n in range(1, 5))), *flags.split())
     assert bench.received("select q") == [f"select q{n}" for n in numbers]
     assert column(out, "filename") == [f"query{n}.sql" for n in numbers]
-    assert len(bench.mock.sessions) == 1 + sessions  # the first only looks around
-    assert len(bench.received(CACHE_OFF)) == 1 + sessions
+    assert len(bench.mock.sessions) == 2 + sessions  # the first only looks around, and the last gets the plans
+    assert len(bench.received(CACHE_OFF)) == 2 + sessions
 
 
 @pytest.mark.parametrize(
@@ -154,7 +154,7 @@ def test_sessions_keep_char_filters_from_losing_rows(tmp_path, product, file_for
         if file_format:
             mark_item(bench, file_format)
         bench.run("-q", 41, "-n", 2, "--database", "tpcds_bin_partitioned_orc_1")
-        assert bench.received(AS_STRING, NO_INDEX) == expected * 3  # the survey, and two sessions
+        assert bench.received(AS_STRING, NO_INDEX) == expected * 4  # the survey, two runs and the plans
 
 
 def test_a_remedy_for_char_filters_that_is_overridden_or_refused_is_reported(tmp_path):
@@ -213,7 +213,7 @@ def test_streams_run_at_once_in_their_own_orders(bench, out):
     flags = ["--streams", 100, "--order", "rotated", "--json"]
     summary = json.loads(bench.run(*bench.queries("select q1", "select q2", "select q3"), *flags).stdout)
     times, executions = read_times(out), read_record(out)["executions"]
-    assert len(times) == 300 and len(bench.mock.sessions) == 102
+    assert len(times) == 300 and len(bench.mock.sessions) == 103
     assert [row["filename"][5] for row in times if row["stream"] == "98"] == ["2", "3", "1"]
 
     def took(stream):

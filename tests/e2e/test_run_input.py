@@ -34,7 +34,7 @@ def test_files_run_as_people_save_them(bench, tmp_path):
     (tmp_path / "queries" / "Query10.SQL").write_text("select ten")
     (tmp_path / "queries" / "query2.sql").write_text("select two")
     (tmp_path / "queries" / "drop_all.sql").write_text("drop database d")
-    assert "drop_all.sql is left out" in bench.run(*flags).stderr
+    assert "drop_all.sql is left out" in bench.run(*flags, "--no-plans").stderr
     sent = bench.received("set a", "select '", "select `", "select t", "drop")
     assert sent == ["set a=b", "select 'x;é',\n '{d} ?'", "select `;`", "select two", "select ten"]
     assert column(out, "statement") == ["1", "2", "3", "1", "1"]
@@ -109,7 +109,7 @@ def test_names_and_errors_stay_text(bench, tmp_path):
 
     page = (out / "report.html").read_text()
     data = json.loads(re.search('<script id="data"[^>]*>(.*?)</script>', page, re.S)[1])["report"]
-    assert page.count("</script>") == 2 and "<img" not in page and "<!--" not in page
+    assert page.count("</script>") == 3 and "<img" not in page and "<!--" not in page
     for document in data, json.loads(report(out).stdout):
         assert [(fault["name"], fault["message"]) for fault in document["faults"]] == [(name, error)]
     assert r'| =a,"b"\|\<img\> \[2J  |' in mr3ctl("tpcds", "report", out, "--output", "markdown").stdout

@@ -68,7 +68,7 @@ def test_streams_that_do_not_fit_are_refused(bench, tmp_path):
 
 
 def test_what_precedes_a_stream_prepares_each_query(bench, tmp_path):
-    bench.run(*write_streams(tmp_path / "streams", 1, preamble="set a=1;\n"), "--queries", "96,1")
+    bench.run(*write_streams(tmp_path / "streams", 1, preamble="set a=1;\n"), "--queries", "96,1", "--no-plans")
     assert bench.received("set a", "select q") == ["set a=1", "select q96_0", "set a=1", "select q1_0"]
 
 
