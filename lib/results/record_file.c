@@ -110,7 +110,8 @@ static bool read_members(RunRecord *record, json_t *header, bool with_server_set
 }
 
 /* A line says little in a file that has only one. */
-static void refuse_damage(const RunRecord *record, const char *path, const char *text, const char *place, GError **error)
+static void refuse_damage(const RunRecord *record, const char *path, const char *text, const char *place,
+                          GError **error)
 {
     int line = line_of(text, place);
     if (line == 1 && *place == '{' && record->executions->len > 0)

@@ -9,6 +9,7 @@
 #define COPY_GOAL "org.apache.maven.plugins:maven-dependency-plugin:3.6.1:copy-dependencies"
 #define LOGIN_SOURCE "SandboxLogin.java"
 #define CANCEL_SOURCE "DAGClientImplLocal.java"
+#define PLANS_SOURCE "GlobalWorkMapFactory.java"
 #define DRIVER_SOURCE "SandboxDriver.java"
 #define DAG_UTILS "org/apache/hadoop/hive/ql/exec/tez/DagUtils.class"
 
@@ -158,12 +159,13 @@ static bool build_own_jars(const char *own_jar, const char *task_jar, const char
         (const char *[]){ "jar", "xf", hive_exec, DAG_UTILS, NULL },
         (const char *[]){ "jar", "cf", "task.jar", DAG_UTILS, NULL },
         (const char *[]){ "javac", "--release", "11", "-proc:none", "-cp", class_path, "-d", "classes", LOGIN_SOURCE,
-                          CANCEL_SOURCE, DRIVER_SOURCE, NULL },
+                          CANCEL_SOURCE, PLANS_SOURCE, DRIVER_SOURCE, NULL },
         (const char *[]){ "jar", "cfm", "own.jar", "manifest", "-C", "classes", ".", NULL },
     };
     const char *const files[][2] = {
         { LOGIN_SOURCE, sandbox_data(LOGIN_SOURCE) },
         { CANCEL_SOURCE, sandbox_data(CANCEL_SOURCE) },
+        { PLANS_SOURCE, sandbox_data(PLANS_SOURCE) },
         { DRIVER_SOURCE, sandbox_data(DRIVER_SOURCE) },
         { "manifest", "Class-Path: /proc/self/cwd/conf/" SANDBOX_TASK_JAR "\n" },
     };
@@ -185,7 +187,7 @@ static bool build_own_jars(const char *own_jar, const char *task_jar, const char
 static bool add_own_jars(GString *class_path, const char *cache, const char *java_folder, GError **error)
 {
     unsigned source_hash = g_str_hash(sandbox_data(LOGIN_SOURCE)) ^ g_str_hash(sandbox_data(CANCEL_SOURCE)) ^
-                           g_str_hash(sandbox_data(DRIVER_SOURCE));
+                           g_str_hash(sandbox_data(PLANS_SOURCE)) ^ g_str_hash(sandbox_data(DRIVER_SOURCE));
     g_autofree char *own_jar = g_strdup_printf("%s/mr3ctl-own-" SANDBOX_HIVE_VERSION "-%08x.jar", cache, source_hash);
     g_autofree char *task_jar = g_build_filename(cache, SANDBOX_TASK_JAR, NULL);
     bool cached = g_file_test(own_jar, G_FILE_TEST_EXISTS) && g_file_test(task_jar, G_FILE_TEST_EXISTS);

@@ -73,7 +73,9 @@ def test_the_report_says_how_each_engine_was_run(tmp_path):
     assert read_record(tmp_path / "spark")["settings"] == {}
     text = mr3ctl("tpcds", "compare", "hive", "spark", cwd=tmp_path).stdout
     assert "hive ran on Apache Hive 4.0.1, with its result cache off" in text
-    assert "spark ran on Spark SQL 4.1.2, with 1 worker, planning from the statistics of tables but not of columns" in text
+    assert (
+        "spark ran on Spark SQL 4.1.2, with 1 worker, planning from the statistics of tables but not of columns" in text
+    )
 
 
 def test_the_engine_flag_picks_a_server_of_the_configuration(tmp_path):

@@ -37,7 +37,9 @@ def test_six_nights_give_a_trend_in_the_order_of_their_times(tmp_path):
 
 
 def test_a_spike_or_a_failure_is_no_change(tmp_path):
-    report = history(write_nights(tmp_path / "nights", noisy(9, 9, 9, 40, 9, 9, "failed", 9, 9), noisy(*[3] * 9, seed=3)))
+    report = history(
+        write_nights(tmp_path / "nights", noisy(9, 9, 9, 40, 9, 9, "failed", 9, 9), noisy(*[3] * 9, seed=3))
+    )
     (series,) = report["series"]
     assert series["events"] == [] and series["total"][6] is None and series["counted"] == 2
     assert series["statements"][0]["faults"] == [{"run": 6, "status": "failed"}]

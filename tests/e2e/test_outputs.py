@@ -41,7 +41,9 @@ def read_csv(text):
 
 
 def promtool(*arguments, **options):
-    result = subprocess.run([unpacked_package("prometheus") / "usr/bin/promtool", *arguments], capture_output=True, text=True, **options)
+    result = subprocess.run(
+        [unpacked_package("prometheus") / "usr/bin/promtool", *arguments], capture_output=True, text=True, **options
+    )
     assert result.returncode == 0, result.stdout + result.stderr
 
 

@@ -29,6 +29,15 @@ def test_it_makes_its_data_and_says_that_a_map_join_became_a_shuffle_join(sandbo
     assert sum(stage["tasks"] for stage in stages) == execution["tasks"] and stages[0]["name"] == "Map 1"
 
 
+def test_a_join_prunes_partitions(sandbox, database, tmp_path):
+    join = "select count(*) from web_returns join date_dim on wr_returned_date_sk = d_date_sk"
+    write_queries(tmp_path / "queries", f"{join} where d_year = 2000 and d_moy = 11")
+    data = {"scale": 0.01, "tables": ["web_returns", "date_dim"], "database": database}
+    file = write_study(tmp_path / "study.yaml", **data, run={"query-dir": "queries"})
+    report = json.loads(sandbox.mr3ctl("tpcds", "study", file, "--out", tmp_path / "out", "--json").stdout)
+    assert 1 < report["statements"][0]["counters"]["files_read"] <= 31
+
+
 def test_verbose_sql_shows_the_operation_log(sandbox):
     statement = "select count(*) from (select 1 union all select 2) t"
     shown = sandbox.mr3ctl("sql", "--verbose", "--output", "tsv", "-e", statement)

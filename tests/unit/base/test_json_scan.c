@@ -30,7 +30,8 @@ static void a_cursor_visits_the_members_of_an_object_and_nothing_else(void **sta
     g_autofree char *keys = list_keys(" { \"a\" : [1, {\"x\": \"}\"}] ,\n\"b\":null}"), *none = list_keys("{ }");
     assert_string_equal(keys, "a,b,");
     assert_string_equal(none, "");
-    static const char *const broken[] = { "", "[]", "{", "{\"a\"}", "{\"a\":}", "{\"a\":1,}", "{\"a\":1 \"b\":2}", "{a:1}", "}" };
+    static const char *const broken[] = { "",      "[]", "{", "{\"a\"}", "{\"a\":}", "{\"a\":1,}", "{\"a\":1 \"b\":2}",
+                                          "{a:1}", "}" };
     for (size_t i = 0; i < G_N_ELEMENTS(broken); i++)
         assert_null(list_keys(broken[i]));
 }
