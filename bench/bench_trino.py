@@ -63,6 +63,7 @@ def report(title: str, runs: Mapping[str, Sequence[Usage]]) -> None:
 def measure_shapes(folder: Path, port: int) -> None:
     url, jdbc = f"jdbc:trino://127.0.0.1:{port}?user=bench", jdbc_command(folder)
     env = environment(PORT=port, ODBC=connection_string(url), NO_PROXY="127.0.0.1")
+    ask_trino(port, "SELECT count(*) FROM tpcds.tiny.store")  # This waits for the worker, which CREATE TABLE cannot.
     for index, (shape, (source, rows, most_copies)) in enumerate(SHAPES.items()):
         table, copies = f"memory.default.shape_{index}", 1 if QUICK else most_copies
         ask_trino(port, f"CREATE TABLE {table} AS {source}")
