@@ -9,10 +9,10 @@
 
 enum { SHORTEST_LEVEL = 2, SPIKE_WINDOW = 5 };
 
-static const double spike_deviations = 3;     /* how far a spike is from its neighbours */
-static const double proposal_deviations = 3;  /* how strong a step must look to be tested */
-static const double false_step_chance = 0.01; /* in a whole series that has none */
-static const double least_step = 0.02;        /* a smaller one is of no interest, however sure */
+static const double spike_deviations = 3;      /* how far a spike is from its neighbours */
+static const double proposal_deviations = 3;   /* how strong a step must look to be tested */
+static const double false_step_chance = 0.005; /* in a whole series that has none */
+static const double least_step = 0.02;         /* a smaller one is of no interest, however sure */
 static const double least_noise = 0.001;
 
 typedef struct {

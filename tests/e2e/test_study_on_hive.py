@@ -33,7 +33,9 @@ def test_a_join_prunes_partitions(sandbox, database, tmp_path):
     join = "select count(*) from web_returns join date_dim on wr_returned_date_sk = d_date_sk"
     write_queries(tmp_path / "queries", f"{join} where d_year = 2000 and d_moy = 11")
     data = {"scale": 0.01, "tables": ["web_returns", "date_dim"], "database": database}
-    file = write_study(tmp_path / "study.yaml", **data, run={"query-dir": "queries"})
+    # A map join would broadcast the returns, which are the smaller table here, and so could not prune them.
+    run = {"query-dir": "queries", "hiveconf": {"hive.auto.convert.join": False}}
+    file = write_study(tmp_path / "study.yaml", **data, run=run)
     report = json.loads(sandbox.mr3ctl("tpcds", "study", file, "--out", tmp_path / "out", "--json").stdout)
     assert 1 < report["statements"][0]["counters"]["files_read"] <= 31
 

@@ -1,6 +1,7 @@
-"""Fixtures of `make check-node`, whose tests are in test_node.py and the folder node."""
+"""Fixtures of the long checks whose tests are in both test_NAME.py and the folder NAME."""
 
 import pytest
+from support.servers.browser import chromium
 from support.servers.databases import mysql_prefix
 from support.servers.node.shared import shared_node
 from support.servers.s3 import s3_server, seaweedfs_program
@@ -20,3 +21,9 @@ def node_s3(node, tmp_path_factory):
     """An S3 server in the node's network."""
     with s3_server(tmp_path_factory.mktemp("s3")) as server:
         yield server
+
+
+@pytest.fixture(scope="session")
+def browser(tmp_path_factory):
+    with chromium(tmp_path_factory.mktemp("profile")) as running:
+        yield running

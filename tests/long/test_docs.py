@@ -43,6 +43,9 @@ class Operator(Reader):
         for results in re.findall(r"results/\w+", statement) if "compare" in statement else []:
             if not (self.folder / results).exists():
                 self.type(f"mr3ctl tpcds run --scale 1 --out {results}\n")
+        nights = re.search(r"tpcds history (\S+)", statement)
+        while nights and (count := len(list(self.folder.glob(f"{nights[1]}/*")))) < 4:
+            self.type(f"mr3ctl tpcds run --scale 1 --out {nights[1]}/{count}\n")
         printed = super().type(statement)
         if statement.startswith("mr3ctl stack init"):
             write_config(self.folder, self.blanks, base=yaml.safe_load((self.folder / "mr3ctl.yaml").read_text()))

@@ -1,20 +1,17 @@
 """report.html in a real browser. The screenshots stay in build/report-screenshots."""
 
 import pytest
+from support.harness.faults import wait_until
 from support.harness.made_up_runs import write_run, write_times
 from support.harness.product import BUILD, mr3ctl
 from support.harness.runs import STACK_SETTINGS, mock_bench, row_of
+from support.harness.studies import write_nights
 from support.mocks.hive import Answer
-from support.servers.browser import chromium, open_page
+from support.servers.browser import chart_order, click, find, open_page, texts
 
 HOSTILE = "</script><img src=x onerror=alert(1)><!-- @@data@@"
 SETTING = HOSTILE.replace("--", "")  # the mock cannot take a value that holds the start of a comment
-
-
-@pytest.fixture(scope="module")
-def browser(tmp_path_factory):
-    with chromium(tmp_path_factory.mktemp("profile")) as running:
-        yield running
+PAGES = ["streams", "failed", "sweep", "crowd", "imported", "both", "mixed", "disjoint", "history"]
 
 
 @pytest.fixture(scope="module")
@@ -39,23 +36,10 @@ def pages(tmp_path_factory):
     mr3ctl("tpcds", "report", "imported", cwd=folder)
     for out, runs in {"both": "base patch", "mixed": "imported base", "disjoint": "failed base"}.items():
         mr3ctl("tpcds", "compare", *runs.split(), "--allow-different", "--out", out, cwd=folder)
+    slower = [[2 + night % 3 / 50 + (night > 11) for night in range(20)], [5] * 15 + ["failed"] + [5] * 4]
+    nights = write_nights(folder / "nights", *slower)
+    mr3ctl("tpcds", "history", nights, "--out", folder / "history", "--title", HOSTILE, "--notes", HOSTILE)
     return folder
-
-
-def find(browser, selector):
-    return browser.find_elements("css selector", selector)
-
-
-def texts(browser, selector):
-    return [element.text for element in find(browser, selector)]
-
-
-def click(browser, label):
-    browser.find_element("xpath", f"//button[text()='{label}']").click()
-
-
-def chart_order(browser):
-    return [column.get_attribute("data-name") for column in find(browser, ".column")]
 
 
 def is_dark(browser):
@@ -63,7 +47,7 @@ def is_dark(browser):
 
 
 @pytest.mark.parametrize("scheme, width", [("light", 1280), ("dark", 375)])
-@pytest.mark.parametrize("name", ["streams", "failed", "sweep", "crowd", "imported", "both", "mixed", "disjoint"])
+@pytest.mark.parametrize("name", PAGES)
 def test_every_page_draws_by_itself(browser, pages, name, scheme, width):
     open_page(browser, pages / name / "report.html", scheme, width, height=1600)
     (BUILD / "report-screenshots").mkdir(exist_ok=True)
@@ -72,9 +56,11 @@ def test_every_page_draws_by_itself(browser, pages, name, scheme, width):
     assert browser.execute_script("return performance.getEntriesByType('resource')") == []
     assert browser.execute_script("return document.documentElement.scrollWidth") <= width
     assert is_dark(browser) == (scheme == "dark")
-    assert "not comparable to published TPC-DS results" in texts(browser, "footer")[0]
-    drawn = find(browser, "main")[0].get_attribute("innerHTML")
-    assert find(browser, "#table td") and not any(word in drawn for word in ("NaN", "undefined", "Infinity"))
+    assert ("published TPC-DS results" in texts(browser, "footer")[0]) == (name in ("imported", "mixed", "history"))
+    find(browser, "#table td a")[0].click()
+    wait_until(lambda: find(browser, "#panel[open] .block"))
+    drawn = "".join(part.get_attribute("innerHTML") for part in find(browser, "main, #panel"))
+    assert not any(word in drawn for word in ("NaN", "undefined", "Infinity")) and browser.get_log("browser") == []
 
 
 def test_a_run_shows_its_figures_and_sorts(browser, pages):
@@ -93,7 +79,8 @@ def test_a_run_shows_its_figures_and_sorts(browser, pages):
     heights = [bar.size["height"] for bar in find(browser, "#times .bar")]
     assert heights == sorted(heights, reverse=True) and heights[-1] > 0
     find(browser, ".column")[0].click()
-    assert texts(browser, "#tip")[0].startswith("Query 2\n")
+    assert wait_until(lambda: texts(browser, "#panel[open] h2")) == ["Query 2"]
+    click(browser, "Close")
     click(browser, "Mean")
     assert texts(browser, "#table td:first-child") == ["2", "3", "1", "4"]
     click(browser, "Dark")
@@ -104,6 +91,20 @@ def test_text_from_users_and_servers_stays_text(browser, pages):
     open_page(browser, pages / "streams" / "report.html")
     assert texts(browser, "h1") == texts(browser, "#faults pre") == [HOSTILE]
     assert SETTING in texts(browser, "#setup dd") and not find(browser, "img")
+    open_page(browser, pages / "history" / "report.html")
+    assert texts(browser, "h1") == texts(browser, "#notes") == [HOSTILE] and not find(browser, "img")
+
+
+def test_a_history_shows_the_run_at_which_a_query_changed(browser, pages):
+    open_page(browser, pages / "history" / "report.html")
+    assert texts(browser, "#changes h3") == ["night-12 2026-01-13 02:00 UTC"]
+    assert texts(browser, "#changes .chips span") == ["tag commit: c11 → c12"]
+    assert len(find(browser, "#trend .step")) == len(find(browser, "#trend .flag")) == 1
+    click(browser, "Slower")
+    (link,) = find(browser, "#table td a")
+    link.click()
+    assert wait_until(lambda: texts(browser, "#query-trend .mark")) == ["1.50×"]
+    assert len(find(browser, "#panel tbody tr")) == 20
 
 
 def test_a_comparison_shows_what_changed(browser, pages):
@@ -111,11 +112,11 @@ def test_a_comparison_shows_what_changed(browser, pages):
     assert texts(browser, "h1") == ["patch against base"]
     assert texts(browser, "header + #verdict.fail p") == ["patch answers query 1 otherwise than base."]
     assert "patch: query 1 changed its answer" in texts(browser, "#verdict li")
-    assert find(browser, "[data-name='1'] .bar")[0].get_attribute("fill") == "var(--slower)"
-    assert "patch: Query 1: the answer changed" in texts(browser, "#faults strong")
+    assert find(browser, "#ratios [data-name='1'] .bar")[0].get_attribute("fill") == "var(--slower)"
+    assert "patch: Query 1: the answer differs from that of base" in texts(browser, "#faults strong")
     assert texts(browser, "#settings td") == ["k", "–", "v"]
     click(browser, "By ratio")
-    assert chart_order(browser)[0] == "1"
+    assert chart_order(browser, "ratios")[0] == "1"
 
 
 def test_each_of_several_runs_has_its_verdict_as_text(browser, tmp_path):
@@ -137,7 +138,7 @@ def test_a_page_of_100000_timings_is_shown_in_parts(browser, tmp_path, job, fail
     open_page(browser, (tmp_path if job == "compare" else run) / "report.html")
     print("milliseconds until drawn:", browser.execute_script("return performance.now()"))
     assert browser.execute_script("return document.querySelectorAll('*').length") < 25000
-    for part in "table", "ratios" if job == "compare" else "times":
+    for part in "table", "times":
         find(browser, f"#{part} .pager button")[2].click()
         assert texts(browser, f"#{part} .pager button")[1] == "501–1,000 of 50,000"
     assert find(browser, ".column")[0].get_attribute("data-name") == find(browser, "#table td")[0].text == "501"

@@ -23,10 +23,11 @@ SMALL = "0.013"  # scales become 0.0131, 0.0134 and so on. No other test uses th
 SUBSTITUTIONS = {
     r"(tpcds run)(?!.*--(?:scale|database))": r"\1 --scale 1",
     r"(--scale |tpcds_flat_orc_)(\d+)": lambda found: f"{found[1]}{SMALL}{len(found[2])}",
+    r"scale: [\d.]+": f"scale: {SMALL}1",
     r"(tpcds_flat_orc_0)\.": r"\1_",
     r"(tpcds gen)(?!.*--flat)": r"\1 --flat",  # the sandbox takes minutes over thousands of partitions
     r" (?:-q|--querystart|--queryend) \d+": "",
-    r"tpcds run": "tpcds run --querystart 42 --queryend 42",
+    r"tpcds run(?!.*--query-dir mine)": "tpcds run --querystart 42 --queryend 42",
     r"--streams \d+": "--streams 2",
     r" --validate": "",  # answers are known for scale 1 alone
     r"--shard \d+/\d+": "--shard 0/1",
@@ -129,6 +130,9 @@ def write_named_files(folder, url="jdbc:postgresql://127.0.0.1/hive"):
         "conf/hive-site.xml": f"<configuration>{site}</configuration>",
         "etc/catalog/tpch.properties": "",
         "report.sql": "SELECT 2001 AS first_year;\n",
+        "mine/first_year.sql": "SELECT year FROM years_of_the_manual;\n",
+        "prepare.sql": "CREATE VIEW years_of_the_manual AS SELECT ${year} AS year;\n",
+        "drop.sql": "DROP VIEW years_of_the_manual;\n",
         "mr3/hadoop/env.sh": "HIVE3_SERVER2_HOST=127.0.0.1\nHIVE3_SERVER2_PORT=9832\n",
     }
     for name, text in files.items():

@@ -33,3 +33,19 @@ def open_page(browser, path, scheme="light", width=1280, height=1000):
     size = {"width": width, "height": height, "deviceScaleFactor": 1, "mobile": False}
     browser.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", size)
     browser.get(path.resolve().as_uri())
+
+
+def find(browser, selector):
+    return browser.find_elements("css selector", selector)
+
+
+def texts(browser, selector):
+    return [element.text for element in find(browser, selector)]
+
+
+def click(browser, label):
+    browser.find_element("xpath", f"//button[text()='{label}']").click()
+
+
+def chart_order(browser, section="times"):
+    return [column.get_attribute("data-name") for column in find(browser, f"#{section} .column")]
