@@ -29,7 +29,7 @@ size_t history_line_gather(const HistoryLine *line, size_t first, size_t end, do
 
 /* Fills in the series' events. */
 void history_find_events(HistorySeries *series);
-void history_clear_event(void *event);
+void history_clear_event(void *pointer);
 
 /* ---- gate.c */
 

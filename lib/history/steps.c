@@ -9,10 +9,10 @@
 
 enum { SHORTEST_LEVEL = 2, SPIKE_WINDOW = 5 };
 
-static const double spike_deviations = 3;      /* how far a spike is from its neighbours */
-static const double proposal_deviations = 3;   /* how strong a step must look to be tested */
-static const double false_step_chance = 0.005; /* in a whole series that has none */
-static const double least_step = 0.02;         /* a smaller one is of no interest, however sure */
+static const double spike_deviations = 3;     /* how far a spike is from its neighbours */
+static const double proposal_deviations = 3;  /* how strong a step must look to be tested */
+static const double false_step_chance = 0.05; /* shared among all the places that a step could have */
+static const double least_step = 0.02;        /* a smaller one is of no interest, however sure */
 static const double least_noise = 0.001;
 
 typedef struct {
@@ -153,7 +153,9 @@ static bool drop_weakest(Series *series)
     if (weakest == 0)
         return false;
     double freedom = (double)(series->count - (series->bounds->len - 1));
-    double needed = stats_t_quantile(false_step_chance / (double)series->count, freedom);
+    /* Each pair of runs could enclose a level, but neighbouring pairs are much alike. The power is from simulations. */
+    double places = pow((double)series->count, 4.0 / 3);
+    double needed = stats_t_quantile(false_step_chance / places, freedom);
     if (least > needed * needed * measure_residuals(series, freedom))
         return false;
     g_array_remove_index(series->bounds, weakest);

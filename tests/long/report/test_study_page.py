@@ -152,3 +152,4 @@ def test_a_pdf_of_many_runs_holds_the_last_bar_and_the_last_column(browser, tmp_
     text = print_page(browser, tmp_path / "report.html", "comparison")
     assert "103" in between(text, "Time for each statement", "as a multiple of")
     assert "712.500" in between(text, "Mean times, in seconds", "Against candidate-1")
+    assert text.count("Query candidate-1 candidate-2") > 1  # each sheet of the table has its headings

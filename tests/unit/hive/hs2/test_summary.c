@@ -7,11 +7,11 @@ static void reads_mr3_s_table_and_a_cluster_s_counters(void **state G_GNUC_UNUSE
     static const char *const log[] = {
         "INFO  : Executing command(queryId=q): select '",
         "   SHUFFLE_BYTES: 999",
-        "INFO  :   VERTICES  TOTAL_TASKS  FAILED_ATTEMPTS  KILLED_TASKS   DURATION(ms)  CPU_TIME(ms)  GC_TIME(ms)  "
-        "INPUT_RECORDS   OUTPUT_RECORDS",
+        ("INFO  :   VERTICES  TOTAL_TASKS  FAILED_ATTEMPTS  KILLED_TASKS   DURATION(ms)  CPU_TIME(ms)  GC_TIME(ms)  "
+         "INPUT_RECORDS   OUTPUT_RECORDS"),
         "INFO  : -----------",
-        "INFO  :      Map 1          240                0             0       12500,00     2,774,230       37,712  "
-        "550,076,554          854,987",
+        ("INFO  :      Map 1          240                0             0       12500,00     2,774,230       37,712  "
+         "550,076,554          854,987"),
         "INFO  : -----------",
         "INFO  : File System Counters:",
         "INFO  :    FILE_BYTES_READ: 5",
