@@ -21,6 +21,7 @@ typedef struct {
     double noise;                   /* the deviation to expect of the first */
     double freedom;
     double highest_spike;
+    size_t level_start; /* the run at which the latest level began; 0 when the recent runs have one level */
 } Outlook;
 
 /* False when the line has too few times. */
@@ -40,6 +41,7 @@ static bool look_back(HistoryLine *line, size_t run_count, size_t window, Outloo
         size_t end = g_array_index(ends, size_t, i);
         level = stats_median(values + start, end - start);
         length = (double)(end - start);
+        outlook->level_start = start > 0 ? runs[start] : 0;
         for (size_t at = start; at < MIN(end, count - 1); at++) {
             squares += (values[at] - level) * (values[at] - level);
             outlook->highest_spike = MAX(outlook->highest_spike, values[at] - level);
@@ -61,12 +63,13 @@ typedef struct {
     HistorySeries *series;
     double limit; /* a logarithm */
     GPtrArray *failures, *doubts;
+    size_t level_start; /* the latest of the totals' */
 } Gate;
 
 static char *describe_excess(const char *name, const Outlook *outlook, double margin)
 {
-    return g_strdup_printf("%s took %.2f times its usual %.3f s, and noise reaches %.2f", name, exp(outlook->excess),
-                           exp(outlook->level), exp(margin));
+    return g_strdup_printf("%s took %.2f times its usual %.3f s, and noise reaches %.2f times", name,
+                           exp(outlook->excess), exp(outlook->level), exp(margin));
 }
 
 /* Takes over the text. */
@@ -87,6 +90,7 @@ static void judge_overall(Gate *gate, const char *name, HistoryLine *line, size_
         return;
     }
     double margin = stats_t_quantile(false_alarm_chance, outlook.freedom) * outlook.noise;
+    gate->level_start = MAX(gate->level_start, outlook.level_start);
     double usual_margin = stats_t_quantile(0.1, outlook.freedom) * outlook.noise;
     if (outlook.excess > MAX(gate->limit, margin))
         fail_line(gate, line, describe_excess(name, &outlook, margin));
@@ -184,6 +188,10 @@ static Verdict *conclude(const Gate *gate, const HistoryRules *rules)
         verdict->outcome = VERDICT_UNDECIDED;
         verdict->text =
             g_strdup_printf("Cannot tell whether the newest run, %s, is worse than those before it.", label);
+    } else if (gate->level_start > 0) {
+        verdict->text = g_strdup_printf(
+            "%sThe newest run, %s, is not more than %g%% slower overall than those since %s, when the times changed.",
+            rules->gate ? "Pass: " : "", label, rules->percent, history_run_at(gate->series, gate->level_start)->label);
     } else {
         verdict->text = g_strdup_printf("%sThe newest run, %s, is not more than %g%% slower overall than %s before it.",
                                         rules->gate ? "Pass: " : "", label, rules->percent, recent);

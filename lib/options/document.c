@@ -35,8 +35,10 @@ static bool parser_fail(const yaml_parser_t *parser, const GString *bytes, const
                     parser->context_mark.line + 1);
     /* libyaml's own words for a tab or a stray sign are "found character that cannot start any token". */
     bool stray = parser->error == YAML_COMPOSER_ERROR || strstr(parser->problem, "cannot start any token");
-    return fail(error, ERROR_USAGE, "%s:%zu: this is not valid YAML: %s%s", path, line, parser->problem,
-                stray ? "; indent with spaces, and " USE_QUOTES : "");
+    const char *advice = stray ? "; indent with spaces, and " USE_QUOTES : "";
+    if (g_str_has_prefix(parser->problem, "mapping values are not allowed"))
+        advice = "; check the indentation, and put text that holds a colon in quotes";
+    return fail(error, ERROR_USAGE, "%s:%zu: this is not valid YAML: %s%s", path, line, parser->problem, advice);
 }
 
 /* Another program's tag, such as !secret or !!binary, would leave the wrong text behind. */

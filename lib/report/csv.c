@@ -36,7 +36,8 @@ static void add_comparison(GString *csv, const ComparisonEntry *entry)
     add_number(csv, 4, has_ratio ? entry->ratio.ratio : -1);
     add_number(csv, 4, has_ratio ? entry->ratio.low : -1);
     add_number(csv, 4, has_ratio ? entry->ratio.high : -1);
-    add_text(csv, has_ratio ? comparison_change_name(entry->ratio) : NULL);
+    bool is_noise = has_ratio && paired_ratio_change(entry->ratio) == PAIRED_WITHIN_NOISE;
+    add_text(csv, is_noise ? "within the noise" : has_ratio ? comparison_change_name(entry->ratio) : NULL);
     add_text(csv, entry ? comparison_answer_name(entry->answer->kind) : NULL);
     add_text(csv, entry && entry->has_moved ? entry->why->text : NULL);
 }

@@ -59,6 +59,61 @@ static void measure_gaps(const Comparison *comparison, ComparisonRanking *rankin
     ranking->needs_passes = !ranking->is_decided;
 }
 
+/* ---- Axes. A variant's label has its entry in each axis, with slashes between them. */
+
+/* Whether the two differ in this axis and in no other. */
+static bool differ_in_axis(GStrv a, GStrv b, guint axis)
+{
+    for (guint i = 0; a[i] && b[i]; i++) {
+        if (g_str_equal(a[i], b[i]) == (i == axis))
+            return false;
+    }
+    return true;
+}
+
+/* The entries that are shown to be slower than `best` beside every choice in the other axes. */
+static GPtrArray *list_beaten_entries(const Comparison *comparison, const GPtrArray *entries, guint axis,
+                                      const char *best)
+{
+    GPtrArray *beaten = g_ptr_array_new();
+    g_autoptr(GPtrArray) unbeaten = g_ptr_array_new();
+    for (guint faster = 0; faster < entries->len; faster++) {
+        GStrv own = entries->pdata[faster];
+        for (guint slower = 0; g_str_equal(own[axis], best) && slower < entries->len; slower++) {
+            GStrv other = entries->pdata[slower];
+            if (!differ_in_axis(own, other, axis))
+                continue;
+            bool is_beaten = measure_gap(comparison, faster, slower, &(PairedRatio){ 0 }) == COMPARISON_GAP_SLOWER;
+            if (!g_ptr_array_find_with_equal_func(is_beaten ? beaten : unbeaten, other[axis], g_str_equal, NULL))
+                g_ptr_array_add(is_beaten ? beaten : unbeaten, other[axis]);
+        }
+    }
+    guint index;
+    FOR_EACH (const char, entry, unbeaten) {
+        if (g_ptr_array_find_with_equal_func(beaten, entry, g_str_equal, &index))
+            g_ptr_array_remove_index(beaten, index);
+    }
+    return beaten;
+}
+
+/* A study without a winner may still have answered part of its question, such as which engine. */
+static void describe_axes(GString *text, const Comparison *comparison, size_t first)
+{
+    g_autoptr(GPtrArray) entries = g_ptr_array_new_with_free_func((GDestroyNotify)g_strfreev);
+    for (size_t run = 0; run < comparison->run_count; run++) {
+        g_ptr_array_add(entries, g_strsplit(comparison->runs[run].label, "/", -1));
+        if (g_strv_length(entries->pdata[run]) != g_strv_length(entries->pdata[0]))
+            return;
+    }
+    GStrv best = entries->pdata[first];
+    for (guint axis = 0; best[0] && best[1] && best[axis]; axis++) {
+        g_autoptr(GPtrArray) beaten = list_beaten_entries(comparison, entries, axis, best[axis]);
+        g_autofree char *names = results_join_names(beaten);
+        if (beaten->len)
+            g_string_append_printf(text, " In every combination, %s is faster than %s.", best[axis], names);
+    }
+}
+
 /* ---- Words */
 
 static const char *label_at(const Comparison *comparison, const ComparisonRanking *ranking, size_t index)
@@ -150,6 +205,8 @@ static char *describe(const Comparison *comparison, const ComparisonRanking *ran
     size_t first = place_at(ranking, 0)->run;
     if (ranking->lead == COMPARISON_GAP_SLOWER)
         describe_geometric_mean(text, comparison, &comparison->runs[first]);
+    else if (comparison->is_study)
+        describe_axes(text, comparison, first);
     describe_faults(text, comparison, first);
     if (comparison->common_count < comparison->statements->len)
         g_string_append_printf(text, " This rests on the %zu of %u statements that all completed.",

@@ -22,7 +22,7 @@ struct WhyFinder {
 typedef enum { EFFECT_FASTER = -1, EFFECT_EITHER, EFFECT_SLOWER } Effect;
 
 /* Findings are listed by rank, and within a rank by weight. */
-typedef enum { RANK_TEXT, RANK_JOINS, RANK_PHASE, RANK_COUNTER, RANK_PLAN, RANK_EFFECT } Rank;
+typedef enum { RANK_TEXT, RANK_JOINS, RANK_PHASE, RANK_COUNTER, RANK_PLAN, RANK_OTHER_PLAN, RANK_EFFECT } Rank;
 
 typedef struct {
     char *phrase;
@@ -108,17 +108,18 @@ static WhyPlan compare_plans(GArray *findings, const WhyFinder *finder, const ch
     if (plans)
         compare_joins(findings, plans->broadcast_join, before_counts, after_counts);
     compare_features(findings, before_counts, after_counts);
+    add_finding(findings, (Finding){ .effect = EFFECT_EITHER, .rank = RANK_OTHER_PLAN }, "its plan changed");
     return WHY_PLAN_CHANGED;
 }
 
 /* ---- Figures */
 
-/* Such as "40x" or "2.5x", and below 1 such as "1/40 of" or "60% of". */
+/* Such as "40x" or "2.5x", and below 1 such as "0.60x" or "1/40 of". */
 static char *format_factor(double factor)
 {
     if (factor >= 1)
         return g_strdup_printf("%.*fx", factor < 10 ? 1 : 0, factor);
-    return factor < 0.1 ? g_strdup_printf("1/%.0f of", 1 / factor) : g_strdup_printf("%.0f%% of", 100 * factor);
+    return factor < 0.1 ? g_strdup_printf("1/%.0f of", 1 / factor) : g_strdup_printf("%.2fx", factor);
 }
 
 static void compare_counter(GArray *findings, const RunCounter *counter, double before, double after)
@@ -177,15 +178,18 @@ static int compare_findings(const void *left, const void *right)
     return (a->weight < b->weight) - (a->weight > b->weight);
 }
 
-/* Takes over the phrases. What merely follows the time is told only when nothing else is. */
+/* Takes over the phrases. A mere change of plan, and what merely follows the time, are told only when nothing else is.
+ */
 static void sort_findings(Why *why, GArray *findings, Effect actual)
 {
     g_array_sort(findings, compare_findings);
+    bool is_explained = false;
     for (guint i = 0; i < findings->len; i++) {
         const Finding *finding = &g_array_index(findings, Finding, i);
         bool is_contrary = finding->effect == -actual;
         GPtrArray *list = is_contrary ? why->despite : why->reasons;
-        bool is_idle = finding->rank == RANK_EFFECT && (is_contrary || list->len > 0);
+        bool is_idle = finding->rank >= RANK_OTHER_PLAN && (is_contrary || is_explained);
+        is_explained |= !is_contrary && !is_idle && finding->rank != RANK_OTHER_PLAN;
         if (is_idle || list->len == (is_contrary ? MOST_CONTRARY : MOST_REASONS))
             g_free(finding->phrase);
         else
@@ -206,15 +210,15 @@ static const char *describe_no_reason(const WhyFinder *finder, const Why *why, b
 {
     if (!finder->same_engine)
         return "it ran on another engine";
-    if (why->plan == WHY_PLAN_CHANGED)
-        return "its plan changed";
     if (why->despite->len > 0)
         return "nothing that was recorded explains it";
+    if (g_strcmp0(finder->before->header->dataset.database, finder->after->header->dataset.database) != 0)
+        return "it reads another data set, and nothing else that was recorded explains it";
     if (why->plan == WHY_PLAN_SAME && counters_are_known)
-        return "its plan and its work are the same, so look to the server or the machine";
+        return "its plan and its work are much the same, so look to the server or the machine";
     if (why->plan == WHY_PLAN_SAME)
         return "its plan is the same, and there are no counters";
-    return counters_are_known ? "its work is the same" : "neither plans nor counters were recorded";
+    return counters_are_known ? "its work is much the same" : "neither plans nor counters were recorded";
 }
 
 static char *describe(const WhyFinder *finder, const Why *why, bool counters_are_known)

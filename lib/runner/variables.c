@@ -45,7 +45,7 @@ static bool look_up(Scope *scope, const char *key, const char **value, GError **
 static bool refuse_undefined(const Scope *scope, const char *name, const char *key, GError **error)
 {
     if (!scope->engine->variables)
-        return fail(error, ERROR_USAGE, "it uses ${%s}, and only Hive and Spark expand variables", name);
+        return fail(error, ERROR_USAGE, "it uses ${%s}, and on this server only --hivevar defines a variable", name);
     if (sql_key_is_of_process(key))
         return fail(error, ERROR_USAGE, "it uses ${%s}, which the server does not have", name);
     const char *colon = strchr(name, ':');
@@ -69,7 +69,7 @@ static bool check_text(Scope *scope, const char *text, int depth, GError **error
         const char *value;
         if (!look_up(scope, key, &value, error))
             return false;
-        if (!value || !scope->engine->variables)
+        if (!value || (!scope->engine->variables && !g_str_has_prefix(key, SQL_PREFIX_VARIABLE)))
             return refuse_undefined(scope, name, key, error);
         if (!check_text(scope, value, depth + 1, error))
             return false;

@@ -9,6 +9,9 @@ enum { LONGEST_NAME = 60, MOST_WORDS = 10000 };
 static const char *const section_names[] = {
     [STUDY_RUN] = "run", [STUDY_DATA] = "data", [STUDY_SERVERS] = "servers", [STUDY_SETTINGS] = "settings"
 };
+static const char *const example_entries[] = { [STUDY_DATA] = "orc: {format: orc}",
+                                               [STUDY_SERVERS] = "trino: {engine: trino}",
+                                               [STUDY_SETTINGS] = "tuned: {hiveconf: {KEY: VALUE}}" };
 static const char *const own_keys[] = { "title", "notes",   "until-decided", "version", "run",
                                         "data",  "servers", "settings",      NULL };
 
@@ -112,8 +115,9 @@ static bool refuse_key(const Reader *reader, const Pair *pair, StudySection sect
     for (const char *const *key = own_keys; section == STUDY_TOP && *key; key++)
         g_ptr_array_add(known, g_strdup(*key));
     g_ptr_array_add(known, NULL);
-    g_autofree char *hint = spelling_suggest(pair->name, (const char *const *)known->pdata);
-    return refuse(reader, pair->key, error, "\"%s\" is no long flag of gen or run.%s", pair->name, hint);
+    g_autofree char *hint = strchr(pair->name, '.') ? g_strdup(" Write a setting as hiveconf: {KEY: VALUE}.")
+                                                    : spelling_suggest(pair->name, (const char *const *)known->pdata);
+    return refuse(reader, pair->key, error, "\"%s\" is not a flag of gen or run.%s", pair->name, hint);
 }
 
 /* A relative path starts at the file's folder, as in the configuration file. */
@@ -230,8 +234,9 @@ static bool read_entry(Reader *reader, const yaml_node_t *node, StudySection sec
 /* An entry's name is also that of a folder. */
 static bool read_axis(Reader *reader, const yaml_node_t *node, StudySection section, GError **error)
 {
-    g_autoptr(GArray) pairs =
-        list_pairs(reader, node, "a name for each entry of the axis, as in \"orc: {format: orc}\"", error);
+    g_autofree char *form =
+        g_strdup_printf("a name for each entry, then its flags, as in \"%s\"", example_entries[section]);
+    g_autoptr(GArray) pairs = list_pairs(reader, node, form, error);
     for (guint i = 0; pairs && i < pairs->len; i++) {
         const Pair *pair = &g_array_index(pairs, Pair, i);
         if (i == STUDY_MAX_VARIANTS)
@@ -240,6 +245,11 @@ static bool read_axis(Reader *reader, const yaml_node_t *node, StudySection sect
             !g_regex_match_simple("\\A[^./\\p{C}][^/\\p{C}]*\\z", pair->name, 0, 0))
             return refuse(reader, pair->key, error,
                           "an entry's name has 1 to %d bytes, no slash, and no dot at its start", LONGEST_NAME);
+        if (g_strv_contains(own_keys, pair->name))
+            return refuse(reader, pair->key, error, "%s is a key of the top level; indent it less, or rename the entry",
+                          pair->name);
+        if (text_of(pair->value) && !is_nothing(pair->value))
+            return refuse(reader, pair->key, error, "expected %s", form);
         if (!read_entry(reader, pair->value, section, pair->name, error))
             return false;
     }
@@ -340,6 +350,33 @@ static bool add_variant(const Reader *reader, guint number, guint later, GError 
     return true;
 }
 
+static bool has_flags_of(const StudyVariant *variant, const StudyVariant *other)
+{
+    FOR_EACH (const StudyFlag, wanted, other->flags) {
+        bool has_it = false;
+        FOR_EACH (const StudyFlag, flag, variant->flags)
+            has_it |= g_strv_equal((const char *const *)flag->words, (const char *const *)wanted->words);
+        if (!has_it)
+            return false;
+    }
+    return true;
+}
+
+/* An entry's name chooses nothing, so `trino:` alone would time Hive under that name. */
+static bool check_last_is_distinct(const Reader *reader, GError **error)
+{
+    const GPtrArray *variants = reader->file->variants;
+    const StudyVariant *last = variants->pdata[variants->len - 1];
+    FOR_EACH (const StudyVariant, other, variants) {
+        if (other != last && has_flags_of(last, other) && has_flags_of(other, last))
+            return fail(error, ERROR_USAGE,
+                        "%s: %s and %s have the same flags, and a name chooses nothing; add what sets them apart, such "
+                        "as format or engine. To time one thing twice, give each a tag",
+                        reader->path, other->name, last->name);
+    }
+    return true;
+}
+
 static bool combine(const Reader *reader, GError **error)
 {
     guint count = 1;
@@ -349,7 +386,7 @@ static bool combine(const Reader *reader, GError **error)
         return fail(error, ERROR_USAGE, "%s makes %u variants, and a study has at most %d; split it", reader->path,
                     count, STUDY_MAX_VARIANTS);
     for (guint number = 0; number < count; number++) {
-        if (!add_variant(reader, number, count, error))
+        if (!add_variant(reader, number, count, error) || !check_last_is_distinct(reader, error))
             return false;
     }
     return true;

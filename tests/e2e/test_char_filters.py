@@ -120,7 +120,7 @@ def test_init_and_a_padded_table_are_kept_apart_in_a_run(tmp_path):
     view = "create temporary view v as select c from orc"
     (tmp_path / "init.sql").write_text(view)
     with Engine(SPARK) as engine:
-        engine.run(tmp_path, *reading("padded", "orc", "padded"), flags=["--init", tmp_path / "init.sql"])
+        engine.run(tmp_path, *reading("padded", "orc", "padded"), flags=["--init", tmp_path / "init.sql", "--no-plans"])
     assert (engine.cured, engine.uncured) == ([view, view, *reading("orc")], reading("padded", "padded"))
 
 
@@ -132,7 +132,7 @@ def test_a_session_that_has_the_cure_is_left_alone():
 
 def test_a_run_whose_queries_all_bear_the_cure_asks_nothing_between_them(tmp_path):
     with Engine(SPARK) as engine:
-        engine.run(tmp_path, *reading("orc", "sales"), flags=["-n", 2])
+        engine.run(tmp_path, *reading("orc", "sales"), flags=["-n", 2, "--no-plans"])
     assert engine.cured == reading("orc", "sales") * 2
     assert sum(sql.startswith("explain") for sql in engine.statements) == 2
     assert read_record(tmp_path / "out")["settings"][engine.key] == "true"

@@ -48,6 +48,16 @@ def test_two_engines_spellings_are_one_query_but_two_for_one_engine_are_not(tmp_
     assert "other text" in mr3ctl("tpcds", "compare", "first", "second", cwd=tmp_path, status=2).stderr
 
 
+def test_variables_are_expanded_for_a_server_that_has_none(tmp_path):
+    (tmp_path / "queries").mkdir()
+    (tmp_path / "queries/query1.sql").write_text("select '${a}', ${hivevar:b}, ${c}")
+    flags = ["--query-dir", "queries", "--hivevar", "a=x; --y", "--hivevar", "b=1"]
+    sent = run_on(TRINO, tmp_path, "out", *flags, "--sweep", "hivevar:c=${b}0,7", "--no-plans")
+    assert [sql for sql in sent if "x;" in sql] == ["select 'x; --y', 1, 10", "select 'x; --y', 1, 7"]
+    assert read_record(tmp_path / "out")["settings"] == {"hivevar:a": "x; --y", "hivevar:b": "1"}
+    assert not any("x;" in sql for sql in run_on(TRINO, tmp_path, "undefined", *flags, status=2))
+
+
 def test_rows_that_the_order_of_nulls_decides_are_not_comparable_between_engines(tmp_path):
     high = [(f"{number:05}", number) for number in range(100)]
     low = [(None, 7), *high[:99]]

@@ -110,3 +110,9 @@ def test_what_is_no_history_is_refused(tmp_path):
     assert "holds a run" in mr3ctl("tpcds", "history", nights, "--out", nights / "night-0", status=2).stderr
     (nights / "night-1/run.json").write_text("{")
     assert "night-1/run.json:1: the record is damaged" in mr3ctl("tpcds", "history", nights, status=2).stderr
+
+
+def test_a_pass_after_a_regression_says_since_when(tmp_path):
+    nights = write_nights(tmp_path / "nights", [1, 1.01, 0.99, 1, 6, 6.1, 5.9, 6])
+    verdict = as_json("history", nights, "--fail-on-regression", 5, "--out", tmp_path)["verdict"]
+    assert verdict["text"].endswith("slower overall than those since night-4, when the times changed.")

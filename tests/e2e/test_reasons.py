@@ -67,14 +67,18 @@ def why_between(bench, before, after, seconds=(0.02, 0.2)):
 @pytest.mark.parametrize(
     "after, text",
     [
-        ({"vertex": 7}, "its plan and its work are the same, so look to the server or the machine"),
+        ({"vertex": 7}, "its plan and its work are much the same, so look to the server or the machine"),
         ({"join": "Merge"}, "a map join became a shuffle join"),
         ({"INPUT_SPLIT_LENGTH_BYTES": 40 * 8113199}, "reads 40x the bytes (324.5 MB, not 8.1 MB)"),
-        ({"SHUFFLE_BYTES": 3 * 91636}, "its plan and its work are the same, so look to the server or the machine"),
+        ({"SHUFFLE_BYTES": 3 * 91636}, "its plan and its work are much the same, so look to the server or the machine"),
+        (
+            {"join": "Other", "WALL_CLOCK_MILLIS": 3140},
+            "its plan changed; spends 2.0x the time in tasks (3.14 s, not 1.57 s)",
+        ),
         ({"WALL_CLOCK_MILLIS": 15700}, "spends 10x the time in tasks (15.70 s, not 1.57 s)"),
         (
             {"INPUT_FILES_Map_1": 1798, "RECORDS_IN_Map_1": 4000, "WALL_CLOCK_MILLIS": 15700},
-            "reads 600x the files (1,800, not 3); yet it reads 25% of the rows (79,049, not 315,534)",
+            "reads 600x the files (1,800, not 3); yet it reads 0.25x the rows (79,049, not 315,534)",
         ),
         (
             {"ADDITIONAL_SPILL_COUNT": 2, "ADDITIONAL_SPILLS_BYTES_WRITTEN": 5000000},

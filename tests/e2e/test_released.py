@@ -82,7 +82,8 @@ def test_a_killed_run_resumes(same_server, stored):
     before = read_times(stored / "killed")
     same_server.run(*RUN, "--resume", out="killed")
     after = read_times(stored / "killed")
-    assert after[: len(before)] == before and read_record(stored / "killed")["finished"]
+    assert after[: len(before)] == [row | {"started_at": "", "label": ""} for row in before]
+    assert read_record(stored / "killed")["finished"]
     assert [row["filename"] for row in after] == column(stored / "finished", "filename")
 
 

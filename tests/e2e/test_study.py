@@ -1,6 +1,7 @@
 """`tpcds study`, on mock servers. test_study_on_hive.py has a real one."""
 
 import json
+import shutil
 import threading
 from itertools import count
 
@@ -87,6 +88,18 @@ def test_a_variant_that_fails_everything_does_not_take_the_ranking_from_the_othe
     servers["third"].answers |= {sql: Answer(error="out of memory") for sql in ("select a", "select b")}
     report = as_json(*study_of(tmp_path, servers, names=servers), status=1)
     assert len(report["ranking"]["places"]) == 2 and "out of memory" in report["left_out"][0]["reason"]
+
+
+def test_without_a_winner_it_still_concludes_on_one_axis(tmp_path, servers):
+    take(servers["old"], 0.2)
+    take(servers["new"], 0.02)
+    settings = {"one": {"tag": {"copy": 1}}, "two": {"tag": {"copy": 2}}}
+    for _ in range(3):  # chance may make a winner of two that are alike
+        shutil.rmtree(tmp_path / "out", ignore_errors=True)
+        ranking = as_json(*study_of(tmp_path, servers, settings=settings, run={"runs": 4}))["ranking"]
+        if ranking["outcome"] != "winner":
+            break
+    assert ranking["text"].endswith(". In every combination, new is faster than old.")
 
 
 def test_a_server_that_is_away_stops_it_before_any_timing(tmp_path, servers):
@@ -177,8 +190,12 @@ def test_no_secret_is_kept(tmp_path, servers):
         ("", "is empty"),
         ("- a", ":1: expected a study"),
         ("server: {a: {}}", "Did you mean servers?"),
-        ("data:\n  a: {fromat: orc}", ':2: "fromat" is no long flag of gen or run. Did you mean format?'),
-        ("data: {format: orc}", "expected flags and their values"),
+        ("data:\n  a: {fromat: orc}", ':2: "fromat" is not a flag of gen or run. Did you mean format?'),
+        ("settings:\n  a: {hive.map.aggr: false}", "Write a setting as hiveconf: {KEY: VALUE}."),
+        ("servers:\n  hive:\n  trino:", "hive and trino have the same flags"),
+        ("data:\n  a: {flat: true}\n  run: {queries: [3]}", ":3: run is a key of the top level"),
+        ("servers:\n  engine: trino", ':2: expected a name for each entry, then its flags, as in "trino: {engine'),
+        ("data: {format: orc}", "expected a name for each entry"),
         ("data: {a: {format: orcc}}", "for the variant a: --format"),
         ("data: {a: {}, a: {}}", "twice"),
         ("data: {../a: {}}", "no slash"),

@@ -1,4 +1,4 @@
-"""Spark and Trino give the same answers at scale 10, for which none are published. The runs stay in build/agreement/."""
+"""Spark and Trino give the same answers at scale 10, for which none are published. Runs stay in build/agreement/."""
 
 import shutil
 

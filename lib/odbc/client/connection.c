@@ -169,6 +169,7 @@ void odbc_close(OdbcConnection *connection)
     if (connection->environment)
         SQLFreeHandle(SQL_HANDLE_ENV, connection->environment);
     g_ptr_array_unref(connection->secrets);
+    g_clear_pointer(&connection->variables, g_hash_table_unref);
     g_free((char *)connection->profile.stages);
     g_free(connection->server.name);
     g_free(connection->server.version);

@@ -30,6 +30,7 @@ struct OdbcConnection {
     bool own_driver;
     double timeout;
     GPtrArray *secrets;    /* those in the session's settings and variables, which a server may quote in an error */
+    GHashTable *variables; /* see variables.c; NULL until one is defined */
     const char *statement; /* the one that is being sent; NULL at other times */
     OdbcWatchdog *watchdog;
     OdbcServer server;
@@ -45,3 +46,13 @@ struct OdbcConnection {
 
 /* The handle's messages, one a line; `state` gets the first SQLSTATE. */
 char *odbc_diagnostics(const OdbcConnection *connection, SQLSMALLINT type, SQLHANDLE handle, char state[static 6]);
+
+/* Whether the key is that of a variable, and the server has none. */
+bool odbc_keeps_variable(OdbcConnection *connection, const char *key);
+void odbc_define_variable(OdbcConnection *connection, const char *key, const char *value);
+
+/* NULL when it is not defined. */
+const char *odbc_find_variable(const OdbcConnection *connection, const char *key);
+
+/* An undefined reference stays as it is written. NULL when the connection keeps no variables. */
+char *odbc_expand_variables(const OdbcConnection *connection, const char *text);

@@ -153,6 +153,8 @@ OdbcResult *odbc_query(OdbcConnection *connection, const char *sql, GError **err
 {
     g_autoptr(OdbcResult) result = g_new0(OdbcResult, 1);
     result->connection = connection;
+    g_autofree char *expanded = odbc_expand_variables(connection, sql);
+    sql = expanded ?: sql;
     remember_secrets(connection, sql);
     connection->statement = sql;
     bool started = interrupt_check(error) && start(result, sql, error);

@@ -33,9 +33,9 @@ static char *join_column(const GPtrArray *rows, size_t column)
 
 bool odbc_read_setting(OdbcConnection *connection, const char *key, char **value, GError **error)
 {
-    *value = NULL;
+    *value = g_strdup(odbc_find_variable(connection, key));
     const SqlEngineSettings *settings = odbc_engine(connection)->settings;
-    if (!settings->read_statement || !sql_key_is_valid(key))
+    if (odbc_keeps_variable(connection, key) || !settings->read_statement || !sql_key_is_valid(key))
         return true;
     g_autofree char *sql = settings->read_statement(key);
     g_autoptr(GError) cause = NULL;
@@ -119,6 +119,11 @@ bool odbc_apply_setting(OdbcConnection *connection, const char *key, const char 
 {
     if (!sql_key_is_valid(key))
         return fail(error, ERROR_USAGE, "\"%s\" cannot be the name of a setting or variable; write KEY=VALUE", key);
+    secret_collect_setting(connection->secrets, key, value);
+    if (odbc_keeps_variable(connection, key)) {
+        odbc_define_variable(connection, key, value);
+        return true;
+    }
     const SqlEngine *engine = odbc_engine(connection);
     g_autofree char *dropped = NULL;
     if (!odbc_find_dropped_reference(connection, value, &dropped, error))
@@ -130,7 +135,6 @@ bool odbc_apply_setting(OdbcConnection *connection, const char *key, const char 
     if (needs_escaping && !check_escaping(connection, key, error))
         return false;
 
-    secret_collect_setting(connection->secrets, key, value);
     g_autoptr(GError) cause = NULL;
     bool accepted;
     if (needs_escaping)

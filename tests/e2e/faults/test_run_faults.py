@@ -36,7 +36,8 @@ def test_a_lost_connection_is_restored_with_its_settings(bench, tmp_path):
     (tmp_path / "init.sql").write_text("set c=3")
     bench.answers["select cut"] = row_of(1, cut="GetOperationStatus")
     queries = bench.queries("set d=4; select first", "select cut", "select last")
-    bench.run(*queries, "--session", "--hiveconf", "a=1", "--database", "b", "--init", "init.sql", status=1)
+    flags = ["--session", "--hiveconf", "a=1", "--database", "b", "--init", "init.sql", "--no-plans", "--no-counters"]
+    bench.run(*queries, *flags, status=1)
     assert column(tmp_path / "out", "status") == ["success", "success", "failed", "success"]
     after = bench.mock.statements[bench.mock.statements.index("select cut") + 1 :]
     cache = "set hive.query.results.cache.enabled=false"
@@ -47,7 +48,7 @@ def test_a_statement_that_is_turned_away_at_a_shutdown_goes_to_the_next_server(b
     refusal = "Unable to run new queries as HiveServer2 is decommissioned or inactive, state: DECOMMISSIONING"
     turns = iter([Answer(compile_error=refusal)])
     bench.answers["select late"] = lambda: next(turns, row_of(1))
-    bench.run(*bench.queries("set d=4; select first", "select late"), "--session")
+    bench.run(*bench.queries("set d=4; select first", "select late"), "--session", "--no-plans")
     assert column(tmp_path / "out", "status") == ["success"] * 3
     assert bench.received("set d", "select late") == ["set d=4", "select late"] * 2
 
@@ -76,7 +77,7 @@ def test_ctrl_c_cancels_and_keeps_the_results_so_far(bench, tmp_path):
 
     del bench.answers["select slow"]
     bench.mock.statements.clear()
-    assert "stopped and resumed" in bench.run(*flags, "--resume").stdout
+    assert "stopped and resumed" in bench.run(*flags, "--resume", "--no-plans").stdout
     assert bench.received("set a", "select f", "select s", "select l") == ["set a=1", "select slow", "select last"]
 
 
