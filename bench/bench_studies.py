@@ -18,8 +18,8 @@ from support.harness.runs import read_times
 from support.harness.studies import as_json, write_full_nights, write_nights, write_study
 from support.servers.sandbox import private_sandbox
 
-SERIES = 30 if QUICK else 100
-SEED = 2027
+SERIES = 30 if QUICK else 300
+SEED = 2027  # not one that the method was tuned on
 NEAR = 2  # a change counts as found when it is placed within this many runs
 OTAVA = """
 import json, sys, time

@@ -20,7 +20,7 @@ def history(folder, *flags, **options):
 
 
 def test_it_finds_the_run_at_which_a_query_changed_and_its_tags(tmp_path):
-    report = history(write_nights(tmp_path / "nights", noisy(*[10] * 12), noisy(*[5] * 7, *[15] * 5, seed=2)))
+    report = history(write_nights(tmp_path / "nights", [10, 10.2, 9.9] * 4, noisy(*[5] * 7, *[15] * 5, seed=2)))
     ((event,),) = [series["events"] for series in report["series"]]
     assert event["label"] == "night-7" and [change["name"] for change in event["changes"]] == [None, "2"]
     assert event["changes"][1]["ratio"] == pytest.approx(3, rel=0.05)

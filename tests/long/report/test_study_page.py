@@ -1,4 +1,4 @@
-"""What a reader does with the page of a study: opens a query, searches, saves, prints, and uses a phone or a keyboard."""
+"""What a reader does with the page of a study: opens a query, searches, saves and prints, by any device."""
 
 import re
 import subprocess
