@@ -29,15 +29,20 @@ def test_it_makes_its_data_and_says_that_a_map_join_became_a_shuffle_join(sandbo
     assert sum(stage["tasks"] for stage in stages) == execution["tasks"] and stages[0]["name"] == "Map 1"
 
 
-def test_a_join_prunes_partitions(sandbox, database, tmp_path):
+def test_partitions_cost_files_unless_a_join_prunes_them(sandbox, database, tmp_path):
     join = "select count(*) from web_returns join date_dim on wr_returned_date_sk = d_date_sk"
-    write_queries(tmp_path / "queries", f"{join} where d_year = 2000 and d_moy = 11")
-    data = {"scale": 0.01, "tables": ["web_returns", "date_dim"], "database": database}
+    pruned, unpruned = f"{join} where d_year = 2000 and d_moy = 11", "select sum(wr_return_quantity) from web_returns"
+    write_queries(tmp_path / "queries", pruned, unpruned)
     # A map join would broadcast the returns, which are the smaller table here, and so could not prune them.
     run = {"query-dir": "queries", "hiveconf": {"hive.auto.convert.join": False}}
-    file = write_study(tmp_path / "study.yaml", **data, run=run)
-    report = json.loads(sandbox.mr3ctl("tpcds", "study", file, "--out", tmp_path / "out", "--json").stdout)
-    assert 1 < report["statements"][0]["counters"]["files_read"] <= 31
+    with sandbox.database() as flat:
+        data = {"flat": {"flat": True, "database": flat}, "partitioned": {"database": database}}
+        file = write_study(tmp_path / "study.yaml", scale=0.01, tables=["web_returns", "date_dim"], data=data, run=run)
+        report = json.loads(sandbox.mr3ctl("tpcds", "study", file, "--out", tmp_path / "out", "--json").stdout)
+        partitions = len(sandbox.query(f"SHOW PARTITIONS {database}.web_returns"))
+    assert 1 < read_record(tmp_path / "out/runs/partitioned")["executions"][0]["counters"]["files_read"] <= 31
+    why = report["statements"][1]["runs"][1]["why"]
+    assert f"reads {partitions}x the files ({partitions}, not 1)" in why["reasons"] + why["despite"]
 
 
 def test_verbose_sql_shows_the_operation_log(sandbox):

@@ -234,8 +234,8 @@ function comparisonPage({ runs, statements, common }) {
     statements
       .filter((statement) => statement.runs[i]?.answer === "changed")
       .map((one) => ({ title: `${label}: Query ${one.name}: the answer differs from that of ${runs[0].label}`, message: one.runs[i].difference }));
-  const chipsOf = (run) => [serverName(run), ...dataChips(run), ...planChips(run)];
-  const shared = chipsOf(runs[0]).filter((chip) => runs.every((run) => chipsOf(run).includes(chip)));
+  const own = runs.map((run, i) => [serverName(run), ...dataChips(run), ...planChips(run, statements.map((one) => one.runs[i]))]);
+  const shared = own[0].filter((chip) => own.every((chips) => chips.includes(chip)));
   const chips = [...shared, plural(statements.length, "statement"), isStudy() && moment(runs[0].started)];
   const any = (test) => (statement) => statement.runs.some((entry) => entry?.why && test(entry.why));
   const filters = [

@@ -33,9 +33,11 @@ function dataChips(run) {
   ];
 }
 
-function planChips({ plan }) {
+// A study may have added passes to the plan's. `figures` are those of the run's statements.
+function planChips({ plan }, figures) {
   if (!plan) return [];
-  const passes = plan.runs * plan.repeats;
+  const executions = largest(figures.map((one) => one?.executions ?? 0));
+  const passes = Math.max(plan.runs * plan.repeats, Math.floor(executions / (plan.streams || 1)));
   const sequential = plan.session ? "One session" : "A session per query";
   const sessions = plan.streams ? plural(plan.streams, "stream") : sequential;
   return [sessions, passes > 1 && `${passes} passes`, plan.warmups > 0 && plural(plan.warmups, "warm-up")];

@@ -130,7 +130,7 @@ function runConclusion({ totals, finished }) {
 
 function runPage(run) {
   const name = listed(": ", serverName(run), run.folder.split("/").filter((part) => part && part !== ".").at(-1));
-  const chips = [(run.label || report.title) && serverName(run), ...dataChips(run), ...planChips(run), moment(run.started)];
+  const chips = [(run.label || report.title) && serverName(run), ...dataChips(run), ...planChips(run, run.statements), moment(run.started)];
   const filters = [["Faults", isFaulty], ["Empty", (statement) => statement.empty], ["Unsteady", (statement) => spreadOf(statement) > 0.25]];
   return [
     pageHeader("Benchmark run", run.label ?? (name || run.folder), chips, runConclusion(run)),

@@ -9,7 +9,7 @@ import pytest
 from support.harness.faults import wait_until
 from support.harness.made_up_runs import write_times
 from support.harness.product import BUILD, mr3ctl
-from support.harness.runs import mock_bench, row_of, write_queries
+from support.harness.runs import mock_bench, read_record, row_of, write_queries
 from support.harness.studies import HIVE_LOG, write_study
 from support.mocks.hive import Answer
 from support.servers.browser import chart_order, click, find, open_page, texts
@@ -53,6 +53,14 @@ def test_it_opens_with_the_conclusion_and_no_warning(browser, study):
     assert texts(browser, "#totals .row text:first-of-type") == ["old", "new"]
     assert texts(browser, "#reasons .why")[0] == "A map join became a shuffle join."
     assert len(find(browser, "#times .bar")) == 2 * len(QUERIES)
+
+
+def test_added_passes_are_counted(browser, tmp_path):
+    run = write_times(tmp_path / "run", [[1, 1, 1, 1, 1]])
+    (run / "run.json").write_text((run / "run.json").read_text().replace('"runs": 5', '"runs": 3'))
+    mr3ctl("tpcds", "report", run)
+    open_page(browser, run / "report.html")
+    assert read_record(run)["plan"]["runs"] == 3 and "5 passes" in texts(browser, ".chips span")
 
 
 def test_an_address_opens_a_query(browser, study):
