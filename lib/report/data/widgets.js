@@ -159,7 +159,8 @@ function table(columns, rows, perSheet = 13) {
   };
   const heading = (column) => {
     const direction = sign > 0 ? "ascending" : "descending";
-    const button = html("button", { click: () => sort(column) }, column.name);
+    // Chromium repeats headings on each sheet only when they hold no button.
+    const button = printing ? column.name : html("button", { click: () => sort(column) }, column.name);
     return html("th", { class: kind(column), scope: "col", "aria-sort": column === key ? direction : undefined }, button);
   };
   const sheet = (some, shown) => {
