@@ -110,7 +110,7 @@ static void describe_axes(GString *text, const Comparison *comparison, size_t fi
         g_autoptr(GPtrArray) beaten = list_beaten_entries(comparison, entries, axis, best[axis]);
         g_autofree char *names = results_join_names(beaten);
         if (beaten->len)
-            g_string_append_printf(text, " In every combination, %s is faster than %s.", best[axis], names);
+            g_string_append_printf(text, "In every combination, %s is faster than %s. ", best[axis], names);
     }
 }
 
@@ -201,12 +201,12 @@ static const char *find_obstacle(const Comparison *comparison)
 static char *describe(const Comparison *comparison, const ComparisonRanking *ranking)
 {
     GString *text = g_string_new(NULL);
-    describe_lead(text, comparison, ranking);
     size_t first = place_at(ranking, 0)->run;
+    if (comparison->is_study && ranking->lead != COMPARISON_GAP_SLOWER)
+        describe_axes(text, comparison, first);
+    describe_lead(text, comparison, ranking);
     if (ranking->lead == COMPARISON_GAP_SLOWER)
         describe_geometric_mean(text, comparison, &comparison->runs[first]);
-    else if (comparison->is_study)
-        describe_axes(text, comparison, first);
     describe_faults(text, comparison, first);
     if (comparison->common_count < comparison->statements->len)
         g_string_append_printf(text, " This rests on the %zu of %u statements that all completed.",

@@ -99,7 +99,7 @@ def test_without_a_winner_it_still_concludes_on_one_axis(tmp_path, servers):
         ranking = as_json(*study_of(tmp_path, servers, settings=settings, run={"runs": 4}))["ranking"]
         if ranking["outcome"] != "winner":
             break
-    assert ranking["text"].endswith(". In every combination, new is faster than old.")
+    assert ranking["text"].startswith("In every combination, new is faster than old. ")
 
 
 def test_a_server_that_is_away_stops_it_before_any_timing(tmp_path, servers):
