@@ -70,6 +70,11 @@ def test_it_listens_on_loopback_and_wants_its_password(sandbox, engine):
     assert server["password"] not in Path(server["log"]).read_text() + sandbox.mr3ctl("local", "status").stdout
 
 
+@EACH_ENGINE
+def test_variables_work_on_each(sandbox, engine):
+    assert value(sandbox, "--engine", engine, "--hivevar", "year=2001", "-e", "SELECT ${year} + 1") == "2002"
+
+
 def test_trino_finds_the_catalog_where_none_leads_to_the_other(sandbox, tmp_path):
     """A user's own server, unlike the sandbox's, may have no redirection."""
     settings = sandbox.mr3ctl("stack", "client-config", "--for", "trino").stdout
